@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.21)
+project(collide2d VERSION 1.0.0 LANGUAGES C DESCRIPTION "Exact 2D collision detection")
+
+option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(COLLIDE2D_BENCH "Build the benchmarks" OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Targets.cmake)
+add_subdirectory(src)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(COLLIDE2D_BENCH)
+  add_subdirectory(bench)
+endif()

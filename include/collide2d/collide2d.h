@@ -1,0 +1,13 @@
+/** @file
+ * Exact 2D collision detection. This header gathers the whole core library.
+ */
+#ifndef C2D_COLLIDE2D_H
+#define C2D_COLLIDE2D_H
+
+#include <collide2d/base.h>
+#include <collide2d/plain.h>
+#include <collide2d/query.h>
+#include <collide2d/shape.h>
+#include <collide2d/tilemap.h>
+
+#endif

@@ -1,0 +1,149 @@
+/** @file
+ * Questions about two shapes, or a shape and a ray. Each works on every kind under any pose.
+ *
+ * Every yes or no is exact. No query allocates or keeps a pointer. Each fails on a NULL shape, on
+ * a pose that is out of range or is no rotation, and on a number that is not finite or is beyond
+ * ::C2D_MAX_COORDINATE. A failure looks like a miss, so check c2d_last_error() once a frame. On a
+ * miss or a failure the result is left as it was.
+ *
+ * Results name *parts*: a tile map's cell (row * cols + col), a compound's child, or the edge of a
+ * polyline or a concave polygon. A *subpart* is the next level down, such as a child's edge. Convex
+ * shapes have neither. Seams between parts are interior, and no result reports one.
+ */
+#ifndef C2D_QUERY_H
+#define C2D_QUERY_H
+
+#include <collide2d/shape.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Stands for a part or subpart where there is none: the greatest 32-bit value. */
+#define C2D_NO_PART UINT32_MAX
+
+/** Tells whether two shapes share a point. Touching counts, and so does containment.
+ * @fails As every query does.
+ * @threads Any. */
+C2D_API bool c2d_overlap(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
+                         const c2d_pose *pb);
+
+/** Tells whether two shapes more than touch: one meets the other's interior, or passes from one
+ * side of it to the other, at a vertex too.
+ * @fails As every query does.
+ * @threads Any. */
+C2D_API bool c2d_penetrates(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
+                            const c2d_pose *pb);
+
+/** Tells whether every point of @p b is in @p a. An empty shape is in any other.
+ *
+ * The answer is exact, except where a round part of @p a is one of several that must cover @p b
+ * together.
+ * @fails As every query does.
+ * @threads Any. */
+C2D_API bool c2d_contains(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
+                          const c2d_pose *pb);
+
+/** How two shapes overlap. Moving A by -normal * depth is the shortest way to mere touching. */
+typedef struct c2d_contact {
+    c2d_vec2 normal;      /**< Unit vector from A to B. */
+    float depth;          /**< 0 exactly when the shapes only touch. */
+    uint32_t point_count; /**< 1, or 2 where edges face each other. */
+    c2d_vec2 points[2];   /**< Where they meet, midway between the two surfaces. */
+    uint32_t part_a;      /**< The part of A that the push ends on. */
+    uint32_t part_b;      /**< The part of B that the push ends on. */
+    uint32_t subpart_a;   /**< The next level down in A. */
+    uint32_t subpart_b;   /**< The next level down in B. */
+} c2d_contact;
+
+/** Tells whether two shapes overlap and, if so, writes the push that parts the whole of them.
+ *
+ * The push is the shortest one whenever the search for it meets at most 256 parts; buried deeper,
+ * it still separates. Two lines that cross cannot be parted: their depth is infinite, the normal is
+ * one of B's and the point is the crossing. @p out may be NULL.
+ * @fails As every query does.
+ * @threads Any. */
+C2D_API bool c2d_collide(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
+                         const c2d_pose *pb, c2d_contact *out);
+
+/** Lists up to @p capacity contacts, one for each pair of parts that overlap, and returns how many
+ * there are. They are ordered by part, and no normal points into a seam.
+ * @fails With 0, as every query does.
+ * @threads Any. */
+C2D_API size_t c2d_contacts(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
+                            const c2d_pose *pb, c2d_contact *contacts, size_t capacity);
+
+/** The nearest points of two shapes. Where they overlap, both are one point that they share. */
+typedef struct c2d_nearest {
+    c2d_vec2 point_a;   /**< On A. */
+    c2d_vec2 point_b;   /**< On B. */
+    uint32_t part_a;    /**< The part of A that holds its point. */
+    uint32_t part_b;    /**< The part of B that holds its point. */
+    uint32_t subpart_a; /**< The next level down in A. */
+    uint32_t subpart_b; /**< The next level down in B. */
+} c2d_nearest;
+
+/** Gives the distance between two shapes: 0 exactly when they overlap, and infinite if one is
+ * empty. @p out may be NULL.
+ * @fails With a negative number, as every query does.
+ * @threads Any. */
+C2D_API float c2d_distance(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
+                           const c2d_pose *pb, c2d_nearest *out);
+
+/** Where a ray or a moving shape (A) first touches its target (B). */
+typedef struct c2d_hit {
+    float fraction;     /**< How much of the motion comes first, from 0 to 1. */
+    c2d_vec2 point;     /**< Where they touch. */
+    c2d_vec2 normal;    /**< The target's outward unit normal, or zero: see #started_overlapping. */
+    uint32_t part_a;    /**< The part of the moving shape; none for a ray. */
+    uint32_t part_b;    /**< The part of the target. */
+    uint32_t subpart_a; /**< The next level down in A. */
+    uint32_t subpart_b; /**< The next level down in B. */
+    /** 1 if the start was already a hit, else 0. The fraction is then 0 and the normal is zero,
+     * except that with ::C2D_SWEEP_PENETRATING it is the direction of the shortest push out. */
+    uint32_t started_overlapping;
+} c2d_hit;
+
+/** Casts a ray from (x, y) to (x + dx, y + dy), ends included, and writes its first hit.
+ *
+ * With @p out NULL it stops at any hit, which is the quickest test of a line of sight. A ray of no
+ * length tests its point.
+ * @fails As every query does.
+ * @threads Any. */
+C2D_API bool c2d_raycast(const c2d_shape *target, const c2d_pose *pose, float x, float y, float dx,
+                         float dy, c2d_hit *out);
+
+/** Lists the first @p capacity places where a ray enters the target, in order, and returns how
+ * many there are. Crossing a seam is not entering; a start inside is the first.
+ * @fails With 0, as every query does.
+ * @threads Any. */
+C2D_API size_t c2d_raycast_all(const c2d_shape *target, const c2d_pose *pose, float x, float y,
+                               float dx, float dy, c2d_hit *hits, size_t capacity);
+
+/** Flags for c2d_sweep(). */
+enum c2d_sweep_flag {
+    /** Only a path that penetrates is a hit, so a shape may slide along a surface, leave it or
+     * graze it. The normal is always a unit vector. */
+    C2D_SWEEP_PENETRATING = 1
+};
+
+/** Moves @p a by (dx, dy) and writes its first touch with @p b. Nothing is skipped at any speed.
+ *
+ * @p flags holds ::c2d_sweep_flag bits. @p out may be NULL. No motion tests the start.
+ * @fails As every query does, and on an unknown flag.
+ * @threads Any. */
+C2D_API bool c2d_sweep(const c2d_shape *a, const c2d_pose *pa, float dx, float dy,
+                       const c2d_shape *b, const c2d_pose *pb, uint32_t flags, c2d_hit *out);
+
+/** Lists up to @p capacity points where the outlines of two shapes meet, and returns how many
+ * there are. A stretch that both outlines share gives its two ends.
+ * @fails With 0, as every query does.
+ * @threads Any. */
+C2D_API size_t c2d_crossings(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
+                             const c2d_pose *pb, c2d_vec2 *points, size_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

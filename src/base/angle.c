@@ -1,0 +1,52 @@
+#include "base/angle.h"
+
+#include "base/error.h"
+
+static double nearest_quarter_turns(double radians) { return floor(radians * (2 / C2D_PI) + 0.5); }
+
+static c2d_vec turn_by_quarters(c2d_vec direction, double quarters) {
+    int64_t count = (int64_t)quarters;
+    if (count & 1) {
+        direction = c2d_left(direction);
+    }
+    return (count & 2) ? c2d_neg(direction) : direction;
+}
+
+c2d_vec c2d_direction(double radians) {
+    /* A quarter turn in three pieces. The first two have at most 23 bits, so their products with a
+     * count below 2^30 are exact. */
+    double quarters = nearest_quarter_turns(radians);
+    double rest = radians - quarters * 0x1.921fb4p+0;
+    rest -= quarters * 0x1.4442dp-24;
+    rest -= quarters * 0x1.8469898cc517p-48;
+
+    /* Taylor's series in Horner's form. Within an eighth of a turn the rest is below 1e-17. */
+    double square = rest * rest;
+    double cosine = 1;
+    double sine = 1;
+    for (int n = 16; n > 0; n -= 2) {
+        cosine = 1 - cosine * square / (n * (n - 1));
+        sine = 1 - sine * square / (n * (n + 1));
+    }
+    return turn_by_quarters((c2d_vec){cosine, sine * rest}, quarters);
+}
+
+c2d_vec c2d_direction_snapped(float radians) {
+    /* Past 1024 turns floats are too sparse to have meant a quarter turn. */
+    double quarters = nearest_quarter_turns(radians);
+    if (fabs(quarters) <= 4096 && (float)(quarters * (C2D_PI / 2)) == radians) {
+        return turn_by_quarters((c2d_vec){1, 0}, quarters);
+    }
+    return c2d_direction(radians);
+}
+
+bool c2d_pose_set(c2d_pose *out, float x, float y, float radians) {
+    if (!c2d_check_pointer(__func__, "out", out) || !c2d_check_coordinate(__func__, "x", x) ||
+        !c2d_check_coordinate(__func__, "y", y) ||
+        !c2d_check_coordinate(__func__, "radians", radians)) {
+        return false;
+    }
+    c2d_vec2 direction = c2d_narrow(c2d_direction_snapped(radians));
+    *out = (c2d_pose){x, y, direction.x, direction.y};
+    return true;
+}

@@ -1,0 +1,15 @@
+/* Sine and cosine that give the same bits on every platform. */
+#ifndef C2D_BASE_ANGLE_H
+#define C2D_BASE_ANGLE_H
+
+#include "base/vec.h"
+
+#define C2D_PI 3.14159265358979323846
+
+/* (cos, sin) of an angle of at most about 1e9, to within 1e-15. */
+c2d_vec c2d_direction(double radians);
+
+/* The same, but exactly on an axis for the float nearest a whole number of quarter turns. */
+c2d_vec c2d_direction_snapped(float radians);
+
+#endif

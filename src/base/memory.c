@@ -1,0 +1,53 @@
+#include "base/memory.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *system_allocator(void *context, void *block, size_t size) {
+    (void)context;
+    if (size == 0) {
+        free(block);
+        return NULL;
+    }
+    return realloc(block, size);
+}
+
+static c2d_allocator allocator_function = system_allocator;
+static void *allocator_context;
+
+void c2d_set_allocator(c2d_allocator allocator, void *context) {
+    allocator_function = allocator ? allocator : system_allocator;
+    allocator_context = context;
+}
+
+void *c2d_resize(const char *function, void *block, size_t count, size_t size) {
+    void *resized = NULL;
+    if (size == 0 || count <= SIZE_MAX / size) {
+        size_t bytes = count * size;
+        resized = allocator_function(allocator_context, block, bytes ? bytes : 1);
+    }
+    if (!resized) {
+        c2d_fail(C2D_ERROR_MEMORY, function, "out of memory for %.0f bytes",
+                 (double)count * (double)size);
+    }
+    return resized;
+}
+
+void *c2d_allocate(const char *function, size_t count, size_t size) {
+    return c2d_resize(function, NULL, count, size);
+}
+
+void *c2d_allocate_zeroed(const char *function, size_t count, size_t size) {
+    void *block = c2d_allocate(function, count, size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+void *c2d_realloc(void *block, size_t size) { return c2d_resize(__func__, block, size, 1); }
+
+void c2d_free(void *block) {
+    if (block) {
+        allocator_function(allocator_context, block, 0);
+    }
+}

@@ -1,0 +1,15 @@
+/* Allocation through the replaceable allocator. Blocks are freed with c2d_free(). */
+#ifndef C2D_BASE_MEMORY_H
+#define C2D_BASE_MEMORY_H
+
+#include <collide2d/base.h>
+
+/* Resizes `block`, which may be NULL, to `count` items of `size` bytes. On overflow or exhaustion
+ * it reports against `function`, leaves the block alone and returns NULL. */
+void *c2d_resize(const char *function, void *block, size_t count, size_t size);
+
+/* A new block, uninitialised or zeroed. */
+void *c2d_allocate(const char *function, size_t count, size_t size);
+void *c2d_allocate_zeroed(const char *function, size_t count, size_t size);
+
+#endif

@@ -1,0 +1,3 @@
+#include <collide2d/base.h>
+
+const char *c2d_version(void) { return C2D_VERSION_TEXT; }

@@ -1,0 +1,62 @@
+/* A convex shape in its own frame, laid out for the vectorised filters. */
+#ifndef C2D_CONVEX_CONVEX_H
+#define C2D_CONVEX_CONVEX_H
+
+#include "convex/part.h"
+
+/* Which kernels serve a shape. It follows the geometry, not the constructor. */
+typedef enum c2d_form {
+    C2D_FORM_DISC,      /* a point or a circle */
+    C2D_FORM_CAPSULE,   /* two distinct points, with or without a radius */
+    C2D_FORM_BOX,       /* an axis-aligned box with area and no radius */
+    C2D_FORM_POLYGON,   /* up to eight vertices, with or without a radius */
+    C2D_FORM_LARGE,     /* more vertices */
+    C2D_FORM_LINE,      /* infinite */
+    C2D_FORM_COMPOSITE, /* not convex: only `form` and `simd` are set */
+    C2D_FORM_COUNT
+} c2d_form;
+
+/* Eight edges, measured from the centre and rounded. Spare lanes repeat earlier edges. A capsule
+ * has four: its two sides, and between them two of no length that face along it. */
+typedef struct c2d_lanes {
+    float x[8], y[8];   /* where the edge starts */
+    float nx[8], ny[8]; /* its outward unit normal */
+    float length[8];
+} c2d_lanes;
+
+typedef struct c2d_convex {
+    uint8_t form;
+    uint8_t simd; /* c2d_simd_level(), kept here so that a query needs no other state */
+    bool remote;  /* the centre is far from the frame's zero, for the shape's size */
+    float radius;
+    c2d_vec2 centre; /* of the core's bounds, rounded; exact for a disc */
+    c2d_vec2 half;   /* half the size of those bounds; for a capsule, half of end minus start */
+    float reach;     /* at least the distance from the centre to any point of the shape */
+    float magnitude; /* at least |x| + |y| of every vertex, plus the radius */
+    c2d_box core;    /* the exact bounds of the core */
+    uint32_t count;
+    const c2d_vec2 *points;
+    const c2d_lanes *lanes; /* (count + 7) / 8 of them; none for a disc or a line */
+} c2d_convex;
+
+/* The bytes of storage, aligned for floats, that c2d_convex_init() needs. */
+size_t c2d_convex_storage_size(uint32_t count);
+
+/* Copies the points, which meet c2d_part's rules, to `storage` and derives the rest. */
+void c2d_convex_init(c2d_convex *convex, void *storage, const c2d_vec2 *points, uint32_t count,
+                     float radius, bool infinite);
+
+/* Sets the fields that a shape which is not convex needs for dispatch. */
+void c2d_convex_init_composite(c2d_convex *convex);
+
+C2D_INLINE c2d_part c2d_convex_part(const c2d_convex *convex, const c2d_pose *pose) {
+    return (c2d_part){.frame = c2d_frame_of(pose),
+                      .points = convex->points,
+                      .count = convex->count,
+                      .radius = convex->radius,
+                      .magnitude = convex->magnitude,
+                      .infinite = convex->form == C2D_FORM_LINE,
+                      .names = {C2D_NO_PART, C2D_NO_PART}};
+}
+
+#endif

@@ -1,0 +1,81 @@
+/* Every query on two parts, of any size, lines included. Decisions are exact; numbers are doubles,
+ * good to about 1e-7 of the parts' size plus the gap or path. */
+#ifndef C2D_CONVEX_PAIR_H
+#define C2D_CONVEX_PAIR_H
+
+#include "convex/part.h"
+
+typedef enum c2d_relation { C2D_APART, C2D_TOUCHING, C2D_PENETRATING } c2d_relation;
+
+c2d_relation c2d_parts_relate(const c2d_part *a, const c2d_part *b);
+
+/* The same for the whole path of A as it moves. */
+c2d_relation c2d_parts_relate_path(const c2d_part *a, c2d_vec2 motion, const c2d_part *b);
+
+/* The direction along which two parts are furthest apart, or least deep. */
+typedef struct c2d_axis {
+    c2d_relation relation;
+    c2d_vec normal; /* unit, from A to B */
+    /* The distance, or minus the depth, with the sign of the relation. Crossing lines give minus
+     * infinity. */
+    double separation;
+    c2d_feature feature_a, feature_b; /* what each part shows the other */
+} c2d_axis;
+
+c2d_axis c2d_parts_axis(const c2d_part *a, const c2d_part *b);
+
+/* Where features that face each other along `normal` meet: one point, or the two ends of the
+ * stretch where their edges face and overlap. Each point is midway between the two surfaces, with A
+ * moved by `shift`. Returns the count. */
+uint32_t c2d_parts_contact_points(const c2d_part *a, c2d_vec shift, const c2d_part *b,
+                                  const c2d_axis *axis, c2d_vec points[2]);
+
+/* A whole public contact, names included, for an axis whose relation is not apart. */
+void c2d_parts_contact(const c2d_part *a, const c2d_part *b, const c2d_axis *axis,
+                       c2d_contact *out);
+
+/* The public nearest points, names included; one shared point if the parts overlap. */
+void c2d_parts_nearest(const c2d_part *a, const c2d_part *b, const c2d_axis *axis,
+                       c2d_nearest *out);
+
+/* The first moment at which a moving A touches B, or begins to penetrate it. */
+typedef struct c2d_impact {
+    double fraction; /* 0 to 1; exactly 0 only if the parts overlap at the start */
+    double error;    /* the fraction is within this of the true one */
+    /* The start is already a hit: it overlaps or, if only penetration counts, penetrates. Nothing
+     * below is then set. */
+    bool started;
+    c2d_vec normal; /* B's, unit */
+    c2d_feature feature_a, feature_b;
+    /* The cosine of the least angle between the way back and the surface at the contact. Of impacts
+     * at one moment, the one where this is greatest is on the outside of the parts' union. */
+    double exposure;
+} c2d_impact;
+
+/* False on a miss. With `penetrating`, a path that only touches is a miss. */
+bool c2d_parts_sweep(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, bool penetrating,
+                     c2d_impact *out);
+
+/* The earliest of the impacts offered so far, all for one motion, with its parts. Start it with
+ * `found` false. It breaks ties so that a seam is never the answer, even between separate shapes.
+ */
+typedef struct c2d_first_impact {
+    bool found;
+    c2d_impact impact;
+    c2d_part a, b;
+} c2d_first_impact;
+
+/* Returns whether the impact became the first. */
+bool c2d_first_impact_offer(c2d_first_impact *first, const c2d_part *a, c2d_vec2 motion,
+                            const c2d_part *b, const c2d_impact *impact);
+
+/* A fraction beyond which no impact can replace the first. */
+C2D_INLINE double c2d_first_impact_limit(const c2d_first_impact *first) {
+    return first->found ? c2d_min(first->impact.fraction + first->impact.error, 1) : 1;
+}
+
+/* A whole public hit, names included. A start that is a hit gets a zero normal. */
+void c2d_parts_hit(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, const c2d_impact *impact,
+                   c2d_hit *out);
+
+#endif

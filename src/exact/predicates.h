@@ -1,0 +1,51 @@
+/* Exact signs of the few polynomials that all decisions come down to.
+ *
+ * Each tries doubles under an error bound, then doubles that prove to be exact, then integers. */
+#ifndef C2D_EXACT_PREDICATES_H
+#define C2D_EXACT_PREDICATES_H
+
+#include "exact/big.h"
+#include "exact/frame.h"
+
+/* An exact point of the world. It borrows its frame. */
+typedef struct c2d_site {
+    const c2d_frame *frame;
+    c2d_vec2 point;
+} c2d_site;
+
+/* The exact vector head - tail + shift, and an estimate within `error` of it in each coordinate. */
+typedef struct c2d_vector {
+    c2d_vec estimate;
+    double error;
+    c2d_site head, tail;
+    c2d_vec2 shift;
+} c2d_vector;
+
+/* to - from */
+c2d_vector c2d_vector_between(c2d_site from, c2d_site to);
+/* to - from + shift */
+c2d_vector c2d_vector_shifted(c2d_site from, c2d_site to, c2d_vec2 shift);
+/* A vector given in world coordinates, such as a motion. */
+c2d_vector c2d_vector_of(c2d_vec2 value);
+
+/* The exact value, for building other predicates. */
+void c2d_vector_exact(const c2d_vector *v, c2d_big_vec *out);
+/* Each coordinate to within 2^-51 of itself, however much cancels. */
+c2d_vec c2d_vector_accurate(const c2d_vector *v);
+
+/* Signs are -1, 0 or 1. */
+bool c2d_vector_is_zero(const c2d_vector *v);
+int c2d_cross_sign(const c2d_vector *u, const c2d_vector *v);
+int c2d_dot_sign(const c2d_vector *u, const c2d_vector *v);
+/* u x v to within 2^-30 of itself, so with the exact sign. */
+double c2d_cross_accurate(const c2d_vector *u, const c2d_vector *v);
+
+/* The sign of |v| - |r1 + r2|. */
+int c2d_length_sign(const c2d_vector *v, float r1, float r2);
+/* The sign of (the distance of v from the line along `direction`) - |r1 + r2|. */
+int c2d_offset_sign(const c2d_vector *direction, const c2d_vector *v, float r1, float r2);
+
+/* 1 if c is left of the line from a to b, -1 if right, 0 if on it; for floats of one frame. */
+int c2d_orientation(c2d_vec2 a, c2d_vec2 b, c2d_vec2 c);
+
+#endif

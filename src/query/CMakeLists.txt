@@ -1,0 +1,1 @@
+c2d_kernel_sources(kernels.c)

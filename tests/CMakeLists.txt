@@ -1,0 +1,29 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# c2d_add_test(NAME SOURCES file... [LIBRARIES target...] [EACH_SIMD])
+# Builds test_NAME against the static core, with src/ and tests/ on the include path. EACH_SIMD runs
+# it once per instruction set.
+function(c2d_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EACH_SIMD" "" "SOURCES;LIBRARIES")
+  add_executable(test_${name} ${arg_SOURCES})
+  c2d_target_defaults(test_${name})
+  target_include_directories(test_${name} PRIVATE
+    ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(test_${name} PRIVATE
+    ${arg_LIBRARIES} collide2d::static PkgConfig::CMOCKA)
+  if(arg_EACH_SIMD)
+    foreach(set IN LISTS C2D_SIMD_SETS)
+      add_test(NAME ${name}.${set} COMMAND test_${name})
+      set_tests_properties(${name}.${set} PROPERTIES ENVIRONMENT COLLIDE2D_SIMD=${set})
+    endforeach()
+  else()
+    add_test(NAME ${name} COMMAND test_${name})
+  endif()
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  get_filename_component(folder ${suite} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

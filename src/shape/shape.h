@@ -6,14 +6,40 @@
 
 #include <collide2d/shape.h>
 
+/* A shape's points and rings as the user gave them, which is how they are read back. */
+typedef struct c2d_given {
+    const c2d_vec2 *points;
+    const size_t *ring_sizes; /* a polygon's; NULL stands for one ring of all the points */
+    uint32_t point_count;
+    uint32_t ring_count; /* not read if `ring_sizes` is NULL */
+} c2d_given;
+
+/* A composite or a tile map begins with this and goes on: see composite.h and tilemap.h. */
 struct c2d_shape {
     c2d_convex convex; /* first, so that a query on convex shapes reads one cache line of each */
     volatile int32_t references;
     int32_t kind;
+    c2d_given given;
 };
 
 C2D_INLINE bool c2d_shape_is_convex(const c2d_shape *shape) {
     return shape->convex.form != C2D_FORM_COMPOSITE;
 }
+
+/* Makes a convex shape of a c2d_kind in one allocation, or reports against `function`. The core
+ * meets c2d_part's rules. It and `given` are copied. */
+c2d_shape *c2d_convex_shape_new(const char *function, int32_t kind, const c2d_vec2 *core,
+                                uint32_t count, float radius, const c2d_given *given);
+
+/* Allocates `size` bytes that begin with a handle, and zeroes all but `spare` more that follow
+ * them. The handle has one reference and a copy of `given`, which may be NULL, and is composite. */
+c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_t spare,
+                          const c2d_given *given);
+
+/* Checks a list of 1 to C2D_MAX_POINTS points in range, naming the first that is not. */
+bool c2d_check_points(const char *function, const c2d_vec2 *points, size_t count);
+
+/* Checks that a shape may be a tile or a compound's child: it is no line and no tile map. */
+bool c2d_check_bounded(const char *function, const char *name, const c2d_shape *shape);
 
 #endif

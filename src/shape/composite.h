@@ -1,0 +1,49 @@
+/* Shapes that are a fixed list of items under an index: concave polygons, whose items are convex
+ * pieces, polylines, whose items are edges, and compounds, whose items are children. */
+#ifndef C2D_SHAPE_COMPOSITE_H
+#define C2D_SHAPE_COMPOSITE_H
+
+#include "shape/shape.h"
+#include "spatial/bvh.h"
+
+/* Convex pieces laid end to end. Piece i has the points from starts[i] up to starts[i + 1], with a
+ * label for each. Points and labels meet c2d_part's rules. */
+typedef struct c2d_pieces {
+    const c2d_vec2 *points;
+    const uint32_t *labels;
+    const uint32_t *starts; /* count + 1 of them, the first being 0 */
+    uint32_t count;
+} c2d_pieces;
+
+typedef struct c2d_composite {
+    c2d_shape shape;
+    c2d_bvh index;       /* of the items */
+    c2d_box extent;      /* see c2d_shape_extent() */
+    float part_size;     /* the mean of the parts' longer sides */
+    uint32_t part_count; /* at every level */
+    uint32_t nesting;    /* levels of compounds, this one included */
+
+    /* A polygon's. The locator is its index for point location: NULL, or one block that the
+     * polygon's constructor stores here and that is freed with the shape. */
+    c2d_pieces pieces;
+    void *locator;
+
+    /* A compound's. */
+    c2d_shape **children;
+    uint32_t child_count;
+} c2d_composite;
+
+/* The shape must be neither convex nor a tile map. */
+C2D_INLINE const c2d_composite *c2d_composite_of(const c2d_shape *shape) {
+    return (const c2d_composite *)shape;
+}
+
+/* Makes a polygon from its pieces and indexes them, or reports against `function`. The pieces and
+ * `given` are copied. The handle is the result's `shape`. */
+c2d_composite *c2d_pieces_shape_new(const char *function, const c2d_pieces *pieces,
+                                    const c2d_given *given);
+
+/* Frees what the shape owns outside its own block. */
+void c2d_composite_dispose(c2d_composite *composite);
+
+#endif

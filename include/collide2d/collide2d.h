@@ -5,6 +5,7 @@
 #define C2D_COLLIDE2D_H
 
 #include <collide2d/base.h>
+#include <collide2d/draw.h>
 #include <collide2d/plain.h>
 #include <collide2d/query.h>
 #include <collide2d/shape.h>

@@ -1,23 +1,4 @@
-# The flags that all of the project's C shares, and the objects that make up the core.
-
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT EMSCRIPTEN)
-  set(C2D_SIMD_SETS scalar sse2 avx2)
-  set(C2D_SIMD_FAMILY C2D_HAVE_X86_SIMD)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
-  set(C2D_SIMD_SETS scalar neon)
-  set(C2D_SIMD_FAMILY C2D_HAVE_NEON)
-else()
-  set(C2D_SIMD_SETS scalar)
-  set(C2D_SIMD_FAMILY "")
-endif()
-
-function(c2d_target_defaults target)
-  set_target_properties(${target} PROPERTIES
-    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
-    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
-    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla)
-endfunction()
+# How sources become libraries. Each is compiled once, and the objects serve both linkages.
 
 function(c2d_add_objects target)
   add_library(${target} OBJECT)
@@ -37,5 +18,65 @@ endfunction()
 function(c2d_kernel_sources)
   foreach(set IN LISTS C2D_SIMD_SETS)
     target_sources(collide2d_${set} PRIVATE ${ARGN})
+  endforeach()
+endfunction()
+
+# Adds sources to libcollide2d-level.
+function(c2d_level_sources)
+  target_sources(collide2d_level_objects PRIVATE ${ARGN})
+endfunction()
+
+# Adds sources to the collide2d program.
+function(c2d_cli_sources)
+  target_sources(collide2d_cli PRIVATE ${ARGN})
+endfunction()
+
+# Has a shared library export what the headers mark C2D_API, and nothing else. On Windows the list
+# is written out, because dllexport would also mark the static library's objects.
+function(c2d_limit_exports target)
+  if(WIN32)
+    set(exports "EXPORTS\n")
+    foreach(header IN LISTS ARGN)
+      file(READ ${header} text)
+      string(REGEX MATCHALL "\nC2D_API [^(]+" declarations "${text}")
+      foreach(declaration IN LISTS declarations)
+        string(REGEX MATCH "c2d_[a-z0-9_]+$" name "${declaration}")
+        string(APPEND exports "${name}\n")
+      endforeach()
+    endforeach()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    file(CONFIGURE OUTPUT ${target}.def CONTENT "${exports}")
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}.def)
+  elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    set(script ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
+  endif()
+endfunction()
+
+# c2d_add_libraries(FILE_NAME [PREFIX prefix] OBJECTS object... HEADERS header...)
+# Makes collide2d::<prefix>static and collide2d::<prefix>shared.
+function(c2d_add_libraries file_name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PREFIX" "OBJECTS;HEADERS")
+  foreach(linkage IN LISTS C2D_LINKAGES)
+    set(name ${arg_PREFIX}${linkage})
+    set(target collide2d_${name})
+    string(TOUPPER ${linkage} type)
+    add_library(${target} ${type} ${arg_OBJECTS})
+    add_library(collide2d::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES
+      OUTPUT_NAME ${file_name} EXPORT_NAME ${name} LINKER_LANGUAGE C)
+    target_include_directories(${target} INTERFACE
+      $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+      $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_link_libraries(${target} PRIVATE ${C2D_MATH_LIBRARY})
+    if(linkage STREQUAL "shared")
+      set_target_properties(${target} PROPERTIES
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+      c2d_limit_exports(${target} ${arg_HEADERS})
+    elseif(MSVC)
+      # The DLL's import library has the plain name.
+      set_target_properties(${target} PROPERTIES OUTPUT_NAME ${file_name}-static)
+    endif()
   endforeach()
 endfunction()

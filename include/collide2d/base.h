@@ -12,9 +12,7 @@
 #include <stdint.h>
 
 /** @cond */
-#if defined(_WIN32) && defined(C2D_BUILDING_DLL)
-#define C2D_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define C2D_API __attribute__((visibility("default")))
 #else
 #define C2D_API

@@ -1,0 +1,60 @@
+# The instruction sets to build for, and the flags that all of the project's C shares.
+
+include(CheckCSourceCompiles)
+
+# The compiler is asked, since CMAKE_SYSTEM_PROCESSOR is wrong under -m32 and in universal builds,
+# where neither check passes and the scalar kernels serve.
+check_c_source_compiles("
+  #if !defined(__x86_64__) && (!defined(_M_X64) || defined(_M_ARM64EC))
+  #error
+  #endif
+  int main(void) { return 0; }" C2D_TARGET_X86_64)
+check_c_source_compiles("
+  #if !defined(__aarch64__) && !defined(_M_ARM64)
+  #error
+  #endif
+  int main(void) { return 0; }" C2D_TARGET_ARM64)
+check_c_source_compiles("
+  #if !defined(__i386__)
+  #error
+  #endif
+  int main(void) { return 0; }" C2D_TARGET_I386)
+
+if(C2D_TARGET_X86_64)
+  set(C2D_SIMD_SETS scalar sse2 avx2)
+  set(C2D_SIMD_FAMILY C2D_HAVE_X86_SIMD)
+elseif(C2D_TARGET_ARM64)
+  set(C2D_SIMD_SETS scalar neon)
+  set(C2D_SIMD_FAMILY C2D_HAVE_NEON)
+else()
+  set(C2D_SIMD_SETS scalar)
+  set(C2D_SIMD_FAMILY "")
+endif()
+
+# Every operation must round once, to its own type: no fused multiply-add and no x87.
+if(MSVC)
+  set(C2D_FLOAT_FLAGS /fp:precise)
+  if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
+    list(APPEND C2D_FLOAT_FLAGS /clang:-ffp-contract=off)
+  endif()
+  set(C2D_WARNING_FLAGS /W3 /D_CRT_SECURE_NO_WARNINGS $<$<BOOL:${COLLIDE2D_WERROR}>:/WX>)
+  set(C2D_AVX2_FLAGS /arch:AVX2)
+  set(C2D_MATH_LIBRARY "")
+else()
+  set(C2D_FLOAT_FLAGS -ffp-contract=off -fno-math-errno)
+  if(C2D_TARGET_I386)
+    list(APPEND C2D_FLOAT_FLAGS -msse2 -mfpmath=sse)
+  endif()
+  set(C2D_WARNING_FLAGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla
+    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes$<SEMICOLON>-Wmissing-prototypes>"
+    $<$<BOOL:${COLLIDE2D_WERROR}>:-Werror>)
+  set(C2D_AVX2_FLAGS -mavx2)
+  set(C2D_MATH_LIBRARY m)
+endif()
+
+function(c2d_target_defaults target)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE ${C2D_FLOAT_FLAGS} ${C2D_WARNING_FLAGS})
+endfunction()

@@ -8,7 +8,9 @@
 #include <collide2d/draw.h>
 #include <collide2d/plain.h>
 #include <collide2d/query.h>
+#include <collide2d/scene.h>
 #include <collide2d/shape.h>
 #include <collide2d/tilemap.h>
+#include <collide2d/world.h>
 
 #endif

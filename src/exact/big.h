@@ -20,6 +20,8 @@ typedef struct c2d_big {
 } c2d_big;
 
 void c2d_big_set(c2d_big *out, double value);
+/* The exact sum of finite doubles. */
+void c2d_big_sum(c2d_big *out, const double *terms, uint32_t count);
 
 /* `out` must not be one of the operands. */
 void c2d_big_add(c2d_big *out, const c2d_big *a, const c2d_big *b);

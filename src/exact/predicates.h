@@ -30,6 +30,8 @@ c2d_vector c2d_vector_of(c2d_vec2 value);
 
 /* The exact value, for building other predicates. */
 void c2d_vector_exact(const c2d_vector *v, c2d_big_vec *out);
+/* Writes the value and returns true if summing it in doubles loses nothing, as with most ties. */
+bool c2d_vector_fits_doubles(const c2d_vector *v, c2d_vec *out);
 /* Each coordinate to within 2^-51 of itself, however much cancels. */
 c2d_vec c2d_vector_accurate(const c2d_vector *v);
 
@@ -39,11 +41,17 @@ int c2d_cross_sign(const c2d_vector *u, const c2d_vector *v);
 int c2d_dot_sign(const c2d_vector *u, const c2d_vector *v);
 /* u x v to within 2^-30 of itself, so with the exact sign. */
 double c2d_cross_accurate(const c2d_vector *u, const c2d_vector *v);
+/* The sign of (u1 x v1) / (u1 x d) - (u2 x v2) / (u2 x d): which of two lines, each through v along
+ * u, a ray from zero along d meets later. */
+int c2d_compare_ratios(const c2d_vector *u1, const c2d_vector *v1, const c2d_vector *u2,
+                       const c2d_vector *v2, const c2d_vector *d);
 
 /* The sign of |v| - |r1 + r2|. */
 int c2d_length_sign(const c2d_vector *v, float r1, float r2);
 /* The sign of (the distance of v from the line along `direction`) - |r1 + r2|. */
 int c2d_offset_sign(const c2d_vector *direction, const c2d_vector *v, float r1, float r2);
+/* That difference to within 2^-29 of itself. The direction's two sites must share a frame. */
+double c2d_offset_accurate(const c2d_vector *direction, const c2d_vector *v, float r1, float r2);
 
 /* 1 if c is left of the line from a to b, -1 if right, 0 if on it; for floats of one frame. */
 int c2d_orientation(c2d_vec2 a, c2d_vec2 b, c2d_vec2 c);

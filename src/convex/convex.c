@@ -1,0 +1,113 @@
+#include "convex/convex.h"
+
+#include "base/cpu.h"
+
+#include <string.h>
+
+static uint32_t lane_blocks(uint32_t count) { return count > 1 ? (count + 7) / 8 : 0; }
+
+size_t c2d_convex_storage_size(uint32_t count) {
+    return lane_blocks(count) * sizeof(c2d_lanes) + count * sizeof(c2d_vec2);
+}
+
+static c2d_box bounds_of(const c2d_vec2 *points, uint32_t count) {
+    c2d_box box = {points[0], points[0]};
+    for (uint32_t i = 1; i < count; i++) {
+        box.min = (c2d_vec2){c2d_minf(box.min.x, points[i].x), c2d_minf(box.min.y, points[i].y)};
+        box.max = (c2d_vec2){c2d_maxf(box.max.x, points[i].x), c2d_maxf(box.max.y, points[i].y)};
+    }
+    return box;
+}
+
+static bool fills_its_bounds(const c2d_convex *convex) {
+    const c2d_box *box = &convex->core;
+    bool fills = convex->count == 4;
+    for (uint32_t i = 0; fills && i < 4; i++) {
+        c2d_vec2 p = convex->points[i];
+        fills =
+            (p.x == box->min.x || p.x == box->max.x) && (p.y == box->min.y || p.y == box->max.y);
+    }
+    return fills;
+}
+
+static c2d_form form_of(const c2d_convex *convex, bool infinite) {
+    if (convex->count <= 2) {
+        if (infinite) {
+            return C2D_FORM_LINE;
+        }
+        return convex->count == 1 ? C2D_FORM_DISC : C2D_FORM_CAPSULE;
+    }
+    if (convex->radius == 0 && fills_its_bounds(convex)) {
+        return C2D_FORM_BOX;
+    }
+    return convex->count <= 8 ? C2D_FORM_POLYGON : C2D_FORM_LARGE;
+}
+
+/* Never below the value, even where floats are denormal. */
+static float rounded_up(double value) {
+    float rounded = (float)value;
+    return rounded >= value ? rounded : (float)(value * (1 + 0x1p-23) + 0x1p-149);
+}
+
+static void measure(c2d_convex *convex) {
+    c2d_vec low = c2d_widen(convex->core.min);
+    c2d_vec high = c2d_widen(convex->core.max);
+    c2d_vec span = convex->count == 2
+                       ? c2d_sub(c2d_widen(convex->points[1]), c2d_widen(convex->points[0]))
+                       : c2d_sub(high, low);
+    convex->centre = c2d_narrow(c2d_scale(c2d_add(low, high), 0.5));
+    convex->half = c2d_narrow(c2d_scale(span, 0.5));
+
+    double reach = 0;
+    double magnitude = 0;
+    for (uint32_t i = 0; i < convex->count; i++) {
+        c2d_vec point = c2d_widen(convex->points[i]);
+        c2d_vec arm = c2d_sub(point, c2d_widen(convex->centre));
+        reach = c2d_max(reach, c2d_dot(arm, arm));
+        magnitude = c2d_max(magnitude, c2d_norm1(point));
+    }
+    convex->reach = rounded_up((sqrt(reach) + convex->radius) * (1 + 0x1p-50));
+    convex->magnitude = rounded_up((magnitude + convex->radius) * (1 + 0x1p-50));
+    convex->remote = c2d_norm1(c2d_widen(convex->centre)) > 2.0 * convex->reach;
+}
+
+static void fill_lanes(const c2d_convex *convex, c2d_lanes *lanes) {
+    uint32_t count = convex->count;
+    for (uint32_t lane = 0; lane < 8 * lane_blocks(count); lane++) {
+        /* A capsule's lanes go: side, end, side, end. A polygon's spare lanes repeat its first
+         * edges, so that the lane after the last edge still holds that edge's end. */
+        bool is_end = count == 2 && lane % 2 == 1;
+        uint32_t i = (count == 2 ? lane / 2 : lane) % count;
+        c2d_vec start = c2d_widen(convex->points[i]);
+        c2d_vec end = c2d_widen(convex->points[(i + 1) % count]);
+        c2d_vec edge = c2d_sub(end, start);
+        c2d_vec2 corner = c2d_narrow(c2d_sub(is_end ? end : start, c2d_widen(convex->centre)));
+        c2d_vec2 normal = c2d_narrow(c2d_unit(is_end ? edge : c2d_right(edge)));
+        c2d_lanes *block = &lanes[lane / 8];
+        block->x[lane % 8] = corner.x;
+        block->y[lane % 8] = corner.y;
+        block->nx[lane % 8] = normal.x;
+        block->ny[lane % 8] = normal.y;
+        block->length[lane % 8] = is_end ? 0 : (float)c2d_length(edge);
+    }
+}
+
+void c2d_convex_init(c2d_convex *convex, void *storage, const c2d_vec2 *points, uint32_t count,
+                     float radius, bool infinite) {
+    c2d_lanes *lanes = storage;
+    c2d_vec2 *copy = (c2d_vec2 *)(lanes + lane_blocks(count));
+    memmove(copy, points, count * sizeof *points);
+    *convex = (c2d_convex){.simd = (uint8_t)c2d_simd_level(),
+                           .radius = radius + 0.0F,
+                           .core = bounds_of(copy, count),
+                           .count = count,
+                           .points = copy,
+                           .lanes = lanes};
+    convex->form = (uint8_t)form_of(convex, infinite);
+    measure(convex);
+    fill_lanes(convex, lanes);
+}
+
+void c2d_convex_init_composite(c2d_convex *convex) {
+    *convex = (c2d_convex){.form = C2D_FORM_COMPOSITE, .simd = (uint8_t)c2d_simd_level()};
+}

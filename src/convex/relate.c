@@ -1,0 +1,144 @@
+/* Overlap, depth and distance of two parts: one point against their difference. */
+#include "convex/relate.h"
+
+static const c2d_vec2 no_shift = {0, 0};
+
+/* The end of the current side that is nearer a point than the rest of it, or NULL if the point's
+ * foot is on the side. */
+C2D_INLINE const c2d_corner *nearest_end(const c2d_difference *d, c2d_vec2 point) {
+    if (d->endless) {
+        return NULL;
+    }
+    if (c2d_side_progress(d, &d->side.start, point) < 0) {
+        return &d->side.start;
+    }
+    return c2d_side_progress(d, &d->side.end, point) > 0 ? &d->side.end : NULL;
+}
+
+C2D_INLINE bool is_point(const c2d_difference *d) { return d->a->count + d->b->count == 2; }
+
+/* A point that no side faces is inside. Otherwise its distance is that of the nearest side that
+ * does, where a side faces the points on and outside its line. */
+c2d_relation c2d_parts_relate_at(const c2d_part *a, c2d_vec2 shift, const c2d_part *b) {
+    c2d_difference d;
+    c2d_difference_start(&d, a, b);
+    if (is_point(&d)) {
+        return c2d_relation_of(c2d_corner_offset(&d, &d.side.end, shift));
+    }
+    int least = 2;
+    while (c2d_difference_step(&d)) {
+        int height = c2d_side_height(&d, shift);
+        if (height > 0) {
+            continue;
+        }
+        if (d.radius == 0 && height < 0) {
+            return C2D_APART;
+        }
+        int offset = height < 0 ? c2d_side_offset(&d, shift) : -(d.radius > 0);
+        if (offset > 0) {
+            return C2D_APART;
+        }
+        const c2d_corner *corner = nearest_end(&d, shift);
+        if (!corner) {
+            return c2d_relation_of(offset);
+        }
+        offset = d.radius > 0 ? c2d_corner_offset(&d, corner, shift) : 1;
+        least = offset < least ? offset : least;
+    }
+    return least == 2 ? C2D_PENETRATING : c2d_relation_of(least);
+}
+
+c2d_relation c2d_parts_relate(const c2d_part *a, const c2d_part *b) {
+    return c2d_parts_relate_at(a, no_shift, b);
+}
+
+/* Rounding must not let a number contradict the relation, even as a float. */
+static double agree(double separation, c2d_relation relation) {
+    if (relation == C2D_TOUCHING) {
+        return 0;
+    }
+    return relation == C2D_APART ? c2d_max(separation, 0x1p-149) : c2d_min(separation, -0x1p-149);
+}
+
+/* How far the origin is outside a side's line. */
+static double side_separation(const c2d_difference *d, const c2d_side *side) {
+    double area = c2d_cross(side->direction, side->start.at);
+    /* A line has no size, and its points may be far from the other part. */
+    if (d->endless) {
+        c2d_vector direction = c2d_side_vector(d, side);
+        c2d_vector corner = c2d_corner_vector(d, &side->start, no_shift);
+        area = c2d_cross_accurate(&direction, &corner);
+    }
+    return area / c2d_length(side->direction);
+}
+
+static c2d_axis axis_of_side(const c2d_difference *d, const c2d_side *side, c2d_relation relation) {
+    c2d_vec normal = c2d_left(c2d_unit(side->direction));
+    double separation = side_separation(d, side) - d->radius;
+    return (c2d_axis){relation,
+                      normal,
+                      agree(separation, relation),
+                      {side->start.a, side->on_a},
+                      {side->start.b, side->on_b}};
+}
+
+static c2d_axis axis_of_corner(const c2d_difference *d, c2d_corner corner, c2d_relation relation) {
+    if (d->side.error > 0x1p-24 * c2d_norm1(corner.at)) {
+        c2d_vector exact = c2d_corner_vector(d, &corner, no_shift);
+        corner.at = c2d_vector_accurate(&exact);
+    }
+    /* Between coincident points every direction is as good. */
+    double length = c2d_length(corner.at);
+    c2d_vec normal = length > 0 ? c2d_unit(corner.at) : (c2d_vec){0, 1};
+    return (c2d_axis){relation,
+                      normal,
+                      agree(length - d->radius, relation),
+                      {corner.a, false},
+                      {corner.b, false}};
+}
+
+static c2d_axis axis_of_crossing_lines(const c2d_part *b) {
+    c2d_vec normal = c2d_left(c2d_unit(c2d_part_edge(b, 0)));
+    return (c2d_axis){C2D_PENETRATING, normal, -INFINITY, {0, true}, {0, true}};
+}
+
+c2d_axis c2d_parts_axis(const c2d_part *a, const c2d_part *b) {
+    c2d_difference d;
+    c2d_difference_start(&d, a, b);
+    c2d_corner nearest = d.side.end;
+    if (is_point(&d)) {
+        return axis_of_corner(&d, nearest,
+                              c2d_relation_of(c2d_corner_offset(&d, &nearest, no_shift)));
+    }
+    c2d_side shallowest = {0};
+    double least_depth = INFINITY;
+    int least_offset = 2;
+    while (c2d_difference_step(&d)) {
+        const c2d_side *side = &d.side;
+        int height = c2d_side_height(&d, no_shift);
+        if (height > 0) {
+            double depth = -side_separation(&d, side);
+            if (depth < least_depth) {
+                least_depth = depth;
+                shallowest = *side;
+            }
+            continue;
+        }
+        const c2d_corner *corner = nearest_end(&d, no_shift);
+        if (!corner) {
+            int offset = height < 0 ? c2d_side_offset(&d, no_shift) : -(d.radius > 0);
+            return axis_of_side(&d, side, c2d_relation_of(offset));
+        }
+        if (least_offset == 2 ||
+            c2d_dot(corner->at, corner->at) < c2d_dot(nearest.at, nearest.at)) {
+            nearest = *corner;
+        }
+        int offset = d.radius > 0 ? c2d_corner_offset(&d, corner, no_shift) : 1;
+        least_offset = offset < least_offset ? offset : least_offset;
+    }
+    if (least_offset < 2) {
+        return axis_of_corner(&d, nearest, c2d_relation_of(least_offset));
+    }
+    return least_depth < INFINITY ? axis_of_side(&d, &shallowest, C2D_PENETRATING)
+                                  : axis_of_crossing_lines(b);
+}

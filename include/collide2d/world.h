@@ -54,7 +54,8 @@ enum c2d_collider_flag {
      * between the two positions, at the new rotation, relative to the other's if that is fast too.
      * A path starts afresh where the collider is added, teleported, enabled or made fast. */
     C2D_COLLIDER_FAST = 8,
-    C2D_COLLIDER_PUSHABLE = 16 /**< A mover may push it. */
+    C2D_COLLIDER_PUSHABLE = 16, /**< Movers and moving platforms push it, and platforms carry it. */
+    C2D_COLLIDER_RIDER = 32     /**< Moving platforms carry and push it: a character. */
 };
 
 /** A collider's settings. Start from c2d_collider_options_init().

@@ -1,1 +1,1 @@
-c2d_sources(convex.c difference.c part.c relate.c)
+c2d_sources(convex.c difference.c first_impact.c part.c points.c relate.c sweep.c)

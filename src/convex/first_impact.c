@@ -1,0 +1,68 @@
+/* Choosing among the impacts of several pairs of parts.
+ *
+ * Where impacts tie, the moving point has reached a place on the boundary of several differences.
+ * Their sides fan out from it, and the side nearest in angle to the way the point came borders on
+ * free space, so it is no seam. That is the impact with the greatest exposure. */
+#include "convex/pair.h"
+
+static c2d_vector direction_of(const c2d_part *a, c2d_vec2 motion, const c2d_part *b,
+                               const c2d_impact *impact) {
+    if (impact->feature_b.is_edge) {
+        return c2d_part_exact_edge(b, impact->feature_b.index);
+    }
+    return impact->feature_a.is_edge ? c2d_part_exact_edge(a, impact->feature_a.index)
+                                     : c2d_vector_of((c2d_vec2){-motion.y, motion.x});
+}
+
+static c2d_vector corner_of(const c2d_part *a, const c2d_part *b, const c2d_impact *impact) {
+    return c2d_vector_between(c2d_part_site(a, impact->feature_a.index),
+                              c2d_part_site(b, impact->feature_b.index));
+}
+
+static bool is_sharp(const c2d_part *a, const c2d_part *b) { return a->radius + b->radius == 0; }
+
+/* Negative if the impact comes before the first so far, and zero for a tie. A sharp seam can lie
+ * within rounding of the surface, so there the order is exact; a round one is a radius deep. */
+static int compare_times(const c2d_first_impact *first, const c2d_part *a, c2d_vec2 motion,
+                         const c2d_part *b, const c2d_impact *impact) {
+    const c2d_impact *old = &first->impact;
+    double error = impact->error + old->error;
+    double lead = impact->fraction - old->fraction;
+    if (fabs(lead) > error || error == 0 || impact->fraction == 0 || old->fraction == 0) {
+        return c2d_sign(lead);
+    }
+    bool same_normal = impact->normal.x == old->normal.x && impact->normal.y == old->normal.y;
+    if (same_normal || !is_sharp(a, b) || !is_sharp(&first->a, &first->b)) {
+        return 0;
+    }
+    c2d_vector direction = direction_of(a, motion, b, impact);
+    c2d_vector corner = corner_of(a, b, impact);
+    c2d_vector old_direction = direction_of(&first->a, motion, &first->b, old);
+    c2d_vector old_corner = corner_of(&first->a, &first->b, old);
+    c2d_vector path = c2d_vector_of(motion);
+    return c2d_compare_ratios(&direction, &corner, &old_direction, &old_corner, &path);
+}
+
+static bool comes_first(const c2d_first_impact *first, const c2d_part *a, c2d_vec2 motion,
+                        const c2d_part *b, const c2d_impact *impact) {
+    if (!first->found) {
+        return true;
+    }
+    if (first->impact.started || impact->started) {
+        return !first->impact.started;
+    }
+    int order = compare_times(first, a, motion, b, impact);
+    return order != 0 ? order < 0 : impact->exposure > first->impact.exposure;
+}
+
+bool c2d_first_impact_offer(c2d_first_impact *first, const c2d_part *a, c2d_vec2 motion,
+                            const c2d_part *b, const c2d_impact *impact) {
+    if (!comes_first(first, a, motion, b, impact)) {
+        return false;
+    }
+    first->found = true;
+    first->impact = *impact;
+    first->a = *a;
+    first->b = *b;
+    return true;
+}

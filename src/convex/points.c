@@ -1,0 +1,243 @@
+/* The points that results report, from the features that a query found. */
+#include "convex/difference.h"
+#include "convex/pair.h"
+
+static const c2d_vec no_shift = {0, 0};
+
+/* A pose can cancel most of a vertex's coordinates, and then the rounded sum will not do. */
+static c2d_vec vertex_of(const c2d_part *part, uint32_t i) {
+    c2d_vec vertex = c2d_part_vertex(part, i);
+    if (C2D_UNLIKELY(0x1p-16 * (part->magnitude + c2d_norm1(part->frame.origin)) >
+                     c2d_norm1(vertex) + part->radius)) {
+        c2d_vector exact =
+            c2d_vector_between((c2d_site){&c2d_world_frame, {0, 0}}, c2d_part_site(part, i));
+        return c2d_vector_accurate(&exact);
+    }
+    return vertex;
+}
+
+static c2d_vec crossing_of_lines(const c2d_part *a, const c2d_part *b) {
+    c2d_vector along_a = c2d_part_exact_edge(a, 0);
+    c2d_vector along_b = c2d_part_exact_edge(b, 0);
+    c2d_vector between = c2d_vector_between(c2d_part_site(a, 0), c2d_part_site(b, 0));
+    c2d_vector start = c2d_vector_between((c2d_site){&c2d_world_frame, {0, 0}}, along_a.tail);
+
+    /* (start (a x b) + a (between x b)) / (a x b), with one rounding on each side of the line. */
+    c2d_big_vec u;
+    c2d_big_vec v;
+    c2d_big_vec w;
+    c2d_big turn;
+    c2d_big reach;
+    c2d_vector_exact(&along_a, &u);
+    c2d_vector_exact(&along_b, &v);
+    c2d_vector_exact(&between, &w);
+    c2d_big_cross(&turn, &u, &v);
+    c2d_big_cross(&reach, &w, &v);
+    c2d_vector_exact(&start, &w);
+    double point[2];
+    for (int axis = 0; axis < 2; axis++) {
+        c2d_big top;
+        c2d_big_mul(&v.x, axis ? &w.y : &w.x, &turn);
+        c2d_big_mul(&v.y, axis ? &u.y : &u.x, &reach);
+        c2d_big_add(&top, &v.x, &v.y);
+        point[axis] =
+            c2d_clamp(c2d_big_estimate(&top) / c2d_big_estimate(&turn), -FLT_MAX, FLT_MAX);
+    }
+    return (c2d_vec){point[0], point[1]};
+}
+
+/* One of the two parts in a contact. */
+typedef struct face {
+    const c2d_part *part;
+    c2d_feature feature;
+    c2d_vec start;  /* the feature's first vertex */
+    c2d_vec normal; /* toward the other part */
+} face;
+
+/* The edge that leaves the incident feature's first vertex and lies flattest on the reference. */
+static c2d_vec incident_edge(const face *incident) {
+    const c2d_part *part = incident->part;
+    c2d_vec forward = c2d_part_edge(part, incident->feature.index);
+    if (incident->feature.is_edge || part->count <= 2) {
+        return forward;
+    }
+    c2d_vec back = c2d_neg(c2d_part_edge(part, c2d_part_previous(part, incident->feature.index)));
+    double forward_rise = c2d_dot(forward, incident->normal);
+    double back_rise = c2d_dot(back, incident->normal);
+    return forward_rise * forward_rise * c2d_dot(back, back) <=
+                   back_rise * back_rise * c2d_dot(forward, forward)
+               ? forward
+               : back;
+}
+
+/* Clips the incident edge to the span of the reference edge. A vertex feature is always the first
+ * point; the far end of its edge is a second only if that is sunk in too. */
+static uint32_t clip_to_reference(const face *reference, const face *incident, double separation,
+                                  c2d_vec points[2]) {
+    bool parallel = incident->feature.is_edge;
+    c2d_vec edge = parallel || separation < 0 ? incident_edge(incident) : no_shift;
+    c2d_vec span = c2d_part_edge(reference->part, reference->feature.index);
+    double rise = parallel ? 0 : c2d_dot(edge, reference->normal);
+    double run = c2d_dot(edge, span);
+    double from = 0;
+    double to = fabs(c2d_cross(edge, reference->normal)) > rise && !incident->part->infinite;
+    if (to > 0 && !reference->part->infinite) {
+        double place = c2d_dot(c2d_sub(incident->start, reference->start), span);
+        double at_start = -place / run;
+        double at_end = (c2d_dot(span, span) - place) / run;
+        from = parallel ? c2d_clamp(c2d_min(at_start, at_end), 0, 1) : 0;
+        to = c2d_clamp(c2d_max(at_start, at_end), 0, 1);
+    }
+    bool distinct =
+        (to - from) * c2d_norm1(edge) > 0x1p-24 * c2d_min(c2d_norm1(edge), c2d_norm1(span));
+    uint32_t count = distinct && (parallel || separation + to * rise <= 0) ? 2 : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        double along = i ? to : from;
+        double lift = incident->part->radius + 0.5 * (separation + along * rise);
+        points[i] =
+            c2d_add_scaled(c2d_add_scaled(incident->start, edge, along), incident->normal, lift);
+    }
+    return count;
+}
+
+uint32_t c2d_parts_contact_points(const c2d_part *a, c2d_vec shift, const c2d_part *b,
+                                  const c2d_axis *axis, c2d_vec points[2]) {
+    if (axis->separation == -INFINITY) {
+        points[0] = crossing_of_lines(a, b);
+        return 1;
+    }
+    face on_a = {a, axis->feature_a, c2d_add(vertex_of(a, axis->feature_a.index), shift),
+                 axis->normal};
+    face on_b = {b, axis->feature_b, vertex_of(b, axis->feature_b.index), c2d_neg(axis->normal)};
+    if (!on_a.feature.is_edge && !on_b.feature.is_edge) {
+        /* The lesser radius has the lesser error. */
+        const face *lesser = a->radius < b->radius ? &on_a : &on_b;
+        points[0] = c2d_add_scaled(lesser->start, lesser->normal,
+                                   lesser->part->radius + 0.5 * axis->separation);
+        return 1;
+    }
+    bool b_leads = on_b.feature.is_edge && (b->infinite || !a->infinite);
+    return clip_to_reference(b_leads ? &on_b : &on_a, b_leads ? &on_a : &on_b, axis->separation,
+                             points);
+}
+
+void c2d_parts_contact(const c2d_part *a, const c2d_part *b, const c2d_axis *axis,
+                       c2d_contact *out) {
+    c2d_vec points[2];
+    out->normal = c2d_narrow(axis->normal);
+    out->depth = (float)(0 - axis->separation);
+    out->point_count = c2d_parts_contact_points(a, no_shift, b, axis, points);
+    out->points[0] = c2d_narrow(points[0]);
+    out->points[1] = c2d_narrow(points[out->point_count - 1]);
+    c2d_part_name(a, axis->feature_a, &out->part_a, &out->subpart_a);
+    c2d_part_name(b, axis->feature_b, &out->part_b, &out->subpart_b);
+}
+
+static c2d_vec between(c2d_vec from, c2d_vec to, double fraction) {
+    return c2d_add_scaled(from, c2d_sub(to, from), fraction);
+}
+
+/* The middle of where the features meet, midway between the surfaces. */
+static c2d_vec middle_of_contact(const c2d_part *a, c2d_vec shift, const c2d_part *b,
+                                 const c2d_axis *axis) {
+    c2d_vec points[2];
+    uint32_t count = c2d_parts_contact_points(a, shift, b, axis, points);
+    bool flush = count == 2 && axis->feature_a.is_edge && axis->feature_b.is_edge;
+    return flush ? between(points[0], points[1], 0.5) : points[0];
+}
+
+/* Where a line cuts the chord between the other core's two vertices that are furthest across it. */
+static c2d_vec cut_by_line(c2d_difference *d) {
+    c2d_vec ends[2] = {{0, 0}, {0, 0}};
+    double depths[2] = {0, 0};
+    for (int i = 0; i < 2 && c2d_difference_step(d); i++) {
+        c2d_vector direction = c2d_side_vector(d, &d->side);
+        c2d_vector corner = c2d_corner_vector(d, &d->side.start, (c2d_vec2){0, 0});
+        depths[i] = fabs(c2d_cross_accurate(&direction, &corner));
+        ends[i] =
+            d->a->infinite ? vertex_of(d->b, d->side.start.b) : vertex_of(d->a, d->side.start.a);
+    }
+    return depths[0] > 0 ? between(ends[0], ends[1], depths[0] / (depths[0] + depths[1])) : ends[0];
+}
+
+/* The origin is in the difference, so it is a blend of three of its corners, and the same blend of
+ * their vertices in A is a point of both cores. The line from the first corner through the origin
+ * finds the other two. False if rounding hides them, which it can only next to the boundary. */
+static bool point_in_both_cores(const c2d_part *a, const c2d_part *b, c2d_vec *out) {
+    if (a->count == 1 || b->count == 1) {
+        *out = vertex_of(a->count == 1 ? a : b, 0);
+        return true;
+    }
+    c2d_difference d;
+    c2d_difference_start(&d, a, b);
+    if (d.endless) {
+        *out = cut_by_line(&d);
+        return true;
+    }
+    c2d_corner apex = d.side.end;
+    while (c2d_difference_step(&d)) {
+        double before = c2d_cross(apex.at, d.side.start.at);
+        double after = c2d_cross(apex.at, d.side.end.at);
+        if (before > 0 && after <= 0) {
+            double along = before / (before - after);
+            c2d_vec exit = between(d.side.start.at, d.side.end.at, along);
+            c2d_vec far = between(vertex_of(a, d.side.start.a), vertex_of(a, d.side.end.a), along);
+            double near = c2d_length(apex.at);
+            *out = between(vertex_of(a, apex.a), far, near / (near + c2d_length(exit)));
+            return c2d_dot(exit, apex.at) <= 0;
+        }
+    }
+    return false;
+}
+
+static c2d_vec shared_point(const c2d_part *a, const c2d_part *b, const c2d_axis *axis) {
+    if (axis->separation == -INFINITY) {
+        return crossing_of_lines(a, b);
+    }
+    double radius = (double)a->radius + b->radius;
+    double between_cores = axis->separation + radius;
+    c2d_vec point;
+    if (between_cores < 0 && point_in_both_cores(a, b, &point)) {
+        return point;
+    }
+    if (a->count == 1 && a->radius == 0) {
+        return vertex_of(a, 0);
+    }
+    /* Divide the way between the cores in the ratio of the radii. */
+    double from_core = radius > 0 ? c2d_max(between_cores, 0) * a->radius / radius : 0;
+    return c2d_add_scaled(middle_of_contact(a, no_shift, b, axis), axis->normal,
+                          from_core - a->radius - 0.5 * axis->separation);
+}
+
+void c2d_parts_nearest(const c2d_part *a, const c2d_part *b, const c2d_axis *axis,
+                       c2d_nearest *out) {
+    if (axis->relation == C2D_APART) {
+        c2d_vec middle = middle_of_contact(a, no_shift, b, axis);
+        out->point_a = c2d_narrow(c2d_add_scaled(middle, axis->normal, -0.5 * axis->separation));
+        out->point_b = c2d_narrow(c2d_add_scaled(middle, axis->normal, 0.5 * axis->separation));
+    } else {
+        out->point_a = out->point_b = c2d_narrow(shared_point(a, b, axis));
+    }
+    c2d_part_name(a, axis->feature_a, &out->part_a, &out->subpart_a);
+    c2d_part_name(b, axis->feature_b, &out->part_b, &out->subpart_b);
+}
+
+void c2d_parts_hit(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, const c2d_impact *impact,
+                   c2d_hit *out) {
+    c2d_axis axis;
+    if (impact->started) {
+        axis = c2d_parts_axis(a, b);
+        out->point = c2d_narrow(shared_point(a, b, &axis));
+        out->normal = (c2d_vec2){0, 0};
+    } else {
+        axis = (c2d_axis){C2D_TOUCHING, c2d_neg(impact->normal), 0, impact->feature_a,
+                          impact->feature_b};
+        c2d_vec shift = c2d_scale(c2d_widen(motion), impact->fraction);
+        out->point = c2d_narrow(middle_of_contact(a, shift, b, &axis));
+        out->normal = c2d_narrow(impact->normal);
+    }
+    out->fraction = (float)impact->fraction;
+    out->started_overlapping = impact->started;
+    c2d_part_name(a, axis.feature_a, &out->part_a, &out->subpart_a);
+    c2d_part_name(b, axis.feature_b, &out->part_b, &out->subpart_b);
+}

@@ -1,0 +1,2 @@
+c2d_sources(cells.c composite.c pairs.c parts.c shape.c simple.c tile.c tile_walk.c tilemap.c
+  view.c)

@@ -38,6 +38,23 @@ C2D_INLINE const c2d_composite *c2d_composite_of(const c2d_shape *shape) {
     return (const c2d_composite *)shape;
 }
 
+C2D_INLINE bool c2d_polyline_edge_is_point(const c2d_shape *polyline, uint32_t edge) {
+    const c2d_vec2 *ends = polyline->given.points + edge;
+    return ends[0].x == ends[1].x && ends[0].y == ends[1].y;
+}
+
+/* The core of a polygon's piece or of a polyline's edge. */
+C2D_INLINE const c2d_vec2 *c2d_composite_core(const c2d_composite *composite, uint32_t item,
+                                              uint32_t *count) {
+    const c2d_pieces *pieces = &composite->pieces;
+    if (composite->shape.kind == C2D_KIND_POLYLINE) {
+        *count = c2d_polyline_edge_is_point(&composite->shape, item) ? 1 : 2;
+        return composite->shape.given.points + item;
+    }
+    *count = pieces->starts[item + 1] - pieces->starts[item];
+    return pieces->points + pieces->starts[item];
+}
+
 /* Makes a polygon from its pieces and indexes them, or reports against `function`. The pieces and
  * `given` are copied. The handle is the result's `shape`. */
 c2d_composite *c2d_pieces_shape_new(const char *function, const c2d_pieces *pieces,

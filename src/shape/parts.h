@@ -2,7 +2,7 @@
  *
  * A search offers every part that could matter, each once, and maybe a few more: only the visitor's
  * exact test decides. The order depends on nothing but the shapes and the search. A convex shape is
- * its own single part. */
+ * its own single part. The parts of one tile, or of one child, come together. */
 #ifndef C2D_SHAPE_PARTS_H
 #define C2D_SHAPE_PARTS_H
 
@@ -42,6 +42,10 @@ typedef struct c2d_search {
 
 /* Returns false if the visitor stopped it. */
 bool c2d_visit_parts(const c2d_shape *shape, const c2d_pose *pose, c2d_search *search);
+
+/* The same, with a whole shape as A. The search's own probe is ignored. */
+bool c2d_visit_parts_near(const c2d_shape *shape, const c2d_pose *pose, const c2d_shape *other,
+                          const c2d_pose *other_pose, c2d_search *search);
 
 /* A search of two shapes for the pairs of parts near each other. */
 typedef struct c2d_pair_search {

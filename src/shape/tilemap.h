@@ -30,7 +30,8 @@ typedef struct c2d_tilemap {
     c2d_vec tile_size, inverse_size;
     c2d_vec overhang;      /* how far a tile can reach beyond its cell, under any flips */
     c2d_vec2 full_cell[4]; /* the core of a tile without a shape */
-    uint32_t *cells;       /* followed by the occupancy words, `state_size` bytes in all */
+    float cell_magnitude;
+    uint32_t *cells; /* followed by the occupancy words, `state_size` bytes in all */
 
     /* The definitions: open addressing, at most half full, with a power of two of slots or none. */
     c2d_tile *tiles;
@@ -47,20 +48,17 @@ C2D_INLINE const c2d_tilemap *c2d_tilemap_of(const c2d_shape *shape) {
     return (const c2d_tilemap *)shape;
 }
 
-/* A number that grows whenever a cell or a definition changes, and on every restore. */
+/* A number that grows whenever a cell or a definition changes, and on every copy of cells into it.
+ */
 C2D_INLINE uint64_t c2d_tilemap_revision(const c2d_shape *map) {
     return c2d_tilemap_of(map)->revision;
 }
 
-/* The bytes that c2d_tilemap_save() writes: the cells, and not the definitions. */
-C2D_INLINE size_t c2d_tilemap_state_size(const c2d_shape *map) {
-    return c2d_tilemap_of(map)->state_size;
-}
+/* A new map with the same cells and definitions, or NULL with a report against `function`. */
+c2d_shape *c2d_tilemap_clone(const char *function, const c2d_shape *map);
 
-void c2d_tilemap_save(const c2d_shape *map, void *state);
-
-/* The state comes from a map with the same columns and rows. */
-void c2d_tilemap_restore(c2d_shape *map, const void *state);
+/* Copies the cells, and not the definitions, between maps with the same columns and rows. */
+void c2d_tilemap_copy_cells(c2d_shape *to, const c2d_shape *from);
 
 /* What an id without a definition means. */
 extern const c2d_tile c2d_default_tile;

@@ -15,7 +15,7 @@ enum {
     C2D_BVH_STACK = 3 * C2D_BVH_MAX_DEPTH + 1
 };
 
-/* Unused children have NaN bounds, which meet nothing, not even an infinite box. */
+/* Unused children are 0, and have NaN bounds, which meet nothing, not even an infinite box. */
 typedef struct c2d_bvh_node {
     float min_x[4], min_y[4], max_x[4], max_y[4];
     uint32_t children[4];

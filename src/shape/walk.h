@@ -1,0 +1,46 @@
+/* The state of a search as it descends through a shape. Only the files behind parts.h use it.
+ *
+ * Walks recurse by at most the levels of a tile map's pyramid plus C2D_MAX_NESTING. */
+#ifndef C2D_SHAPE_WALK_H
+#define C2D_SHAPE_WALK_H
+
+#include "shape/view.h"
+
+typedef struct c2d_walk {
+    c2d_search *search;
+    const c2d_part *probe;
+    c2d_part part; /* the next to be offered, whose frame and names are set on the way down */
+
+    /* NULL, or a closer look at a wanted box that holds several parts, in the frame of `part`. It
+     * may raise the box's rank, and returns whether the box is to be opened. */
+    bool (*screen)(struct c2d_walk *walk, const c2d_region *box, double *rank);
+} c2d_walk;
+
+/* Each returns false if the visitor stopped it. */
+
+/* Walks a whole shape. The walk's search, probe and screen must be set. */
+bool c2d_walk_shape(c2d_walk *walk, const c2d_shape *shape, const c2d_pose *pose);
+
+/* Walks a shape other than a tile map in the walk's present frame, below `depth` names. */
+bool c2d_walk_bounded(c2d_walk *walk, const c2d_shape *shape, uint32_t depth);
+
+bool c2d_walk_tilemap(c2d_walk *walk, const c2d_shape *shape);
+
+/* A box that waits to be opened. */
+typedef struct c2d_pending {
+    double rank;
+    uint32_t place;
+} c2d_pending;
+
+/* Pushes onto a stack whose entries from `base` up are kept with the least rank on top, and of
+ * equal ranks the first pushed. */
+C2D_INLINE void c2d_pending_push(c2d_pending *stack, uint32_t base, uint32_t *top,
+                                 c2d_pending entry) {
+    uint32_t i = (*top)++;
+    for (; i > base && stack[i - 1].rank <= entry.rank; i--) {
+        stack[i] = stack[i - 1];
+    }
+    stack[i] = entry;
+}
+
+#endif

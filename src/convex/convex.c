@@ -55,20 +55,39 @@ static void measure(c2d_convex *convex) {
     c2d_vec span = convex->count == 2
                        ? c2d_sub(c2d_widen(convex->points[1]), c2d_widen(convex->points[0]))
                        : c2d_sub(high, low);
-    convex->centre = c2d_narrow(c2d_scale(c2d_add(low, high), 0.5));
+    convex->centre = c2d_narrow(c2d_convex_centre(convex));
     convex->half = c2d_narrow(c2d_scale(span, 0.5));
 
     double reach = 0;
     double magnitude = 0;
     for (uint32_t i = 0; i < convex->count; i++) {
         c2d_vec point = c2d_widen(convex->points[i]);
-        c2d_vec arm = c2d_sub(point, c2d_widen(convex->centre));
-        reach = c2d_max(reach, c2d_dot(arm, arm));
+        c2d_vec arm = c2d_sub(point, c2d_convex_centre(convex));
+        c2d_vec rounded_arm = c2d_sub(point, c2d_widen(convex->centre));
+        reach = c2d_max(reach, c2d_max(c2d_dot(arm, arm), c2d_dot(rounded_arm, rounded_arm)));
         magnitude = c2d_max(magnitude, c2d_norm1(point));
     }
     convex->reach = rounded_up((sqrt(reach) + convex->radius) * (1 + 0x1p-50));
     convex->magnitude = rounded_up((magnitude + convex->radius) * (1 + 0x1p-50));
     convex->remote = c2d_norm1(c2d_widen(convex->centre)) > 2.0 * convex->reach;
+}
+
+static void find_faces(c2d_convex *convex) {
+    const float sides[4] = {convex->core.min.x, convex->core.min.y, convex->core.max.x,
+                            convex->core.max.y};
+    for (int side = 0; side < 4; side++) {
+        float start = FLT_MAX;
+        float end = -FLT_MAX;
+        for (uint32_t i = 0; i < convex->count; i++) {
+            c2d_vec2 p = convex->points[i];
+            if ((side % 2 ? p.y : p.x) == sides[side]) {
+                start = c2d_minf(start, side % 2 ? p.x : p.y);
+                end = c2d_maxf(end, side % 2 ? p.x : p.y);
+            }
+        }
+        convex->face_start[side] = start;
+        convex->face_end[side] = end;
+    }
 }
 
 static void fill_lanes(const c2d_convex *convex, c2d_lanes *lanes) {
@@ -81,7 +100,7 @@ static void fill_lanes(const c2d_convex *convex, c2d_lanes *lanes) {
         c2d_vec start = c2d_widen(convex->points[i]);
         c2d_vec end = c2d_widen(convex->points[(i + 1) % count]);
         c2d_vec edge = c2d_sub(end, start);
-        c2d_vec2 corner = c2d_narrow(c2d_sub(is_end ? end : start, c2d_widen(convex->centre)));
+        c2d_vec2 corner = c2d_narrow(c2d_sub(is_end ? end : start, c2d_convex_centre(convex)));
         c2d_vec2 normal = c2d_narrow(c2d_unit(is_end ? edge : c2d_right(edge)));
         c2d_lanes *block = &lanes[lane / 8];
         block->x[lane % 8] = corner.x;
@@ -105,7 +124,23 @@ void c2d_convex_init(c2d_convex *convex, void *storage, const c2d_vec2 *points, 
                            .lanes = lanes};
     convex->form = (uint8_t)form_of(convex, infinite);
     measure(convex);
+    find_faces(convex);
     fill_lanes(convex, lanes);
+}
+
+void c2d_convex_init_point(c2d_convex *convex, c2d_vec2 *storage, c2d_vec2 point) {
+    float magnitude = (fabsf(point.x) + fabsf(point.y)) * (1 + 0x1p-22F);
+    *storage = point;
+    *convex = (c2d_convex){.form = C2D_FORM_DISC,
+                           .simd = (uint8_t)c2d_simd_level(),
+                           .remote = magnitude > 0,
+                           .centre = point,
+                           .magnitude = magnitude,
+                           .core = {point, point},
+                           .count = 1,
+                           .points = storage,
+                           .face_start = {point.y, point.x, point.y, point.x},
+                           .face_end = {point.y, point.x, point.y, point.x}};
 }
 
 void c2d_convex_init_composite(c2d_convex *convex) {

@@ -16,7 +16,7 @@ typedef enum c2d_form {
     C2D_FORM_COUNT
 } c2d_form;
 
-/* Eight edges, measured from the centre and rounded. Spare lanes repeat earlier edges. A capsule
+/* Eight edges, measured from the unrounded centre. Spare lanes repeat earlier edges. A capsule
  * has four: its two sides, and between them two of no length that face along it. */
 typedef struct c2d_lanes {
     float x[8], y[8];   /* where the edge starts */
@@ -36,8 +36,16 @@ typedef struct c2d_convex {
     c2d_box core;    /* the exact bounds of the core */
     uint32_t count;
     const c2d_vec2 *points;
-    const c2d_lanes *lanes; /* (count + 7) / 8 of them; none for a disc or a line */
+    const c2d_lanes *lanes; /* (count + 7) / 8 of them; none for a disc */
+    /* The exact stretch of each side of `core` that the core touches, in the order of its fields.
+     */
+    float face_start[4], face_end[4];
 } c2d_convex;
+
+/* The middle of the core's bounds, to within 2^-53 of itself. */
+C2D_INLINE c2d_vec c2d_convex_centre(const c2d_convex *convex) {
+    return c2d_scale(c2d_add(c2d_widen(convex->core.min), c2d_widen(convex->core.max)), 0.5);
+}
 
 /* The bytes of storage, aligned for floats, that c2d_convex_init() needs. */
 size_t c2d_convex_storage_size(uint32_t count);
@@ -45,6 +53,9 @@ size_t c2d_convex_storage_size(uint32_t count);
 /* Copies the points, which meet c2d_part's rules, to `storage` and derives the rest. */
 void c2d_convex_init(c2d_convex *convex, void *storage, const c2d_vec2 *points, uint32_t count,
                      float radius, bool infinite);
+
+/* The same for a point, quickly. */
+void c2d_convex_init_point(c2d_convex *convex, c2d_vec2 *storage, c2d_vec2 point);
 
 /* Sets the fields that a shape which is not convex needs for dispatch. */
 void c2d_convex_init_composite(c2d_convex *convex);

@@ -1,0 +1,1 @@
+c2d_sources(csv.c)

@@ -1,0 +1,150 @@
+/* The ray runs along +x of the polygon's own frame. An edge counts if its low end is at or below
+ * the ray and its high end is above, which is right at vertices and for horizontal edges. */
+#include "shape/polygon/locate.h"
+
+#include "shape/polygon/grid.h"
+
+/* What an edge is to the ray. */
+enum { MISSED = 0, CROSSED = 1, TOUCHED = 2 };
+
+typedef struct query {
+    const c2d_pose *pose, *point_pose;
+    c2d_vec2 point;
+    c2d_vec local; /* the point in the polygon's frame */
+    double error;  /* in each coordinate of that */
+} query;
+
+/* The signs are those of the ends' offsets from the point, and of the turn from the edge to it. */
+static int judge_edge(int low_x, int low_y, int high_x, int high_y, int turn) {
+    if (low_y > 0 || high_y < 0) {
+        return MISSED;
+    }
+    if (turn == 0 && low_x * high_x <= 0) {
+        return TOUCHED;
+    }
+    return high_y > 0 && turn > 0 ? CROSSED : MISSED;
+}
+
+/* A pose turns and scales, so signs in the world along the frame's axes are signs in the frame. */
+static int meet_edge_in_world(const query *q, const c2d_grid_edge *edge) {
+    c2d_frame frame = c2d_frame_of(q->pose);
+    c2d_frame point_frame = c2d_frame_of(q->point_pose);
+    c2d_site point = {&point_frame, q->point};
+    c2d_vector ray = c2d_vector_of((c2d_vec2){q->pose->c, q->pose->s});
+    c2d_vector low = c2d_vector_between(point, (c2d_site){&frame, edge->low});
+    c2d_vector high = c2d_vector_between(point, (c2d_site){&frame, edge->high});
+    return judge_edge(c2d_dot_sign(&ray, &low), c2d_cross_sign(&ray, &low),
+                      c2d_dot_sign(&ray, &high), c2d_cross_sign(&ray, &high),
+                      c2d_cross_sign(&low, &high));
+}
+
+/* Whether `sum`, the float nearest a + b, is that sum exactly. */
+static bool is_exact_sum(float a, float b, float sum) { return sum - a == b && sum - b == a; }
+
+/* Without rotation the point's place in the frame is most often a pair of floats, and ties, as on a
+ * floor, are then cheap. */
+static bool exact_local_point(const query *q, c2d_vec2 *local) {
+    const c2d_pose *from = q->point_pose;
+    const c2d_pose *to = q->pose;
+    c2d_vec2 shift = {from->x - to->x, from->y - to->y};
+    *local = (c2d_vec2){q->point.x + shift.x, q->point.y + shift.y};
+    return from->c == 1 && from->s == 0 && to->c == 1 && to->s == 0 &&
+           is_exact_sum(from->x, -to->x, shift.x) && is_exact_sum(from->y, -to->y, shift.y) &&
+           is_exact_sum(q->point.x, shift.x, local->x) &&
+           is_exact_sum(q->point.y, shift.y, local->y);
+}
+
+static int compare(float a, float b) { return (a > b) - (a < b); }
+
+static C2D_NOINLINE int meet_edge_exactly(const query *q, const c2d_grid_edge *edge) {
+    c2d_vec2 point;
+    if (!exact_local_point(q, &point)) {
+        return meet_edge_in_world(q, edge);
+    }
+    return judge_edge(compare(edge->low.x, point.x), compare(edge->low.y, point.y),
+                      compare(edge->high.x, point.x), compare(edge->high.y, point.y),
+                      c2d_orientation(edge->low, edge->high, point));
+}
+
+/* With e the point's error and S the sum of the four offsets' magnitudes, the turn is off by less
+ * than e S from the point, whose errors in the two offsets are one and the same, and by 2^-51 of
+ * its products from rounding. */
+C2D_INLINE int meet_edge(const query *q, const c2d_grid_edge *edge) {
+    c2d_vec low = c2d_sub(c2d_widen(edge->low), q->local);
+    c2d_vec high = c2d_sub(c2d_widen(edge->high), q->local);
+    double turn = c2d_cross(low, high);
+    double size = c2d_norm1(low) + c2d_norm1(high);
+    double doubt = size * (2 * q->error + 0x1p-50 * size);
+    bool spans = (low.y < 0) & (high.y > 0);
+    bool level = c2d_min(fabs(low.y), fabs(high.y)) <= 2 * q->error;
+    if (C2D_UNLIKELY(level | (fabs(turn) <= doubt))) {
+        return meet_edge_exactly(q, edge);
+    }
+    return spans & (turn > 0);
+}
+
+static c2d_location location_of(uint32_t crossings, int seen) {
+    if (seen & TOUCHED) {
+        return C2D_ON_BOUNDARY;
+    }
+    return (crossings & 1) ? C2D_INSIDE : C2D_OUTSIDE;
+}
+
+static C2D_NOINLINE c2d_location cross_run(const c2d_grid *grid, const query *q, uint32_t start) {
+    const uint32_t *entry = grid->lists + start;
+    uint32_t crossings = 0;
+    int seen = MISSED;
+    for (; *entry < C2D_GRID_OUTSIDE; entry++) {
+        int meeting = meet_edge(q, &grid->edges[*entry]);
+        crossings += (uint32_t)meeting;
+        seen |= meeting;
+    }
+    return location_of(crossings + (*entry == C2D_GRID_INSIDE), seen);
+}
+
+static C2D_NOINLINE c2d_location cross_all(const c2d_grid *grid, const query *q) {
+    uint32_t crossings = 0;
+    int seen = MISSED;
+    for (uint32_t i = 0; i < grid->edge_count; i++) {
+        int meeting = meet_edge(q, &grid->edges[i]);
+        crossings += (uint32_t)meeting;
+        seen |= meeting;
+    }
+    return location_of(crossings, seen);
+}
+
+/* Products of floats are exact, so the offset between the two rounds three times, by 2^-53 of its
+ * terms. Turning it back rounds five times more, and grows errors by at most 1.42: 2^-49 covers it.
+ */
+C2D_INLINE void place_point(query *q) {
+    const c2d_pose *from = q->point_pose;
+    const c2d_pose *to = q->pose;
+    c2d_vec point = c2d_widen(q->point);
+    c2d_vec shift = {(double)from->x - to->x, (double)from->y - to->y};
+    c2d_vec turned = c2d_add(c2d_scale(point, from->c), c2d_scale(c2d_left(point), from->s));
+    c2d_vec offset = c2d_add(shift, turned);
+    c2d_vec axis = {to->c, to->s};
+    q->local = c2d_scale((c2d_vec){c2d_dot(axis, offset), c2d_cross(axis, offset)},
+                         1 / c2d_dot(axis, axis));
+    q->error = 0x1p-49 * (c2d_norm1(shift) + c2d_norm1(turned));
+}
+
+c2d_location c2d_polygon_locate(const c2d_shape *polygon, const c2d_pose *pose, c2d_vec2 point,
+                                const c2d_pose *point_pose) {
+    const c2d_grid *grid = c2d_composite_of(polygon)->locator;
+    query q = {.pose = pose, .point_pose = point_pose, .point = point};
+    place_point(&q);
+    c2d_vec place = c2d_grid_place(grid, q.local);
+    if (C2D_UNLIKELY(q.error > grid->margin)) {
+        /* The polygon is tiny beside the poses. Only if it is near are all its edges tried. */
+        c2d_vec slack = c2d_scale(grid->scale, 2 * q.error);
+        bool is_near =
+            fabs(place.x) <= grid->size.x + slack.x && fabs(place.y) <= grid->size.y + slack.y;
+        return is_near ? cross_all(grid, &q) : C2D_OUTSIDE;
+    }
+    if (!((place.x >= 0) & (place.x < grid->size.x) & (place.y >= 0) & (place.y < grid->size.y))) {
+        return C2D_OUTSIDE;
+    }
+    uint32_t cell = grid->cells[(uint32_t)place.y * grid->columns + (uint32_t)place.x];
+    return cell >= C2D_GRID_OUTSIDE ? location_of(cell, MISSED) : cross_run(grid, &q, cell);
+}

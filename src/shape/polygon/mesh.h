@@ -1,0 +1,53 @@
+/* A polygon's solid part as convex faces, each a counterclockwise cycle of half-edges. A stretch of
+ * outline with nothing solid on either side is a face of two. */
+#ifndef C2D_SHAPE_POLYGON_MESH_H
+#define C2D_SHAPE_POLYGON_MESH_H
+
+#include "shape/composite.h"
+#include "shape/polygon/status.h"
+
+/* Marks a `twin` that is instead the number of the user's edge along which the half-edge runs. */
+#define C2D_MESH_BORDER 0x80000000U
+
+typedef struct c2d_half_edge {
+    uint32_t origin; /* an index into the user's points */
+    uint32_t next, previous;
+    uint32_t twin;
+} c2d_half_edge;
+
+typedef struct c2d_mesh {
+    const char *function; /* to report against */
+    const c2d_vec2 *points;
+    c2d_half_edge *edges;
+    uint32_t count, capacity;
+} c2d_mesh;
+
+C2D_INLINE void c2d_mesh_link(c2d_mesh *mesh, uint32_t edge, uint32_t next) {
+    mesh->edges[edge].next = next;
+    mesh->edges[next].previous = edge;
+}
+
+C2D_INLINE c2d_vec2 c2d_mesh_origin(const c2d_mesh *mesh, uint32_t edge) {
+    return mesh->points[mesh->edges[edge].origin];
+}
+
+/* The sweep line's stop at one place, which any number of the user's vertices may share. */
+typedef struct c2d_stop {
+    c2d_vec2 point;
+    uint32_t vertex;       /* one of those vertices */
+    uint32_t below, above; /* the nearest strands that miss it; those between them meet it */
+    /* Between the two calls below: the half-edge that leaves it in the region above `below`, and
+     * the one that reaches it in the region below `above`, where those are solid. */
+    uint32_t leaving, reaching;
+} c2d_stop;
+
+/* Triangulate as the sweep goes: the first is called while the status holds the strands that reach
+ * the stop, the second once it holds those that leave it. They fail only for want of memory. */
+bool c2d_mesh_arrive(c2d_mesh *mesh, c2d_strand *strands, c2d_stop *stop);
+bool c2d_mesh_depart(c2d_mesh *mesh, c2d_strand *strands, const c2d_stop *stop);
+
+/* Makes the triangles of a finished mesh stout and merges them. Returns one block, which holds the
+ * arrays of `pieces`, or reports and gives NULL. The mesh is used up. */
+void *c2d_mesh_pieces(c2d_mesh *mesh, c2d_pieces *pieces);
+
+#endif

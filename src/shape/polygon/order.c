@@ -1,0 +1,108 @@
+#include "shape/polygon/order.h"
+
+#include <string.h>
+
+enum { FEW_ITEMS = 48, DIGITS = 4, DIGIT_VALUES = 256 };
+
+/* The index, below a key that orders as the coordinate does. */
+static uint64_t keyed(float coordinate, uint32_t index) {
+    uint32_t bits = 0;
+    if (coordinate != 0) {
+        memcpy(&bits, &coordinate, sizeof bits);
+    }
+    uint32_t key = bits ^ ((0U - (bits >> 31)) | 0x80000000U);
+    return (uint64_t)key << 32 | index;
+}
+
+static uint32_t key_of(uint64_t item) { return (uint32_t)(item >> 32); }
+
+static uint32_t digit_of(uint64_t item, int digit) { return (key_of(item) >> (8 * digit)) & 255; }
+
+static void insertion_sort(uint64_t *items, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        uint64_t item = items[i];
+        uint32_t j = i;
+        for (; j > 0 && key_of(item) < key_of(items[j - 1]); j--) {
+            items[j] = items[j - 1];
+        }
+        items[j] = item;
+    }
+}
+
+static void radix_sort(uint64_t *items, uint64_t *spare, uint32_t count) {
+    uint32_t places[DIGITS][DIGIT_VALUES] = {{0}};
+    for (uint32_t i = 0; i < count; i++) {
+        for (int digit = 0; digit < DIGITS; digit++) {
+            places[digit][digit_of(items[i], digit)]++;
+        }
+    }
+    for (int digit = 0; digit < DIGITS; digit++) {
+        const uint64_t *from = (digit & 1) ? spare : items;
+        uint64_t *to = (digit & 1) ? items : spare;
+        uint32_t *place = places[digit];
+        for (uint32_t value = 0, total = 0; value < DIGIT_VALUES; value++) {
+            total += place[value];
+            place[value] = total - place[value];
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            to[place[digit_of(from[i], digit)]++] = from[i];
+        }
+    }
+}
+
+static void sort_by_key(uint64_t *items, uint64_t *spare, uint32_t count) {
+    if (count <= FEW_ITEMS) {
+        insertion_sort(items, count);
+    } else {
+        radix_sort(items, spare, count);
+    }
+}
+
+void c2d_sort_points(const c2d_vec2 *points, uint32_t *indexes, uint32_t count, uint64_t *spare) {
+    uint64_t *items = spare + count;
+    for (uint32_t i = 0; i < count; i++) {
+        items[i] = keyed(points[indexes[i]].x, indexes[i]);
+    }
+    sort_by_key(items, spare, count);
+    for (uint32_t start = 0, end = 1; end <= count; end++) {
+        if (end < count && key_of(items[end]) == key_of(items[start])) {
+            continue;
+        }
+        if (end - start > 1) {
+            for (uint32_t i = start; i < end; i++) {
+                items[i] = keyed(points[(uint32_t)items[i]].y, (uint32_t)items[i]);
+            }
+            sort_by_key(items + start, spare, end - start);
+        }
+        start = end;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        indexes[i] = (uint32_t)items[i];
+    }
+}
+
+static void sift_down(uint32_t *heap, uint32_t count, uint32_t at, c2d_item_order less,
+                      const void *context) {
+    uint32_t item = heap[at];
+    for (uint32_t child = 2 * at + 1; child < count; child = 2 * at + 1) {
+        child += child + 1 < count && less(context, heap[child], heap[child + 1]);
+        if (!less(context, item, heap[child])) {
+            break;
+        }
+        heap[at] = heap[child];
+        at = child;
+    }
+    heap[at] = item;
+}
+
+void c2d_sort_items(uint32_t *items, uint32_t count, c2d_item_order less, const void *context) {
+    for (uint32_t at = count / 2; at-- > 0;) {
+        sift_down(items, count, at, less, context);
+    }
+    for (uint32_t last = count; last-- > 1;) {
+        uint32_t greatest = items[0];
+        items[0] = items[last];
+        items[last] = greatest;
+        sift_down(items, last, 0, less, context);
+    }
+}

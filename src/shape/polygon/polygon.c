@@ -1,0 +1,120 @@
+/* The constructors of polygons. */
+#include "shape/polygon/polygon.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "shape/polygon/locate.h"
+#include "shape/polygon/sweep.h"
+
+static c2d_shape *make_from_pieces(const char *function, const c2d_given *given,
+                                   const c2d_pieces *pieces) {
+    c2d_composite *polygon = c2d_pieces_shape_new(function, pieces, given);
+    if (!polygon) {
+        return NULL;
+    }
+    polygon->locator = c2d_locator_new(function, pieces);
+    if (!polygon->locator) {
+        c2d_shape_release(&polygon->shape);
+        return NULL;
+    }
+    return &polygon->shape;
+}
+
+static c2d_shape *make_by_splitting(const char *function, const c2d_given *given, float radius) {
+    size_t all = given->point_count;
+    c2d_given rings =
+        given->ring_sizes ? *given : (c2d_given){given->points, &all, given->point_count, 1};
+    c2d_mesh mesh = {.function = function, .points = given->points};
+    c2d_pieces pieces = {0};
+    void *block = c2d_sweep_rings(&rings, &mesh) ? c2d_mesh_pieces(&mesh, &pieces) : NULL;
+    c2d_free(mesh.edges);
+    if (!block) {
+        return NULL;
+    }
+    c2d_shape *shape = NULL;
+    if (radius > 0) {
+        c2d_fail(C2D_ERROR_GEOMETRY, function,
+                 "points: the outline is not convex; c2d_hull_new() makes it so");
+    } else {
+        shape = make_from_pieces(function, given, &pieces);
+    }
+    c2d_free(block);
+    return shape;
+}
+
+c2d_shape *c2d_make_polygon(const char *function, const c2d_given *given, float radius) {
+    enum { FEW_POINTS = 64 };
+    if (given->ring_sizes && given->ring_count > 1) {
+        return make_by_splitting(function, given, radius);
+    }
+    c2d_vec2 few[FEW_POINTS];
+    c2d_vec2 *core = given->point_count <= FEW_POINTS
+                         ? few
+                         : c2d_allocate(function, given->point_count, sizeof *core);
+    if (!core) {
+        return NULL;
+    }
+    uint32_t size = c2d_convex_core(given->points, given->point_count, core);
+    c2d_shape *shape =
+        size > 0 ? c2d_convex_shape_new(function, C2D_KIND_POLYGON, core, size, radius, given)
+                 : NULL;
+    if (core != few) {
+        c2d_free(core);
+    }
+    return size > 0 ? shape : make_by_splitting(function, given, radius);
+}
+
+c2d_shape *c2d_polygon_new(const c2d_vec2 *points, size_t count) {
+    if (!c2d_check_points(__func__, points, count)) {
+        return NULL;
+    }
+    c2d_given given = {.points = points, .point_count = (uint32_t)count};
+    return c2d_make_polygon(__func__, &given, 0);
+}
+
+c2d_shape *c2d_rounded_polygon_new(const c2d_vec2 *points, size_t count, float radius) {
+    if (!c2d_check_points(__func__, points, count) ||
+        !c2d_check_radius(__func__, "radius", radius)) {
+        return NULL;
+    }
+    c2d_given given = {.points = points, .point_count = (uint32_t)count};
+    return c2d_make_polygon(__func__, &given, radius);
+}
+
+/* Checks the sizes of the rings and adds them up. */
+static bool check_rings(const char *function, const size_t *ring_sizes, size_t ring_count,
+                        size_t *total) {
+    if (ring_count == 0) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, function, "ring_count is 0");
+    }
+    if (!c2d_check_pointer(function, "ring_sizes", ring_sizes)) {
+        return false;
+    }
+    if (ring_count > C2D_MAX_POINTS) {
+        return c2d_fail(C2D_ERROR_LIMIT, function, "ring_count is past the limit of %d",
+                        C2D_MAX_POINTS);
+    }
+    for (unsigned ring = 0; ring < ring_count; ring++) {
+        if (ring_sizes[ring] == 0) {
+            return c2d_fail(C2D_ERROR_ARGUMENT, function, "ring_sizes[%u] is 0", ring);
+        }
+        if (ring_sizes[ring] > C2D_MAX_POINTS - *total) {
+            return c2d_fail(C2D_ERROR_LIMIT, function,
+                            "ring_sizes[%u] takes the points past the limit of %d", ring,
+                            C2D_MAX_POINTS);
+        }
+        *total += ring_sizes[ring];
+    }
+    return true;
+}
+
+c2d_shape *c2d_polygon_with_holes(const c2d_vec2 *points, const size_t *ring_sizes,
+                                  size_t ring_count) {
+    size_t total = 0;
+    if (!check_rings(__func__, ring_sizes, ring_count, &total) ||
+        !c2d_check_points(__func__, points, total)) {
+        return NULL;
+    }
+    c2d_given given = {points, ring_sizes, (uint32_t)total, (uint32_t)ring_count};
+    return c2d_make_polygon(__func__, &given, 0);
+}

@@ -1,0 +1,19 @@
+/* Making polygons from points that are known to be in range. Each call reports against `function`.
+ */
+#ifndef C2D_SHAPE_POLYGON_POLYGON_H
+#define C2D_SHAPE_POLYGON_POLYGON_H
+
+#include "shape/shape.h"
+
+/* Any polygon. A radius other than 0 demands a convex one. */
+c2d_shape *c2d_make_polygon(const char *function, const c2d_given *given, float radius);
+
+/* The polygon whose points are the corners of the hull, counterclockwise. */
+c2d_shape *c2d_make_hull(const char *function, const c2d_vec2 *points, uint32_t count,
+                         float radius);
+
+/* If a ring goes once around a convex polygon, or lies on one line, writes its core by c2d_part's
+ * rules to `core`, which has room for `count` points, and returns the core's size. Otherwise 0. */
+uint32_t c2d_convex_core(const c2d_vec2 *points, uint32_t count, c2d_vec2 *core);
+
+#endif

@@ -1,0 +1,335 @@
+/* All the numbers here are small multiples of 2^-20, so doubles hold their products exactly. */
+#include "polygon/lattice.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct spot {
+    double x, y;
+} spot;
+
+typedef struct stick {
+    spot from, to;
+    size_t ring;
+} stick;
+
+static spot spot_of(c2d_vec2 p) { return (spot){p.x, p.y}; }
+static spot minus(spot a, spot b) { return (spot){a.x - b.x, a.y - b.y}; }
+static bool same(spot a, spot b) { return a.x == b.x && a.y == b.y; }
+static double cross(spot a, spot b) { return a.x * b.y - a.y * b.x; }
+static double dot(spot a, spot b) { return a.x * b.x + a.y * b.y; }
+static double side_of(stick s, spot p) { return cross(minus(s.to, s.from), minus(p, s.from)); }
+
+static bool holds(stick s, spot p) {
+    return side_of(s, p) == 0 && dot(minus(s.from, p), minus(s.to, p)) <= 0;
+}
+
+static size_t ring_of(const lattice_rings *rings, size_t point, size_t *start) {
+    size_t ring = 0;
+    for (*start = 0; point >= *start + rings->sizes[ring]; ring++) {
+        *start += rings->sizes[ring];
+    }
+    return ring;
+}
+
+static size_t after(const lattice_rings *rings, size_t point) {
+    size_t start;
+    size_t ring = ring_of(rings, point, &start);
+    return start + (point - start + 1) % rings->sizes[ring];
+}
+
+static stick edge_at(const lattice_rings *rings, size_t edge) {
+    size_t start;
+    return (stick){spot_of(rings->points[edge]), spot_of(rings->points[after(rings, edge)]),
+                   ring_of(rings, edge, &start)};
+}
+
+static bool cross_properly(stick a, stick b) {
+    return side_of(a, b.from) * side_of(a, b.to) < 0 && side_of(b, a.from) * side_of(b, a.to) < 0;
+}
+
+bool lattice_edge_holds(const lattice_rings *rings, size_t edge, c2d_vec2 point) {
+    return edge < rings->count && holds(edge_at(rings, edge), spot_of(point));
+}
+
+bool lattice_edges_meet(const lattice_rings *rings, size_t edge, size_t other) {
+    stick a = edge_at(rings, edge);
+    stick b = edge_at(rings, other);
+    return cross_properly(a, b) || holds(a, b.from) || holds(a, b.to) || holds(b, a.from) ||
+           holds(b, a.to);
+}
+
+static int winding(const lattice_rings *rings, size_t ring, spot p) {
+    size_t start = 0;
+    for (size_t i = 0; i < ring; i++) {
+        start += rings->sizes[i];
+    }
+    int turns = 0;
+    spot from = spot_of(rings->points[start + rings->sizes[ring] - 1]);
+    for (size_t i = start; i < start + rings->sizes[ring]; i++) {
+        stick s = {from, spot_of(rings->points[i]), ring};
+        turns += s.from.y <= p.y && s.to.y > p.y && side_of(s, p) > 0;
+        turns -= s.to.y <= p.y && s.from.y > p.y && side_of(s, p) < 0;
+        from = s.to;
+    }
+    return turns;
+}
+
+static bool is_solid(const lattice_rings *rings, spot p) {
+    bool solid = winding(rings, 0, p) != 0;
+    for (size_t ring = 1; ring < rings->ring_count; ring++) {
+        solid = solid && winding(rings, ring, p) == 0;
+    }
+    return solid;
+}
+
+/* A little way from p along a direction, and far less to its left (1) or right (-1). */
+static spot beside(spot p, spot along, int side) {
+    return (spot){p.x + along.x * 0x1p-10 - side * along.y * 0x1p-20,
+                  p.y + along.y * 0x1p-10 + side * along.x * 0x1p-20};
+}
+
+/* The pairs of points on either side of an edge, just past each vertex that lies on it. */
+typedef struct banks {
+    spot left, right, middle;
+} banks;
+
+static size_t list_banks(const lattice_rings *rings, stick s, banks *out) {
+    size_t count = 0;
+    for (size_t i = 0; i < rings->count; i++) {
+        spot p = spot_of(rings->points[i]);
+        spot along = minus(s.to, s.from);
+        if (holds(s, p) && !same(p, s.to)) {
+            out[count++] = (banks){beside(p, along, 1), beside(p, along, -1), beside(p, along, 0)};
+        }
+    }
+    return count;
+}
+
+static bool is_wound_wrongly(const lattice_rings *rings) {
+    int least[MAX_LATTICE_RINGS] = {0};
+    int most[MAX_LATTICE_RINGS] = {0};
+    for (size_t edge = 0; edge < rings->count; edge++) {
+        stick s = edge_at(rings, edge);
+        banks list[MAX_LATTICE_POINTS];
+        for (size_t i = list_banks(rings, s, list); i-- > 0;) {
+            int left = winding(rings, s.ring, list[i].left);
+            int right = winding(rings, s.ring, list[i].right);
+            least[s.ring] = (int)fmin(least[s.ring], fmin(left, right));
+            most[s.ring] = (int)fmax(most[s.ring], fmax(left, right));
+        }
+        if (most[s.ring] - least[s.ring] > 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether direction d is strictly within the counterclockwise turn from a to b. */
+static bool is_between(spot a, spot d, spot b) {
+    if (cross(a, b) == 0 && dot(a, b) > 0) {
+        return false;
+    }
+    return cross(a, b) >= 0 ? cross(a, d) > 0 && cross(d, b) > 0
+                            : cross(a, d) > 0 || cross(d, b) > 0;
+}
+
+static bool passages_cross_at(const lattice_rings *rings, spot p) {
+    stick ways[MAX_LATTICE_POINTS];
+    size_t count = 0;
+    for (size_t edge = 0; edge < rings->count; edge++) {
+        stick s = edge_at(rings, edge);
+        if (!holds(s, p) || same(s.from, p)) {
+            continue;
+        }
+        for (size_t next = edge; same(s.to, p); next = after(rings, next)) {
+            s.to = spot_of(rings->points[after(rings, next)]);
+        }
+        ways[count++] = (stick){minus(s.from, p), minus(s.to, p), s.ring};
+    }
+    for (size_t i = 0; i < count * count; i++) {
+        stick a = ways[i / count];
+        stick b = ways[i % count];
+        if (is_between(a.from, b.from, a.to) && is_between(a.to, b.to, a.from)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_on_another_ring(const lattice_rings *rings, size_t ring, spot p) {
+    for (size_t edge = 0; edge < rings->count; edge++) {
+        stick s = edge_at(rings, edge);
+        if (s.ring != ring && !same(s.from, s.to) && holds(s, p)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static verdict judge_banks(const lattice_rings *rings, size_t ring, banks b) {
+    const spot sides[] = {b.left, b.right};
+    verdict result = VALID;
+    for (size_t other = 0; other < rings->ring_count; other++) {
+        int forbidden = 0;
+        for (int i = 0; i < 2 && other != ring; i++) {
+            bool is_forbidden = (winding(rings, other, sides[i]) != 0) == (other != 0);
+            if (is_forbidden && winding(rings, ring, sides[i]) != 0) {
+                return MISPLACED_HOLE;
+            }
+            forbidden += is_forbidden;
+        }
+        if (forbidden == 2) {
+            if (other == 0 || !is_on_another_ring(rings, ring, b.middle)) {
+                return MISPLACED_HOLE;
+            }
+            result = UNCLEAR;
+        }
+    }
+    return result;
+}
+
+static verdict judge_hole(const lattice_rings *rings, size_t ring) {
+    verdict result = VALID;
+    bool is_point = true;
+    spot p = {0, 0};
+    for (size_t edge = 0; edge < rings->count; edge++) {
+        stick s = edge_at(rings, edge);
+        if (s.ring != ring) {
+            continue;
+        }
+        is_point = is_point && same(s.from, s.to);
+        p = s.from;
+        banks list[MAX_LATTICE_POINTS];
+        for (size_t i = list_banks(rings, s, list); i-- > 0;) {
+            verdict v = judge_banks(rings, ring, list[i]);
+            result = v > result ? v : result;
+        }
+    }
+    bool is_stray = is_point && !is_on_another_ring(rings, ring, p) && !is_solid(rings, p);
+    return is_stray ? MISPLACED_HOLE : result;
+}
+
+bool lattice_hole_is_misplaced(const lattice_rings *rings, size_t ring) {
+    if (ring == 0 || ring >= rings->ring_count) {
+        return false;
+    }
+    /* A hole that swallows another shows it only at the other's edges. */
+    for (size_t edge = 0; edge < rings->count; edge++) {
+        banks list[MAX_LATTICE_POINTS];
+        for (size_t i = list_banks(rings, edge_at(rings, edge), list); i-- > 0;) {
+            if (judge_banks(rings, ring, list[i]) != VALID &&
+                (winding(rings, ring, list[i].left) || winding(rings, ring, list[i].right))) {
+                return true;
+            }
+        }
+    }
+    return judge_hole(rings, ring) != VALID;
+}
+
+verdict lattice_judge(const lattice_rings *rings) {
+    for (size_t i = 0; i < rings->count; i++) {
+        stick s = edge_at(rings, i);
+        for (size_t j = 0; j < i; j++) {
+            if (cross_properly(s, edge_at(rings, j))) {
+                return CROSSING;
+            }
+        }
+        if (passages_cross_at(rings, s.from)) {
+            return CROSSING;
+        }
+    }
+    verdict result = is_wound_wrongly(rings) ? CROSSING : VALID;
+    for (size_t ring = 1; ring < rings->ring_count && result != CROSSING; ring++) {
+        verdict v = judge_hole(rings, ring);
+        result = v > result ? v : result;
+    }
+    return result;
+}
+
+place lattice_locate(const lattice_rings *rings, c2d_vec2 point) {
+    spot p = spot_of(point);
+    bool on_ring = false;
+    bool surrounded = true;
+    for (size_t edge = 0; edge < rings->count; edge++) {
+        stick s = edge_at(rings, edge);
+        if (!holds(s, p)) {
+            continue;
+        }
+        on_ring = true;
+        for (int i = 0; i < 4; i++) {
+            spot along = minus(i < 2 ? s.from : s.to, p);
+            surrounded = surrounded && (same(along, (spot){0, 0}) ||
+                                        is_solid(rings, beside(p, along, (i & 1) ? 1 : -1)));
+        }
+    }
+    if (!on_ring) {
+        return is_solid(rings, p) ? INSIDE : OUTSIDE;
+    }
+    return surrounded && is_solid(rings, beside(p, (spot){1, 0}, 1)) ? INSIDE : BOUNDARY;
+}
+
+double lattice_area(const lattice_rings *rings) {
+    double twice[MAX_LATTICE_RINGS] = {0};
+    for (size_t edge = 0; edge < rings->count; edge++) {
+        stick s = edge_at(rings, edge);
+        twice[s.ring] += cross(s.from, s.to);
+    }
+    double area = fabs(twice[0]) / 2;
+    for (size_t ring = 1; ring < rings->ring_count; ring++) {
+        area -= fabs(twice[ring]) / 2;
+    }
+    return area;
+}
+
+static void insert_after(lattice_rings *rings, size_t at, c2d_vec2 point) {
+    size_t start;
+    rings->sizes[ring_of(rings, at, &start)]++;
+    memmove(&rings->points[at + 2], &rings->points[at + 1],
+            (rings->count++ - at - 1) * sizeof point);
+    rings->points[at + 1] = point;
+}
+
+static void remove_point(lattice_rings *rings, size_t at) {
+    size_t start;
+    size_t ring = ring_of(rings, at, &start);
+    if (rings->sizes[ring] > 1) {
+        rings->sizes[ring]--;
+        memmove(&rings->points[at], &rings->points[at + 1],
+                (--rings->count - at) * sizeof *rings->points);
+    }
+}
+
+static c2d_vec2 pick_point(const lattice_rings *rings, rng *random, int32_t side, c2d_vec2 near) {
+    int32_t choice = rng_int(random, 0, 3);
+    if (choice == 0) {
+        return rings->points[rng_int(random, 0, (int32_t)rings->count - 1)];
+    }
+    int32_t reach = choice == 1 ? side : 2;
+    c2d_vec2 point;
+    point.x = (float)rng_int(random, (int32_t)fmax(near.x - (float)reach, 0),
+                             (int32_t)fmin(near.x + (float)reach, side));
+    point.y = (float)rng_int(random, (int32_t)fmax(near.y - (float)reach, 0),
+                             (int32_t)fmin(near.y + (float)reach, side));
+    return point;
+}
+
+void lattice_mutate(lattice_rings *rings, rng *random, int32_t side, bool holes) {
+    size_t at = (size_t)rng_int(random, 0, (int32_t)rings->count - 1);
+    c2d_vec2 old = rings->points[at];
+    c2d_vec2 point = pick_point(rings, random, side, old);
+    int32_t choice = rings->count + 2 > MAX_LATTICE_POINTS ? 0 : rng_int(random, 0, 9);
+    if (choice < 2) {
+        remove_point(rings, at);
+    } else if (choice < 5) {
+        rings->points[at] = point;
+    } else if (choice == 5) {
+        insert_after(rings, at, old);
+        insert_after(rings, at, point);
+    } else if (choice == 6 && holes && rings->ring_count < MAX_LATTICE_RINGS) {
+        rings->sizes[rings->ring_count++] = 1;
+        rings->points[rings->count++] = point;
+    } else {
+        insert_after(rings, at, point);
+    }
+}

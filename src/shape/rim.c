@@ -1,0 +1,179 @@
+#include "shape/rim.h"
+
+c2d_vec c2d_curve_point(const c2d_curve *curve, double place) {
+    double height = curve->radius > 0 ? sqrt((curve->radius - place) * (curve->radius + place)) : 0;
+    return c2d_add_scaled(c2d_add_scaled(curve->centre, curve->along, place),
+                          c2d_right(curve->along), height);
+}
+
+c2d_vec c2d_curve_normal(const c2d_curve *curve, double place) {
+    c2d_curve unit = {.along = curve->along, .radius = 1};
+    return curve->radius > 0 ? c2d_curve_point(&unit, place / curve->radius)
+                             : c2d_right(curve->along);
+}
+
+/* An arc strays from its chord by at most half^2 / radius. */
+static c2d_curve curve_of(c2d_vec centre, c2d_vec along, double half, double radius) {
+    c2d_curve curve = {.centre = centre, .along = along, .half = half, .radius = radius};
+    c2d_vec a = c2d_curve_point(&curve, -half);
+    c2d_vec b = c2d_curve_point(&curve, half);
+    double bulge = radius > 0 ? half * half / radius : 0;
+    curve.low = (c2d_vec){c2d_min(a.x, b.x) - bulge, c2d_min(a.y, b.y) - bulge};
+    curve.high = (c2d_vec){c2d_max(a.x, b.x) + bulge, c2d_max(a.y, b.y) + bulge};
+    return curve;
+}
+
+static c2d_curve arc_between(c2d_vec centre, double radius, c2d_vec from, c2d_vec to) {
+    return curve_of(centre, c2d_left(c2d_unit(c2d_add(from, to))),
+                    radius * c2d_length(c2d_sub(to, from)) / 2, radius);
+}
+
+/* The arcs between two normals at most a half turn apart. Only a turn well past a quarter is
+ * halved, so that rounding cannot make more than four of those in one rim. */
+static size_t add_corner(c2d_vec centre, double radius, c2d_vec from, c2d_vec to,
+                         c2d_curve *curves) {
+    if (c2d_dot(from, to) > -0x1p-20) {
+        curves[0] = arc_between(centre, radius, from, to);
+        return 1;
+    }
+    c2d_vec middle = c2d_right(c2d_unit(c2d_sub(to, from)));
+    curves[0] = arc_between(centre, radius, from, middle);
+    curves[1] = arc_between(centre, radius, middle, to);
+    return 2;
+}
+
+size_t c2d_rim_of(const c2d_part *part, c2d_vec start, c2d_curve *curves) {
+    double radius = part->radius;
+    size_t count = 0;
+    if (part->count == 1) {
+        count = add_corner(start, radius, (c2d_vec){1, 0}, (c2d_vec){-1, 0}, curves);
+        return count + add_corner(start, radius, (c2d_vec){-1, 0}, (c2d_vec){1, 0}, curves + count);
+    }
+    c2d_vec first = c2d_widen(c2d_part_point(part, 0));
+    c2d_vec before = c2d_right(c2d_unit(c2d_part_edge(part, part->count - 1)));
+    for (uint32_t i = 0; i < part->count; i++) {
+        c2d_vec stored = c2d_sub(c2d_widen(c2d_part_point(part, i)), first);
+        c2d_vec vertex = c2d_add(start, c2d_frame_turn(&part->frame, stored));
+        c2d_vec edge = c2d_part_edge(part, i);
+        c2d_vec normal = c2d_right(c2d_unit(edge));
+        if (radius > 0) {
+            count += add_corner(vertex, radius, before, normal, curves + count);
+        }
+        c2d_vec middle = c2d_add_scaled(c2d_add_scaled(vertex, edge, 0.5), normal, radius);
+        curves[count++] = curve_of(middle, c2d_left(normal), c2d_length(edge) / 2, 0);
+        before = normal;
+    }
+    return count;
+}
+
+/* The point of a line nearest a circle's centre, and the two where they cross if they do. */
+static size_t meet_line_and_circle(c2d_vec point, c2d_vec direction, const c2d_curve *circle,
+                                   double tolerance, c2d_vec *points) {
+    c2d_vec offset = c2d_sub(circle->centre, point);
+    double height = fabs(c2d_cross(direction, offset));
+    points[0] = c2d_add_scaled(point, direction, c2d_dot(direction, offset));
+    if (circle->radius - height <= tolerance) {
+        return 1;
+    }
+    double half_chord = sqrt((circle->radius - height) * (circle->radius + height));
+    points[1] = c2d_add_scaled(points[0], direction, half_chord);
+    points[2] = c2d_add_scaled(points[0], direction, -half_chord);
+    return 3;
+}
+
+/* Where the whole lines or circles that carry two curves meet. */
+static size_t meet_carriers(const c2d_curve *a, const c2d_curve *b, double tolerance,
+                            c2d_vec *points) {
+    c2d_vec offset = c2d_sub(b->centre, a->centre);
+    if (a->radius == 0 && b->radius == 0) {
+        double sine = c2d_cross(a->along, b->along);
+        points[0] =
+            c2d_add_scaled(a->centre, a->along, sine != 0 ? c2d_cross(offset, b->along) / sine : 0);
+        return sine != 0;
+    }
+    if (a->radius == 0 || b->radius == 0) {
+        const c2d_curve *line = a->radius == 0 ? a : b;
+        return meet_line_and_circle(line->centre, line->along, line == a ? b : a, tolerance,
+                                    points);
+    }
+    double distance = c2d_length(offset);
+    if (distance <= tolerance) {
+        return 0;
+    }
+    /* Two circles meet on their radical axis, which the smaller cuts at the wider angle. */
+    const c2d_curve *small = a->radius < b->radius ? a : b;
+    double large_radius = c2d_max(a->radius, b->radius);
+    c2d_vec direction = c2d_scale(offset, (small == a ? 1 : -1) / distance);
+    double to_axis =
+        ((distance - large_radius) * (distance + large_radius) + small->radius * small->radius) /
+        (2 * distance);
+    return meet_line_and_circle(c2d_add_scaled(small->centre, direction, to_axis),
+                                c2d_left(direction), small, tolerance, points);
+}
+
+size_t c2d_curve_cuts(const c2d_curve *curve, const c2d_curve *other, double tolerance,
+                      double *places) {
+    if (other->low.x > curve->high.x + tolerance || other->high.x < curve->low.x - tolerance ||
+        other->low.y > curve->high.y + tolerance || other->high.y < curve->low.y - tolerance) {
+        return 0;
+    }
+    c2d_vec points[C2D_MAX_CURVE_CUTS] = {c2d_curve_point(other, -other->half),
+                                          c2d_curve_point(other, other->half)};
+    size_t found = 2 + meet_carriers(curve, other, tolerance, points + 2);
+    size_t count = 0;
+    for (size_t i = 0; i < found; i++) {
+        places[count] = c2d_dot(c2d_sub(points[i], curve->centre), curve->along);
+        count += fabs(places[count]) < curve->half;
+    }
+    return count;
+}
+
+/* A point is as far outside a convex set as it is outside the furthest of its tangents. */
+double c2d_rim_separation(const c2d_curve *curves, size_t count, c2d_vec point, c2d_vec *normal) {
+    double greatest = -INFINITY;
+    for (const c2d_curve *curve = curves; curve < curves + count; curve++) {
+        c2d_vec offset = c2d_sub(point, curve->centre);
+        c2d_vec direction = c2d_right(curve->along);
+        if (curve->radius > 0 && c2d_dot(direction, offset) > 0) {
+            double place = c2d_dot(c2d_unit(offset), curve->along) * curve->radius;
+            direction = c2d_curve_normal(curve, c2d_clamp(place, -curve->half, curve->half));
+        } else if (curve->radius > 0) {
+            continue;
+        }
+        double separation = c2d_dot(direction, offset) - curve->radius;
+        if (separation > greatest) {
+            greatest = separation;
+            *normal = direction;
+        }
+    }
+    return greatest;
+}
+
+/* The area between a unit circle and a chord of length 2 x: the integral of 2 t^2 / sqrt(1 - t^2)
+ * from 0 to x, by the binomial series. Within a quarter turn each term halves the last. */
+static double cap_area(double x) {
+    double term = 2 * x * x * x;
+    double area = 0;
+    for (int k = 0; term > 0x1p-53 * area; k++) {
+        area += term / (2 * k + 3);
+        term *= x * x * (2 * k + 1) / (2 * k + 2);
+    }
+    return area;
+}
+
+/* A triangle, and beyond its chord c a cap whose moment about the circle's centre is c^3 / 12. */
+c2d_mass c2d_curve_mass(const c2d_curve *curve, c2d_vec shift, double from, double to) {
+    c2d_vec start = c2d_curve_point(curve, from);
+    c2d_vec chord = c2d_sub(c2d_curve_point(curve, to), start);
+    start = c2d_add(start, shift);
+    double area = c2d_cross(start, chord) / 2;
+    c2d_mass mass = {area, c2d_scale(c2d_add_scaled(chord, start, 2), area / 3)};
+    if (curve->radius > 0) {
+        double x = c2d_min(c2d_length(chord) / (2 * curve->radius), 0.75);
+        double cap = curve->radius * curve->radius * cap_area(x);
+        mass.size += cap;
+        mass.moment = c2d_add_scaled(mass.moment, c2d_add(curve->centre, shift), cap);
+        mass.moment = c2d_add_scaled(mass.moment, c2d_right(chord), c2d_dot(chord, chord) / 12);
+    }
+    return mass;
+}

@@ -1,0 +1,244 @@
+/* The nearest free point is on some obstacle's outline. Along each side and arc the distance from
+ * zero grows both ways from a foot, so it is enough to march from there, jumping to the exit of
+ * each obstacle that is in the way. More obstacles only move an outline's nearest free point
+ * further, so it is found again only when it leads. */
+#include "query/frontier.h"
+
+/* A straight track leaves each obstacle once, so only rounding could take a march this far. */
+enum { MOST_STEPS = 8 * C2D_FRONTIER_CAPACITY };
+
+typedef struct march {
+    c2d_frontier *frontier;
+    const c2d_frontier_entry *owner;
+    c2d_place best;
+} march;
+
+static double tolerance_between(const march *m, const c2d_frontier_entry *entry) {
+    return m->owner->obstacle.tolerance + entry->obstacle.tolerance;
+}
+
+/* A number on the same side of the band from -tolerance to tolerance as the point's depth. */
+static double rough_depth(c2d_frontier_entry *entry, c2d_vec point, double tolerance) {
+    if (!c2d_obstacle_bounds_hold(&entry->obstacle, point, tolerance)) {
+        return -INFINITY;
+    }
+    if (c2d_norm1(c2d_sub(point, entry->sample)) >= fabs(entry->sample_depth) - 2 * tolerance) {
+        entry->sample = point;
+        entry->sample_depth = c2d_obstacle_depth(&entry->obstacle, point);
+    }
+    return entry->sample_depth;
+}
+
+static c2d_frontier_entry *find_cover(const march *m, c2d_vec point) {
+    for (uint32_t i = m->frontier->count; i-- > 0;) {
+        c2d_frontier_entry *entry = &m->frontier->entries[i];
+        double tolerance = tolerance_between(m, entry);
+        if (entry != m->owner && rough_depth(entry, point, tolerance) > tolerance) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+static bool touches(const march *m, c2d_frontier_entry *entry, c2d_vec point) {
+    double tolerance = tolerance_between(m, entry);
+    return rough_depth(entry, point, tolerance) >= -tolerance;
+}
+
+static bool is_in_seam(const march *m, c2d_vec point) {
+    c2d_frontier *frontier = m->frontier;
+    if (!frontier->is_seam) {
+        return false;
+    }
+    c2d_surroundings around;
+    c2d_surroundings_clear(&around);
+    for (uint32_t i = 0; i < frontier->count; i++) {
+        c2d_frontier_entry *entry = &frontier->entries[i];
+        if (touches(m, entry, point)) {
+            c2d_wedge wedge =
+                c2d_obstacle_wedge(&entry->obstacle, point, tolerance_between(m, entry));
+            c2d_surroundings_add(&around, &wedge);
+        }
+    }
+    return c2d_surroundings_are_tight(&around) &&
+           frontier->is_seam(frontier->context, point, m->owner->obstacle.tolerance);
+}
+
+/* A seam lasts at least until one of the obstacles that form it is left behind. Those that the
+ * track leaves at once do not count, since seams are open: it is still in one just beyond. */
+static double end_of_seam(const march *m, const c2d_track *track, double parameter) {
+    c2d_vec point = c2d_track_point(track, parameter);
+    double first = INFINITY;
+    for (uint32_t i = 0; i < m->frontier->count; i++) {
+        c2d_frontier_entry *entry = &m->frontier->entries[i];
+        if (touches(m, entry, point)) {
+            double tolerance = tolerance_between(m, entry);
+            double step = 1024 * tolerance / (track->radius > 0 ? track->radius : 1);
+            first = c2d_min(
+                first, c2d_obstacle_exit(&entry->obstacle, tolerance / 4, track, parameter + step));
+        }
+    }
+    return first;
+}
+
+/* Whether the sample that found a point covered shows that the rest of the track is too. */
+static bool covers_to_end(const c2d_frontier_entry *cover, const c2d_track *track, double from,
+                          double to) {
+    double length = (to - from) * (track->radius > 0 ? 2 * track->radius : 1);
+    return c2d_norm1(c2d_sub(c2d_track_point(track, from), cover->sample)) + length <
+           cover->sample_depth / 2;
+}
+
+static void settle(march *m, const c2d_track *track, double parameter, c2d_vec point) {
+    m->best.point = point;
+    m->best.distance = c2d_length(point);
+    if (parameter == 0 || m->best.distance == 0) {
+        bool behind = c2d_dot(point, track->normal) < -m->best.tolerance;
+        m->best.direction = behind ? c2d_neg(track->normal) : track->normal;
+    } else {
+        m->best.direction = c2d_unit(point);
+    }
+}
+
+static void march_along(march *m, const c2d_track *track, double from, double to) {
+    /* A free point at the very end must not be lost to rounding. */
+    double last = to + m->best.tolerance / (track->radius > 0 ? track->radius : 1);
+    double parameter = from;
+    for (int step = 0; step < MOST_STEPS && parameter <= last && parameter < INFINITY; step++) {
+        c2d_vec point = c2d_track_point(track, parameter);
+        if (c2d_dot(point, point) >= m->best.distance * m->best.distance) {
+            return;
+        }
+        const c2d_frontier_entry *cover = find_cover(m, point);
+        if (cover) {
+            parameter = covers_to_end(cover, track, parameter, to)
+                            ? INFINITY
+                            : c2d_obstacle_exit(&cover->obstacle, 0, track, parameter);
+        } else if (is_in_seam(m, point)) {
+            double end = end_of_seam(m, track, parameter);
+            parameter = parameter < to ? c2d_min(end, to) : INFINITY;
+        } else {
+            settle(m, track, parameter, point);
+            return;
+        }
+    }
+}
+
+/* Marches both ways from the foot, over the parameters from `low` to `high`. */
+static void march_over(march *m, c2d_track track, double low, double high) {
+    if (high >= 0) {
+        march_along(m, &track, c2d_max(low, 0), high);
+    }
+    if (low < 0) {
+        track.along = c2d_neg(track.along);
+        march_along(m, &track, c2d_max(-high, 0), -low);
+    }
+}
+
+static void march_side(march *m, const c2d_border *side) {
+    c2d_vec normal = c2d_right(side->direction);
+    double height = c2d_dot(side->start, normal) + m->owner->obstacle.radius;
+    double start = c2d_dot(side->start, side->direction);
+    if (fabs(height) < m->best.distance) {
+        march_over(m, (c2d_track){c2d_scale(normal, height), normal, side->direction, 0},
+                   start + side->from, start + side->to);
+    }
+}
+
+static c2d_track circle_about(c2d_vec centre, double radius) {
+    c2d_vec to_foot = c2d_norm1(centre) > 0 ? c2d_neg(c2d_unit(centre)) : (c2d_vec){0, -1};
+    return (c2d_track){centre, to_foot, c2d_left(to_foot), radius};
+}
+
+/* The arc that leads to a side. */
+static void march_arc(march *m, const c2d_border *side) {
+    if (c2d_cross(side->previous, side->direction) < 0x1p-48 &&
+        c2d_dot(side->previous, side->direction) > 0) {
+        return;
+    }
+    c2d_track track = circle_about(side->start, m->owner->obstacle.radius);
+    double low = c2d_track_parameter(&track, c2d_right(side->previous));
+    double high = c2d_track_parameter(&track, c2d_right(side->direction));
+    if (low <= high) {
+        march_over(m, track, low, high);
+    } else {
+        march_over(m, track, low, 2);
+        march_over(m, track, -2, high);
+    }
+}
+
+static c2d_place nearest_on_outline(c2d_frontier *frontier, const c2d_frontier_entry *entry) {
+    const c2d_obstacle *obstacle = &entry->obstacle;
+    march m = {frontier, entry, {.distance = INFINITY, .tolerance = obstacle->tolerance}};
+    if (obstacle->side_count == 0 && obstacle->radius > 0) {
+        march_over(&m, circle_about(obstacle->start, obstacle->radius), -2, 2);
+    }
+    for (c2d_border_walk walk = c2d_border_walk_of(obstacle); c2d_border_walk_next(&walk);) {
+        march_side(&m, &walk.side);
+        if (obstacle->radius > 0 && !obstacle->is_strip) {
+            march_arc(&m, &walk.side);
+        }
+    }
+    return m.best;
+}
+
+static bool is_same_obstacle(const c2d_obstacle *p, const c2d_obstacle *q) {
+    return p->a.points == q->a.points && p->b.points == q->b.points && p->radius == q->radius &&
+           p->start.x == q->start.x && p->start.y == q->start.y &&
+           (p->is_strip ? p->strip_width == q->strip_width &&
+                              p->strip_direction.x == q->strip_direction.x &&
+                              p->strip_direction.y == q->strip_direction.y
+                        : c2d_norm1(c2d_sub(p->b.x_axis, q->b.x_axis)) == 0 &&
+                              c2d_norm1(c2d_sub(p->b.y_axis, q->b.y_axis)) == 0 &&
+                              c2d_norm1(c2d_sub(p->a.x_axis, q->a.x_axis)) == 0 &&
+                              c2d_norm1(c2d_sub(p->a.y_axis, q->a.y_axis)) == 0);
+}
+
+/* A vacant entry, or else the covered one that is least likely to be met again. */
+static c2d_frontier_entry *find_room(c2d_frontier *frontier) {
+    if (frontier->count < C2D_FRONTIER_CAPACITY) {
+        return &frontier->entries[frontier->count++];
+    }
+    c2d_frontier_entry *oldest = NULL;
+    for (uint32_t i = 0; i < frontier->count; i++) {
+        c2d_frontier_entry *entry = &frontier->entries[i];
+        if (entry->nearest.distance == INFINITY && (!oldest || entry->version < oldest->version)) {
+            oldest = entry;
+        }
+    }
+    return oldest;
+}
+
+bool c2d_frontier_add(c2d_frontier *frontier, const c2d_obstacle *obstacle) {
+    for (uint32_t i = 0; i < frontier->count; i++) {
+        if (is_same_obstacle(&frontier->entries[i].obstacle, obstacle)) {
+            return false;
+        }
+    }
+    c2d_frontier_entry *entry = find_room(frontier);
+    if (!entry) {
+        return false;
+    }
+    *entry = (c2d_frontier_entry){.obstacle = *obstacle, .nearest.distance = -1};
+    frontier->version++;
+    return true;
+}
+
+c2d_place c2d_frontier_nearest(c2d_frontier *frontier) {
+    for (;;) {
+        c2d_frontier_entry *leader = frontier->entries;
+        for (uint32_t i = 1; i < frontier->count; i++) {
+            c2d_frontier_entry *entry = &frontier->entries[i];
+            leader = entry->nearest.distance < leader->nearest.distance ? entry : leader;
+        }
+        if (leader->version == frontier->version || leader->nearest.distance == INFINITY) {
+            return leader->nearest;
+        }
+        march check = {.frontier = frontier, .owner = leader};
+        if (leader->nearest.distance < 0 || find_cover(&check, leader->nearest.point) ||
+            is_in_seam(&check, leader->nearest.point)) {
+            leader->nearest = nearest_on_outline(frontier, leader);
+        }
+        leader->version = frontier->version;
+    }
+}

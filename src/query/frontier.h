@@ -1,0 +1,43 @@
+/* The point nearest to zero that a growing set of obstacles leaves free. */
+#ifndef C2D_QUERY_FRONTIER_H
+#define C2D_QUERY_FRONTIER_H
+
+#include "query/obstacle.h"
+
+enum { C2D_FRONTIER_CAPACITY = 256 };
+
+/* A translation on some obstacle's outline. */
+typedef struct c2d_place {
+    c2d_vec point;
+    c2d_vec direction; /* unit, from zero; accurate even if the point is very near */
+    double distance;   /* infinite if there is no such place */
+    double tolerance;
+} c2d_place;
+
+typedef struct c2d_frontier_entry {
+    c2d_obstacle obstacle;
+    /* The nearest point of its outline that was free at `version` of the set. */
+    c2d_place nearest;
+    uint32_t version;
+    /* The latest depth measured, which settles all points nearer to that one than to the outline.
+     */
+    c2d_vec sample;
+    double sample_depth;
+} c2d_frontier_entry;
+
+typedef struct c2d_frontier {
+    /* NULL, or whether a point with no room about it is a seam and so is not free. */
+    bool (*is_seam)(void *context, c2d_vec point, double tolerance);
+    void *context;
+    uint32_t count, version; /* start both at 0 */
+    c2d_frontier_entry entries[C2D_FRONTIER_CAPACITY];
+} c2d_frontier;
+
+/* Returns false if the obstacle is there already, or if there is no room. An obstacle whose outline
+ * is wholly covered gives up its room, so a later answer may fall inside it. */
+bool c2d_frontier_add(c2d_frontier *frontier, const c2d_obstacle *obstacle);
+
+/* The set must not be empty. */
+c2d_place c2d_frontier_nearest(c2d_frontier *frontier);
+
+#endif

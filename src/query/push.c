@@ -1,0 +1,337 @@
+/* Each pair of parts forbids a convex set of A's translations, and the push is the nearest one that
+ * is inside none of them. The search starts with the deepest pair alone, and adds whichever pair is
+ * deepest at the answer so far, until none is: most pushes need one. */
+#include "query/push.h"
+
+#include "query/escape.h"
+
+/* Two composites can form more pairs than they have parts. */
+enum { MOST_ROUNDS = 4 * C2D_FRONTIER_CAPACITY, MOST_ALIKE_AT_A_SEAM = 16 };
+
+typedef struct solver {
+    c2d_push_source *source;
+    c2d_pose pose;  /* A's */
+    bool thin_part; /* a part without area has been met */
+    c2d_frontier frontier;
+} solver;
+
+/* The contact that a push ends in, gathered over the pairs that resist it. */
+typedef struct footing {
+    uint32_t count;
+    c2d_vec ends[2]; /* the outermost points, across the push */
+    double best_score;
+    c2d_push named; /* holds the names and the tag of the pair with that score */
+} footing;
+
+/* What is found at one translation. */
+typedef struct survey {
+    c2d_pair_search search;
+    solver *solver;
+    c2d_place place;
+    bool at_start;    /* exact tests decide which pairs touch */
+    bool penetrating; /* at the start, some pair penetrates */
+    bool blocked;     /* some pair is deeper than its tolerance */
+    bool hopeless;    /* two lines cross, and `footing.named` is the answer */
+    uint32_t touching;
+    double depth;
+    c2d_obstacle deepest;
+    c2d_surroundings around;
+    footing footing;
+} survey;
+
+/* Contact points */
+
+/* The vertex or the edge of a part that is furthest along a unit direction. */
+static c2d_feature support_feature(const c2d_part *part, c2d_vec direction) {
+    c2d_vec local = {c2d_dot(direction, part->frame.x_axis),
+                     c2d_dot(direction, part->frame.y_axis)};
+    c2d_vec first = c2d_widen(c2d_part_point(part, 0));
+    uint32_t best = 0;
+    double best_height = 0;
+    for (uint32_t i = 1; i < part->count; i++) {
+        double height = c2d_dot(local, c2d_sub(c2d_widen(c2d_part_point(part, i)), first));
+        best = height > best_height ? i : best;
+        best_height = c2d_max(height, best_height);
+    }
+    uint32_t edges[2] = {best, c2d_part_previous(part, best)};
+    for (int i = 0; i < 2 && part->count > 1; i++) {
+        c2d_vec edge = c2d_part_edge(part, edges[i]);
+        double facing = c2d_cross(direction, edge);
+        if (facing > 0 && (part->infinite || fabs(c2d_dot(direction, edge)) <= 0x1p-30 * facing)) {
+            return (c2d_feature){edges[i], true};
+        }
+    }
+    return (c2d_feature){best, false};
+}
+
+static void widen_footing(footing *f, c2d_vec across, c2d_vec point) {
+    if (f->count++ == 0) {
+        f->ends[0] = f->ends[1] = point;
+    } else if (c2d_dot(c2d_sub(point, f->ends[0]), across) < 0) {
+        f->ends[0] = point;
+    } else if (c2d_dot(c2d_sub(point, f->ends[1]), across) > 0) {
+        f->ends[1] = point;
+    }
+}
+
+static void add_to_footing(survey *s, const c2d_part *a, const c2d_part *b,
+                           const c2d_wedge *wedge) {
+    c2d_vec direction = s->place.direction;
+    c2d_vec outward = c2d_wedge_nearest_normal(wedge, direction);
+    double resistance = c2d_dot(outward, direction);
+    if (resistance <= C2D_SAME_ANGLE) {
+        return;
+    }
+    c2d_axis axis = {C2D_TOUCHING, c2d_neg(outward), 0, support_feature(a, c2d_neg(outward)),
+                     support_feature(b, outward)};
+    c2d_vec points[2];
+    uint32_t count = c2d_parts_contact_points(a, s->place.point, b, &axis, points);
+    for (uint32_t i = 0; i < count; i++) {
+        widen_footing(&s->footing, c2d_left(direction), points[i]);
+    }
+    /* A face is a better name than a corner that happens to touch. */
+    double score = resistance + (c2d_wedge_is_flat(wedge) && !wedge->thin ? 2 : 0);
+    if (score > s->footing.best_score) {
+        c2d_contact *named = &s->footing.named.contact;
+        s->footing.best_score = score;
+        s->footing.named.tag = s->solver->source->tag;
+        c2d_part_name(a, axis.feature_a, &named->part_a, &named->subpart_a);
+        c2d_part_name(b, axis.feature_b, &named->part_b, &named->subpart_b);
+    }
+}
+
+static void write_push(const survey *s, double depth, c2d_push *out) {
+    const footing *f = &s->footing;
+    *out = f->named;
+    out->shift = c2d_scale(s->place.direction, depth < INFINITY ? depth : 0);
+    out->contact.normal = c2d_narrow(c2d_neg(s->place.direction));
+    out->contact.depth = (float)depth;
+    /* The surfaces meet after the push, so midway between them is half of it back. */
+    for (int i = 0; i < 2; i++) {
+        out->contact.points[i] = c2d_narrow(c2d_add_scaled(f->ends[i], s->place.point, -0.5));
+    }
+    const c2d_vec2 *points = out->contact.points;
+    bool distinct = (points[0].x != points[1].x || points[0].y != points[1].y) &&
+                    c2d_norm1(c2d_sub(f->ends[0], f->ends[1])) > 0x1p16 * s->place.tolerance;
+    out->contact.point_count = distinct ? 2 : 1;
+    out->contact.points[1] = points[distinct ? 1 : 0];
+}
+
+/* Surveys */
+
+static bool are_crossing_lines(survey *s, const c2d_part *a, const c2d_part *b) {
+    if (!a->infinite || !b->infinite || c2d_parts_relate(a, b) != C2D_PENETRATING) {
+        return false;
+    }
+    c2d_axis axis = c2d_parts_axis(a, b);
+    c2d_parts_contact(a, b, &axis, &s->footing.named.contact);
+    s->footing.named.tag = s->solver->source->tag;
+    s->hopeless = true;
+    return true;
+}
+
+static void note_touch(survey *s, const c2d_part *a, const c2d_part *b,
+                       const c2d_obstacle *obstacle) {
+    if (s->at_start) {
+        c2d_relation relation = c2d_parts_relate(a, b);
+        if (relation == C2D_APART) {
+            return;
+        }
+        s->penetrating |= relation == C2D_PENETRATING;
+    }
+    s->touching++;
+    c2d_wedge wedge =
+        c2d_obstacle_wedge(obstacle, s->place.point, obstacle->tolerance + s->place.tolerance);
+    c2d_surroundings_add(&s->around, &wedge);
+    if (c2d_norm1(s->place.direction) > 0) {
+        add_to_footing(s, a, b, &wedge);
+    }
+}
+
+static bool survey_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    survey *s = (survey *)search;
+    if (are_crossing_lines(s, a, b)) {
+        return false;
+    }
+    c2d_obstacle obstacle;
+    c2d_obstacle_init(&obstacle, a, b);
+    double tolerance = obstacle.tolerance + s->place.tolerance;
+    if (!c2d_obstacle_bounds_hold(&obstacle, s->place.point, tolerance)) {
+        return true;
+    }
+    double depth = c2d_obstacle_depth(&obstacle, s->place.point);
+    if (depth < -tolerance) {
+        return true;
+    }
+    s->solver->pose = a->frame.pose;
+    s->solver->thin_part |= !c2d_part_has_area(a) || !c2d_part_has_area(b);
+    if (depth > tolerance && (!s->blocked || depth > s->depth)) {
+        s->blocked = true;
+        s->depth = depth;
+        s->deepest = obstacle;
+    } else if (!s->blocked) {
+        s->depth = c2d_max(s->depth, depth);
+        note_touch(s, a, b, &obstacle);
+    }
+    return true;
+}
+
+/* The footing is gathered only if the place has a direction. */
+static void take_survey(survey *s, c2d_place place) {
+    s->search = (c2d_pair_search){c2d_scope_reaching(place.point, place.tolerance), survey_pair};
+    s->place = place;
+    s->at_start = place.distance == 0 && place.tolerance == 0;
+    s->penetrating = s->blocked = s->hopeless = false;
+    s->touching = 0;
+    s->depth = 0;
+    c2d_surroundings_clear(&s->around);
+    s->footing = (footing){.named.contact = {.part_a = C2D_NO_PART,
+                                             .part_b = C2D_NO_PART,
+                                             .subpart_a = C2D_NO_PART,
+                                             .subpart_b = C2D_NO_PART}};
+    s->solver->source->search(s->solver->source, &s->search);
+}
+
+/* Seams */
+
+/* Moves a coordinate of a pose, if a float lies within the tolerance of where it should go. */
+static bool shift_coordinate(float *coordinate, double shift, double tolerance) {
+    if (fabs(shift) <= tolerance) {
+        return true;
+    }
+    double sum = *coordinate + shift;
+    float moved = fabs(sum) <= tolerance ? 0 : (float)sum;
+    bool reached = fabs((double)moved - *coordinate - shift) <= tolerance;
+    *coordinate = moved;
+    return reached && fabsf(moved) <= 2.0F * C2D_MAX_COORDINATE;
+}
+
+/* Only the exact test can tell a seam from a snug fit. Where no pose can put it to that test, none
+ * could take the place either, and parts with area are known not to fit a seam. */
+static bool is_seam(void *context, c2d_vec point, double tolerance) {
+    solver *self = (solver *)context;
+    c2d_pose moved = self->pose;
+    if (shift_coordinate(&moved.x, point.x, 16 * tolerance) &&
+        shift_coordinate(&moved.y, point.y, 16 * tolerance)) {
+        return self->source->penetrates(self->source, &moved);
+    }
+    return self->thin_part;
+}
+
+static bool is_free(const survey *s) {
+    return !s->blocked &&
+           !(s->solver->source->penetrates && c2d_surroundings_are_tight(&s->around) &&
+             is_seam(s->solver, s->place.point, s->place.tolerance));
+}
+
+typedef struct seam_search {
+    c2d_pair_search search;
+    c2d_frontier *frontier;
+    c2d_place place;
+    uint32_t added;
+    c2d_surroundings around;
+} seam_search;
+
+static bool add_seam_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    seam_search *s = (seam_search *)search;
+    c2d_obstacle obstacle;
+    c2d_obstacle_init(&obstacle, a, b);
+    double tolerance = obstacle.tolerance + s->place.tolerance;
+    if (c2d_obstacle_depth(&obstacle, s->place.point) >= -tolerance) {
+        c2d_wedge wedge = c2d_obstacle_wedge(&obstacle, s->place.point, tolerance);
+        if (!wedge.thin &&
+            (c2d_surroundings_add(&s->around, &wedge) || s->added < MOST_ALIKE_AT_A_SEAM)) {
+            s->added += c2d_frontier_add(s->frontier, &obstacle);
+        }
+    }
+    return true;
+}
+
+/* Teaches the frontier why the surveyed place is not free. False if it can learn no more. */
+static bool add_obstacles(solver *self, const survey *s) {
+    if (s->blocked) {
+        return c2d_frontier_add(&self->frontier, &s->deepest);
+    }
+    seam_search seam = {
+        .search = {c2d_scope_reaching(s->place.point, s->place.tolerance), add_seam_pair},
+        .frontier = &self->frontier,
+        .place = s->place};
+    self->source->search(self->source, &seam.search);
+    return seam.added > 0;
+}
+
+/* The search */
+
+/* Leaves in `s` the survey of the place where the push ends, and returns its distance. */
+static double search_outward(solver *self, survey *s) {
+    for (int round = 0; round < MOST_ROUNDS && add_obstacles(self, s); round++) {
+        c2d_place place = c2d_frontier_nearest(&self->frontier);
+        if (place.distance == INFINITY) {
+            break;
+        }
+        take_survey(s, place);
+        if (is_free(s)) {
+            return place.distance;
+        }
+    }
+    take_survey(s, c2d_escape(self->source));
+    return s->place.distance;
+}
+
+bool c2d_find_push(c2d_push_source *source, c2d_push *out) {
+    solver self;
+    self.source = source;
+    self.thin_part = false;
+    self.frontier.is_seam = source->penetrates ? is_seam : NULL;
+    self.frontier.context = &self;
+    self.frontier.count = self.frontier.version = 0;
+
+    survey s;
+    s.solver = &self;
+    take_survey(&s, (c2d_place){.distance = 0});
+    if (s.hopeless) {
+        *out = s.footing.named;
+        return true;
+    }
+    if (!s.blocked && s.touching == 0) {
+        return false;
+    }
+    bool penetrating =
+        s.blocked || s.penetrating ||
+        (s.touching > 1 && source->penetrates && source->penetrates(source, &self.pose));
+    double depth = s.depth;
+    if (penetrating && !is_free(&s)) {
+        depth = search_outward(&self, &s);
+    } else {
+        take_survey(&s, (c2d_place){.direction = c2d_surroundings_normal(&s.around)});
+    }
+    write_push(&s, penetrating ? c2d_max(depth, FLT_MIN) : 0, out);
+    return true;
+}
+
+/* Two shapes as a source */
+
+typedef struct pair_source {
+    c2d_push_source source;
+    const c2d_operands *pair;
+} pair_source;
+
+static void search_pair(c2d_push_source *source, c2d_pair_search *search) {
+    c2d_visit_operands(((pair_source *)source)->pair, search);
+}
+
+static bool pair_penetrates(c2d_push_source *source, const c2d_pose *pa) {
+    c2d_operands moved = *((pair_source *)source)->pair;
+    moved.pa = *pa;
+    return c2d_shapes_penetrate(&moved);
+}
+
+bool c2d_composites_collide(const c2d_operands *pair, c2d_contact *out) {
+    pair_source source = {{search_pair, c2d_has_junctions(pair) ? pair_penetrates : NULL, 0}, pair};
+    c2d_push push;
+    if (!c2d_find_push(&source.source, &push)) {
+        return false;
+    }
+    *out = push.contact;
+    return true;
+}

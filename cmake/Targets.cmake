@@ -1,5 +1,9 @@
 # How sources become libraries. Each is compiled once, and the objects serve both linkages.
 
+file(GLOB C2D_CORE_HEADERS CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/collide2d/*.h)
+set(C2D_LEVEL_HEADERS ${PROJECT_SOURCE_DIR}/include/collide2d/level.h)
+list(REMOVE_ITEM C2D_CORE_HEADERS ${C2D_LEVEL_HEADERS})
+
 function(c2d_add_objects target)
   add_library(${target} OBJECT)
   c2d_target_defaults(${target})

@@ -1,7 +1,3 @@
-file(GLOB core_headers ${PROJECT_SOURCE_DIR}/include/collide2d/*.h)
-set(level_header ${PROJECT_SOURCE_DIR}/include/collide2d/level.h)
-list(REMOVE_ITEM core_headers ${level_header})
-
 c2d_add_objects(collide2d_objects)
 set(objects $<TARGET_OBJECTS:collide2d_objects>)
 foreach(set IN LISTS C2D_SIMD_SETS)
@@ -16,7 +12,7 @@ foreach(layer base exact spatial convex shape query batch world mover io)
   add_subdirectory(${layer})
 endforeach()
 
-c2d_add_libraries(collide2d OBJECTS ${objects} HEADERS ${core_headers})
+c2d_add_libraries(collide2d OBJECTS ${objects} HEADERS ${C2D_CORE_HEADERS})
 add_library(collide2d::collide2d ALIAS collide2d_${C2D_LINKAGE})
 
 if(NOT C2D_HAVE_LEVEL)
@@ -27,7 +23,7 @@ c2d_add_objects(collide2d_level_objects)
 target_link_libraries(collide2d_level_objects PRIVATE ${C2D_LEVEL_LIBRARIES})
 add_subdirectory(level)
 c2d_add_libraries(collide2d-level PREFIX level_
-  OBJECTS $<TARGET_OBJECTS:collide2d_level_objects> HEADERS ${level_header})
+  OBJECTS $<TARGET_OBJECTS:collide2d_level_objects> HEADERS ${C2D_LEVEL_HEADERS})
 # Linkages are never mixed: two copies of the core would each have an error state and an allocator.
 foreach(linkage IN LISTS C2D_LINKAGES)
   target_link_libraries(collide2d_level_${linkage}

@@ -1,6 +1,9 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+# The tests with "threads" in their names, which are the ones run under ThreadSanitizer.
+add_custom_target(thread_tests)
+
 # c2d_add_test(NAME SOURCES file... [LIBRARIES target...] [EACH_SIMD])
 # Builds test_NAME against the static core, with src/ and tests/ on the include path. EACH_SIMD runs
 # it once per instruction set.
@@ -12,6 +15,9 @@ function(c2d_add_test name)
     ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE
     ${arg_LIBRARIES} collide2d::static PkgConfig::CMOCKA)
+  if(name MATCHES "threads")
+    add_dependencies(thread_tests test_${name})
+  endif()
   if(arg_EACH_SIMD)
     foreach(set IN LISTS C2D_SIMD_SETS)
       add_test(NAME ${name}.${set} COMMAND test_${name})

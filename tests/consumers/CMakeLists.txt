@@ -1,0 +1,15 @@
+# These use the GNU tools and the real libraries, so they suit a native, uninstrumented build.
+if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT COLLIDE2D_INSTALL
+   OR CMAKE_C_FLAGS MATCHES "sanitize|coverage"
+   OR IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}" OR IS_ABSOLUTE "${CMAKE_INSTALL_INCLUDEDIR}")
+  return()
+endif()
+
+foreach(case
+    pkg_config find_package add_subdirectory bare_with_absolute_folders exports_match_headers
+    core_needs_little headers_stand_alone_in_c99_and_cxx fast_math_is_refused)
+  add_test(NAME build.${case} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/check
+    ${case} ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR} ${C2D_HAVE_LEVEL})
+  set_tests_properties(build.${case} PROPERTIES LABELS build ENVIRONMENT CC=${CMAKE_C_COMPILER})
+endforeach()
+set_tests_properties(build.pkg_config build.find_package PROPERTIES RESOURCE_LOCK install_manifest)

@@ -1,0 +1,119 @@
+"""Turns the benchmarks' results into Markdown tables and a chart.
+
+Usage: report.py RESULTS.tsv TABLES.md CHART.svg
+"""
+
+import math
+import sys
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+PEERS = ("Box2D", "Chipmunk", "GEOS")
+
+
+@dataclass
+class Row:
+    """One line of results, in the columns that bench.c describes."""
+
+    suite: str
+    linkage: str
+    name: str
+    unit: str
+    value: float
+    target: float
+    verdict: str
+    others: list[tuple[str, float]]
+
+    @property
+    def ratio(self) -> float:
+        return self.others[0][1] / self.value
+
+
+def parse(line: str) -> Row:
+    suite, linkage, _, name, unit, value, target, verdict, *rest = line.split("\t")
+    others = list(zip(rest[::2], map(float, rest[1::2])))
+    return Row(suite, linkage, name, unit, float(value), float(target), verdict, others)
+
+
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def outcome(row: Row | None) -> str:
+    if row is None:
+        return ""
+    ratio = f", {figure(row.ratio)}x" if row.others else ""
+    missed = " **missed**" if row.verdict == "MISSED" else ""
+    return f"{figure(row.value)} {row.unit}{ratio}{missed}"
+
+
+def goal(row: Row) -> str:
+    if row.target == 0:
+        return ""
+    return f"{row.target:.3g}x" if row.others else f"at most {row.target:g}"
+
+
+def table(rows: list[Row]) -> str:
+    """One suite, with a column for each linkage. The peers' times are those of the first."""
+    linkages = sorted({row.linkage for row in rows}, reverse=True)
+    by_key = {(row.name, row.linkage): row for row in rows}
+    lines = [["", *map(str.capitalize, linkages), "Target", "Compared with", "Others"]]
+    lines.append(["---"] * len(lines[0]))
+    for row in rows:
+        if row.linkage == linkages[0]:
+            others = [f"{name}: {figure(time)}" for name, time in row.others]
+            ours = [outcome(by_key.get((row.name, linkage))) for linkage in linkages]
+            lines.append([row.name, *ours, goal(row), "".join(others[:1]), "; ".join(others[1:])])
+    return "".join("| " + " | ".join(c.replace("|", r"\|") for c in line) + " |\n"
+                   for line in lines)
+
+
+def chart(rows: list[Row]) -> str:
+    """Speed-ups over the peers as bars from 1x, on a scale where each doubling is one step."""
+    left, span, top, pitch = 360, 420, 52, 20
+    low = math.floor(math.log2(min([1] + [row.ratio for row in rows])))
+    high = math.ceil(math.log2(max([2] + [max(row.ratio, row.target) for row in rows])))
+    width, bottom = left + span + 190, top + pitch * len(rows)
+
+    def x_of(ratio: float) -> float:
+        return round(left + span * (math.log2(ratio) - low) / (high - low), 1)
+
+    def text(x: float, y: float, anchor: str, words: str) -> str:
+        return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escape(words)}</text>'
+
+    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{bottom + 12}"'
+             f' viewBox="0 0 {width} {bottom + 12}" font-family="sans-serif" font-size="12">',
+             '<rect width="100%" height="100%" fill="white"/>',
+             text(width / 2, 20, "middle", "Times as fast as the peer (a tick marks the target)")]
+    for power in range(low, high + 1):
+        parts.append(f'<path d="M{x_of(2**power)} {top - 4}V{bottom}" stroke="#ddd"/>')
+        parts.append(text(x_of(2**power), top - 10, "middle", f"{2**power:g}x"))
+    for index, row in enumerate(rows):
+        y = top + pitch * index
+        start, end = sorted((x_of(1), x_of(row.ratio)))
+        colour = "#d9822b" if row.verdict == "MISSED" else "#2b6cb0"
+        parts.append(text(left - 8, y + 12, "end", row.name))
+        parts.append(f'<path d="M{start} {y + 8}H{end}" stroke="{colour}" stroke-width="13"/>')
+        if row.target:
+            parts.append(f'<path d="M{x_of(row.target)} {y}v16" stroke="black" stroke-width="2"/>')
+        parts.append(text(left + span + 8, y + 12, "start",
+                          f"{figure(row.ratio)}x {row.others[0][0]}"))
+    return "\n".join([*parts, "</svg>\n"])
+
+
+def main() -> None:
+    if len(sys.argv) != 4:
+        sys.exit(__doc__)
+    results, tables, picture = map(Path, sys.argv[1:])
+    rows = [parse(line) for line in results.read_text().splitlines()]
+    tables.write_text("\n".join(f"### {suite}\n\n{table(list(group))}"
+                                for suite, group in groupby(rows, lambda row: row.suite)))
+    linkage = max((row.linkage for row in rows), default="")
+    picture.write_text(chart([row for row in rows if row.linkage == linkage and row.others
+                              and row.others[0][0].startswith(PEERS)]))
+
+
+if __name__ == "__main__":
+    main()

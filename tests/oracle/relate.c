@@ -1,0 +1,141 @@
+/* The yes or no questions. */
+#include "oracle/touch.h"
+
+#include <math.h>
+
+typedef struct side {
+    const figure *figure;
+    const figure_outline *outline;
+    mpz_ptr radius;
+} side;
+
+typedef struct meeting {
+    side a, b;
+    mpz_ptr radii; /* their sum */
+    bool touch_suffices;
+    oracle_relation relation;
+} meeting;
+
+static bool settled(const meeting *m) {
+    return m->relation >= (m->touch_suffices ? ORACLE_TOUCHING : ORACLE_PENETRATING);
+}
+
+static void meet_vertex_and_edge(meeting *m, const side *own, size_t starts, const side *other,
+                                 size_t edge) {
+    const exact_point *p = figure_from(own->figure, starts);
+    const exact_point *from = figure_from(other->figure, edge);
+    const exact_point *to = figure_to(other->figure, edge);
+    int order = settled(m) ? 1 : exact_compare_gap(p, from, to, m->radii);
+    if (order <= 0) {
+        m->relation = order < 0 ? ORACLE_PENETRATING : ORACLE_TOUCHING;
+    }
+    if (order == 0 && !m->touch_suffices) {
+        touches_add(p, from, to, own->radius, m->radii, &own->figure->edges[starts].box);
+    }
+}
+
+static void meet_edges(meeting *m, size_t i, size_t j) {
+    const figure *a = m->a.figure;
+    const figure *b = m->b.figure;
+    if (exact_segments_cross(figure_from(a, i), figure_to(a, i), figure_from(b, j),
+                             figure_to(b, j))) {
+        m->relation = ORACLE_PENETRATING;
+    }
+    meet_vertex_and_edge(m, &m->a, i, &m->b, j);
+    meet_vertex_and_edge(m, &m->b, j, &m->a, i);
+}
+
+/* One vertex speaks for a ring that meets no edge, and any other is found where it meets one. */
+static bool is_buried(const side *inner, const side *outer) {
+    for (size_t i = inner->outline->first_edge; i < inner->outline->end_edge; i++) {
+        const figure_edge *edge = &inner->figure->edges[i];
+        if (edge->starts_ring && rough_boxes_meet(&edge->box, &outer->outline->box) &&
+            figure_surrounds(outer->figure, outer->outline, figure_from(inner->figure, i))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void meet_outlines(meeting *m) {
+    const figure_outline *a = m->a.outline;
+    const figure_outline *b = m->b.outline;
+    if (is_buried(&m->a, &m->b) || is_buried(&m->b, &m->a)) {
+        m->relation = ORACLE_PENETRATING;
+        return;
+    }
+    exact_set(m->a.radius, a->radius, m->a.figure->exponent);
+    exact_set(m->b.radius, b->radius, m->b.figure->exponent);
+    mpz_add(m->radii, m->a.radius, m->b.radius);
+    for (size_t i = a->first_edge; i < a->end_edge; i++) {
+        const rough_box *box = &m->a.figure->edges[i].box;
+        for (size_t j = b->first_edge; j < b->end_edge && !settled(m); j++) {
+            if (rough_boxes_meet(box, &m->b.figure->edges[j].box)) {
+                meet_edges(m, i, j);
+            }
+        }
+    }
+}
+
+/* Lines can cross further away than the segments that stand for them reach. */
+static bool are_crossing_lines(const figure *a, const figure *b) {
+    EXACT_SCRATCH(exact_point, along_a)
+    EXACT_SCRATCH(exact_point, along_b)
+    if (!a->is_line || !b->is_line) {
+        return false;
+    }
+    exact_sub(&along_a, figure_to(a, 0), figure_from(a, 0));
+    exact_sub(&along_b, figure_to(b, 0), figure_from(b, 0));
+    return exact_cross_sign(&along_a, &along_b) != 0;
+}
+
+oracle_relation figure_relate(figure *a, figure *b, bool touch_suffices) {
+    EXACT_SCRATCH(mpz_t, radius_a)
+    EXACT_SCRATCH(mpz_t, radius_b)
+    EXACT_SCRATCH(mpz_t, radii)
+    if (are_crossing_lines(a, b)) {
+        return ORACLE_PENETRATING;
+    }
+    meeting m = {{a, NULL, radius_a}, {b, NULL, radius_b}, radii, touch_suffices, ORACLE_APART};
+    figure_align(a, b);
+    touches_clear();
+    for (size_t i = 0; i < a->outline_count; i++) {
+        for (size_t j = 0; j < b->outline_count && !settled(&m); j++) {
+            m.a.outline = &a->outlines[i];
+            m.b.outline = &b->outlines[j];
+            if (rough_boxes_meet(&m.a.outline->box, &m.b.outline->box)) {
+                meet_outlines(&m);
+            }
+        }
+    }
+    bool doubtful = m.relation == ORACLE_TOUCHING && !touch_suffices;
+    return doubtful && touches_penetrate(a, b) ? ORACLE_PENETRATING : m.relation;
+}
+
+oracle_relation oracle_relate(oracle_body *a, oracle_body *b) {
+    return figure_relate(&a->placed, &b->placed, false);
+}
+
+bool oracle_overlap(oracle_body *a, oracle_body *b) {
+    return figure_relate(&a->placed, &b->placed, true) != ORACLE_APART;
+}
+
+bool oracle_sweep(oracle_body *a, oracle_vec motion, double fraction, oracle_body *b,
+                  bool penetrating) {
+    static figure path;
+    figure_sweep(&path, &a->placed, motion, fraction);
+    oracle_relation relation = figure_relate(&path, &b->placed, !penetrating);
+    return penetrating ? relation == ORACLE_PENETRATING : relation != ORACLE_APART;
+}
+
+double oracle_fraction(oracle_body *a, oracle_vec motion, oracle_body *b, bool penetrating) {
+    if (!oracle_sweep(a, motion, 1, b, penetrating)) {
+        return INFINITY;
+    }
+    double clear = 0;
+    for (int bit = 1; bit <= 40; bit++) {
+        double next = clear + ldexp(1, -bit);
+        clear = oracle_sweep(a, motion, next, b, penetrating) ? clear : next;
+    }
+    return clear;
+}

@@ -1,0 +1,132 @@
+#include "oracle/survey.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_SORTS = 32, REPRODUCTIONS_PER_SORT = 3, MOST_PLACINGS = 64 };
+
+typedef struct tally {
+    const oracle_survey *survey;
+    rng random;
+    size_t cases, faults;
+    const char *sorts[MOST_SORTS];
+    size_t counts[MOST_SORTS];
+} tally;
+
+static char notes[512];
+/* Formatting costs more than most checks, so a check that fails is run again to take its notes. */
+static bool taking_notes;
+
+void oracle_note(const char *format, ...) {
+    if (taking_notes) {
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(notes, sizeof notes, format, arguments);
+        va_end(arguments);
+    }
+}
+
+double oracle_length_tolerance(const oracle_case *c, double gap) {
+    return 1e-5 * (oracle_size(c->a.body) + oracle_size(c->b.body) + gap) + 0x1p-149;
+}
+
+double oracle_point_tolerance(const oracle_case *c, double gap, c2d_vec2 point) {
+    return oracle_length_tolerance(c, gap) + 0x1p-23 * hypot(point.x, point.y) + 0x1p-149;
+}
+
+static double setting(const char *name, double otherwise) {
+    const char *text = getenv(name);
+    return text && *text ? strtod(text, NULL) : otherwise;
+}
+
+/* The inverse of a rough cost. */
+static double weight_of(int kind) {
+    static const double costs[] = {1, 1.5, 1.2, 1, 1.3, 1.4, 2, 3, 6, 20, 8, 16, 10, 5, 14, 14, 1};
+    return 1 / costs[kind];
+}
+
+static bool includes(uint32_t kinds, int kind) {
+    return kinds ? kinds >> kind & 1 : kind < ORACLE_KIND_COUNT;
+}
+
+static double share_of(uint32_t kinds, int kind) {
+    double total = 0;
+    for (int other = 0; other <= ORACLE_RAY_START; other++) {
+        total += includes(kinds, other) ? weight_of(other) : 0;
+    }
+    return includes(kinds, kind) ? weight_of(kind) / total : 0;
+}
+
+static void record(tally *t, oracle_case *c, const char *fault) {
+    size_t sort = 0;
+    while (sort + 1 < MOST_SORTS && t->sorts[sort] && t->sorts[sort] != fault) {
+        sort++;
+    }
+    t->sorts[sort] = fault;
+    t->faults++;
+    if (++t->counts[sort] <= REPRODUCTIONS_PER_SORT) {
+        oracle_place(c->a.body, c->a.pose);
+        oracle_place(c->b.body, c->b.pose);
+        notes[0] = '\0';
+        taking_notes = true;
+        t->survey->check(c);
+        taking_notes = false;
+        (void)fprintf(stderr, "\n/* %s, %s against %s, %s: %s\n   %s %s */\n", t->survey->name,
+                      oracle_kind_name(c->a.kind), oracle_kind_name(c->b.kind),
+                      oracle_regime_name(c->regime), fault, notes, c2d_last_error_message());
+        oracle_case_print(c);
+    }
+    c2d_clear_error();
+}
+
+static void run_pair(tally *t, oracle_kind a, oracle_kind b, oracle_regime regime, size_t cases) {
+    /* Few cases are spread over more pairs of shapes. */
+    size_t placings = (size_t)fmin(2 + sqrt((double)cases), MOST_PLACINGS);
+    for (size_t done = 0; done < cases; done += placings) {
+        oracle_case c;
+        oracle_case_init(&c, &t->random, a, b, regime);
+        c.upright = t->survey->upright;
+        for (size_t i = 0; i < placings; i++) {
+            oracle_case_place(&c, t->survey->moving);
+            const char *fault = t->survey->check(&c);
+            if (fault || c2d_last_error() != C2D_OK) {
+                record(t, &c, fault ? fault : "the library reported an error");
+            }
+        }
+        t->cases += placings;
+        oracle_case_free(&c);
+    }
+}
+
+static uint64_t mix(uint64_t seed, const char *text) {
+    for (; *text; text++) {
+        seed = rng_next(&(rng){seed + (unsigned char)*text});
+    }
+    return seed;
+}
+
+size_t oracle_run_survey(const oracle_survey *survey) {
+    uint64_t seed = (uint64_t)setting("COLLIDE2D_SEED", 0) << 8;
+    tally t = {.survey = survey, .random = {mix(mix(seed, survey->name), c2d_simd_name())}};
+    double cases = setting("COLLIDE2D_LONG", 0) != 0
+                       ? survey->long_cases * setting("COLLIDE2D_LONG_SHARE", 1)
+                       : survey->quick_cases;
+    c2d_clear_error();
+    for (int a = 0; a <= ORACLE_RAY_START; a++) {
+        for (int b = 0; b <= ORACLE_RAY_START; b++) {
+            double share = share_of(survey->kinds_a, a) * share_of(survey->kinds_b, b);
+            for (int regime = 0; regime < ORACLE_REGIME_COUNT; regime++) {
+                run_pair(&t, (oracle_kind)a, (oracle_kind)b, (oracle_regime)regime,
+                         (size_t)ceil(cases * share / ORACLE_REGIME_COUNT));
+            }
+        }
+    }
+    (void)printf("%s, on %s: %zu cases, %zu faults\n", survey->name, c2d_simd_name(), t.cases,
+                 t.faults);
+    for (size_t sort = 0; sort < MOST_SORTS && t.sorts[sort]; sort++) {
+        (void)printf("%10zu: %s\n", t.counts[sort], t.sorts[sort]);
+    }
+    return t.faults;
+}

@@ -1,0 +1,35 @@
+/* Runs a check on every ordered pair of kinds in every regime.
+ *
+ * COLLIDE2D_LONG=1 runs the long number of cases, and COLLIDE2D_LONG_SHARE=0.05 then runs that
+ * share of them. COLLIDE2D_SEED draws other cases, and so does each instruction set. */
+#ifndef C2D_TESTS_ORACLE_SURVEY_H
+#define C2D_TESTS_ORACLE_SURVEY_H
+
+#include "oracle/cases.h"
+
+typedef struct oracle_survey {
+    const char *name;
+    /* Returns NULL, or a string literal that says what is wrong. */
+    const char *(*check)(oracle_case *c);
+    /* The least that are run. Each pair of kinds gets some, and cheap pairs get the most. */
+    double quick_cases, long_cases;
+    uint32_t kinds_a, kinds_b; /* a bit for each oracle_kind; 0 is all but ORACLE_RAY_START */
+    bool moving, upright;
+} oracle_survey;
+
+enum { ORACLE_CONVEX_KINDS = (1 << ORACLE_CONVEX_KIND_COUNT) - 1 };
+
+/* Prints a reproduction of the first few faults of each sort, and returns how many there were. An
+ * error that the library reports during a check is a fault too. */
+size_t oracle_run_survey(const oracle_survey *survey);
+
+/* Keeps, as printf() would write them, details to print if the present check fails. */
+void oracle_note(const char *format, ...);
+
+/* What a length may be off by, when the shapes are `gap` apart or move that far. */
+double oracle_length_tolerance(const oracle_case *c, double gap);
+
+/* The same for a point, which is also rounded to float. */
+double oracle_point_tolerance(const oracle_case *c, double gap, c2d_vec2 point);
+
+#endif

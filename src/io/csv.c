@@ -133,21 +133,57 @@ static bool fail_cell(const reader *csv, size_t column, span cell, const char *c
     return fail_at(csv, column, message);
 }
 
-/* Reads a whole number, which saturates beyond 32 bits. It may end in .0 or .00, as some tools
- * write it; with three zeros the point could be marking thousands. */
-static bool read_integer(const reader *csv, span cell, int64_t *out) {
-    size_t at = cell.start;
-    bool negative = peek(csv, at) == '-';
-    at += negative || peek(csv, at) == '+';
-    size_t digits = at;
-    int64_t value = 0;
-    for (; at < cell.end && peek(csv, at) >= '0' && peek(csv, at) <= '9'; at++) {
-        value = value > UINT32_MAX ? value : 10 * value + (peek(csv, at) - '0');
+static bool take(const reader *csv, span *text, const char *set) {
+    bool found = text->start < text->end && is_among(peek(csv, text->start), set);
+    text->start += found;
+    return found;
+}
+
+static span take_digits(const reader *csv, span *text) {
+    span digits = {text->start, text->start};
+    while (take(csv, text, "0123456789")) {
+        digits.end++;
+    }
+    return digits;
+}
+
+/* Appends digits to a number, which saturates beyond 32 bits. */
+static int64_t append_digits(const reader *csv, span digits, int64_t value) {
+    for (size_t at = digits.start; at < digits.end && value <= UINT32_MAX; at++) {
+        value = 10 * value + (peek(csv, at) - '0');
+    }
+    return value;
+}
+
+/* Reads a whole number, which tools for arrays may write as 46.0 or 4.6e+01. It refuses 1.000,
+ * where the point could mark thousands, and 5.37e+08, which a spreadsheet has rounded. */
+static bool read_integer(const reader *csv, span text, int64_t *out) {
+    bool negative = peek(csv, text.start) == '-';
+    take(csv, &text, "+-");
+    span whole = take_digits(csv, &text);
+    span fraction = take(csv, &text, ".") ? take_digits(csv, &text) : (span){0, 0};
+    bool valid = whole.start < whole.end;
+    int64_t shift = 0;
+    if (take(csv, &text, "eE")) {
+        take(csv, &text, "+");
+        span exponent = take_digits(csv, &text);
+        shift = append_digits(csv, exponent, 0);
+        valid = valid && exponent.start < exponent.end && shift < 10;
+    } else {
+        valid = valid && fraction.end - fraction.start != 3;
+    }
+    int64_t value = append_digits(csv, whole, 0);
+    for (; valid && shift > 0; shift--) {
+        if (fraction.start < fraction.end) {
+            value = append_digits(csv, (span){fraction.start, fraction.start + 1}, value);
+            fraction.start++;
+        } else {
+            value *= 10;
+            valid = value < 1000000;
+        }
     }
     *out = negative ? -value : value;
-    size_t rest = at <= cell.end ? cell.end - at : 1;
-    return at > digits && (rest == 0 || (rest == 2 && has_text(csv, at, ".0")) ||
-                           (rest == 3 && has_text(csv, at, ".00")));
+    return valid && text.start == text.end && append_digits(csv, fraction, 0) == 0;
 }
 
 /* Each converts a number to a cell, and returns NULL or what is wrong with it. */
@@ -191,7 +227,7 @@ static bool read_cell(const reader *csv, size_t column, span cell, uint32_t *til
     }
     int64_t value;
     if (!read_integer(csv, cell, &value)) {
-        return fail_cell(csv, column, cell, "is not a whole number");
+        return fail_cell(csv, column, cell, "is not a whole number in plain digits");
     }
     const char *fault = is_tiled ? from_tiled(value, tile) : from_ldtk(value, tile);
     return !fault || fail_cell(csv, column, cell, fault);

@@ -138,7 +138,7 @@ size_t c2d_tilemap_cells(const c2d_shape *map, const c2d_pose *map_pose, const c
         return 0;
     }
     list.cols = (uint32_t)c2d_tilemap_of(map)->cols;
-    c2d_visit_parts_near(map, &placed, shape, &list.pose, &list.search);
+    c2d_visit_parts_near(map, &placed, shape, &list.pose, (c2d_tile_filter){0}, &list.search);
     sort_heap(cells, list.count < capacity ? list.count : capacity);
     return list.count;
 }

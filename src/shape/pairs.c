@@ -71,6 +71,7 @@ typedef struct screened_walk {
     c2d_walk walk;
     const c2d_shape *other;
     const c2d_pose *other_pose;
+    c2d_tile_filter other_tiles;
 } screened_walk;
 
 static bool screen_by_other(c2d_walk *walk, const c2d_region *box, double *rank) {
@@ -82,6 +83,7 @@ static bool screen_by_other(c2d_walk *walk, const c2d_region *box, double *rank)
                     .box = box,
                     .least = -1};
     found.search.scope.motion = reversed(found.outer.motion);
+    found.search.scope.tiles = state->other_tiles;
     c2d_walk inner = {.search = &found.search, .probe = &probe, .screen = survey_box};
     c2d_walk_shape(&inner, state->other, state->other_pose);
     *rank = c2d_max(*rank, found.least);
@@ -89,10 +91,11 @@ static bool screen_by_other(c2d_walk *walk, const c2d_region *box, double *rank)
 }
 
 bool c2d_visit_parts_near(const c2d_shape *shape, const c2d_pose *pose, const c2d_shape *other,
-                          const c2d_pose *other_pose, c2d_search *search) {
+                          const c2d_pose *other_pose, c2d_tile_filter other_tiles,
+                          c2d_search *search) {
     c2d_part probe;
     c2d_vec2 corners[4];
-    screened_walk state = {{.search = search, .probe = &probe}, other, other_pose};
+    screened_walk state = {{.search = search, .probe = &probe}, other, other_pose, other_tiles};
     if (c2d_shape_is_convex(other)) {
         probe = c2d_convex_part(&other->convex, other_pose);
     } else {
@@ -168,5 +171,6 @@ bool c2d_visit_pairs(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
         c2d_part part = c2d_convex_part(&outer->convex, outer_pose);
         return visit_outer(&level.search, &part);
     }
-    return c2d_visit_parts_near(outer, outer_pose, level.inner, level.inner_pose, &level.search);
+    return c2d_visit_parts_near(outer, outer_pose, level.inner, level.inner_pose,
+                                search->scope.tiles, &level.search);
 }

@@ -43,9 +43,11 @@ typedef struct c2d_search {
 /* Returns false if the visitor stopped it. */
 bool c2d_visit_parts(const c2d_shape *shape, const c2d_pose *pose, c2d_search *search);
 
-/* The same, with a whole shape as A. The search's own probe is ignored. */
+/* The same, with a whole shape as A. The search's own probe is ignored, and its filter is for the
+ * tiles of `shape` alone. */
 bool c2d_visit_parts_near(const c2d_shape *shape, const c2d_pose *pose, const c2d_shape *other,
-                          const c2d_pose *other_pose, c2d_search *search);
+                          const c2d_pose *other_pose, c2d_tile_filter other_tiles,
+                          c2d_search *search);
 
 /* A search of two shapes for the pairs of parts near each other. */
 typedef struct c2d_pair_search {

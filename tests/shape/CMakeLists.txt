@@ -1,0 +1,3 @@
+c2d_add_test(handles SOURCES test_handles.c)
+c2d_add_test(parts SOURCES test_parts.c)
+c2d_add_test(tilemap SOURCES test_tilemap.c)

@@ -1,0 +1,1 @@
+c2d_add_test(bvh SOURCES test_bvh.c)

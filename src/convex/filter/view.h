@@ -1,0 +1,180 @@
+/* Two posed convex shapes as the float filters see them, and the bound on the filters' error.
+ *
+ * A filter estimates how far apart the shapes are, without a branch on the answer, and is sure of
+ * itself if the estimate is further from zero than `error`. docs/numerics.md derives the bound. A
+ * filter is never sure of bad input, so that the general path is the only one to report it. */
+#ifndef C2D_CONVEX_FILTER_VIEW_H
+#define C2D_CONVEX_FILTER_VIEW_H
+
+#include "base/simd.h"
+#include "convex/convex.h"
+
+/* Lengths below this may have lost their squares to underflow. */
+#define C2D_LEAST_LENGTH 0x1p-58F
+
+typedef struct c2d_verdict {
+    bool sure;
+    bool hit;
+} c2d_verdict;
+
+/* Each vector of four holds an (x, y) for A and then one for B. */
+typedef struct c2d_view {
+    const c2d_convex *shapes[2];
+    const c2d_pose *poses[2];
+    bool valid;
+    c2d_f4 position;
+    c2d_f4 rotation;  /* (c, s) */
+    c2d_f4 base, arm; /* the centre in the world is their sum */
+    c2d_f4 between;   /* from this centre to the other, in the world */
+    float slack;      /* the part of the error of `between` that does not shrink with it */
+    float radius;     /* the sum of the radii */
+    float size;       /* bounds every length in the pair */
+    float drift;      /* how far the rotations are from unit length */
+    float error;
+} c2d_view;
+
+/* Each (x, y) turned by its (c, s), or turned back. */
+C2D_INLINE c2d_f4 c2d_pairs_sine_term(c2d_f4 rotation, c2d_f4 v) {
+    c2d_f4 sines = c2d_f4_xor(c2d_f4_odds(rotation), c2d_f4_set(-0.0F, 0, -0.0F, 0));
+    return c2d_f4_mul(sines, c2d_f4_swap_pairs(v));
+}
+C2D_INLINE c2d_f4 c2d_pairs_turn(c2d_f4 rotation, c2d_f4 v) {
+    return c2d_f4_add(c2d_f4_mul(c2d_f4_evens(rotation), v), c2d_pairs_sine_term(rotation, v));
+}
+C2D_INLINE c2d_f4 c2d_pairs_unturn(c2d_f4 rotation, c2d_f4 v) {
+    return c2d_f4_sub(c2d_f4_mul(c2d_f4_evens(rotation), v), c2d_pairs_sine_term(rotation, v));
+}
+/* x + y of each pair, in both of its lanes. */
+C2D_INLINE c2d_f4 c2d_pairs_sum(c2d_f4 v) { return c2d_f4_add(v, c2d_f4_swap_pairs(v)); }
+C2D_INLINE c2d_f4 c2d_pairs_load(const c2d_vec2 *a, const c2d_vec2 *b) {
+    return c2d_f4_low_halves(c2d_f4_load_pair(a), c2d_f4_load_pair(b));
+}
+C2D_INLINE c2d_vec2 c2d_pairs_get(c2d_f4 v, uint32_t which) {
+    return (c2d_vec2){c2d_f4_lane(v, 2 * which), c2d_f4_lane(v, 2 * which + 1)};
+}
+
+C2D_INLINE float c2d_dotf(c2d_vec2 a, c2d_vec2 b) { return a.x * b.x + a.y * b.y; }
+C2D_INLINE float c2d_crossf(c2d_vec2 a, c2d_vec2 b) { return a.x * b.y - a.y * b.x; }
+C2D_INLINE float c2d_clampf(float a, float low, float high) {
+    return c2d_minf(c2d_maxf(a, low), high);
+}
+C2D_INLINE c2d_vec2 c2d_turnf(c2d_vec2 rotation, c2d_vec2 v) {
+    return (c2d_vec2){rotation.x * v.x - rotation.y * v.y, rotation.y * v.x + rotation.x * v.y};
+}
+C2D_INLINE c2d_vec2 c2d_unturnf(c2d_vec2 rotation, c2d_vec2 v) {
+    return (c2d_vec2){c2d_dotf(rotation, v), c2d_crossf(rotation, v)};
+}
+
+/* Reads and checks the poses. The limit on drift leaves room for its own rounding. */
+C2D_INLINE void c2d_view_poses(c2d_view *view, const c2d_convex *a, const c2d_pose *pa,
+                               const c2d_convex *b, const c2d_pose *pb) {
+    c2d_f4 first = c2d_f4_load(pa);
+    c2d_f4 second = c2d_f4_load(pb);
+    c2d_f4 given = c2d_f4_high_halves(first, second);
+    c2d_f4 zero = c2d_f4_equal(given, c2d_f4_splat(0));
+    c2d_f4 unset = c2d_f4_and(zero, c2d_f4_swap_pairs(zero));
+    view->shapes[0] = a;
+    view->shapes[1] = b;
+    view->poses[0] = pa;
+    view->poses[1] = pb;
+    view->position = c2d_f4_low_halves(first, second);
+    view->rotation = c2d_f4_add(given, c2d_f4_and(unset, c2d_f4_set(1, 0, 1, 0)));
+    view->radius = a->radius + b->radius;
+
+    c2d_f4 scale = c2d_pairs_sum(c2d_f4_mul(view->rotation, view->rotation));
+    c2d_f4 drift = c2d_f4_abs(c2d_f4_sub(scale, c2d_f4_splat(1)));
+    c2d_f4 in_range =
+        c2d_f4_at_most(c2d_f4_abs(view->position), c2d_f4_splat((float)C2D_MAX_COORDINATE));
+    view->valid =
+        c2d_f4_bits(c2d_f4_and(in_range, c2d_f4_less(drift, c2d_f4_splat(0.99e-4F)))) == 15;
+    view->drift = c2d_f4_lane(c2d_f4_add(drift, c2d_f4_swap_halves(drift)), 0);
+}
+
+C2D_INLINE bool c2d_view_is_unrotated(const c2d_view *view) {
+    return c2d_f4_bits(c2d_f4_equal(view->rotation, c2d_f4_set(1, 0, 1, 0))) == 15;
+}
+
+/* A point of one shape's frame, from its pose's position, in doubles. */
+C2D_INLINE c2d_vec c2d_view_turn(const c2d_view *view, uint32_t which, c2d_vec point) {
+    c2d_vec rotation = c2d_widen(c2d_pairs_get(view->rotation, which));
+    return c2d_add(c2d_scale(rotation, point.x), c2d_scale(c2d_left(rotation), point.y));
+}
+
+C2D_INLINE c2d_vec c2d_view_position(const c2d_view *view, uint32_t which) {
+    return (c2d_vec){view->poses[which]->x, view->poses[which]->y};
+}
+
+C2D_INLINE c2d_f4 c2d_pairs_narrow(c2d_vec a, c2d_vec b) {
+    return c2d_f4_set((float)a.x, (float)a.y, (float)b.x, (float)b.y);
+}
+
+/* Floats would lose a small shape that is far from its frame's zero, so doubles place it. */
+C2D_INLINE void c2d_view_remote_centres(c2d_view *view) {
+    c2d_vec arm_a = c2d_view_turn(view, 0, c2d_convex_centre(view->shapes[0]));
+    c2d_vec arm_b = c2d_view_turn(view, 1, c2d_convex_centre(view->shapes[1]));
+    c2d_vec apart = c2d_sub(c2d_view_position(view, 1), c2d_view_position(view, 0));
+    c2d_vec between = c2d_add(c2d_sub(arm_b, arm_a), apart);
+    c2d_vec centre_a = c2d_add(arm_a, c2d_view_position(view, 0));
+    c2d_vec centre_b = c2d_add(arm_b, c2d_view_position(view, 1));
+    view->between = c2d_pairs_narrow(between, c2d_neg(between));
+    view->base = c2d_pairs_narrow(centre_a, centre_b);
+    view->arm = c2d_pairs_narrow(c2d_sub(centre_a, c2d_widen(c2d_pairs_get(view->base, 0))),
+                                 c2d_sub(centre_b, c2d_widen(c2d_pairs_get(view->base, 1))));
+    view->slack = 0x1p-49F * (view->shapes[0]->magnitude + view->shapes[1]->magnitude);
+    view->valid &= view->slack <=
+                   0x1p-26 * (c2d_norm1(between) + view->shapes[0]->reach + view->shapes[1]->reach);
+}
+
+/* Sets the rest. `extra` is any other length that the filter will handle. */
+C2D_INLINE void c2d_view_centres(c2d_view *view, float extra) {
+    const c2d_convex *a = view->shapes[0];
+    const c2d_convex *b = view->shapes[1];
+    if (C2D_UNLIKELY(a->remote | b->remote)) {
+        c2d_view_remote_centres(view);
+    } else {
+        view->base = view->position;
+        view->arm = c2d_pairs_turn(view->rotation, c2d_pairs_load(&a->centre, &b->centre));
+        view->between = c2d_f4_add(c2d_f4_sub(c2d_f4_swap_halves(view->base), view->base),
+                                   c2d_f4_sub(c2d_f4_swap_halves(view->arm), view->arm));
+        c2d_f4 arms = c2d_pairs_sum(c2d_f4_abs(view->arm));
+        view->slack = 0x1p-21F * c2d_f4_lane(c2d_f4_add(arms, c2d_f4_swap_halves(arms)), 0);
+    }
+    view->size =
+        c2d_f4_lane(c2d_pairs_sum(c2d_f4_abs(view->between)), 0) + (a->reach + b->reach + extra);
+    view->error = (0x1p-19F + view->drift) * view->size + C2D_LEAST_LENGTH;
+}
+
+C2D_INLINE c2d_view c2d_view_of(const c2d_convex *a, const c2d_pose *pa, const c2d_convex *b,
+                                const c2d_pose *pb) {
+    c2d_view view;
+    c2d_view_poses(&view, a, pa, b, pb);
+    c2d_view_centres(&view, 0);
+    return view;
+}
+
+/* Whether floats are good enough for lengths and normals, and not only for a decision. */
+C2D_INLINE bool c2d_view_is_precise(const c2d_view *view) {
+    return view->error <= 0x1.8p-19F * view->size;
+}
+
+/* The other's centre, and the other's rotation, in each shape's frame. */
+C2D_INLINE c2d_f4 c2d_view_seen(const c2d_view *view) {
+    return c2d_pairs_unturn(view->rotation, view->between);
+}
+C2D_INLINE c2d_f4 c2d_view_relative(const c2d_view *view) {
+    return c2d_pairs_unturn(view->rotation, c2d_f4_swap_halves(view->rotation));
+}
+
+/* The point at `offset`, in the world's axes, from one shape's centre. */
+C2D_INLINE c2d_vec2 c2d_view_point(const c2d_view *view, uint32_t which, c2d_vec2 offset) {
+    c2d_vec2 base = c2d_pairs_get(view->base, which);
+    c2d_vec2 arm = c2d_pairs_get(view->arm, which);
+    return (c2d_vec2){base.x + (arm.x + offset.x), base.y + (arm.y + offset.y)};
+}
+
+/* The verdict of an estimate of the signed distance. */
+C2D_INLINE c2d_verdict c2d_verdict_of(const c2d_view *view, float separation) {
+    return (c2d_verdict){fabsf(separation) > view->error, separation < 0};
+}
+
+#endif

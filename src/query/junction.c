@@ -77,8 +77,7 @@ static bool note_round_part(c2d_search *search, const c2d_part *part) {
 /* Moves `at` along a ray to the end of its leg, and returns the sides that round parts fix. */
 static unsigned walk_leg(const junction_search *s, stop *at, const c2d_heading *ray) {
     c2d_vec2 ends[2] = {ray->from, ray->to};
-    c2d_part probe = c2d_part_of(ends, 2, 0, &ray->frame.pose);
-    probe.frame = ray->frame;
+    c2d_part probe = c2d_thin_part(&ray->frame, ends, 2);
     leg l = {.search = {.probe = &probe, .visit = shorten_leg}, .end = {ray->frame, ray->to}};
     l.lane =
         (c2d_lane){c2d_part_exact_edge(&probe, 0), site_at(at), site_at(&l.end), {0, 0}, false};

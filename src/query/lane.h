@@ -2,19 +2,7 @@
 #ifndef C2D_QUERY_LANE_H
 #define C2D_QUERY_LANE_H
 
-#include "shape/parts.h"
-
-/* One side of a query. */
-typedef struct c2d_placed {
-    const c2d_shape *shape;
-    const c2d_pose *pose;
-    c2d_tile_filter tiles;
-} c2d_placed;
-
-C2D_INLINE bool c2d_visit_placed(const c2d_placed *placed, c2d_search *search) {
-    search->scope.tiles = placed->tiles;
-    return c2d_visit_parts(placed->shape, placed->pose, search);
-}
+#include "query/placed.h"
 
 /* The points strictly between `tail` and `head` + `extension`, or their whole line. */
 typedef struct c2d_lane {

@@ -255,9 +255,10 @@ static c2d_wedge round_wedge(const c2d_obstacle *obstacle, c2d_vec point, double
         bool abreast = along >= side->from - tolerance && along <= side->to + tolerance;
         if (abreast && height_above(side, point) > obstacle->radius / 2) {
             c2d_vec normal = c2d_right(side->direction);
-            return (c2d_wedge){{normal, normal},
-                               {along <= side->from + tolerance, along >= side->to - tolerance},
-                               false};
+            return (c2d_wedge){
+                .normals = {normal, normal},
+                .radius = obstacle->radius,
+                .curved = {along <= side->from + tolerance, along >= side->to - tolerance}};
         }
         c2d_vec from_corner = c2d_sub(point, side->start);
         if (c2d_dot(from_corner, from_corner) < nearest) {
@@ -266,16 +267,18 @@ static c2d_wedge round_wedge(const c2d_obstacle *obstacle, c2d_vec point, double
         }
     }
     c2d_vec normal = c2d_norm1(outward) > 0 ? c2d_unit(outward) : (c2d_vec){0, -1};
-    return (c2d_wedge){{normal, normal}, {true, true}, false};
+    return (c2d_wedge){
+        .normals = {normal, normal}, .radius = obstacle->radius, .curved = {true, true}};
 }
 
 c2d_wedge c2d_obstacle_wedge(const c2d_obstacle *obstacle, c2d_vec point, double tolerance) {
     if (obstacle->radius > 0) {
         return round_wedge(obstacle, point, tolerance);
     }
-    c2d_wedge wedge = {{{0, -1}, {0, -1}}, {false, false}, false};
+    c2d_wedge wedge = {.normals = {{0, -1}, {0, -1}}};
     wedge.thin =
         obstacle->is_strip ? obstacle->strip_width <= tolerance : obstacle->side_count <= 2;
+    wedge.ended[0] = wedge.ended[1] = wedge.thin;
     double nearest = INFINITY;
     for (c2d_border_walk walk = c2d_border_walk_of(obstacle); next_side(&walk);) {
         const c2d_border *side = &walk.side;
@@ -289,6 +292,8 @@ c2d_wedge c2d_obstacle_wedge(const c2d_obstacle *obstacle, c2d_vec point, double
         if (squared_distance(side, point) < nearest) {
             nearest = squared_distance(side, point);
             wedge.normals[0] = wedge.normals[1] = normal;
+            wedge.ended[0] = wedge.thin && place_along(side, point) <= side->from + tolerance;
+            wedge.ended[1] = wedge.thin && place_along(side, point) >= side->to - tolerance;
         }
     }
     return wedge;
@@ -379,4 +384,34 @@ double c2d_obstacle_exit(const c2d_obstacle *obstacle, double growth, const c2d_
         }
     }
     return first;
+}
+
+/* Back to the parts */
+
+/* The vertex or the edge of a part that is furthest along a unit direction. */
+static c2d_feature support_feature(const c2d_part *part, c2d_vec direction) {
+    c2d_vec local = {c2d_dot(direction, part->frame.x_axis),
+                     c2d_dot(direction, part->frame.y_axis)};
+    c2d_vec first = c2d_widen(c2d_part_point(part, 0));
+    uint32_t best = 0;
+    double best_height = 0;
+    for (uint32_t i = 1; i < part->count; i++) {
+        double height = c2d_dot(local, c2d_sub(c2d_widen(c2d_part_point(part, i)), first));
+        best = height > best_height ? i : best;
+        best_height = c2d_max(height, best_height);
+    }
+    uint32_t edges[2] = {best, c2d_part_previous(part, best)};
+    for (int i = 0; i < 2 && part->count > 1; i++) {
+        c2d_vec edge = c2d_part_edge(part, edges[i]);
+        double facing = c2d_cross(direction, edge);
+        if (facing > 0 && (part->infinite || fabs(c2d_dot(direction, edge)) <= 0x1p-30 * facing)) {
+            return (c2d_feature){edges[i], true};
+        }
+    }
+    return (c2d_feature){best, false};
+}
+
+c2d_axis c2d_axis_along(const c2d_part *a, const c2d_part *b, c2d_vec normal) {
+    return (c2d_axis){C2D_TOUCHING, normal, 0, support_feature(a, normal),
+                      support_feature(b, c2d_neg(normal))};
 }

@@ -6,7 +6,7 @@
 #ifndef C2D_QUERY_OBSTACLE_H
 #define C2D_QUERY_OBSTACLE_H
 
-#include "convex/part.h"
+#include "convex/pair.h"
 #include "query/wedge.h"
 
 /* A core's edges in order of angle. */
@@ -80,5 +80,8 @@ double c2d_obstacle_exit(const c2d_obstacle *obstacle, double growth, const c2d_
 
 /* What the obstacle looks like from a point within `tolerance` of its outline. */
 c2d_wedge c2d_obstacle_wedge(const c2d_obstacle *obstacle, c2d_vec point, double tolerance);
+
+/* The axis of two parts that have been moved until they touch along a unit normal. */
+c2d_axis c2d_axis_along(const c2d_part *a, const c2d_part *b, c2d_vec normal);
 
 #endif

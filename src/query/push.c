@@ -41,29 +41,6 @@ typedef struct survey {
 
 /* Contact points */
 
-/* The vertex or the edge of a part that is furthest along a unit direction. */
-static c2d_feature support_feature(const c2d_part *part, c2d_vec direction) {
-    c2d_vec local = {c2d_dot(direction, part->frame.x_axis),
-                     c2d_dot(direction, part->frame.y_axis)};
-    c2d_vec first = c2d_widen(c2d_part_point(part, 0));
-    uint32_t best = 0;
-    double best_height = 0;
-    for (uint32_t i = 1; i < part->count; i++) {
-        double height = c2d_dot(local, c2d_sub(c2d_widen(c2d_part_point(part, i)), first));
-        best = height > best_height ? i : best;
-        best_height = c2d_max(height, best_height);
-    }
-    uint32_t edges[2] = {best, c2d_part_previous(part, best)};
-    for (int i = 0; i < 2 && part->count > 1; i++) {
-        c2d_vec edge = c2d_part_edge(part, edges[i]);
-        double facing = c2d_cross(direction, edge);
-        if (facing > 0 && (part->infinite || fabs(c2d_dot(direction, edge)) <= 0x1p-30 * facing)) {
-            return (c2d_feature){edges[i], true};
-        }
-    }
-    return (c2d_feature){best, false};
-}
-
 static void widen_footing(footing *f, c2d_vec across, c2d_vec point) {
     if (f->count++ == 0) {
         f->ends[0] = f->ends[1] = point;
@@ -82,8 +59,7 @@ static void add_to_footing(survey *s, const c2d_part *a, const c2d_part *b,
     if (resistance <= C2D_SAME_ANGLE) {
         return;
     }
-    c2d_axis axis = {C2D_TOUCHING, c2d_neg(outward), 0, support_feature(a, c2d_neg(outward)),
-                     support_feature(b, outward)};
+    c2d_axis axis = c2d_axis_along(a, b, c2d_neg(outward));
     c2d_vec points[2];
     uint32_t count = c2d_parts_contact_points(a, s->place.point, b, &axis, points);
     for (uint32_t i = 0; i < count; i++) {

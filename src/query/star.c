@@ -113,8 +113,7 @@ static bool visit_arcs_of_part(c2d_search *search, const c2d_part *part) {
 }
 
 static bool search_arcs(const c2d_star *star, arc_visitor visit, void *context) {
-    c2d_part probe = c2d_part_of(&star->centre.point, 1, 0, &star->centre.frame->pose);
-    probe.frame = *star->centre.frame;
+    c2d_part probe = c2d_thin_part(star->centre.frame, &star->centre.point, 1);
     arc_search s = {{.probe = &probe, .visit = visit_arcs_of_part}, star->centre, visit, context};
     return c2d_visit_placed(star->shape, &s.search);
 }

@@ -14,29 +14,59 @@ c2d_vec c2d_wedge_nearest_normal(const c2d_wedge *wedge, c2d_vec direction) {
     return c2d_dot(first, direction) >= c2d_dot(last, direction) ? first : last;
 }
 
+static bool is_same_wedge(const c2d_wedge *p, const c2d_wedge *q) {
+    bool same = p->thin == q->thin && p->radius == q->radius;
+    for (int end = 0; end < 2; end++) {
+        same = same && is_same_direction(p->normals[end], q->normals[end]) &&
+               p->curved[end] == q->curved[end] && p->ended[end] == q->ended[end];
+    }
+    return same;
+}
+
+/* Joins two corners that share a ray, if together they are still a corner. */
+static bool join(c2d_wedge *wedge, const c2d_wedge *other) {
+    for (int end = 0; end < 2 && !c2d_wedge_is_flat(wedge) && !c2d_wedge_is_flat(other); end++) {
+        double turn = c2d_cross(wedge->normals[1 - end], other->normals[end]);
+        if (is_same_direction(wedge->normals[end], c2d_neg(other->normals[1 - end])) &&
+            (end ? turn : -turn) > C2D_SAME_ANGLE) {
+            wedge->normals[end] = other->normals[end];
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Any number of a polygon's pieces may fan out from one vertex, so neighbours are joined. */
 bool c2d_surroundings_add(c2d_surroundings *around, const c2d_wedge *wedge) {
+    c2d_wedge joined = *wedge;
     for (uint32_t i = 0; i < around->count; i++) {
-        const c2d_wedge *known = &around->wedges[i];
-        if (is_same_direction(known->normals[0], wedge->normals[0]) &&
-            is_same_direction(known->normals[1], wedge->normals[1]) &&
-            known->curved[0] == wedge->curved[0] && known->curved[1] == wedge->curved[1] &&
-            known->thin == wedge->thin) {
+        if (is_same_wedge(&around->wedges[i], wedge)) {
             return false;
+        }
+    }
+    for (uint32_t i = around->count; i-- > 0;) {
+        if (join(&joined, &around->wedges[i])) {
+            around->wedges[i] = around->wedges[--around->count];
         }
     }
     if (around->count == C2D_MOST_WEDGES) {
         around->crowded = true;
         return false;
     }
-    around->wedges[around->count++] = *wedge;
+    around->wedges[around->count++] = joined;
     return true;
+}
+
+/* The direction in which the outline leaves the point, backward or forward. */
+static c2d_vec ray_of(const c2d_wedge *wedge, int end) {
+    return end ? c2d_left(wedge->normals[1]) : c2d_right(wedge->normals[0]);
 }
 
 /* Whether `cover` holds the sliver just outside one of a wedge's two rays. Where their outlines run
  * together face to face it does, unless one of them curves away. */
 static bool hides_ray(const c2d_wedge *cover, const c2d_wedge *wedge, int end) {
     c2d_vec normal = wedge->normals[end];
-    c2d_vec ray = end ? c2d_left(normal) : c2d_right(normal);
+    c2d_vec ray = ray_of(wedge, end);
     bool straight = !wedge->curved[end] && !cover->curved[1 - end];
     for (int i = 0; i < 2; i++) {
         double rise = c2d_dot(cover->normals[i], ray);
@@ -54,7 +84,7 @@ static bool is_exposed(const c2d_surroundings *around, const c2d_wedge *wedge, i
             return false;
         }
     }
-    return true;
+    return !wedge->ended[end];
 }
 
 bool c2d_surroundings_are_tight(const c2d_surroundings *around) {
@@ -97,4 +127,66 @@ c2d_vec c2d_surroundings_normal(const c2d_surroundings *around) {
         }
     }
     return best;
+}
+
+static bool lies_behind(const c2d_wedge *wedge, c2d_vec normal) {
+    if (!wedge->thin) {
+        return is_same_direction(c2d_wedge_nearest_normal(wedge, normal), normal);
+    }
+    return (wedge->ended[0] || c2d_dot(ray_of(wedge, 0), normal) <= C2D_SAME_ANGLE) &&
+           (wedge->ended[1] || c2d_dot(ray_of(wedge, 1), normal) <= C2D_SAME_ANGLE);
+}
+
+static bool has_exposed_face(const c2d_surroundings *around, const c2d_wedge *wedge,
+                             c2d_vec normal) {
+    c2d_wedge face = *wedge;
+    if (wedge->thin && c2d_dot(wedge->normals[0], normal) < 0) {
+        face.normals[0] = face.normals[1] = c2d_neg(wedge->normals[0]);
+        face.ended[0] = wedge->ended[1];
+        face.ended[1] = wedge->ended[0];
+    }
+    return (is_same_direction(face.normals[0], normal) && is_exposed(around, &face, 0)) ||
+           (is_same_direction(face.normals[1], normal) && is_exposed(around, &face, 1));
+}
+
+bool c2d_surroundings_have_normal(const c2d_surroundings *around, c2d_vec normal) {
+    bool all_behind = true;
+    for (uint32_t i = 0; i < around->count; i++) {
+        if (has_exposed_face(around, &around->wedges[i], normal)) {
+            return true;
+        }
+        all_behind = all_behind && lies_behind(&around->wedges[i], normal);
+    }
+    return all_behind;
+}
+
+/* Whether an outline leaves the point along `ray`, bending as one end of `model` does. Straight
+ * rays come from edges, so they are known far better than tangents are. */
+static bool has_ray(const c2d_surroundings *around, c2d_vec ray, const c2d_wedge *model, int like) {
+    bool curved = model->curved[like];
+    for (uint32_t i = 0; i < 2 * around->count; i++) {
+        const c2d_wedge *wedge = &around->wedges[i / 2];
+        int end = (int)(i % 2);
+        if (wedge->curved[end] == curved &&
+            c2d_norm1(c2d_sub(ray_of(wedge, end), ray)) <= (curved ? C2D_SAME_ANGLE : 0x1p-44) &&
+            (!curved || (wedge->radius == model->radius &&
+                         c2d_dot(wedge->normals[end], model->normals[like]) > 0)) &&
+            is_exposed(around, wedge, end)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool c2d_surroundings_run_together(const c2d_surroundings *a, const c2d_surroundings *b) {
+    for (uint32_t i = 0; i < 2 * a->count; i++) {
+        const c2d_wedge *wedge = &a->wedges[i / 2];
+        int end = (int)(i % 2);
+        c2d_vec ray = ray_of(wedge, end);
+        if (has_ray(b, ray, wedge, end) && has_ray(b, c2d_neg(ray), wedge, end) &&
+            has_ray(a, ray, wedge, end) && has_ray(a, c2d_neg(ray), wedge, end)) {
+            return true;
+        }
+    }
+    return false;
 }

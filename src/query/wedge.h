@@ -7,8 +7,10 @@
 /* What an obstacle looks like from a point of its outline: all behind two lines. */
 typedef struct c2d_wedge {
     c2d_vec normals[2]; /* of the outline before and after the point; equal but at a corner */
+    double radius;
     bool curved[2];
-    bool thin; /* the obstacle has no area, and so no inside */
+    bool thin;     /* the obstacle has no area, and so no inside */
+    bool ended[2]; /* a thin one does not go on that way */
 } c2d_wedge;
 
 /* The wedge's normal that is nearest to a unit direction. */
@@ -43,5 +45,11 @@ bool c2d_surroundings_are_tight(const c2d_surroundings *around);
 
 /* An outward normal of the wedges' union, so never a seam's. There must be a wedge. */
 c2d_vec c2d_surroundings_normal(const c2d_surroundings *around);
+
+/* Whether a unit vector is an outward normal of the wedges' union. */
+bool c2d_surroundings_have_normal(const c2d_surroundings *around, c2d_vec normal);
+
+/* Whether two outlines both pass through the point along one line or one circle. */
+bool c2d_surroundings_run_together(const c2d_surroundings *a, const c2d_surroundings *b);
 
 #endif

@@ -1,0 +1,139 @@
+/* The points where two outlines meet. Each pair of parts that overlap proposes points, and those on
+ * the outlines of both whole shapes are kept. */
+#include "base/error.h"
+#include "query/outline.h"
+#include "query/shapes.h"
+
+#include <string.h>
+
+/* Several pairs may propose one point, so points are gathered in order, a batch to each search. */
+enum { BATCH = 4096 };
+
+typedef struct gathering {
+    c2d_pair_search search;
+    c2d_placed a, b;
+    /* The pair at hand. */
+    c2d_spot spot;
+    c2d_vec anchor_position;
+    const c2d_obstacle *other;
+    /* The least points after `floor`, if there is one. */
+    bool has_floor, overflowed;
+    c2d_vec2 floor;
+    uint32_t count;
+    c2d_vec2 points[BATCH];
+} gathering;
+
+static bool is_before(c2d_vec2 p, c2d_vec2 q) { return p.x < q.x || (p.x == q.x && p.y < q.y); }
+
+/* Where a point belongs in the batch. False if it is there already or belongs in another. */
+static bool find_slot(gathering *g, c2d_vec2 point, uint32_t *slot) {
+    uint32_t low = 0;
+    for (uint32_t high = g->count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        bool after = is_before(g->points[middle], point);
+        low = after ? middle + 1 : low;
+        high = after ? high : middle;
+    }
+    *slot = low;
+    g->overflowed |= low == BATCH;
+    return low < BATCH && (!g->has_floor || is_before(g->floor, point)) &&
+           (low == g->count || is_before(point, g->points[low]));
+}
+
+static void insert(gathering *g, c2d_vec2 point, uint32_t slot) {
+    g->overflowed |= g->count == BATCH;
+    g->count += g->count < BATCH;
+    memmove(g->points + slot + 1, g->points + slot, (g->count - 1 - slot) * sizeof point);
+    g->points[slot] = point;
+}
+
+static bool propose(void *context, c2d_vec offset) {
+    gathering *g = (gathering *)context;
+    /* Floats are so dense near zero that rounding would not hide the noise there. */
+    c2d_vec world = c2d_add(g->anchor_position, offset);
+    c2d_vec2 point = c2d_narrow((c2d_vec){fabs(world.x) <= g->spot.tolerance ? 0 : world.x,
+                                          fabs(world.y) <= g->spot.tolerance ? 0 : world.y});
+    uint32_t slot;
+    c2d_surroundings around_a;
+    c2d_surroundings around_b;
+    g->spot.offset = offset;
+    if (find_slot(g, point, &slot) && c2d_is_on_outline(&g->a, &g->spot, &around_a) &&
+        c2d_is_on_outline(&g->b, &g->spot, &around_b) &&
+        !c2d_surroundings_run_together(&around_a, &around_b)) {
+        insert(g, point, slot);
+    }
+    return true;
+}
+
+static bool propose_if_on_other(void *context, c2d_vec offset) {
+    const gathering *g = (const gathering *)context;
+    return !c2d_obstacle_bounds_hold(g->other, offset, g->spot.tolerance) ||
+           fabs(c2d_obstacle_depth(g->other, offset)) > g->spot.tolerance ||
+           propose(context, offset);
+}
+
+static double rough_size(const c2d_part *part) {
+    return part->infinite ? INFINITY : c2d_norm1(c2d_part_edge(part, 0)) + part->radius;
+}
+
+static void cross_lines(gathering *g, const c2d_part *a, const c2d_part *b) {
+    c2d_axis axis = c2d_parts_axis(a, b);
+    if (axis.relation == C2D_PENETRATING) {
+        c2d_contact contact;
+        c2d_parts_contact(a, b, &axis, &contact);
+        insert(g, contact.points[0], 0);
+    }
+}
+
+static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    gathering *g = (gathering *)search;
+    if (a->infinite && b->infinite) {
+        cross_lines(g, a, b);
+        return true;
+    }
+    if (c2d_parts_relate(a, b) == C2D_APART) {
+        return true;
+    }
+    const c2d_part *smaller = rough_size(a) <= rough_size(b) ? a : b;
+    c2d_part anchor = c2d_thin_part(&smaller->frame, smaller->points, 1);
+    c2d_obstacle outlines[2];
+    c2d_obstacle_init(&outlines[0], &anchor, a);
+    c2d_obstacle_init(&outlines[1], &anchor, b);
+    g->spot = (c2d_spot){&anchor, {0, 0}, outlines[0].tolerance + outlines[1].tolerance};
+    g->anchor_position = c2d_site_position(c2d_part_site(&anchor, 0));
+    for (int i = 0; i < 2; i++) {
+        g->other = &outlines[1 - i];
+        c2d_visit_corners(&outlines[i], propose_if_on_other, g);
+    }
+    c2d_visit_intersections(&outlines[0], &outlines[1], 0, propose, g);
+    g->spot.anchor = NULL;
+    g->other = NULL;
+    return true;
+}
+
+size_t c2d_crossings(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b, const c2d_pose *pb,
+                     c2d_vec2 *points, size_t capacity) {
+    const char *function = "c2d_crossings";
+    c2d_operands pair;
+    if (!c2d_check_operands(function, a, pa, b, pb, &pair) ||
+        !c2d_check_list(function, "points", points, capacity)) {
+        return 0;
+    }
+    gathering g;
+    g.search = (c2d_pair_search){.visit = cross_parts};
+    g.a = (c2d_placed){a, &pair.pa, pair.tiles};
+    g.b = (c2d_placed){b, &pair.pb, pair.tiles};
+    g.has_floor = false;
+    for (size_t total = 0;; g.floor = g.points[BATCH - 1], g.has_floor = true) {
+        g.count = 0;
+        g.overflowed = false;
+        c2d_visit_operands(&pair, &g.search);
+        for (uint32_t i = 0; i < g.count && total + i < capacity; i++) {
+            points[total + i] = g.points[i];
+        }
+        total += g.count;
+        if (!g.overflowed) {
+            return total;
+        }
+    }
+}

@@ -159,7 +159,7 @@ c2d_shape *c2d_sector_new(float x, float y, float radius, float direction, float
     c2d_shape *shape = NULL;
     if (c2d_check_reach(__func__, points, outline.point_count)) {
         shape = is_convex ? c2d_make_hull(__func__, points, outline.point_count, 0)
-                          : c2d_make_polygon(__func__, &outline, 0);
+                          : c2d_make_polygon(__func__, &outline);
     }
     c2d_free(points);
     return shape;

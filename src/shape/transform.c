@@ -28,30 +28,27 @@ static bool map_points(const transform *t, const c2d_vec2 *points, uint32_t coun
     return c2d_check_reach(t->function, out, count);
 }
 
-/* A convex polygon stays convex: if rounding dents it, its hull is taken. `spare` has room for as
- * many points as it has. */
-static c2d_shape *convex_image(const transform *t, const c2d_given *image, float radius,
-                               c2d_vec2 *spare) {
-    uint32_t size = c2d_convex_core(image->points, image->point_count, spare);
-    return size > 0
-               ? c2d_convex_shape_new(t->function, C2D_KIND_POLYGON, spare, size, radius, image)
+/* A convex polygon stays convex: if rounding dents it, its hull is taken. */
+static c2d_shape *convex_image(const transform *t, const c2d_given *image, float radius) {
+    c2d_shape *shape;
+    return c2d_try_convex_polygon(t->function, image, radius, &shape)
+               ? shape
                : c2d_make_hull(t->function, image->points, image->point_count, radius);
 }
 
 static c2d_shape *rect_image(const transform *t, const c2d_shape *rect) {
     c2d_box box = rect->convex.core;
     c2d_vec2 corners[4] = {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
-    c2d_vec2 spare[4];
     if (!map_points(t, corners, 4, corners)) {
         return NULL;
     }
     return keeps_axes(&t->map)
                ? c2d_rect_from_corners(corners[0].x, corners[0].y, corners[2].x, corners[2].y)
-               : convex_image(t, &(c2d_given){.points = corners, .point_count = 4}, 0, spare);
+               : convex_image(t, &(c2d_given){.points = corners, .point_count = 4}, 0);
 }
 
-/* The shape's kind again, on the points in `image`, which are followed by as many spare. */
-static c2d_shape *remake(const transform *t, const c2d_shape *shape, c2d_vec2 *points,
+/* The shape's kind again, on other points. */
+static c2d_shape *remake(const transform *t, const c2d_shape *shape, const c2d_vec2 *points,
                          float radius) {
     c2d_given image = shape->given;
     image.points = points;
@@ -62,9 +59,8 @@ static c2d_shape *remake(const transform *t, const c2d_shape *shape, c2d_vec2 *p
         return c2d_polyline_new(points, image.point_count - closed, radius, closed);
     }
     if (shape->kind == C2D_KIND_POLYGON) {
-        return c2d_shape_is_convex(shape)
-                   ? convex_image(t, &image, radius, points + image.point_count)
-                   : c2d_make_polygon(t->function, &image, 0);
+        return c2d_shape_is_convex(shape) ? convex_image(t, &image, radius)
+                                          : c2d_make_polygon(t->function, &image);
     }
     uint32_t size = c2d_same_point(points[0], points[image.point_count - 1]) ? 1 : 2;
     if (shape->kind == C2D_KIND_LINE && size == 1) {
@@ -80,8 +76,7 @@ static c2d_shape *pointwise_image(const transform *t, const c2d_shape *shape) {
         return NULL;
     }
     uint32_t count = shape->given.point_count;
-    c2d_vec2 *points =
-        c2d_allocate(t->function, count, (c2d_shape_is_convex(shape) ? 2 : 1) * sizeof *points);
+    c2d_vec2 *points = c2d_allocate(t->function, count, sizeof *points);
     c2d_shape *image = points && map_points(t, shape->given.points, count, points)
                            ? remake(t, shape, points, radius)
                            : NULL;

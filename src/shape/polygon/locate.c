@@ -2,6 +2,7 @@
  * the ray and its high end is above, which is right at vertices and for horizontal edges. */
 #include "shape/polygon/locate.h"
 
+#include "exact/doubles.h"
 #include "shape/polygon/grid.h"
 
 /* What an edge is to the ray. */
@@ -38,9 +39,6 @@ static int meet_edge_in_world(const query *q, const c2d_grid_edge *edge) {
                       c2d_cross_sign(&low, &high));
 }
 
-/* Whether `sum`, the float nearest a + b, is that sum exactly. */
-static bool is_exact_sum(float a, float b, float sum) { return sum - a == b && sum - b == a; }
-
 /* Without rotation the point's place in the frame is most often a pair of floats, and ties, as on a
  * floor, are then cheap. */
 static bool exact_local_point(const query *q, c2d_vec2 *local) {
@@ -49,9 +47,10 @@ static bool exact_local_point(const query *q, c2d_vec2 *local) {
     c2d_vec2 shift = {from->x - to->x, from->y - to->y};
     *local = (c2d_vec2){q->point.x + shift.x, q->point.y + shift.y};
     return from->c == 1 && from->s == 0 && to->c == 1 && to->s == 0 &&
-           is_exact_sum(from->x, -to->x, shift.x) && is_exact_sum(from->y, -to->y, shift.y) &&
-           is_exact_sum(q->point.x, shift.x, local->x) &&
-           is_exact_sum(q->point.y, shift.y, local->y);
+           c2d_sum_is_exact(from->x, -to->x, shift.x) &&
+           c2d_sum_is_exact(from->y, -to->y, shift.y) &&
+           c2d_sum_is_exact(q->point.x, shift.x, local->x) &&
+           c2d_sum_is_exact(q->point.y, shift.y, local->y);
 }
 
 static int compare(float a, float b) { return (a > b) - (a < b); }

@@ -9,15 +9,21 @@
 /* Marks a `twin` that is instead the number of the user's edge along which the half-edge runs. */
 #define C2D_MESH_BORDER 0x80000000U
 
+/* Vertices are numbered in sweep order, as half-edges are, which keeps both close in memory. */
+typedef struct c2d_mesh_vertex {
+    c2d_vec2 point;
+    uint32_t edge; /* one of the user's that starts there */
+} c2d_mesh_vertex;
+
 typedef struct c2d_half_edge {
-    uint32_t origin; /* an index into the user's points */
+    uint32_t origin;
     uint32_t next, previous;
     uint32_t twin;
 } c2d_half_edge;
 
 typedef struct c2d_mesh {
     const char *function; /* to report against */
-    const c2d_vec2 *points;
+    c2d_mesh_vertex *vertices;
     c2d_half_edge *edges;
     uint32_t count, capacity;
 } c2d_mesh;
@@ -28,13 +34,13 @@ C2D_INLINE void c2d_mesh_link(c2d_mesh *mesh, uint32_t edge, uint32_t next) {
 }
 
 C2D_INLINE c2d_vec2 c2d_mesh_origin(const c2d_mesh *mesh, uint32_t edge) {
-    return mesh->points[mesh->edges[edge].origin];
+    return mesh->vertices[mesh->edges[edge].origin].point;
 }
 
 /* The sweep line's stop at one place, which any number of the user's vertices may share. */
 typedef struct c2d_stop {
     c2d_vec2 point;
-    uint32_t vertex;       /* one of those vertices */
+    uint32_t vertex;       /* the mesh's */
     uint32_t below, above; /* the nearest strands that miss it; those between them meet it */
     /* Between the two calls below: the half-edge that leaves it in the region above `below`, and
      * the one that reaches it in the region below `above`, where those are solid. */

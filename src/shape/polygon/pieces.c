@@ -144,9 +144,10 @@ void *c2d_mesh_pieces(c2d_mesh *mesh, c2d_pieces *pieces) {
             continue;
         }
         for (; edge->origin != C2D_NO_INDEX; edge = &mesh->edges[edge->next]) {
-            points[filled] = mesh->points[edge->origin];
+            const c2d_mesh_vertex *vertex = &mesh->vertices[edge->origin];
+            points[filled] = vertex->point;
             labels[filled++] = (edge->twin & C2D_MESH_BORDER) ? edge->twin & ~C2D_MESH_BORDER
-                                                              : edge->origin | C2D_LABEL_SEAM;
+                                                              : vertex->edge | C2D_LABEL_SEAM;
             edge->origin = C2D_NO_INDEX;
         }
         starts[++pieces->count] = filled;

@@ -20,48 +20,46 @@ static c2d_shape *make_from_pieces(const char *function, const c2d_given *given,
     return &polygon->shape;
 }
 
-static c2d_shape *make_by_splitting(const char *function, const c2d_given *given, float radius) {
+static c2d_shape *make_by_splitting(const char *function, const c2d_given *given) {
     size_t all = given->point_count;
     c2d_given rings =
         given->ring_sizes ? *given : (c2d_given){given->points, &all, given->point_count, 1};
-    c2d_mesh mesh = {.function = function, .points = given->points};
+    c2d_mesh mesh = {.function = function};
     c2d_pieces pieces = {0};
     void *block = c2d_sweep_rings(&rings, &mesh) ? c2d_mesh_pieces(&mesh, &pieces) : NULL;
     c2d_free(mesh.edges);
-    if (!block) {
-        return NULL;
-    }
-    c2d_shape *shape = NULL;
-    if (radius > 0) {
-        c2d_fail(C2D_ERROR_GEOMETRY, function,
-                 "points: the outline is not convex; c2d_hull_new() makes it so");
-    } else {
-        shape = make_from_pieces(function, given, &pieces);
-    }
+    c2d_free(mesh.vertices);
+    c2d_shape *shape = block ? make_from_pieces(function, given, &pieces) : NULL;
     c2d_free(block);
     return shape;
 }
 
-c2d_shape *c2d_make_polygon(const char *function, const c2d_given *given, float radius) {
+bool c2d_try_convex_polygon(const char *function, const c2d_given *given, float radius,
+                            c2d_shape **shape) {
     enum { FEW_POINTS = 64 };
-    if (given->ring_sizes && given->ring_count > 1) {
-        return make_by_splitting(function, given, radius);
-    }
     c2d_vec2 few[FEW_POINTS];
-    c2d_vec2 *core = given->point_count <= FEW_POINTS
-                         ? few
-                         : c2d_allocate(function, given->point_count, sizeof *core);
+    uint32_t count = given->point_count;
+    c2d_vec2 *core = count <= FEW_POINTS ? few : c2d_allocate(function, count, sizeof *core);
+    *shape = NULL;
     if (!core) {
-        return NULL;
+        return true;
     }
-    uint32_t size = c2d_convex_core(given->points, given->point_count, core);
-    c2d_shape *shape =
-        size > 0 ? c2d_convex_shape_new(function, C2D_KIND_POLYGON, core, size, radius, given)
-                 : NULL;
+    uint32_t size = c2d_convex_core(given->points, count, core);
+    if (size > 0) {
+        *shape = c2d_convex_shape_new(function, C2D_KIND_POLYGON, core, size, radius, given);
+    }
     if (core != few) {
         c2d_free(core);
     }
-    return size > 0 ? shape : make_by_splitting(function, given, radius);
+    return size > 0;
+}
+
+c2d_shape *c2d_make_polygon(const char *function, const c2d_given *given) {
+    c2d_shape *shape;
+    bool has_holes = given->ring_sizes && given->ring_count > 1;
+    return !has_holes && c2d_try_convex_polygon(function, given, 0, &shape)
+               ? shape
+               : make_by_splitting(function, given);
 }
 
 c2d_shape *c2d_polygon_new(const c2d_vec2 *points, size_t count) {
@@ -69,7 +67,7 @@ c2d_shape *c2d_polygon_new(const c2d_vec2 *points, size_t count) {
         return NULL;
     }
     c2d_given given = {.points = points, .point_count = (uint32_t)count};
-    return c2d_make_polygon(__func__, &given, 0);
+    return c2d_make_polygon(__func__, &given);
 }
 
 c2d_shape *c2d_rounded_polygon_new(const c2d_vec2 *points, size_t count, float radius) {
@@ -78,7 +76,12 @@ c2d_shape *c2d_rounded_polygon_new(const c2d_vec2 *points, size_t count, float r
         return NULL;
     }
     c2d_given given = {.points = points, .point_count = (uint32_t)count};
-    return c2d_make_polygon(__func__, &given, radius);
+    c2d_shape *shape;
+    if (!c2d_try_convex_polygon(__func__, &given, radius, &shape)) {
+        c2d_fail(C2D_ERROR_GEOMETRY, __func__,
+                 "points: the outline is not convex; c2d_hull_new() takes any points");
+    }
+    return shape;
 }
 
 /* Checks the sizes of the rings and adds them up. */
@@ -116,5 +119,5 @@ c2d_shape *c2d_polygon_with_holes(const c2d_vec2 *points, const size_t *ring_siz
         return NULL;
     }
     c2d_given given = {points, ring_sizes, (uint32_t)total, (uint32_t)ring_count};
-    return c2d_make_polygon(__func__, &given, 0);
+    return c2d_make_polygon(__func__, &given);
 }

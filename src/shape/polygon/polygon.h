@@ -5,8 +5,12 @@
 
 #include "shape/shape.h"
 
-/* Any polygon. A radius other than 0 demands a convex one. */
-c2d_shape *c2d_make_polygon(const char *function, const c2d_given *given, float radius);
+c2d_shape *c2d_make_polygon(const char *function, const c2d_given *given);
+
+/* For one ring. Returns false, and reports nothing, if it is not convex. Otherwise `shape` is the
+ * outcome, which is NULL if memory ran out. */
+bool c2d_try_convex_polygon(const char *function, const c2d_given *given, float radius,
+                            c2d_shape **shape);
 
 /* The polygon whose points are the corners of the hull, counterclockwise. */
 c2d_shape *c2d_make_hull(const char *function, const c2d_vec2 *points, uint32_t count,

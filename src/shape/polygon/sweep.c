@@ -192,12 +192,15 @@ static bool sweep_vertices(c2d_ring_sweep *sweep, uint32_t *order, uint32_t coun
     c2d_sort_points(sweep->points, order, count, spare);
     sweep->passages = spare;
     sweep->spokes = sweep->passages + count + 1;
-    for (uint32_t first = 0, end = 0; first < count; first = end) {
+    for (uint32_t first = 0, end = 0, stops = 0; first < count; first = end, stops++) {
         c2d_vec2 point = sweep->points[order[first]];
         do {
             end++;
         } while (end < count && c2d_same_point(sweep->points[order[end]], point));
-        sweep->stop = (c2d_stop){.point = point, .vertex = order[first]};
+        sweep->stop = (c2d_stop){.point = point, .vertex = stops};
+        if (sweep->mesh) {
+            sweep->mesh->vertices[stops] = (c2d_mesh_vertex){point, order[first]};
+        }
         sweep->group = order + first;
         sweep->group_size = end - first;
         if (!pass_stop(sweep)) {
@@ -261,7 +264,10 @@ bool c2d_sweep_rings(const c2d_given *given, c2d_mesh *mesh) {
 
     /* Enough for the triangles of rings that touch nowhere. */
     mesh->capacity = 3 * given->point_count + 6 * given->ring_count;
-    mesh->edges = c2d_allocate(mesh->function, mesh->capacity, sizeof *mesh->edges);
+    mesh->vertices = c2d_allocate(mesh->function, count, sizeof *mesh->vertices);
+    if (mesh->vertices) {
+        mesh->edges = c2d_allocate(mesh->function, mesh->capacity, sizeof *mesh->edges);
+    }
     bool swept = mesh->edges && c2d_status_init(mesh->function, &sweep.status) &&
                  sweep_all(&sweep, given, mesh, order, spare);
     c2d_free(sweep.status.strands);

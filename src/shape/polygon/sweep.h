@@ -47,7 +47,8 @@ typedef struct c2d_ring_sweep {
     uint32_t culprit; /* an edge for a winding, otherwise a hole */
 } c2d_ring_sweep;
 
-/* Triangulates the rings into `mesh`, whose function and points are set, or reports why not. */
+/* Triangulates the rings into `mesh`, which is zeroed but for its function, or reports why not.
+ * Either way the caller frees its two arrays. */
 bool c2d_sweep_rings(const c2d_given *given, c2d_mesh *mesh);
 
 /* The rest is shared by sweep.c and validity.c. */

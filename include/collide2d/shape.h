@@ -90,7 +90,8 @@ C2D_API c2d_shape *c2d_polygon_new(const c2d_vec2 *points, size_t count);
 /** Makes a polygon with holes from @p ring_count rings laid end to end in @p points.
  *
  * Ring 0 is the outline, the others are holes, and @p ring_sizes counts the points of each. Rings
- * may touch. An edge is numbered by the place of its first point in @p points.
+ * may touch, and each may have either winding. A hole's edges belong to the polygon. An edge is
+ * numbered by the place of its first point in @p points, and a hole by its ring.
  * @fails As c2d_polygon_new() does, and with ::C2D_ERROR_GEOMETRY, naming the hole, if one crosses
  * another ring, lies outside the outline or lies in another hole.
  * @threads Any. */
@@ -98,11 +99,14 @@ C2D_API c2d_shape *c2d_polygon_with_holes(const c2d_vec2 *points, const size_t *
                                           size_t ring_count);
 
 /** Makes a convex polygon grown by @p radius, which rounds its corners.
- * @fails As c2d_polygon_new() does, and with ::C2D_ERROR_GEOMETRY if it is not convex.
+ * @fails As c2d_hull_new() does, and with ::C2D_ERROR_GEOMETRY unless the points lie on one line or
+ * go once around a convex outline without doubling back.
  * @threads Any. */
 C2D_API c2d_shape *c2d_rounded_polygon_new(const c2d_vec2 *points, size_t count, float radius);
 
 /** Makes the convex hull of a set of points, as a polygon grown by @p radius.
+ *
+ * Its points read back as the hull's corners, in the order that turns from +x toward +y.
  * @fails As every constructor does, and if @p count is 0 or past ::C2D_MAX_POINTS.
  * @threads Any. */
 C2D_API c2d_shape *c2d_hull_new(const c2d_vec2 *points, size_t count, float radius);
@@ -117,7 +121,7 @@ C2D_API c2d_shape *c2d_polyline_new(const c2d_vec2 *points, size_t count, float 
 
 /** Makes a polygon within @p tolerance of the ellipse with centre (x, y) and semi-axes rx and ry.
  * @fails As every constructor does, and if @p tolerance is not positive or is finer than floats
- * can hold at these coordinates.
+ * can hold at these coordinates: about 5e-7 of the greatest.
  * @threads Any. */
 C2D_API c2d_shape *c2d_ellipse_new(float x, float y, float rx, float ry, float tolerance);
 
@@ -152,9 +156,11 @@ typedef struct c2d_affine {
  *
  * Kinds and part numbers are kept where they can be; a rect that leaves the axes becomes a polygon.
  * A map that scales evenly scales radii too. Under any other a circle would be an ellipse, so each
- * round shape is replaced by polygons within @p tolerance of its true image.
- * @fails As every constructor does, on a tile map, if a round shape needs @p tolerance and it is
- * not positive, and with ::C2D_ERROR_GEOMETRY if rounding makes an outline cross itself.
+ * round shape is replaced by polygons within @p tolerance of its true image: one for a convex
+ * shape, and for a polyline a compound with one for each edge. A convex polygon stays convex.
+ * @fails As every constructor does, on a tile map, if a line collapses to a point, if a round shape
+ * needs @p tolerance and c2d_ellipse_new() would refuse it, and with ::C2D_ERROR_GEOMETRY if
+ * rounding makes an outline cross itself.
  * @threads Any. */
 C2D_API c2d_shape *c2d_shape_transformed(const c2d_shape *shape, const c2d_affine *map,
                                          float tolerance);
@@ -215,6 +221,8 @@ C2D_API size_t c2d_shape_children(const c2d_shape *shape, const c2d_shape **chil
 C2D_API bool c2d_shape_bounds(const c2d_shape *shape, const c2d_pose *pose, c2d_box *out);
 
 /** Gives the area that @p shape covers. Where parts overlap, it is counted once.
+ *
+ * Each call measures anew, at a cost that follows the parts and the pairs of them that overlap.
  * @fails With a negative number on NULL or if memory runs out.
  * @threads Any. */
 C2D_API float c2d_shape_area(const c2d_shape *shape);

@@ -62,7 +62,8 @@ static void an_ellipse_is_within_its_tolerance_with_few_points(void **state) {
 }
 
 /* How far a point is outside the sector, or minus how far it is within. */
-static double sector_separation(double x, double y, double radius, double direction, double spread) {
+static double sector_separation(double x, double y, double radius, double direction,
+                                double spread) {
     double length = hypot(x, y);
     double past = fabs(remainder(atan2(y, x) - direction, 2 * PI)) - spread / 2;
     double along = fmin(fmax(length * cos(past), 0), radius);
@@ -76,7 +77,8 @@ static void a_sector_is_within_its_tolerance_at_every_spread(void **state) {
     c2d_shape *point = c2d_point_new(0, 0);
     for (int round = 0; round < 1500; round++) {
         double near = pow(10, rng_float(&random, -8, 0));
-        const double spreads[] = {0, near, PI - near, PI, PI + near, 2 * PI - near, 2 * PI, 6 * near};
+        const double spreads[] = {0,         near,          PI - near, PI,
+                                  PI + near, 2 * PI - near, 2 * PI,    6 * near};
         float spread = (float)spreads[round % 8];
         float radius = powf(10, rng_float(&random, -5, 2));
         float direction = rng_float(&random, -7, 7);
@@ -86,8 +88,10 @@ static void a_sector_is_within_its_tolerance_at_every_spread(void **state) {
         for (int i = 0; i < 20; i++) {
             c2d_pose at = {.x = 100 + radius * rng_float(&random, -1.2, 1.2)};
             at.y = -30 + radius * rng_float(&random, -1.2, 1.2);
-            double separation = sector_separation(at.x - 100.0, at.y + 30.0, radius, direction, spread);
-            assert_near(c2d_distance(point, &at, sector, NULL, NULL), fmax(separation, 0), tolerance);
+            double separation =
+                sector_separation(at.x - 100.0, at.y + 30.0, radius, direction, spread);
+            assert_near(c2d_distance(point, &at, sector, NULL, NULL), fmax(separation, 0),
+                        tolerance);
             assert_true(separation > -tolerance || c2d_overlap(point, &at, sector, NULL));
         }
         c2d_shape_release(sector);

@@ -1,9 +1,7 @@
-/* Bounds against rationals; area and centroid against formulas and against thin slices. */
+/* Bounds against exact sums; area and centroid against formulas and against thin slices. */
 #include "support/test.h"
 
 #include "support/allocator.h"
-
-#include <gmp.h>
 
 #define PI 3.14159265358979323846
 
@@ -61,7 +59,8 @@ static void overlap_is_counted_once(void **state) {
     check_mass(both(c2d_shape_retain(disc), c2d_circle_new(1, 0, 2)), 4 * PI, 1, 0);
     check_mass(both(disc, c2d_circle_new(1, 0, 1)), 4 * PI / 3 + sqrt(3) / 2, 0.5, 0);
     check_mass(both(c2d_rect_new(0, 0, 3, 1), c2d_rect_new(1, 0, 3, 1)), 4, 2, 0.5);
-    check_mass(both(c2d_capsule_new(0, 0, 6, 8, 1), c2d_capsule_new(3, 4, 9, 12, 1)), 30 + PI, 4.5, 6);
+    check_mass(both(c2d_capsule_new(0, 0, 6, 8, 1), c2d_capsule_new(3, 4, 9, 12, 1)), 30 + PI, 4.5,
+               6);
     check_mass(both(c2d_circle_new(1e8F, 0, 8), c2d_circle_new(1e8F + 8, 0, 8)),
                64 * (4 * PI / 3 + sqrt(3) / 2), 1e8 + 4, 0);
 }
@@ -75,7 +74,8 @@ static void a_tile_map_is_measured_by_its_blocking_tiles(void **state) {
     sensor.flags = C2D_TILE_SENSOR;
     c2d_tilemap_define(map, 2, wide, NULL);
     c2d_tilemap_define(map, 3, NULL, &sensor);
-    c2d_tilemap_write(map, 1, 1, 4, 1, (const uint32_t[]){1, 2U | (uint32_t)C2D_FLIP_HORIZONTAL, 0, 3});
+    c2d_tilemap_write(map, 1, 1, 4, 1,
+                      (const uint32_t[]){1, 2U | (uint32_t)C2D_FLIP_HORIZONTAL, 0, 3});
     c2d_box box;
     assert_true(c2d_shape_bounds(map, &(c2d_pose){1, 0, 0, 1}, &box));
     assert_memory_equal(&box, (&(c2d_box){{-3, 2}, {-1, 6}}), sizeof box);
@@ -126,7 +126,8 @@ static void integrate(const blob *blobs, size_t count, double sums[3]) {
         for (double done = -INFINITY;;) {
             size_t next = count;
             for (size_t i = 0; i < count; i++) {
-                next = spans[i][1] > done && (next == count || spans[i][0] < spans[next][0]) ? i : next;
+                next = spans[i][1] > done && (next == count || spans[i][0] < spans[next][0]) ? i
+                                                                                             : next;
             }
             if (next == count) {
                 break;
@@ -153,7 +154,8 @@ static void unions_full_of_ties_agree_with_slices(void **state) {
             b->count = (size_t)rng_int(&random, 1, 4);
             b->radius = rng_int(&random, i == 0, 2) * (round % 2 ? 1 : 0.5);
             for (size_t j = 0; j < b->count; j++) {
-                b->points[j].x = round % 5 ? (float)rng_int(&random, 0, 4) : rng_float(&random, 0, 4);
+                b->points[j].x =
+                    round % 5 ? (float)rng_int(&random, 0, 4) : rng_float(&random, 0, 4);
                 b->points[j].y = (float)rng_int(&random, 0, round % 3 ? 4 : 1);
             }
             children[i] = c2d_hull_new(b->points, b->count, (float)b->radius);
@@ -180,29 +182,39 @@ static void a_long_thick_line_of_many_links_is_one_capsule(void **state) {
     check_mass(c2d_polyline_new(points, 2001, 7, false), 14e4 + 49 * PI, 3000, 4000);
 }
 
+/* Knuth's two-sum turns the terms into parts that do not overlap, of which the last tells. */
+static int sign_of_sum(double *terms, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            double sum = terms[i] + terms[j];
+            double share = sum - terms[i];
+            terms[j] = (terms[i] - (sum - share)) + (terms[j] - share);
+            terms[i] = sum;
+        }
+    }
+    while (count > 1 && terms[count - 1] == 0) {
+        count--;
+    }
+    return (terms[count - 1] > 0) - (terms[count - 1] < 0);
+}
+
 /* The sign of (the greatest of a u + b v over the points) + t + radius - limit. */
 static int compare_reach(const c2d_vec2 *points, size_t count, double a, double b, double t,
                          double radius, double limit) {
     int greatest = -1;
-    mpq_t sum, term;
-    mpq_inits(sum, term, NULL);
     for (size_t i = 0; i < count; i++) {
-        const double terms[] = {a * points[i].x, b * points[i].y, t, radius, -limit};
-        mpq_set_d(sum, 0);
-        for (size_t j = 0; j < COUNT_OF(terms); j++) {
-            mpq_set_d(term, terms[j]);
-            mpq_add(sum, sum, term);
-        }
-        greatest = mpq_sgn(sum) > greatest ? mpq_sgn(sum) : greatest;
+        double terms[] = {a * points[i].x, b * points[i].y, t, radius, -limit};
+        int sign = sign_of_sum(terms, COUNT_OF(terms));
+        greatest = sign > greatest ? sign : greatest;
     }
-    mpq_clears(sum, term, NULL);
     return greatest;
 }
 
 static float awkward_number(rng *random) {
     static const float scales[] = {0, 1, 1, 1, 0x1p-147F, 0x1p-60F, 0x1p-24F, 0x1p26F};
     float scale = scales[rng_int(random, 0, 7)];
-    return scale * (rng_int(random, 0, 1) ? (float)rng_int(random, -4, 4) : rng_float(random, -4, 4));
+    return scale *
+           (rng_int(random, 0, 1) ? (float)rng_int(random, -4, 4) : rng_float(random, -4, 4));
 }
 
 static void bounds_are_the_least_floats_that_hold_the_shape(void **state) {
@@ -216,7 +228,8 @@ static void bounds_are_the_least_floats_that_hold_the_shape(void **state) {
             points[i].y = awkward_number(&random);
         }
         float radius = fabsf(awkward_number(&random));
-        float angle = (const float[]){0, (float)(PI / 2), 1e-20F, (float)round}[rng_int(&random, 0, 3)];
+        float angle =
+            (const float[]){0, (float)(PI / 2), 1e-20F, (float)round}[rng_int(&random, 0, 3)];
         c2d_pose p;
         c2d_pose_set(&p, 0, 0, angle);
         p.x = awkward_number(&random);

@@ -1,4 +1,5 @@
-/* The constructors of polygons and hulls: named cases, large outlines, bad input and lost memory. */
+/* The constructors of polygons and hulls: named cases, large outlines, bad input and lost memory.
+ */
 #include "support/test.h"
 
 #include "shape/polygon/locate.h"
@@ -35,8 +36,8 @@ static void a_convex_outline_is_cleaned_but_reads_back_as_given(void **state) {
 
 static void a_keyhole_is_interior_and_a_spike_is_a_segment(void **state) {
     (void)state;
-    const c2d_vec2 points[] = {{0, 0}, {6, 0}, {9, -3}, {6, 0}, {6, 6}, {0, 6}, {0, 3}, {2, 3},
-                               {2, 4}, {4, 4}, {4, 2},  {2, 2}, {2, 3}, {0, 3}};
+    const c2d_vec2 points[] = {{0, 0}, {6, 0}, {9, -3}, {6, 0}, {6, 6}, {0, 6}, {0, 3},
+                               {2, 3}, {2, 4}, {4, 4},  {4, 2}, {2, 2}, {2, 3}, {0, 3}};
     c2d_shape *shape = POLYGON(points);
     assert_int_equal(place_of(shape, NULL, 1, 3), C2D_INSIDE);
     assert_int_equal(place_of(shape, NULL, 2, 3), C2D_ON_BOUNDARY);
@@ -189,12 +190,13 @@ static double shoelace(const c2d_vec2 *points, size_t count) {
     return fabs(twice) / 2;
 }
 
-/* Wrapped in a compound, the polygon is searched piece by piece, which shares nothing with the grid.
- * The points are its vertices as the pose rounds them, so they are within an ulp of ties. */
+/* Wrapped in a compound, the polygon is searched piece by piece, which shares nothing with the
+ * grid. The points are its vertices as the pose rounds them, so they are within an ulp of ties. */
 static void check_grid_against_pieces(const c2d_vec2 *points, size_t count, rng *random) {
     c2d_shape *shape = c2d_polygon_new(points, count);
     assert_non_null(shape);
-    assert_near(c2d_shape_area(shape), shoelace(points, count), 1e-6 * shoelace(points, count));
+    double area = shoelace(points, count);
+    assert_near(c2d_shape_area(shape), area, 1e-6 * area + FLT_MIN);
     c2d_shape *wrapped = c2d_compound_new(&shape, 1);
     for (int i = 0; i < 1500; i++) {
         c2d_pose pose = identity;
@@ -226,7 +228,8 @@ static void large_outlines_locate_points_as_their_pieces_do_at_every_scale(void 
         for (size_t i = 0; i < 2 * COUNT_OF(scales); i++) {
             coastline(points, count, i, i % 2 ? 0.6 : 0.95);
             for (size_t j = 0; j < count; j++) {
-                points[j] = (c2d_vec2){points[j].x * scales[i / 2].x, points[j].y * scales[i / 2].y};
+                points[j] =
+                    (c2d_vec2){points[j].x * scales[i / 2].x, points[j].y * scales[i / 2].y};
             }
             check_grid_against_pieces(points, count, &random);
         }

@@ -36,7 +36,8 @@ C2D_INLINE int32_t c2d_atomic_add(volatile int32_t *value, int32_t step) {
     return _InterlockedExchangeAdd((volatile long *)value, step) + step;
 }
 #else
-#if defined(__OPTIMIZE__)
+/* Forcing the scalar kernels' hundreds of small loops inline takes minutes and gains little. */
+#if defined(__OPTIMIZE__) && !defined(C2D_SIMD_SCALAR)
 #define C2D_INLINE static inline __attribute__((always_inline, unused))
 #else
 #define C2D_INLINE static inline __attribute__((unused))

@@ -22,12 +22,17 @@
 #define C2D_THREAD_LOCAL __declspec(thread)
 #define C2D_LIKELY(condition) (condition)
 #define C2D_UNLIKELY(condition) (condition)
+#define C2D_PREFETCH(address) ((void)(address))
 
 /* The index of the lowest set bit, which must exist. */
 C2D_INLINE uint32_t c2d_lowest_bit(uint32_t bits) {
     unsigned long index;
     _BitScanForward(&index, bits);
     return index;
+}
+C2D_INLINE uint32_t c2d_lowest_bit64(uint64_t bits) {
+    return (uint32_t)bits ? c2d_lowest_bit((uint32_t)bits)
+                          : 32 + c2d_lowest_bit((uint32_t)(bits >> 32));
 }
 C2D_INLINE int32_t c2d_atomic_load(const volatile int32_t *value) { return *value; }
 C2D_INLINE void c2d_atomic_store(volatile int32_t *value, int32_t stored) { *value = stored; }
@@ -49,9 +54,11 @@ C2D_INLINE int32_t c2d_atomic_add(volatile int32_t *value, int32_t step) {
 #define C2D_THREAD_LOCAL _Thread_local
 #define C2D_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define C2D_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define C2D_PREFETCH(address) __builtin_prefetch(address)
 
 /* The index of the lowest set bit, which must exist. */
 C2D_INLINE uint32_t c2d_lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
+C2D_INLINE uint32_t c2d_lowest_bit64(uint64_t bits) { return (uint32_t)__builtin_ctzll(bits); }
 C2D_INLINE int32_t c2d_atomic_load(const volatile int32_t *value) {
     return __atomic_load_n(value, __ATOMIC_ACQUIRE);
 }

@@ -6,6 +6,8 @@
 #include "shape/tilemap.h"
 #include "spatial/box.h"
 
+#include <string.h>
+
 const c2d_tile c2d_default_tile = {.options = {.size = sizeof(c2d_tile_options), .category = 1}};
 
 bool c2d_tile_options_init(c2d_tile_options *options, size_t size) {
@@ -77,6 +79,23 @@ static void cover_overhang(c2d_tilemap *map, const c2d_tile *tile) {
     map->overhang = (c2d_vec){c2d_max(map->overhang.x, own.x), c2d_max(map->overhang.y, own.y)};
 }
 
+static volatile int32_t growth;
+
+int32_t c2d_tilemap_growth(void) { return c2d_atomic_load(&growth); }
+
+bool c2d_tilemap_same_definitions(const c2d_shape *a, const c2d_shape *b) {
+    const c2d_tilemap *first = c2d_tilemap_of(a);
+    const c2d_tilemap *second = c2d_tilemap_of(b);
+    bool same = first->tile_slots == second->tile_slots;
+    for (uint32_t i = 0; same && i < first->tile_slots; i++) {
+        const c2d_tile *p = &first->tiles[i];
+        const c2d_tile *q = &second->tiles[i];
+        same = p->id == q->id && p->shape == q->shape &&
+               memcmp(&p->options, &q->options, sizeof p->options) == 0;
+    }
+    return same;
+}
+
 /* The overhang is kept a function of the present definitions alone, so that searches do not depend
  * on the map's history. */
 static void replace(c2d_tilemap *map, c2d_tile *slot, const c2d_tile *tile) {
@@ -84,6 +103,9 @@ static void replace(c2d_tilemap *map, c2d_tile *slot, const c2d_tile *tile) {
     *slot = *tile;
     c2d_vec was = overhang_of(map, &old);
     c2d_vec is = overhang_of(map, tile);
+    if (is.x > map->overhang.x || is.y > map->overhang.y) {
+        c2d_atomic_add(&growth, 1);
+    }
     cover_overhang(map, tile);
     if (is.x < was.x || is.y < was.y) {
         map->overhang = (c2d_vec){0, 0};

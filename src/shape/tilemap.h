@@ -60,6 +60,13 @@ c2d_shape *c2d_tilemap_clone(const char *function, const c2d_shape *map);
 /* Copies the cells, and not the definitions, between maps with the same columns and rows. */
 void c2d_tilemap_copy_cells(c2d_shape *to, const c2d_shape *from);
 
+/* True for a map and its clone until either is given a different definition. */
+bool c2d_tilemap_same_definitions(const c2d_shape *a, const c2d_shape *b);
+
+/* A number that changes whenever a definition makes any map in the process reach further. A map
+ * does not know which indexes hold its box, so this is how they learn to look again. */
+int32_t c2d_tilemap_growth(void);
+
 /* What an id without a definition means. */
 extern const c2d_tile c2d_default_tile;
 

@@ -44,4 +44,33 @@ C2D_INLINE float c2d_box_magnitude(c2d_box box) {
                             c2d_maxf(-box.min.y, box.max.y));
 }
 
+C2D_INLINE c2d_box c2d_box_intersection(c2d_box a, c2d_box b) {
+    return (c2d_box){{c2d_maxf(a.min.x, b.min.x), c2d_maxf(a.min.y, b.min.y)},
+                     {c2d_minf(a.max.x, b.max.x), c2d_minf(a.max.y, b.max.y)}};
+}
+
+C2D_INLINE c2d_box c2d_box_grown(c2d_box box, float margin) {
+    return (c2d_box){{box.min.x - margin, box.min.y - margin},
+                     {box.max.x + margin, box.max.y + margin}};
+}
+
+C2D_INLINE bool c2d_box_meets(c2d_box a, c2d_box b) {
+    return (a.min.x <= b.max.x) & (b.min.x <= a.max.x) & (a.min.y <= b.max.y) &
+           (b.min.y <= a.max.y);
+}
+
+C2D_INLINE bool c2d_box_holds(c2d_box outer, c2d_box inner) {
+    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && inner.max.x <= outer.max.x &&
+           inner.max.y <= outer.max.y;
+}
+
+/* The longer side. */
+C2D_INLINE float c2d_box_size(c2d_box box) {
+    return c2d_maxf(box.max.x - box.min.x, box.max.y - box.min.y);
+}
+
+C2D_INLINE c2d_vec2 c2d_box_centre(c2d_box box) {
+    return (c2d_vec2){0.5F * (box.min.x + box.max.x), 0.5F * (box.min.y + box.max.y)};
+}
+
 #endif

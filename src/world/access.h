@@ -30,7 +30,7 @@ void c2d_world_begin_callbacks(const c2d_world *world);
 void c2d_world_end_callbacks(const c2d_world *world);
 
 /* Holds the shape under the canonical pose, with a little to spare. It takes constant time, so a
- * composite's box is that of its turned extent. Finite even for a line; empty for no parts. */
+ * composite's box is that of its turned extent. Finite even for a line, and never empty. */
 c2d_box c2d_posed_box(const c2d_shape *shape, const c2d_pose *pose);
 
 /* Returns false to stop. */

@@ -1,0 +1,81 @@
+#include "spatial/radix.h"
+
+#include <string.h>
+
+/* A pass keeps one cache line open for each value of its digit, and that many must fit. */
+enum { MIN_DIGIT = 4, MAX_DIGIT = 10, MAX_BUCKETS = 1 << MAX_DIGIT, MAX_SORT_TASKS = 8 };
+
+typedef struct pass {
+    const c2d_keys *list;
+    c2d_split split;
+    uint32_t shift, buckets;
+    /* For each task, first how many of its keys have each digit, then where the next one goes. */
+    uint32_t (*places)[MAX_BUCKETS];
+} pass;
+
+static void count_digits(void *job, uint32_t task) {
+    const pass p = *(const pass *)job;
+    const uint64_t *keys = p.list->keys;
+    uint32_t *counts = p.places[task];
+    memset(counts, 0, p.buckets * sizeof *counts);
+    size_t end = c2d_split_start(p.split, task + 1);
+    for (size_t i = c2d_split_start(p.split, task); i < end; i++) {
+        counts[keys[i] >> p.shift & (p.buckets - 1)]++;
+    }
+}
+
+static void deal_keys(void *job, uint32_t task) {
+    const pass p = *(const pass *)job;
+    const uint64_t *keys = p.list->keys;
+    uint64_t *spare = p.list->spare;
+    uint32_t *places = p.places[task];
+    size_t end = c2d_split_start(p.split, task + 1);
+    for (size_t i = c2d_split_start(p.split, task); i < end; i++) {
+        uint64_t key = keys[i];
+        spare[places[key >> p.shift & (p.buckets - 1)]++] = key;
+    }
+}
+
+static void run_pass(pass *p, const c2d_workers *workers) {
+    c2d_run_tasks(workers, count_digits, p, p->split.tasks);
+    uint32_t total = 0;
+    for (uint32_t digit = 0, buckets = p->buckets, tasks = p->split.tasks; digit < buckets;
+         digit++) {
+        for (uint32_t task = 0; task < tasks; task++) {
+            uint32_t count = p->places[task][digit];
+            p->places[task][digit] = total;
+            total += count;
+        }
+    }
+    c2d_run_tasks(workers, deal_keys, p, p->split.tasks);
+}
+
+/* The two are kept apart so that only a parallel sort needs the larger stack frame. */
+static C2D_NOINLINE void run_serial_pass(pass p, const c2d_workers *workers) {
+    uint32_t places[1][MAX_BUCKETS];
+    p.places = places;
+    run_pass(&p, workers);
+}
+
+static C2D_NOINLINE void run_parallel_pass(pass p, const c2d_workers *workers) {
+    uint32_t places[MAX_SORT_TASKS][MAX_BUCKETS];
+    p.places = places;
+    p.split.tasks = p.split.tasks < MAX_SORT_TASKS ? p.split.tasks : MAX_SORT_TASKS;
+    run_pass(&p, workers);
+}
+
+void c2d_radix_sort(c2d_keys *list, uint32_t low, uint32_t bits, const c2d_workers *workers) {
+    if (list->count < 2) {
+        return;
+    }
+    uint32_t widest = c2d_bit_length(list->count);
+    widest = widest < MIN_DIGIT ? MIN_DIGIT : widest > MAX_DIGIT ? MAX_DIGIT : widest;
+    for (uint32_t passes = (bits + widest - 1) / widest; passes > 0; passes--) {
+        uint32_t width = (bits + passes - 1) / passes;
+        pass p = {list, c2d_split_work(workers, list->count), low, 1U << width, NULL};
+        (p.split.tasks > 1 ? run_parallel_pass : run_serial_pass)(p, workers);
+        *list = (c2d_keys){list->spare, list->keys, list->count};
+        low += width;
+        bits -= width;
+    }
+}

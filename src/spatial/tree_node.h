@@ -1,0 +1,81 @@
+/* Reading and writing the lanes of a tree's nodes. */
+#ifndef C2D_SPATIAL_TREE_NODE_H
+#define C2D_SPATIAL_TREE_NODE_H
+
+#include "spatial/tree.h"
+
+#define C2D_LANE_VOID (100 * C2D_TREE_EXTENT)
+
+C2D_INLINE c2d_box c2d_void_box(void) {
+    return (c2d_box){{C2D_LANE_VOID, C2D_LANE_VOID}, {-C2D_LANE_VOID, -C2D_LANE_VOID}};
+}
+
+C2D_INLINE c2d_box c2d_lane_box(const c2d_tree_node *node, uint32_t lane) {
+    return (c2d_box){{node->min_x[lane], node->min_y[lane]},
+                     {node->max_x[lane], node->max_y[lane]}};
+}
+
+C2D_INLINE void c2d_set_lane_box(c2d_tree_node *node, uint32_t lane, c2d_box box) {
+    node->min_x[lane] = box.min.x;
+    node->min_y[lane] = box.min.y;
+    node->max_x[lane] = box.max.x;
+    node->max_y[lane] = box.max.y;
+}
+
+/* Halving first lets the compiler take four lanes at a time. */
+C2D_INLINE float c2d_least_of_lanes(const float v[C2D_TREE_LANES]) {
+    float half[4];
+    for (int i = 0; i < 4; i++) {
+        half[i] = c2d_minf(v[i], v[i + 4]);
+    }
+    return c2d_minf(c2d_minf(half[0], half[1]), c2d_minf(half[2], half[3]));
+}
+
+C2D_INLINE float c2d_greatest_of_lanes(const float v[C2D_TREE_LANES]) {
+    float half[4];
+    for (int i = 0; i < 4; i++) {
+        half[i] = c2d_maxf(v[i], v[i + 4]);
+    }
+    return c2d_maxf(c2d_maxf(half[0], half[1]), c2d_maxf(half[2], half[3]));
+}
+
+C2D_INLINE c2d_box c2d_node_bounds(const c2d_tree_node *node) {
+    return (c2d_box){{c2d_least_of_lanes(node->min_x), c2d_least_of_lanes(node->min_y)},
+                     {c2d_greatest_of_lanes(node->max_x), c2d_greatest_of_lanes(node->max_y)}};
+}
+
+C2D_INLINE c2d_traits c2d_traits_union(c2d_traits a, c2d_traits b) {
+    return (c2d_traits){a.category | b.category, a.mask | b.mask, a.group == b.group ? a.group : 0};
+}
+
+C2D_INLINE void c2d_node_clear(c2d_tree_node *node, uint32_t height) {
+    for (uint32_t lane = 0; lane < C2D_TREE_LANES; lane++) {
+        c2d_set_lane_box(node, lane, c2d_void_box());
+        node->children[lane] = 0;
+    }
+    node->parent = C2D_TREE_NONE;
+    node->height = (uint16_t)height;
+    node->used = 0;
+}
+
+/* What a lane holds: an item or a node. */
+typedef struct c2d_tree_child {
+    c2d_box box;
+    c2d_traits traits;
+    uint32_t index;
+    uint32_t *place; /* where it keeps its own place */
+} c2d_tree_child;
+
+/* The item or node `index`, as a child for a node of this height. */
+C2D_INLINE c2d_tree_child c2d_child_of(c2d_tree *tree, const c2d_tree_items *items, uint32_t height,
+                                       uint32_t index) {
+    if (height == 0) {
+        c2d_tree_link *link = &items->links[index];
+        return (c2d_tree_child){items->boxes[index], items->traits[link->profile], index,
+                                &link->place};
+    }
+    c2d_tree_node *node = &tree->nodes[index];
+    return (c2d_tree_child){c2d_node_bounds(node), node->traits, index, &node->parent};
+}
+
+#endif

@@ -1,0 +1,278 @@
+/* Adding and removing colliders, and their shapes and settings. */
+#include "base/error.h"
+#include "base/options.h"
+#include "shape/tilemap.h"
+#include "world/boxes.h"
+
+enum { SHAPE_TAGS = C2D_TAG_DISC | C2D_TAG_MAP | C2D_TAG_EDITABLE };
+
+static const c2d_collider_options default_options = {
+    .size = sizeof(c2d_collider_options), .category = 1, .mask = UINT64_MAX};
+
+bool c2d_collider_options_init(c2d_collider_options *options, size_t size) {
+    return c2d_options_init(__func__, options, size, &default_options, sizeof default_options);
+}
+
+static bool read_options(const char *function, const c2d_collider_options *options,
+                         c2d_collider_options *known) {
+    *known = default_options;
+    if (!c2d_options_read(function, "options", options, known, sizeof *known)) {
+        return false;
+    }
+    if (known->flags & ~(uint32_t)(C2D_TAG_PUBLIC >> C2D_GENERATION_BITS)) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, function, "options.flags has an unknown bit (0x%x)",
+                        (unsigned)known->flags);
+    }
+    return c2d_check_coordinate(function, "options.one_way.x", known->one_way.x) &&
+           c2d_check_coordinate(function, "options.one_way.y", known->one_way.y);
+}
+
+/* Makes room for a collider with these flags, in `slots` slots. */
+static bool reserve_for(const char *function, c2d_world *world, uint32_t slots, uint32_t flags) {
+    c2d_tree *tree = &world->trees[c2d_tree_of(flags << C2D_GENERATION_BITS)];
+    return c2d_reserve_slots(function, world, slots, flags & C2D_COLLIDER_FAST) &&
+           c2d_tree_reserve(function, tree, tree->item_count + 1);
+}
+
+/* Whatever changes a collider's shape or settings takes it out of the index, and puts it back. */
+static void withdraw(c2d_world *world, uint32_t slot) {
+    uint32_t tag = world->bodies[slot].tag;
+    if (c2d_is_enabled(tag)) {
+        c2d_tree_items items = c2d_items_of(world);
+        c2d_tree_remove(&world->trees[c2d_tree_of(tag)], &items, slot);
+    }
+    c2d_mark_stale(world, slot);
+}
+
+static void enter(c2d_world *world, uint32_t slot) {
+    uint32_t *tag = &world->bodies[slot].tag;
+    *tag &= ~(uint32_t)C2D_TAG_PINNED;
+    if (c2d_is_enabled(*tag)) {
+        c2d_tree_items items = c2d_items_of(world);
+        *tag |= *tag & (C2D_TAG_MAP | C2D_TAG_FAST) ? 0U : C2D_TAG_PINNED;
+        world->boxes[slot] = c2d_needed_box(world, slot);
+        c2d_tree_insert(&world->trees[c2d_tree_of(*tag)], &items, slot);
+    }
+}
+
+static bool reserve_shape(const char *function, c2d_world *world, const c2d_shape *shape) {
+    return shape->kind != C2D_KIND_TILEMAP ||
+           c2d_reserve_maps(function, world, world->ledger.map_count + 1);
+}
+
+/* An editable map that came from this world's own c2d_world_get_tilemap() stands for the same
+ * original as it does there. */
+static c2d_map_entry editable_entry(const c2d_world *world, uint32_t slot, c2d_shape *map) {
+    for (uint32_t i = 0; i < world->ledger.map_count; i++) {
+        const c2d_map_entry *entry = &world->maps[i];
+        if (entry->original && world->shapes[entry->slot] == map) {
+            return (c2d_map_entry){slot, entry->home, c2d_shape_retain(entry->original)};
+        }
+    }
+    return (c2d_map_entry){slot, world->serial, c2d_shape_retain(map)};
+}
+
+/* Takes over a reference to the shape. */
+static void attach_shape(c2d_world *world, uint32_t slot, c2d_shape *shape, bool editable) {
+    c2d_body *body = &world->bodies[slot];
+    world->shapes[slot] = shape;
+    body->radius = c2d_body_radius(shape);
+    body->tag |= c2d_is_centred_disc(shape) ? C2D_TAG_DISC : 0U;
+    if (shape->kind == C2D_KIND_TILEMAP) {
+        c2d_check_map_boxes(world);
+        c2d_map_entry entry =
+            editable ? editable_entry(world, slot, shape) : (c2d_map_entry){.slot = slot};
+        if (world->ledger.map_count == 0) {
+            world->ledger.map_growth = c2d_tilemap_growth();
+        }
+        world->maps[world->ledger.map_count++] = entry;
+        body->tag |= C2D_TAG_MAP | (editable ? C2D_TAG_EDITABLE : 0U);
+    }
+}
+
+static void detach_shape(c2d_world *world, uint32_t slot) {
+    if (world->bodies[slot].tag & C2D_TAG_MAP) {
+        c2d_map_entry *entry = world->maps;
+        while (entry->slot != slot) {
+            entry++;
+        }
+        c2d_shape_release(entry->original);
+        *entry = world->maps[--world->ledger.map_count];
+    }
+    world->bodies[slot].tag &= ~(uint32_t)SHAPE_TAGS;
+    c2d_shape_release(world->shapes[slot]);
+    world->shapes[slot] = NULL;
+}
+
+/* The slot comes with its next generation as its tag. */
+static uint32_t take_slot(c2d_world *world) {
+    uint32_t slot = world->ledger.free_slot;
+    if (slot == C2D_TREE_NONE) {
+        slot = world->ledger.slot_count++;
+        world->bodies[slot].tag = 1;
+    } else {
+        world->ledger.free_slot = world->links[slot].place;
+        world->bodies[slot].tag = (world->bodies[slot].tag & C2D_GENERATION_MASK) + 1;
+    }
+    return slot;
+}
+
+static c2d_id add(const char *function, c2d_world *world, const c2d_shape *shape, bool editable,
+                  const c2d_pose *pose, const c2d_collider_options *options) {
+    c2d_pose at;
+    c2d_collider_options known;
+    if (!c2d_check_pose(function, "pose", pose, &at) || !read_options(function, options, &known)) {
+        return 0;
+    }
+    uint32_t slots = world->ledger.slot_count + (world->ledger.free_slot == C2D_TREE_NONE);
+    if (slots > C2D_MAX_COLLIDERS) {
+        return c2d_fail(C2D_ERROR_LIMIT, function, "world is at its limit of %d colliders",
+                        C2D_MAX_COLLIDERS);
+    }
+    uint32_t profile = 0;
+    if (!reserve_for(function, world, slots, known.flags) ||
+        !reserve_shape(function, world, shape) ||
+        !c2d_profiles_acquire(function, &world->profiles, &known, &profile)) {
+        return 0;
+    }
+    uint32_t slot = take_slot(world);
+    uint32_t tag = world->bodies[slot].tag | known.flags << C2D_GENERATION_BITS | C2D_TAG_LIVE;
+    world->bodies[slot] = (c2d_body){at.x, at.y, 0, tag};
+    world->rotations[slot] = (c2d_vec2){at.c, at.s};
+    world->gaits[slot] = 0;
+    world->links[slot].profile = profile;
+    world->user_data[slot] = known.user_data;
+    world->ledger.collider_count++;
+    attach_shape(world, slot, c2d_shape_retain(shape), editable);
+    c2d_mark_stale(world, slot);
+    enter(world, slot);
+    return c2d_id_of(slot, tag);
+}
+
+c2d_id c2d_world_add(c2d_world *world, const c2d_shape *shape, const c2d_pose *pose,
+                     const c2d_collider_options *options) {
+    if (!c2d_world_check_changeable(__func__, world) ||
+        !c2d_check_pointer(__func__, "shape", shape)) {
+        return 0;
+    }
+    return add(__func__, world, shape, false, pose, options);
+}
+
+c2d_id c2d_world_add_tilemap(c2d_world *world, c2d_shape *map, const c2d_pose *pose,
+                             const c2d_collider_options *options) {
+    if (!c2d_world_check_changeable(__func__, world) || !c2d_check_tilemap(__func__, map)) {
+        return 0;
+    }
+    return add(__func__, world, map, true, pose, options);
+}
+
+bool c2d_world_remove(c2d_world *world, c2d_id id) {
+    if (!c2d_world_check_changeable(__func__, world) || !c2d_world_check_id(__func__, world, id)) {
+        return false;
+    }
+    uint32_t slot = c2d_slot_of(id);
+    bool seen = world->bodies[slot].tag & C2D_TAG_SEEN;
+    withdraw(world, slot);
+    detach_shape(world, slot);
+    c2d_profiles_release(&world->profiles, world->links[slot].profile);
+    world->bodies[slot].tag &= C2D_GENERATION_MASK;
+    world->ledger.collider_count--;
+    if (seen) {
+        world->links[slot].place = world->ledger.ending_slot;
+        world->ledger.ending_slot = slot;
+    } else {
+        c2d_recycle_slot(world, slot);
+    }
+    return true;
+}
+
+bool c2d_world_set_shape(c2d_world *world, c2d_id id, const c2d_shape *shape) {
+    if (!c2d_world_check_changeable(__func__, world) || !c2d_world_check_id(__func__, world, id) ||
+        !c2d_check_pointer(__func__, "shape", shape) || !reserve_shape(__func__, world, shape)) {
+        return false;
+    }
+    uint32_t slot = c2d_slot_of(id);
+    c2d_shape *retained = c2d_shape_retain(shape);
+    withdraw(world, slot);
+    detach_shape(world, slot);
+    attach_shape(world, slot, retained, false);
+    enter(world, slot);
+    return true;
+}
+
+bool c2d_world_set_collider(c2d_world *world, c2d_id id, const c2d_collider_options *options) {
+    c2d_collider_options known;
+    uint32_t profile = 0;
+    if (!c2d_world_check_changeable(__func__, world) || !c2d_world_check_id(__func__, world, id) ||
+        !read_options(__func__, options, &known) ||
+        !reserve_for(__func__, world, world->ledger.slot_count, known.flags) ||
+        !c2d_profiles_acquire(__func__, &world->profiles, &known, &profile)) {
+        return false;
+    }
+    uint32_t slot = c2d_slot_of(id);
+    c2d_body *body = &world->bodies[slot];
+    uint32_t tag = (body->tag & ~(uint32_t)C2D_TAG_PUBLIC) | known.flags << C2D_GENERATION_BITS;
+    bool had_path = (body->tag & (C2D_TAG_FAST | C2D_TAG_DISABLED)) == C2D_TAG_FAST;
+    uint32_t old_profile = world->links[slot].profile;
+    if (tag != body->tag || profile != old_profile) {
+        withdraw(world, slot);
+        body->tag = tag;
+        world->links[slot].profile = profile;
+        if ((tag & C2D_TAG_FAST) && !had_path) {
+            world->starts[slot] = (c2d_vec2){body->x, body->y};
+        }
+        enter(world, slot);
+    }
+    c2d_profiles_release(&world->profiles, old_profile);
+    world->user_data[slot] = known.user_data;
+    return true;
+}
+
+bool c2d_world_get_collider(const c2d_world *world, c2d_id id, c2d_collider_options *options) {
+    if (!c2d_world_check_id(__func__, world, id) ||
+        !c2d_check_pointer(__func__, "options", options) ||
+        !c2d_options_check_size(__func__, "options", options)) {
+        return false;
+    }
+    c2d_collider collider;
+    c2d_world_read(world, id, &collider);
+    c2d_options_write(options, &collider.options, sizeof collider.options);
+    return true;
+}
+
+uint64_t c2d_world_user_data(const c2d_world *world, c2d_id id) {
+    return c2d_world_check_id(__func__, world, id) ? world->user_data[c2d_slot_of(id)] : 0;
+}
+
+const c2d_shape *c2d_world_get_shape(const c2d_world *world, c2d_id id) {
+    return c2d_world_check_id(__func__, world, id) ? world->shapes[c2d_slot_of(id)] : NULL;
+}
+
+c2d_shape *c2d_world_get_tilemap(c2d_world *world, c2d_id id) {
+    if (!c2d_world_check_changeable(__func__, world) || !c2d_world_check_id(__func__, world, id)) {
+        return NULL;
+    }
+    if (!(world->bodies[c2d_slot_of(id)].tag & C2D_TAG_EDITABLE)) {
+        c2d_fail(C2D_ERROR_ARGUMENT, __func__, "id names no map from c2d_world_add_tilemap()");
+        return NULL;
+    }
+    return world->shapes[c2d_slot_of(id)];
+}
+
+bool c2d_world_has(const c2d_world *world, c2d_id id) {
+    return c2d_check_pointer(__func__, "world", world) && c2d_is_live(world, id);
+}
+
+size_t c2d_world_colliders(const c2d_world *world, c2d_id *ids, size_t capacity) {
+    if (!c2d_check_pointer(__func__, "world", world) ||
+        !c2d_check_list(__func__, "ids", ids, capacity)) {
+        return 0;
+    }
+    size_t listed = 0;
+    for (uint32_t slot = 0; slot < world->ledger.slot_count && listed < capacity; slot++) {
+        if (world->bodies[slot].tag & C2D_TAG_LIVE) {
+            ids[listed++] = c2d_id_of(slot, world->bodies[slot].tag);
+        }
+    }
+    return world->ledger.collider_count;
+}

@@ -1,0 +1,299 @@
+/* Keeping the sorted list of near pairs: afresh from the trees, or by mending it where colliders
+ * are stale. */
+#include "base/error.h"
+#include "spatial/radix.h"
+#include "world/boxes.h"
+#include "world/update.h"
+
+#include <string.h>
+
+/* A long or hollow shape has a box full of colliders that it comes nowhere near. While it is pinned
+ * they are left out, by a test against a circle around each one's loose box. */
+static bool stays_clear(const c2d_world *world, uint32_t pinned, uint32_t other) {
+    c2d_box box = world->boxes[other];
+    float size = c2d_box_size(box);
+    if (!(world->bodies[pinned].tag & C2D_TAG_PINNED) ||
+        c2d_box_size(world->boxes[pinned]) <= 8 * size) {
+        return false;
+    }
+    c2d_vec2 centre = c2d_box_centre(box);
+    float radius = 0.71F * size + 0x1p-22F * (fabsf(centre.x) + fabsf(centre.y)) + FLT_MIN;
+    if (!c2d_in_range(centre.x) || !c2d_in_range(centre.y) || !c2d_in_range(radius)) {
+        return false;
+    }
+    c2d_shape circle = {.kind = C2D_KIND_CIRCLE};
+    c2d_vec2 storage;
+    c2d_convex_init(&circle.convex, &storage, &(c2d_vec2){0, 0}, 1, radius, false);
+    c2d_pose pose = c2d_pose_of(world, pinned);
+    return !c2d_overlap(world->shapes[pinned], &pose, &circle,
+                        &(c2d_pose){centre.x, centre.y, 1, 0});
+}
+
+/* For colliders whose loose boxes meet, and that are not both static. */
+C2D_INLINE bool are_near(const c2d_world *world, uint32_t a, uint32_t b) {
+    if (!c2d_traits_meet(c2d_traits_of(world, a), c2d_traits_of(world, b))) {
+        return false;
+    }
+    return !((world->bodies[a].tag | world->bodies[b].tag) & C2D_TAG_PINNED) ||
+           !(stays_clear(world, a, b) || stays_clear(world, b, a));
+}
+
+/* Where tasks put the pairs that they find. Those that do not fit are still counted, up to the
+ * limit, so that tasks need not allocate. */
+typedef struct harvest {
+    const c2d_world *world;
+    uint64_t *pairs;
+    size_t capacity, limit;
+    bool overlapping_only;
+    c2d_split split;
+    volatile int32_t count;
+} harvest;
+
+/* Returns false once the limit is passed. */
+static bool gather(harvest *h, const uint64_t *pairs, uint32_t count) {
+    size_t end = (size_t)c2d_atomic_add(&h->count, (int32_t)count);
+    if (end <= h->capacity && count > 0) {
+        memcpy(h->pairs + end - count, pairs, count * sizeof *pairs);
+    }
+    return end <= h->limit;
+}
+
+typedef struct joiner {
+    c2d_join join;
+    harvest *harvest;
+} joiner;
+
+static bool take_joined(c2d_join *join, uint64_t *pairs, uint32_t count) {
+    harvest *h = ((joiner *)join)->harvest;
+    const c2d_world *world = h->world;
+    bool overlapping_only = h->overlapping_only;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t a = (uint32_t)(pairs[i] >> 32);
+        uint32_t b = (uint32_t)pairs[i];
+        uint64_t pair = c2d_near_pair(a, b);
+        if (are_near(world, a, b) &&
+            (!overlapping_only ||
+             c2d_colliders_overlap(world, c2d_near_a(pair), c2d_near_b(pair)))) {
+            pairs[kept++] = pair;
+        }
+    }
+    return gather(h, pairs, kept);
+}
+
+static void join_trees(void *job, uint32_t task) {
+    harvest *h = job;
+    const c2d_tree *trees = h->world->trees;
+    joiner j = {
+        {&trees[C2D_MOVING_TREE], &trees[C2D_MOVING_TREE], task, h->split.tasks, take_joined}, h};
+    if (h->world->searches->join(&j.join)) {
+        j.join.b = &trees[C2D_STATIC_TREE];
+        h->world->searches->join(&j.join);
+    }
+}
+
+enum { SEEKER_BUFFER = 256 };
+
+typedef struct seeker {
+    c2d_probe probe;
+    harvest *harvest;
+    uint32_t slot, count;
+    uint64_t pairs[SEEKER_BUFFER];
+} seeker;
+
+/* A pair of two stale colliders is left to the lesser. */
+static bool take_neighbours(c2d_probe *probe, const uint32_t *items, uint32_t count) {
+    seeker *s = (seeker *)probe;
+    const c2d_world *world = s->harvest->world;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t other = items[i];
+        if (((other <= s->slot) & c2d_is_stale(world->stale, other)) ||
+            !are_near(world, s->slot, other)) {
+            continue;
+        }
+        s->pairs[s->count++] = c2d_near_pair(s->slot, other);
+        if (s->count == SEEKER_BUFFER) {
+            s->count = 0;
+            if (!gather(s->harvest, s->pairs, SEEKER_BUFFER)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void seek_for_stale(void *job, uint32_t task) {
+    harvest *h = job;
+    const c2d_world *world = h->world;
+    seeker s;
+    s.probe = (c2d_probe){.kind = C2D_PROBE_REGION, .visit = take_neighbours};
+    s.harvest = h;
+    s.count = 0;
+    size_t end = c2d_split_start(h->split, task + 1);
+    for (s.slot = c2d_next_stale(world, (uint32_t)c2d_split_start(h->split, task)); s.slot < end;
+         s.slot = c2d_next_stale(world, s.slot + 1)) {
+        uint32_t tag = world->bodies[s.slot].tag;
+        if (!c2d_is_enabled(tag)) {
+            continue;
+        }
+        s.probe.box = world->boxes[s.slot];
+        s.probe.traits = *c2d_traits_of(world, s.slot);
+        if (!world->searches->probe(&world->trees[C2D_MOVING_TREE], &s.probe) ||
+            (!(tag & C2D_TAG_STATIC) &&
+             !world->searches->probe(&world->trees[C2D_STATIC_TREE], &s.probe))) {
+            return;
+        }
+    }
+    gather(h, s.pairs, s.count);
+}
+
+static void sort_pairs(const c2d_world *world, c2d_keys *list) {
+    uint32_t bits = c2d_bit_length(world->ledger.slot_count);
+    c2d_radix_sort(list, C2D_NEAR_STATE_BITS, bits, &world->workers);
+    c2d_radix_sort(list, 32, bits, &world->workers);
+}
+
+static void swap_buffers(c2d_world *world) {
+    c2d_words near = world->near;
+    world->near = world->scratch;
+    world->scratch = near;
+}
+
+/* The two buffers trade places, so each must do as the other. */
+static bool reserve_both(const char *function, c2d_world *world, size_t count) {
+    count = count > world->slot_capacity ? count : world->slot_capacity;
+    return c2d_reserve_words(function, &world->near, count) &&
+           c2d_reserve_words(function, &world->scratch, count);
+}
+
+static size_t room_in_both(const c2d_world *world) {
+    size_t near = world->near.capacity;
+    return near < world->scratch.capacity ? near : world->scratch.capacity;
+}
+
+/* Beyond the limit on pairs, near ones get room in proportion to the colliders. */
+static size_t limit_of(const c2d_world *world, bool overlapping_only) {
+    uint64_t limit = world->ledger.max_pairs;
+    limit += overlapping_only ? 0 : 4 * (uint64_t)world->ledger.collider_count;
+    return (size_t)(limit < INT32_MAX / 2 ? limit : INT32_MAX / 2);
+}
+
+typedef enum outcome { FOUND, TOO_MANY, NO_MEMORY } outcome;
+
+static outcome search_afresh(const char *function, c2d_world *world, bool overlapping_only) {
+    for (;;) {
+        harvest h = {.world = world,
+                     .pairs = world->near.words,
+                     .capacity = room_in_both(world),
+                     .limit = limit_of(world, overlapping_only),
+                     .overlapping_only = overlapping_only,
+                     .split =
+                         c2d_split_work(&world->workers, world->trees[C2D_MOVING_TREE].item_count)};
+        c2d_run_tasks(&world->workers, join_trees, &h, h.split.tasks);
+        size_t count = (size_t)h.count;
+        if (count > h.limit) {
+            return TOO_MANY;
+        }
+        if (count <= h.capacity) {
+            c2d_keys list = {world->near.words, world->scratch.words, count};
+            sort_pairs(world, &list);
+            if (list.keys != world->near.words) {
+                swap_buffers(world);
+            }
+            world->ledger.near_count = count;
+            return FOUND;
+        }
+        if (!reserve_both(function, world, count + count / 4)) {
+            return NO_MEMORY;
+        }
+    }
+}
+
+/* Merges the new pairs with the old ones that have no stale collider. The new ones lie at the end
+ * of the output's buffer, and there is room enough that the output never overtakes them. */
+static size_t merge(const c2d_world *world, const uint64_t *fresh, size_t fresh_count,
+                    uint64_t *out) {
+    const uint32_t *stale = world->stale;
+    const uint64_t *old = world->near.words;
+    const uint64_t *old_end = old + world->ledger.near_count;
+    size_t count = 0;
+    for (size_t i = 0; i <= fresh_count; i++) {
+        uint64_t next = i < fresh_count ? fresh[i] : UINT64_MAX;
+        for (; old < old_end && *old < next; old++) {
+            uint64_t pair = *old;
+            out[count] = pair;
+            count +=
+                !(c2d_is_stale(stale, c2d_near_a(pair)) | c2d_is_stale(stale, c2d_near_b(pair)));
+        }
+        if (i < fresh_count) {
+            out[count++] = next;
+        }
+    }
+    return count;
+}
+
+/* Returns false, with the list as it was, if the new pairs do not fit beside the old. */
+static bool mend(c2d_world *world) {
+    size_t capacity = world->scratch.capacity;
+    if (world->ledger.near_count >= room_in_both(world)) {
+        return false;
+    }
+    size_t room = room_in_both(world) - world->ledger.near_count;
+    room = room < capacity / 2 ? room : capacity / 2;
+    /* A search costs about as much as a few dozen of the items by which work is split. */
+    c2d_split split = c2d_split_work(&world->workers, 32 * (size_t)world->ledger.stale_count);
+    harvest h = {.world = world,
+                 .pairs = world->scratch.words,
+                 .capacity = room,
+                 .limit = room,
+                 .split = {world->ledger.slot_count, split.tasks}};
+    c2d_run_tasks(&world->workers, seek_for_stale, &h, h.split.tasks);
+    size_t count = (size_t)h.count;
+    if (count > room) {
+        return false;
+    }
+    uint64_t *tail = world->scratch.words + capacity - count;
+    c2d_keys list = {world->scratch.words, tail, count};
+    sort_pairs(world, &list);
+    if (list.keys != tail) {
+        memcpy(tail, list.keys, count * sizeof *tail);
+    }
+    world->ledger.near_count = merge(world, tail, count, world->scratch.words);
+    swap_buffers(world);
+    return true;
+}
+
+bool c2d_fail_too_many_pairs(const char *function, const c2d_world *world) {
+    return c2d_fail(C2D_ERROR_LIMIT, function,
+                    "more than %.0f pairs overlap: spread or filter the colliders, or raise "
+                    "options.max_pairs",
+                    (double)limit_of(world, true));
+}
+
+/* Where the near pairs are too many to keep, only those that overlap are listed, for this update
+ * alone. So whether the limit is met never depends on the boxes. */
+bool c2d_find_near_pairs(const char *function, c2d_world *world) {
+    c2d_ledger *ledger = &world->ledger;
+    size_t budget = c2d_near_budget(world, world->results.pair_count);
+    size_t wanted = room_in_both(world) < budget + budget / 4 ? budget + budget / 2 + 64 : 0;
+    if (!reserve_both(function, world, wanted)) {
+        return false;
+    }
+    uint32_t moving = world->trees[C2D_MOVING_TREE].item_count;
+    if (ledger->near_is_valid &&
+        (ledger->stale_count == 0 || (ledger->stale_count <= moving / 4 + 1 && mend(world)))) {
+        return true;
+    }
+    ledger->near_is_valid = false;
+    for (uint32_t tree = 0; tree < C2D_TREES; tree++) {
+        if (world->trees[tree].wear > world->trees[tree].item_count / 2) {
+            c2d_build_tree(world, tree);
+        }
+    }
+    outcome found = search_afresh(function, world, false);
+    ledger->near_is_valid = found == FOUND;
+    if (found == TOO_MANY) {
+        found = search_afresh(function, world, true);
+    }
+    return found == TOO_MANY ? c2d_fail_too_many_pairs(function, world) : found == FOUND;
+}

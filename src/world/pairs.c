@@ -1,0 +1,144 @@
+/* From near pairs to those that overlap. */
+#include "query/shapes.h"
+#include "world/circles.h"
+#include "world/update.h"
+
+/* From where a collider is back to where its path started. */
+static c2d_vec way_back(const c2d_world *world, uint32_t slot) {
+    const c2d_body *body = &world->bodies[slot];
+    return c2d_has_path(world, slot)
+               ? c2d_sub(c2d_widen(world->starts[slot]), (c2d_vec){body->x, body->y})
+               : (c2d_vec){0, 0};
+}
+
+/* Whether the bodies' circles stay well apart as A moves. Doubles err here by far less than the
+ * margin. */
+static bool passes_wide(const c2d_body *a, const c2d_body *b, c2d_vec motion) {
+    c2d_vec gap = {(double)b->x - a->x, (double)b->y - a->y};
+    double along = c2d_clamp(c2d_dot(gap, motion) / c2d_dot(motion, motion), 0, 1);
+    c2d_vec miss = c2d_add_scaled(gap, motion, -along);
+    double reach = (double)a->radius + b->radius;
+    reach += 1e-9 * (reach + c2d_norm1(gap) + c2d_norm1(motion));
+    return c2d_dot(miss, miss) > reach * reach;
+}
+
+/* A path is swept backward from its end, so that its rounding cannot move the present pose. */
+bool c2d_colliders_overlap(const c2d_world *world, uint32_t a, uint32_t b) {
+    const c2d_shape *shape_a = world->shapes[a];
+    const c2d_shape *shape_b = world->shapes[b];
+    c2d_pose pose_a = c2d_pose_of(world, a);
+    c2d_pose pose_b = c2d_pose_of(world, b);
+    if ((world->bodies[a].tag | world->bodies[b].tag) & C2D_TAG_FAST) {
+        c2d_vec2 motion = c2d_narrow(c2d_sub(way_back(world, a), way_back(world, b)));
+        if (motion.x != 0 || motion.y != 0) {
+            c2d_operands pair = {.a = shape_a, .b = shape_b, .pa = pose_a, .pb = pose_b};
+            return !passes_wide(&world->bodies[a], &world->bodies[b], c2d_widen(motion)) &&
+                   c2d_shapes_sweep(&pair, motion, false, NULL);
+        }
+    }
+    return c2d_overlap(shape_a, &pose_a, shape_b, &pose_b);
+}
+
+/* Decides a pair that the bodies' circles left open, and remembers the answer. It stands until one
+ * of the two moves, unless cells may change or a path has ended. */
+static bool decide(const c2d_world *world, uint64_t *pair) {
+    uint32_t a = c2d_near_a(*pair);
+    uint32_t b = c2d_near_b(*pair);
+    uint32_t tags = world->bodies[a].tag | world->bodies[b].tag;
+    if (!(*pair & C2D_NEAR_TESTED) || (tags & (C2D_TAG_MAP | C2D_TAG_FAST)) ||
+        c2d_has_moved(world, a) || c2d_has_moved(world, b)) {
+        bool overlaps = c2d_colliders_overlap(world, a, b);
+        *pair = c2d_near_pair(a, b) | C2D_NEAR_TESTED | (overlaps ? C2D_NEAR_OVERLAPS : 0U);
+    }
+    return *pair & C2D_NEAR_OVERLAPS;
+}
+
+enum { BLOCK = 512, LOOKAHEAD = 24 };
+
+/* Writes to `out` those of up to BLOCK near pairs that overlap, and returns how many. The first
+ * loop has no branch to mispredict: it keeps whatever the circles cannot rule out, and notes which
+ * of those are still open. `ahead` is how far beyond each pair it is safe to read. */
+C2D_INLINE size_t sift_block(const c2d_world *world, uint64_t *near, uint32_t count, size_t ahead,
+                             uint64_t *out) {
+    const c2d_body *bodies = world->bodies;
+    uint32_t open[BLOCK];
+    uint32_t open_count = 0;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        C2D_PREFETCH(&bodies[c2d_near_b(near[i + ahead])]);
+        uint64_t pair = near[i];
+        const c2d_body *a = &bodies[c2d_near_a(pair)];
+        const c2d_body *b = &bodies[c2d_near_b(pair)];
+        c2d_circle_verdict verdict =
+            c2d_circles_judge(b->x - a->x, b->y - a->y, a->radius + b->radius);
+        bool possible = !verdict.apart | (((a->tag | b->tag) & C2D_TAG_FAST) != 0);
+        bool certain = verdict.overlap & ((a->tag & b->tag & C2D_TAG_DISC) != 0);
+        out[kept] = pair;
+        open[open_count] = i << 16 | kept;
+        open_count += (uint32_t)possible - (uint32_t)certain;
+        kept += possible;
+    }
+    if (open_count == 0) {
+        return kept;
+    }
+    for (uint32_t i = 0; i < open_count; i++) {
+        out[open[i] & 0xFFFF] *= decide(world, &near[open[i] >> 16]);
+    }
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < kept; i++) {
+        out[left] = out[i];
+        left += out[i] != 0;
+    }
+    return left;
+}
+
+typedef struct sifting {
+    c2d_world *world;
+    c2d_split split;
+    size_t starts[C2D_MAX_TASKS + 1];
+} sifting;
+
+/* Each task lists its pairs in its own stretch of the scratch. */
+static void sift(void *job, uint32_t task) {
+    sifting *s = job;
+    const c2d_world *world = s->world;
+    size_t start = c2d_split_start(s->split, task);
+    size_t end = c2d_split_start(s->split, task + 1);
+    size_t count = 0;
+    for (size_t i = start; i < end; i += BLOCK) {
+        count += sift_block(
+            world, world->near.words + i, end - i < BLOCK ? (uint32_t)(end - i) : BLOCK,
+            end - i < BLOCK + LOOKAHEAD ? 0 : LOOKAHEAD, world->scratch.words + start + count);
+    }
+    s->starts[task] = count;
+}
+
+static void name_pairs(void *job, uint32_t task) {
+    const sifting *s = job;
+    const c2d_body *bodies = s->world->bodies;
+    const uint64_t *found = s->world->scratch.words + c2d_split_start(s->split, task);
+    c2d_pair *pairs = s->world->spare_results.pairs + s->starts[task];
+    for (size_t i = 0, count = s->starts[task + 1] - s->starts[task]; i < count; i++) {
+        uint32_t a = c2d_near_a(found[i]);
+        uint32_t b = c2d_near_b(found[i]);
+        pairs[i] = (c2d_pair){c2d_id_of(a, bodies[a].tag), c2d_id_of(b, bodies[b].tag)};
+    }
+}
+
+bool c2d_find_pairs(const char *function, c2d_world *world) {
+    sifting s = {.world = world,
+                 .split = c2d_split_work(&world->workers, world->ledger.near_count)};
+    c2d_run_tasks(&world->workers, sift, &s, s.split.tasks);
+    size_t count = c2d_counts_to_starts(s.starts, s.split.tasks);
+    if (count > world->ledger.max_pairs) {
+        return c2d_fail_too_many_pairs(function, world);
+    }
+    if (!c2d_reserve_pairs(function, world, count)) {
+        return false;
+    }
+    if (count > 0) {
+        c2d_run_tasks(&world->workers, name_pairs, &s, s.split.tasks);
+    }
+    world->spare_results.pair_count = count;
+    return true;
+}

@@ -1,0 +1,344 @@
+/* Setting poses, one at a time or in bulk, and keeping the index true to them. */
+#include "base/error.h"
+#include "world/boxes.h"
+
+#include <stdio.h>
+
+/* Renews the box of a collider that has just moved, if it must or if asked to, and tells whether
+ * it did. The tree is left for the caller to mend. */
+static C2D_NOINLINE bool renew_box(c2d_world *world, uint32_t slot, c2d_stride stride,
+                                   bool always) {
+    uint32_t *tag = &world->bodies[slot].tag;
+    if (*tag & C2D_TAG_DISABLED) {
+        return false;
+    }
+    c2d_box needed = c2d_needed_box(world, slot);
+    c2d_box *box = &world->boxes[slot];
+    /* A long path leaves a box that the collider might never leave. */
+    bool oversized = (*tag & C2D_TAG_FAST) && c2d_box_size(*box) > 128 * c2d_box_size(needed);
+    if (!always && !(*tag & C2D_TAG_PINNED) && !oversized && c2d_box_holds(*box, needed)) {
+        return false;
+    }
+    if (*tag & C2D_TAG_PINNED && world->shapes[slot]->convex.form != C2D_FORM_LINE) {
+        *tag &= ~(uint32_t)C2D_TAG_PINNED;
+    }
+    *box = c2d_loose_box(world, slot, needed, stride);
+    return true;
+}
+
+/* Stores a canonical pose, and tells whether the collider has a new box. It touches no other
+ * collider's data, so tasks may run it side by side. */
+C2D_INLINE bool store_pose(c2d_world *world, uint32_t slot, c2d_pose pose, bool renew_always) {
+    c2d_body *body = &world->bodies[slot];
+    c2d_vec2 *rotation = &world->rotations[slot];
+    c2d_body old = *body;
+    if (pose.x == old.x && pose.y == old.y && pose.c == rotation->x && pose.s == rotation->y) {
+        return false;
+    }
+    if ((old.tag & C2D_TAG_FAST) && !c2d_has_moved(world, slot)) {
+        world->starts[slot] = (c2d_vec2){old.x, old.y};
+    }
+    uint32_t signs = (uint32_t)(pose.x < old.x) | (uint32_t)(pose.y < old.y) << 1;
+    world->gaits[slot] =
+        (c2d_gait)((world->gaits[slot] & 0x3F00U) << 2 | signs << 8 | world->ledger.frame);
+    c2d_vec2 old_rotation = *rotation;
+    body->x = pose.x;
+    body->y = pose.y;
+    *rotation = (c2d_vec2){pose.c, pose.s};
+
+    uint32_t special = C2D_TAG_FAST | C2D_TAG_PINNED | C2D_TAG_DISABLED;
+    if (!renew_always && (old.tag & (special | C2D_TAG_DISC)) == C2D_TAG_DISC &&
+        c2d_box_holds(world->boxes[slot], c2d_disc_box(pose.x, pose.y, old.radius))) {
+        return false;
+    }
+    c2d_stride stride = {{pose.x - old.x, pose.y - old.y},
+                         fabsf(pose.c - old_rotation.x) + fabsf(pose.s - old_rotation.y)};
+    return renew_box(world, slot, stride, renew_always);
+}
+
+static void note_new_box(c2d_world *world, uint32_t slot) {
+    c2d_mark_stale(world, slot);
+    world->ledger.forecast.escapes[c2d_tree_of(world->bodies[slot].tag)]++;
+    world->ledger.forecast.renewals++;
+}
+
+/* Returns whether the tree was built again. */
+static bool move_in_tree(c2d_world *world, uint32_t slot) {
+    c2d_tree_items items = c2d_items_of(world);
+    return c2d_tree_move(&world->trees[c2d_tree_of(world->bodies[slot].tag)], &items, slot);
+}
+
+void c2d_world_place(c2d_world *world, c2d_id id, const c2d_pose *pose) {
+    uint32_t slot = c2d_slot_of(id);
+    c2d_vec2 step = {pose->x - world->bodies[slot].x, pose->y - world->bodies[slot].y};
+    if (store_pose(world, slot, *pose, false)) {
+        c2d_note_escape(&world->ledger.forecast, world->gaits[slot], c2d_tight_box(world, slot),
+                        step);
+        note_new_box(world, slot);
+        move_in_tree(world, slot);
+        c2d_check_map_boxes(world);
+    }
+}
+
+/* True for nearly every valid pose, and for no other: the sum of squares rounds by under 1e-6. */
+C2D_INLINE bool is_plainly_valid(const c2d_pose *pose) {
+    float scale = pose->c * pose->c + pose->s * pose->s;
+    return c2d_in_range(pose->x) && c2d_in_range(pose->y) &&
+           (fabsf(scale - 1) <= 0.99e-4F || (pose->c == 0 && pose->s == 0));
+}
+
+/* The pose must be valid. */
+C2D_INLINE c2d_pose canonical(const c2d_pose *pose) {
+    bool unset = fabsf(pose->c) + fabsf(pose->s) == 0;
+    return (c2d_pose){pose->x + 0.0F, pose->y + 0.0F, unset ? 1.0F : pose->c + 0.0F,
+                      pose->s + 0.0F};
+}
+
+C2D_INLINE bool check_move(const char *function, const c2d_world *world, c2d_id id,
+                           const c2d_pose *pose, c2d_pose *out) {
+    if (C2D_LIKELY(world && !world->callbacks && c2d_is_live(world, id) && pose &&
+                   is_plainly_valid(pose))) {
+        *out = canonical(pose);
+        return true;
+    }
+    return c2d_world_check_changeable(function, world) && c2d_world_check_id(function, world, id) &&
+           c2d_check_pose(function, "pose", pose, out);
+}
+
+bool c2d_world_set_pose(c2d_world *world, c2d_id id, const c2d_pose *pose) {
+    c2d_pose at;
+    if (!check_move(__func__, world, id, pose, &at)) {
+        return false;
+    }
+    c2d_world_place(world, id, &at);
+    return true;
+}
+
+bool c2d_world_teleport(c2d_world *world, c2d_id id, const c2d_pose *pose) {
+    c2d_pose at;
+    if (!check_move(__func__, world, id, pose, &at)) {
+        return false;
+    }
+    uint32_t slot = c2d_slot_of(id);
+    if (world->bodies[slot].tag & C2D_TAG_FAST) {
+        c2d_gait *gait = &world->gaits[slot];
+        *gait = (c2d_gait)((*gait & ~(uint32_t)C2D_GAIT_FRAME) | world->ledger.frame);
+        world->starts[slot] = (c2d_vec2){at.x, at.y};
+    }
+    c2d_world_place(world, id, &at);
+    return true;
+}
+
+bool c2d_world_get_pose(const c2d_world *world, c2d_id id, c2d_pose *out) {
+    if (!c2d_world_check_id(__func__, world, id) || !c2d_check_pointer(__func__, "out", out)) {
+        return false;
+    }
+    *out = c2d_pose_of(world, c2d_slot_of(id));
+    return true;
+}
+
+typedef struct batch {
+    c2d_world *world;
+    const c2d_id *ids;
+    const c2d_pose *poses;
+    c2d_split split;
+    /* The trees in which every box that moves is renewed. */
+    bool renew[C2D_TREES];
+    /* What each task found. */
+    bool plain[C2D_MAX_TASKS], ascending[C2D_MAX_TASKS];
+    size_t escaped[C2D_MAX_TASKS];
+} batch;
+
+static void screen_batch(void *job, uint32_t task) {
+    batch *b = job;
+    size_t start = c2d_split_start(b->split, task);
+    size_t end = c2d_split_start(b->split, task + 1);
+    c2d_id previous = start ? b->ids[start - 1] : 0;
+    bool ascending = true;
+    size_t i = start;
+    for (; i < end && c2d_is_live(b->world, b->ids[i]) && is_plainly_valid(&b->poses[i]); i++) {
+        ascending &= b->ids[i] > previous;
+        previous = b->ids[i];
+    }
+    b->plain[task] = i == end;
+    b->ascending[task] = ascending && i == end;
+}
+
+static C2D_COLD bool check_each(const char *function, const batch *b, size_t start, size_t end) {
+    for (size_t i = start; i < end; i++) {
+        if (!c2d_is_live(b->world, b->ids[i])) {
+            return c2d_fail(C2D_ERROR_STALE_ID, function,
+                            "ids[%.0f] (%.0f) names no collider of this world", (double)i,
+                            (double)b->ids[i]);
+        }
+        if (!is_plainly_valid(&b->poses[i])) {
+            char name[32];
+            c2d_pose pose;
+            (void)snprintf(name, sizeof name, "poses[%.0f]", (double)i);
+            if (!c2d_check_pose(function, name, &b->poses[i], &pose)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Tasks must not share a collider. Ids that ascend cannot; others are ticked off in the scratch. */
+static bool has_repeats(const batch *b) {
+    uint64_t *seen = b->world->scratch.words;
+    for (size_t i = 0; i <= (b->world->ledger.slot_count - 1) / 64; i++) {
+        seen[i] = 0;
+    }
+    uint64_t repeats = 0;
+    for (size_t i = 0; i < b->split.count; i++) {
+        uint32_t slot = c2d_slot_of(b->ids[i]);
+        repeats |= seen[slot / 64] >> slot % 64 & 1;
+        seen[slot / 64] |= (uint64_t)1 << slot % 64;
+    }
+    return repeats != 0;
+}
+
+/* Checks a whole batch, and leaves it to one task unless its colliders are distinct. */
+static bool check_batch(const char *function, batch *b) {
+    c2d_run_tasks(&b->world->workers, screen_batch, b, b->split.tasks);
+    bool ascending = true;
+    for (uint32_t task = 0; task < b->split.tasks; task++) {
+        if (!b->plain[task] && !check_each(function, b, c2d_split_start(b->split, task),
+                                           c2d_split_start(b->split, task + 1))) {
+            return false;
+        }
+        ascending &= b->ascending[task];
+    }
+    if (b->split.tasks > 1 && !ascending && has_repeats(b)) {
+        b->split.tasks = 1;
+    }
+    return true;
+}
+
+/* Estimates from a sample how many colliders of each tree the batch takes out of their boxes. */
+static void estimate_escapes(const batch *b, double escapes[C2D_TREES]) {
+    enum { SAMPLES = 64, MIN_STRIDE = 8 };
+    c2d_world *world = b->world;
+    size_t stride = (b->split.count / SAMPLES + MIN_STRIDE) | 1;
+    for (size_t i = stride / 2; i < b->split.count; i += stride) {
+        uint32_t slot = c2d_slot_of(b->ids[i]);
+        const c2d_body *body = &world->bodies[slot];
+        c2d_pose pose = canonical(&b->poses[i]);
+        c2d_box box = body->tag & C2D_TAG_DISC ? c2d_disc_box(pose.x, pose.y, body->radius)
+                                               : c2d_posed_box(world->shapes[slot], &pose);
+        if (c2d_is_enabled(body->tag) && !c2d_box_holds(world->boxes[slot], box)) {
+            escapes[c2d_tree_of(body->tag)] += (double)stride;
+            c2d_note_escape(&world->ledger.forecast, world->gaits[slot], box,
+                            (c2d_vec2){pose.x - body->x, pose.y - body->y});
+        }
+    }
+}
+
+/* Renewing all of a tree's boxes at once costs each about a quarter of what mending one does, and
+ * makes them last alike. It pays once mending this batch would cost more than the batches since the
+ * last renewal have on average, that renewal included. */
+static void plan_renewals(batch *b) {
+    enum { MENDING_COST = 4 };
+    c2d_forecast *forecast = &b->world->ledger.forecast;
+    double escapes[C2D_TREES] = {0, 0};
+    estimate_escapes(b, escapes);
+    for (uint32_t tree = 0; tree < C2D_TREES; tree++) {
+        double size = b->world->trees[tree].item_count;
+        forecast->moves[tree] += b->split.count;
+        double batches = (double)forecast->moves[tree] / (double)b->split.count;
+        double spent = size + MENDING_COST * (double)forecast->escapes[tree];
+        b->renew[tree] = 16 * escapes[tree] > size &&
+                         MENDING_COST * escapes[tree] > c2d_min(size, spent / batches);
+    }
+}
+
+/* Each task lists, in its own stretch of the scratch, the colliders to mend. */
+static void store_batch(void *job, uint32_t task) {
+    batch *b = job;
+    c2d_world *world = b->world;
+    size_t start = c2d_split_start(b->split, task);
+    size_t end = c2d_split_start(b->split, task + 1);
+    const c2d_id *ids = b->ids;
+    const c2d_pose *poses = b->poses;
+    bool renew_any = b->renew[C2D_MOVING_TREE] || b->renew[C2D_STATIC_TREE];
+    uint64_t *escaped = world->scratch.words + start;
+    size_t count = 0;
+    for (size_t i = start; i < end; i++) {
+        uint32_t slot = c2d_slot_of(ids[i]);
+        bool renew = renew_any && b->renew[c2d_tree_of(world->bodies[slot].tag)];
+        if (store_pose(world, slot, canonical(&poses[i]), renew) && !renew) {
+            escaped[count++] = slot;
+        }
+    }
+    b->escaped[task] = count;
+}
+
+/* The list is in the scratch, which building a tree overwrites. So it is first turned into stale
+ * bits, and after a build whatever is stale in the other tree is mended from those. */
+static void mend_escaped(const batch *b) {
+    c2d_world *world = b->world;
+    uint64_t *escaped = world->scratch.words;
+    size_t count = 0;
+    for (uint32_t task = 0; task < b->split.tasks; task++) {
+        const uint64_t *own = escaped + c2d_split_start(b->split, task);
+        for (size_t i = 0; i < b->escaped[task]; i++) {
+            note_new_box(world, (uint32_t)own[i]);
+            C2D_PREFETCH(&world->links[own[i]]);
+            escaped[count++] = own[i];
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = (uint32_t)escaped[i];
+        if (move_in_tree(world, slot)) {
+            uint32_t built = c2d_tree_of(world->bodies[slot].tag);
+            for (slot = c2d_next_stale(world, 0); slot < world->ledger.slot_count;
+                 slot = c2d_next_stale(world, slot + 1)) {
+                uint32_t tag = world->bodies[slot].tag;
+                if (c2d_is_enabled(tag) && c2d_tree_of(tag) != built && move_in_tree(world, slot)) {
+                    break;
+                }
+            }
+            return;
+        }
+    }
+}
+
+/* The batch must be no longer than the scratch. */
+static void apply_batch(batch *b) {
+    c2d_world *world = b->world;
+    c2d_forecast *forecast = &world->ledger.forecast;
+    plan_renewals(b);
+    c2d_run_tasks(&world->workers, store_batch, b, b->split.tasks);
+    mend_escaped(b);
+    for (uint32_t tree = 0; tree < C2D_TREES; tree++) {
+        if (b->renew[tree]) {
+            c2d_build_tree(world, tree);
+            forecast->moves[tree] = forecast->escapes[tree] = 0;
+            forecast->renewals += b->split.count;
+            world->ledger.near_is_valid = false;
+        }
+    }
+}
+
+bool c2d_world_set_poses(c2d_world *world, const c2d_id *ids, const c2d_pose *poses, size_t count) {
+    if (!c2d_world_check_changeable(__func__, world) ||
+        !c2d_check_list(__func__, "ids", ids, count) ||
+        !c2d_check_list(__func__, "poses", poses, count)) {
+        return false;
+    }
+    batch b = {.world = world,
+               .ids = ids,
+               .poses = poses,
+               .split = c2d_split_work(&world->workers, count)};
+    c2d_world_begin_callbacks(world);
+    bool valid = check_batch(__func__, &b);
+    /* Only a batch that repeats ids can be longer than the scratch. */
+    for (size_t left = valid ? count : 0; left > 0; left -= b.split.count) {
+        b.split.count = left < world->scratch.capacity ? left : world->scratch.capacity;
+        apply_batch(&b);
+        b.ids += b.split.count;
+        b.poses += b.split.count;
+    }
+    c2d_world_end_callbacks(world);
+    return valid;
+}

@@ -1,0 +1,192 @@
+/* Making, growing and freeing a world's arrays. */
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/options.h"
+#include "world/boxes.h"
+
+#include <string.h>
+
+static const c2d_world_options default_options = {.size = sizeof(c2d_world_options),
+                                                  .max_pairs = C2D_DEFAULT_MAX_PAIRS};
+
+bool c2d_world_options_init(c2d_world_options *options, size_t size) {
+    return c2d_options_init(__func__, options, size, &default_options, sizeof default_options);
+}
+
+static void apply_options(c2d_world *world, const c2d_world_options *options) {
+    world->ledger.max_pairs = options->max_pairs;
+    world->workers = (c2d_workers){options->parallel_for, options->parallel_context};
+}
+
+c2d_world *c2d_world_make(const char *function) {
+    static volatile int32_t serials;
+    c2d_world *world = c2d_allocate_zeroed(function, 1, sizeof *world);
+    if (world) {
+        world->ledger = (c2d_ledger){.free_slot = C2D_TREE_NONE,
+                                     .ending_slot = C2D_TREE_NONE,
+                                     .frame = 1,
+                                     .forecast.horizon = C2D_FIRST_HORIZON};
+        c2d_tree_init(&world->trees[C2D_MOVING_TREE]);
+        c2d_tree_init(&world->trees[C2D_STATIC_TREE]);
+        world->searches = c2d_choose_tree_searches();
+        world->serial = c2d_atomic_add(&serials, 1);
+    }
+    return world;
+}
+
+c2d_world *c2d_world_new(const c2d_world_options *options) {
+    c2d_world_options known = default_options;
+    if (!c2d_options_read(__func__, "options", options, &known, sizeof known)) {
+        return NULL;
+    }
+    c2d_world *world = c2d_world_make(__func__);
+    if (world) {
+        apply_options(world, &known);
+    }
+    return world;
+}
+
+bool c2d_world_set_options(c2d_world *world, const c2d_world_options *options) {
+    c2d_world_options known = default_options;
+    if (!c2d_world_check_changeable(__func__, world) ||
+        !c2d_options_read(__func__, "options", options, &known, sizeof known)) {
+        return false;
+    }
+    apply_options(world, &known);
+    return true;
+}
+
+void c2d_world_free(c2d_world *world) {
+    if (!world || !c2d_world_check_changeable(__func__, world)) {
+        return;
+    }
+    for (uint32_t slot = 0; slot < world->ledger.slot_count; slot++) {
+        c2d_shape_release(world->shapes[slot]);
+    }
+    for (uint32_t i = 0; i < world->ledger.map_count; i++) {
+        c2d_shape_release(world->maps[i].original);
+    }
+    c2d_tree_free(&world->trees[C2D_MOVING_TREE]);
+    c2d_tree_free(&world->trees[C2D_STATIC_TREE]);
+    c2d_profiles_free(&world->profiles);
+    void *blocks[] = {world->bodies,
+                      world->rotations,
+                      world->boxes,
+                      world->gaits,
+                      world->shapes,
+                      world->links,
+                      world->user_data,
+                      world->starts,
+                      world->stale,
+                      world->maps,
+                      world->near.words,
+                      world->scratch.words,
+                      world->results.pairs,
+                      world->results.events,
+                      world->spare_results.pairs,
+                      world->spare_results.events,
+                      world};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) {
+        c2d_free(blocks[i]);
+    }
+}
+
+/* Resizes a row of arrays, up to the first failure. Those before it stay larger, harmlessly. */
+typedef struct resizer {
+    const char *function;
+    bool failed;
+} resizer;
+
+static void *resized(resizer *r, void *block, size_t count, size_t size) {
+    void *larger = r->failed ? NULL : c2d_resize(r->function, block, count, size);
+    r->failed = !larger;
+    return larger ? larger : block;
+}
+
+/* Slots grow by only a sixteenth, since their slack counts toward the bytes a collider takes. */
+bool c2d_reserve_slots(const char *function, c2d_world *world, uint32_t count, bool starts) {
+    resizer r = {function, false};
+    uint32_t before = world->slot_capacity;
+    uint32_t capacity = count > before ? count + count / 16 + 32 : before;
+    if (capacity > before) {
+        world->bodies = resized(&r, world->bodies, capacity, sizeof *world->bodies);
+        world->rotations = resized(&r, world->rotations, capacity, sizeof *world->rotations);
+        world->boxes = resized(&r, world->boxes, capacity, sizeof *world->boxes);
+        world->gaits = resized(&r, world->gaits, capacity, sizeof *world->gaits);
+        world->shapes = resized(&r, world->shapes, capacity, sizeof(c2d_shape *));
+        world->links = resized(&r, world->links, capacity, sizeof *world->links);
+        world->user_data = resized(&r, world->user_data, capacity, sizeof *world->user_data);
+        world->stale = resized(&r, world->stale, c2d_stale_words(capacity), sizeof *world->stale);
+    }
+    if (world->starts ? capacity > before : starts) {
+        world->starts = resized(&r, world->starts, capacity, sizeof *world->starts);
+    }
+    if (r.failed || !c2d_reserve_words(function, &world->scratch, capacity)) {
+        return false;
+    }
+    for (size_t i = c2d_stale_words(before); i < c2d_stale_words(capacity); i++) {
+        world->stale[i] = 0;
+    }
+    world->slot_capacity = capacity;
+    return true;
+}
+
+bool c2d_reserve_maps(const char *function, c2d_world *world, uint32_t count) {
+    resizer r = {function, false};
+    if (count > world->map_capacity) {
+        world->maps = resized(&r, world->maps, 2 * (size_t)count, sizeof *world->maps);
+        world->map_capacity = r.failed ? world->map_capacity : 2 * count;
+    }
+    return !r.failed;
+}
+
+bool c2d_reserve_words(const char *function, c2d_words *words, size_t count) {
+    resizer r = {function, false};
+    if (count > words->capacity) {
+        words->words = resized(&r, words->words, count, sizeof *words->words);
+        words->capacity = r.failed ? words->capacity : count;
+    }
+    return !r.failed;
+}
+
+/* A buffer of results grows with room for the count to wander, and its twin follows it one update
+ * later, so a steady scene soon stops allocating. */
+static void *with_headroom(resizer *r, void *block, size_t size, size_t *capacity, size_t count,
+                           size_t twin_capacity) {
+    size_t wanted = count > twin_capacity ? count + count / 2 + 64 : twin_capacity;
+    if (count > *capacity || twin_capacity > *capacity) {
+        block = resized(r, block, wanted, size);
+        *capacity = r->failed ? *capacity : wanted;
+    }
+    return block;
+}
+
+bool c2d_reserve_pairs(const char *function, c2d_world *world, size_t count) {
+    resizer r = {function, false};
+    c2d_results *spare = &world->spare_results;
+    spare->pairs = with_headroom(&r, spare->pairs, sizeof *spare->pairs, &spare->pair_capacity,
+                                 count, world->results.pair_capacity);
+    return !r.failed;
+}
+
+bool c2d_reserve_events(const char *function, c2d_world *world, size_t count) {
+    resizer r = {function, false};
+    c2d_results *spare = &world->spare_results;
+    spare->events = with_headroom(&r, spare->events, sizeof *spare->events, &spare->event_capacity,
+                                  count, world->results.event_capacity);
+    return !r.failed;
+}
+
+/* A slot that has used up its generations is retired, so that no id comes twice. */
+void c2d_recycle_slot(c2d_world *world, uint32_t slot) {
+    if ((world->bodies[slot].tag & C2D_GENERATION_MASK) != C2D_GENERATION_MASK) {
+        world->links[slot].place = world->ledger.free_slot;
+        world->ledger.free_slot = slot;
+    }
+}
+
+void c2d_build_tree(c2d_world *world, uint32_t tree) {
+    c2d_tree_items items = c2d_items_of(world);
+    items.workers = world->workers;
+    c2d_tree_build(&world->trees[tree], &items, C2D_TREE_NONE);
+}

@@ -1,0 +1,88 @@
+/* The update, and its results. */
+#include "world/update.h"
+
+#include "base/error.h"
+#include "world/boxes.h"
+
+static void clear_stale(c2d_world *world) {
+    if (world->ledger.stale_count == 0) {
+        return;
+    }
+    for (uint32_t word = 0; word < c2d_stale_words(world->ledger.slot_count); word++) {
+        for (uint32_t bits = world->stale[word]; bits; bits &= bits - 1) {
+            world->bodies[32 * word + c2d_lowest_bit(bits)].tag |= C2D_TAG_SEEN;
+        }
+        world->stale[word] = 0;
+    }
+    world->ledger.stale_count = 0;
+}
+
+/* Before the frame's number comes round again, all record of the old ones is wiped. */
+static void next_frame(c2d_world *world) {
+    if (++world->ledger.frame > C2D_GAIT_FRAME) {
+        world->ledger.frame = 1;
+        for (uint32_t slot = 0; slot < world->ledger.slot_count; slot++) {
+            world->gaits[slot] &= (c2d_gait)~C2D_GAIT_FRAME;
+        }
+    }
+}
+
+/* All that an update changes for good, and it cannot fail. */
+static void commit(c2d_world *world) {
+    c2d_swap_results(world);
+    while (world->ledger.ending_slot != C2D_TREE_NONE) {
+        uint32_t slot = world->ledger.ending_slot;
+        world->ledger.ending_slot = world->links[slot].place;
+        c2d_recycle_slot(world, slot);
+    }
+    clear_stale(world);
+    next_frame(world);
+    c2d_tune_horizon(world);
+}
+
+bool c2d_world_update(c2d_world *world) {
+    if (!c2d_world_check_changeable(__func__, world)) {
+        return false;
+    }
+    c2d_world_begin_callbacks(world);
+    c2d_check_map_boxes(world);
+    bool found = c2d_find_near_pairs(__func__, world) && c2d_find_pairs(__func__, world) &&
+                 c2d_find_events(__func__, world);
+    if (found) {
+        commit(world);
+    }
+    c2d_world_end_callbacks(world);
+    return found;
+}
+
+static bool check_count(const char *function, const c2d_world *world, size_t *count) {
+    if (!c2d_check_pointer(function, "count", count)) {
+        return false;
+    }
+    *count = 0;
+    return c2d_check_pointer(function, "world", world);
+}
+
+const c2d_pair *c2d_world_pairs(const c2d_world *world, size_t *count) {
+    if (!check_count(__func__, world, count)) {
+        return NULL;
+    }
+    *count = world->results.pair_count;
+    return world->results.pairs;
+}
+
+const c2d_event *c2d_world_began(const c2d_world *world, size_t *count) {
+    if (!check_count(__func__, world, count)) {
+        return NULL;
+    }
+    *count = world->results.began_count;
+    return world->results.events;
+}
+
+const c2d_event *c2d_world_ended(const c2d_world *world, size_t *count) {
+    if (!check_count(__func__, world, count) || !world->results.events) {
+        return NULL;
+    }
+    *count = world->results.ended_count;
+    return world->results.events + world->results.began_count;
+}

@@ -64,7 +64,7 @@ static void crowds_of_discs_agree_with_brute_force(void **state) {
 
 static void worlds_at_the_end_of_the_range_agree_with_brute_force(void **state) {
     (void)state;
-    run((terrain){.centre = 999999000, .unit = 40, .span = 20, .population = 80}, 300);
+    run((terrain){.centre = 999998976.0F, .unit = 40, .span = 20, .population = 80}, 300);
     run((terrain){.centre = -3e7F, .unit = 1, .span = 14, .population = 80}, 300);
 }
 

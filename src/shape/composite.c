@@ -4,19 +4,18 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "shape/parts.h"
+#include "shape/strips.h"
 #include "shape/tilemap.h"
 #include "spatial/box.h"
 
 #include <stdio.h>
 #include <string.h>
 
-/* A pose may shrink its frame by 5e-5 but leaves a radius alone, so in that frame the radius is
- * larger by as much. */
 static c2d_box grown(c2d_box core, float radius) {
     if (radius == 0) {
         return core;
     }
-    c2d_vec growth = {radius * 1.0001, radius * 1.0001};
+    c2d_vec growth = {radius * C2D_RADIUS_ALLOWANCE, radius * C2D_RADIUS_ALLOWANCE};
     return c2d_box_around(c2d_sub(c2d_widen(core.min), growth),
                           c2d_add(c2d_widen(core.max), growth));
 }
@@ -94,7 +93,9 @@ static c2d_shape *finish(const char *function, c2d_composite *composite, uint32_
     if (items) {
         uint32_t listed = list_items(composite, items, count);
         summarise(composite, items, listed);
-        built = c2d_bvh_build(function, &composite->index, items, listed);
+        built =
+            c2d_bvh_build(function, &composite->index, items, listed) &&
+            (composite->children || c2d_composite_fit_strips(function, composite, items, listed));
         c2d_free(items);
     }
     if (!built) {
@@ -114,6 +115,7 @@ void c2d_composite_dispose(c2d_composite *composite) {
         c2d_shape_release(composite->children[i]);
     }
     c2d_bvh_free(&composite->index);
+    c2d_free(composite->strips);
     c2d_free(composite->locator);
 }
 

@@ -6,6 +6,10 @@
 #include "shape/shape.h"
 #include "spatial/bvh.h"
 
+/* A pose may shrink its frame by 5e-5 but leaves a radius alone, so in that frame the radius can be
+ * larger, by less than this factor. */
+#define C2D_RADIUS_ALLOWANCE 1.0001
+
 /* Convex pieces laid end to end. Piece i has the points from starts[i] up to starts[i + 1], with a
  * label for each. Points and labels meet c2d_part's rules. */
 typedef struct c2d_pieces {
@@ -17,11 +21,12 @@ typedef struct c2d_pieces {
 
 typedef struct c2d_composite {
     c2d_shape shape;
-    c2d_bvh index;       /* of the items */
-    c2d_box extent;      /* see c2d_shape_extent() */
-    float part_size;     /* the mean of the parts' longer sides */
-    uint32_t part_count; /* at every level */
-    uint32_t nesting;    /* levels of compounds, this one included */
+    c2d_bvh index;             /* of the items */
+    struct c2d_strips *strips; /* NULL, or one for each node of the index */
+    c2d_box extent;            /* see c2d_shape_extent() */
+    float part_size;           /* the mean of the parts' longer sides */
+    uint32_t part_count;       /* at every level */
+    uint32_t nesting;          /* levels of compounds, this one included */
 
     /* A polygon's. The locator is its index for point location: NULL, or one block that the
      * polygon's constructor stores here and that is freed with the shape. */

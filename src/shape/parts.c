@@ -1,7 +1,7 @@
 /* The walk through a composite's index, nearest box first. */
 #include "shape/composite.h"
+#include "shape/strips.h"
 #include "shape/walk.h"
-#include "spatial/box.h"
 
 static bool offer_convex(c2d_walk *walk, const c2d_convex *convex) {
     c2d_part *part = &walk->part;
@@ -44,43 +44,110 @@ static bool open_item(c2d_walk *walk, const c2d_view *view, const c2d_composite 
                                       : walk_index(walk, view, c2d_composite_of(child), depth + 1);
 }
 
-/* Pushes the wanted children of a node. A place is four times the node plus the child. */
-C2D_INLINE void open_node(c2d_walk *walk, const c2d_view *view, const c2d_bvh *index,
-                          uint32_t node_index, const c2d_box *window, c2d_pending *stack,
-                          uint32_t *top) {
-    const c2d_bvh_node *node = &index->nodes[node_index];
-    uint32_t base = *top;
-    for (uint32_t mask = c2d_bvh_children_meeting(node, window); mask; mask &= mask - 1) {
-        uint32_t i = c2d_lowest_bit(mask);
-        c2d_region box = c2d_region_of(c2d_bvh_child_box(node, i));
-        double rank;
-        if (c2d_view_gauge(view, &box, &rank) &&
-            (!walk->screen || node->children[i] & C2D_BVH_LEAF ||
-             walk->screen(walk, &box, &rank))) {
-            c2d_pending_push(stack, base, top, (c2d_pending){rank, 4 * node_index + i});
+C2D_INLINE c2d_spans shifts_to_strips(const c2d_glance *glance, const c2d_strips *strips) {
+    c2d_f4 nx = c2d_f4_load(strips->nx);
+    c2d_f4 ny = c2d_f4_load(strips->ny);
+    c2d_f4 x[2] = {c2d_f4_mul(nx, glance->low[0]), c2d_f4_mul(nx, glance->high[0])};
+    c2d_f4 y[2] = {c2d_f4_mul(ny, glance->low[1]), c2d_f4_mul(ny, glance->high[1])};
+    c2d_f4 low = c2d_f4_add(c2d_f4_min(x[0], x[1]), c2d_f4_min(y[0], y[1]));
+    c2d_f4 high = c2d_f4_add(c2d_f4_max(x[0], x[1]), c2d_f4_max(y[0], y[1]));
+    return (c2d_spans){c2d_f4_sub(c2d_f4_load(strips->low), high),
+                       c2d_f4_sub(c2d_f4_load(strips->high), low)};
+}
+
+/* Ranks a node's children, and returns those that are wanted. `strips` may be NULL. */
+C2D_INLINE uint32_t rank_children(const c2d_view *view, const c2d_glance *glance,
+                                  const c2d_bvh_node *node, const c2d_strips *strips,
+                                  float ranks[4]) {
+    c2d_f4 min_x = c2d_f4_load(node->min_x);
+    uint32_t used = c2d_f4_bits(c2d_f4_equal(min_x, min_x));
+    c2d_spans x = c2d_glance_shifts(glance, 0, min_x, c2d_f4_load(node->max_x));
+    c2d_spans y = c2d_glance_shifts(glance, 1, c2d_f4_load(node->min_y), c2d_f4_load(node->max_y));
+    if (!view->moving) {
+        c2d_f4 gaps = c2d_gaps_length(c2d_spans_gap(x), c2d_spans_gap(y));
+        if (strips) {
+            gaps = c2d_f4_max(gaps, c2d_spans_gap(shifts_to_strips(glance, strips)));
         }
+        return used & c2d_spans_rank(c2d_spans_beyond(view, gaps), ranks);
     }
+    c2d_f4 reach = c2d_f4_splat((float)c2d_view_reach(view));
+    c2d_spans spans = c2d_spans_shared(c2d_spans_within(x, reach, glance->slowness[0]),
+                                       c2d_spans_within(y, reach, glance->slowness[1]));
+    if (strips) {
+        c2d_f4 motion = c2d_f4_add(c2d_f4_mul(c2d_f4_load(strips->nx), glance->motion[0]),
+                                   c2d_f4_mul(c2d_f4_load(strips->ny), glance->motion[1]));
+        spans = c2d_spans_shared(spans, c2d_spans_within(shifts_to_strips(glance, strips), reach,
+                                                         c2d_glance_slowness(glance, motion)));
+    }
+    return used & c2d_spans_rank(c2d_spans_shared(spans, c2d_spans_wanted(view)), ranks);
+}
+
+/* A child that waits to be opened. Its place is four times its parent's index, plus its lane. */
+typedef struct pending {
+    float rank;
+    uint32_t place;
+} pending;
+
+/* A walk is depth-first, with siblings in order. Among crowded boxes that would search one of them
+ * through before the next showed it to be needless, so there a search for the nearest part keeps
+ * the whole stack in order, for as long as it is short. */
+enum { ORDERED_LENGTH = 60, STACK_LENGTH = ORDERED_LENGTH + 4 + C2D_BVH_STACK };
+
+/* Of equal ranks, the latest node's children go first, in their own order. */
+C2D_INLINE bool goes_before(pending queued, pending added) {
+    return queued.rank < added.rank ||
+           (queued.rank == added.rank && queued.place / 4 == added.place / 4);
+}
+
+/* Pushes the wanted children of a node, and returns the new top. */
+C2D_INLINE uint32_t open_node(c2d_walk *walk, const c2d_view *view, const c2d_glance *glance,
+                              const c2d_composite *composite, uint32_t index, pending *stack,
+                              uint32_t top) {
+    const c2d_bvh_node *node = &composite->index.nodes[index];
+    const c2d_strips *strips = composite->strips ? &composite->strips[index] : NULL;
+    float ranks[4];
+    uint32_t base = strips && !view->moving && top <= ORDERED_LENGTH ? 0 : top;
+    for (uint32_t mask = rank_children(view, glance, node, strips, ranks); mask; mask &= mask - 1) {
+        uint32_t lane = c2d_lowest_bit(mask);
+        if (glance->is_rough || walk->screen) {
+            c2d_region box = c2d_region_of(c2d_bvh_child_box(node, lane));
+            if (!c2d_walk_confirms(walk, view, &box, node->children[lane] & C2D_BVH_LEAF,
+                                   &ranks[lane])) {
+                continue;
+            }
+        }
+        pending added = {ranks[lane], 4 * index + lane};
+        uint32_t i = top++;
+        for (; i > base && goes_before(stack[i - 1], added); i--) {
+            stack[i] = stack[i - 1];
+        }
+        stack[i] = added;
+    }
+    return top;
 }
 
 static bool walk_index(c2d_walk *walk, const c2d_view *view, const c2d_composite *composite,
                        uint32_t depth) {
-    const c2d_bvh *index = &composite->index;
-    c2d_region region = c2d_view_region(view);
-    c2d_box window = c2d_box_around(region.low, region.high);
-    c2d_pending stack[C2D_BVH_STACK];
-    uint32_t top = 0;
-    open_node(walk, view, index, 0, &window, stack, &top);
+    c2d_glance glance;
+    c2d_glance_init(&glance, view);
+    pending stack[STACK_LENGTH];
+    uint32_t top = open_node(walk, view, &glance, composite, 0, stack, 0);
     while (top > 0) {
-        c2d_pending next = stack[--top];
+        pending next = stack[--top];
         if (next.rank > c2d_view_bound(view)) {
             continue;
         }
-        const c2d_bvh_node *node = &index->nodes[next.place / 4];
+        const c2d_bvh_node *node = &composite->index.nodes[next.place / 4];
         uint32_t child = node->children[next.place % 4];
         if (!(child & C2D_BVH_LEAF)) {
-            open_node(walk, view, index, child, &window, stack, &top);
-        } else if (!open_item(walk, view, composite, child & ~C2D_BVH_LEAF,
-                              c2d_bvh_child_box(node, next.place % 4), depth)) {
+            top = open_node(walk, view, &glance, composite, child, stack, top);
+            continue;
+        }
+        c2d_box box = c2d_bvh_child_box(node, next.place % 4);
+        c2d_region region = c2d_region_of(box);
+        double rank;
+        if (c2d_view_gauge(view, &region, &rank) &&
+            !open_item(walk, view, composite, child & ~C2D_BVH_LEAF, box, depth)) {
             return false;
         }
     }

@@ -22,7 +22,7 @@ typedef struct c2d_tile_filter {
  * may be infinite), roughly nearest first. A visitor may lower `limit` and `margin` as it goes. */
 typedef struct c2d_scope {
     c2d_vec2 motion;
-    double limit;
+    double limit; /* from 0 to 1 */
     double margin;
     c2d_tile_filter tiles;
 } c2d_scope;

@@ -3,7 +3,8 @@
  * cells' own bits at once, and a long one passes over empty space in large steps. */
 #include "shape/tilemap.h"
 #include "shape/walk.h"
-#include "spatial/box.h"
+
+#include <string.h>
 
 /* Cells or units from `first` to `last`, both included. */
 typedef struct interval {
@@ -15,7 +16,7 @@ typedef struct tile_walk {
     const c2d_tilemap *map;
     c2d_pose pose;
     c2d_view view;
-    interval cols, rows; /* the cells that can matter */
+    c2d_glance glance;
 } tile_walk;
 
 static bool passes(const c2d_tile_filter *filter, const c2d_tile_options *options) {
@@ -80,52 +81,116 @@ C2D_INLINE bool open_cell(tile_walk *state, uint32_t col, uint32_t row) {
     return going;
 }
 
-/* The bits of a window, whose first unit is `start`, that lie within some cells of one axis. */
-C2D_INLINE uint32_t bits_within(interval cells, uint32_t level, uint32_t start, uint32_t width) {
-    uint32_t first = cells.first >> 2 * level;
-    uint32_t before = first > start ? first - start : 0;
-    uint32_t count = (cells.last >> 2 * level) - start + 1;
-    return (1U << width * (count < 4 ? count : 4)) - (1U << width * before);
+C2D_INLINE c2d_region unit_region(const c2d_tilemap *map, uint32_t level, uint32_t col,
+                                  uint32_t row) {
+    c2d_vec size = c2d_scale(map->tile_size, 1U << 2 * level);
+    c2d_vec start = {col * size.x, row * size.y};
+    return (c2d_region){c2d_sub(start, map->overhang),
+                        c2d_add(c2d_add(start, size), map->overhang)};
 }
 
-C2D_INLINE uint32_t window_mask(const tile_walk *state, uint32_t level, uint32_t col,
-                                uint32_t row) {
-    return bits_within(state->cols, level, col, 1) * 0x1111U &
-           bits_within(state->rows, level, row, 4);
+/* The shifts along an axis to four columns, or rows, of units. */
+C2D_INLINE c2d_spans shifts_to_units(const c2d_glance *glance, int axis, uint32_t first,
+                                     double size, double overhang) {
+    c2d_f4 low = c2d_f4_add(c2d_f4_splat((float)(first * size - overhang)),
+                            c2d_f4_mul(c2d_f4_set(0, 1, 2, 3), c2d_f4_splat((float)size)));
+    return c2d_glance_shifts(glance, axis, low,
+                             c2d_f4_add(low, c2d_f4_splat((float)(size + 2 * overhang))));
+}
+
+C2D_INLINE void spread_lanes(c2d_f4 lanes, c2d_f4 each[4]) {
+    c2d_f4 low = c2d_f4_low_halves(lanes, lanes);
+    c2d_f4 high = c2d_f4_high_halves(lanes, lanes);
+    each[0] = c2d_f4_evens(low);
+    each[1] = c2d_f4_odds(low);
+    each[2] = c2d_f4_evens(high);
+    each[3] = c2d_f4_odds(high);
+}
+
+/* Ranks a window's units, and returns those that are wanted. A unit's rank follows from one number
+ * for its column and one for its row. */
+C2D_INLINE uint32_t rank_units(const tile_walk *state, uint32_t level, uint32_t col, uint32_t row,
+                               float ranks[16]) {
+    const c2d_view *view = &state->view;
+    const c2d_glance *glance = &state->glance;
+    c2d_vec size = c2d_scale(state->map->tile_size, 1U << 2 * level);
+    c2d_spans x = shifts_to_units(glance, 0, col, size.x, state->map->overhang.x);
+    c2d_spans y = shifts_to_units(glance, 1, row, size.y, state->map->overhang.y);
+    uint32_t wanted = 0;
+    c2d_f4 least[4];
+    c2d_f4 most[4];
+    if (view->moving) {
+        c2d_f4 reach = c2d_f4_splat((float)c2d_view_reach(view));
+        x = c2d_spans_shared(c2d_spans_within(x, reach, glance->slowness[0]),
+                             c2d_spans_wanted(view));
+        y = c2d_spans_within(y, reach, glance->slowness[1]);
+        spread_lanes(y.least, least);
+        spread_lanes(y.most, most);
+        for (size_t j = 0; j < 4; j++) {
+            c2d_spans both = c2d_spans_shared((c2d_spans){least[j], most[j]}, x);
+            wanted |= c2d_spans_rank(both, ranks + 4 * j) << 4 * j;
+        }
+        return wanted;
+    }
+    spread_lanes(c2d_spans_gap(y), least);
+    for (size_t j = 0; j < 4; j++) {
+        c2d_f4 gaps = c2d_gaps_length(c2d_spans_gap(x), least[j]);
+        wanted |= c2d_spans_rank(c2d_spans_beyond(view, gaps), ranks + 4 * j) << 4 * j;
+    }
+    return wanted;
+}
+
+C2D_NOINLINE static uint32_t confirm_units(tile_walk *state, uint32_t level, uint32_t col,
+                                           uint32_t row, uint32_t mask, float ranks[16]) {
+    for (uint32_t rest = mask; rest; rest &= rest - 1) {
+        uint32_t bit = c2d_lowest_bit(rest);
+        c2d_region box = unit_region(state->map, level, col + bit % 4, row + bit / 4);
+        if (!c2d_walk_confirms(state->walk, &state->view, &box, level == 0, &ranks[bit])) {
+            mask ^= 1U << bit;
+        }
+    }
+    return mask;
+}
+
+/* The first of the marked units with the least rank. Ranks are not negative, so their bits are in
+ * their order, and integers are compared without a branch. */
+C2D_INLINE uint32_t least_ranked(const float ranks[16], uint32_t mask) {
+    uint64_t least = UINT64_MAX;
+    do {
+        uint32_t bit = c2d_lowest_bit(mask);
+        uint32_t rank;
+        memcpy(&rank, &ranks[bit], sizeof rank);
+        uint64_t key = (uint64_t)rank << 4 | bit;
+        least = key < least ? key : least;
+    } while (mask &= mask - 1);
+    return (uint32_t)least % 16;
 }
 
 /* Opens the units that `mask` marks in the window that starts at unit (col, row) of a level. */
 static bool open_window(tile_walk *state, uint32_t level, uint32_t col, uint32_t row,
                         uint32_t mask) {
-    const c2d_tilemap *map = state->map;
-    c2d_walk *walk = state->walk;
-    c2d_vec size = c2d_scale(map->tile_size, 1U << 2 * level);
-    c2d_pending stack[16];
-    uint32_t top = 0;
-    for (; mask; mask &= mask - 1) {
-        uint32_t bit = c2d_lowest_bit(mask);
-        uint32_t i = col + bit % 4;
-        uint32_t j = row + bit / 4;
-        c2d_region box = {c2d_sub((c2d_vec){i * size.x, j * size.y}, map->overhang),
-                          c2d_add((c2d_vec){(i + 1) * size.x, (j + 1) * size.y}, map->overhang)};
-        double rank;
-        if (c2d_view_gauge(&state->view, &box, &rank) &&
-            (!walk->screen || level == 0 || walk->screen(walk, &box, &rank))) {
-            c2d_pending_push(stack, 0, &top, (c2d_pending){rank, bit});
-        }
+    float ranks[16];
+    mask &= rank_units(state, level, col, row, ranks);
+    if (state->glance.is_rough || state->walk->screen) {
+        mask = confirm_units(state, level, col, row, mask, ranks);
     }
     bool going = true;
-    while (going && top > 0 && stack[top - 1].rank <= c2d_view_bound(&state->view)) {
-        uint32_t bit = stack[--top].place;
+    while (going && mask) {
+        uint32_t bit = least_ranked(ranks, mask);
+        if (ranks[bit] > c2d_view_bound(&state->view)) {
+            break;
+        }
+        mask ^= 1U << bit;
         uint32_t i = col + bit % 4;
         uint32_t j = row + bit / 4;
-        if (level == 0) {
-            going = open_cell(state, i, j);
+        if (level > 0) {
+            const c2d_occupancy *below = &state->map->levels[level - 1];
+            going =
+                open_window(state, level - 1, 4 * i, 4 * j, below->words[j * below->stride + i]);
         } else {
-            const c2d_occupancy *below = &map->levels[level - 1];
-            uint32_t word = below->words[j * below->stride + i];
-            going = open_window(state, level - 1, 4 * i, 4 * j,
-                                word & window_mask(state, level - 1, 4 * i, 4 * j));
+            c2d_region box = unit_region(state->map, 0, i, j);
+            double rank;
+            going = !c2d_view_gauge(&state->view, &box, &rank) || open_cell(state, i, j);
         }
     }
     return going;
@@ -140,11 +205,13 @@ C2D_INLINE uint32_t columns_of(const uint16_t *words, interval cols) {
     return (left >> shift & kept) | (right << (4 - shift) & (kept ^ 0xFFFFU));
 }
 
-/* The occupancy of a window that may straddle four words. Bits past the intervals are arbitrary. */
+/* The occupancy of up to four by four units, which may straddle four words. */
 C2D_INLINE uint32_t read_window(const c2d_occupancy *level, interval cols, interval rows) {
     uint32_t upper = columns_of(level->words + (size_t)(rows.first / 4) * level->stride, cols);
     uint32_t lower = columns_of(level->words + (size_t)(rows.last / 4) * level->stride, cols);
-    return (upper | lower << 16) >> rows.first % 4 * 4;
+    uint32_t within = ((2U << (cols.last - cols.first)) - 1) * 0x1111U &
+                      ((16U << 4 * (rows.last - rows.first)) - 1);
+    return (upper | lower << 16) >> rows.first % 4 * 4 & within;
 }
 
 /* The cells, of `count` along an axis, that meet the span from `low` to `high`, given in cells. The
@@ -174,18 +241,21 @@ bool c2d_walk_tilemap(c2d_walk *walk, const c2d_shape *shape) {
     c2d_vec low = c2d_sub(region.low, map->overhang);
     c2d_vec high = c2d_add(region.high, map->overhang);
     c2d_vec per_cell = map->inverse_size;
-    if (!cells_under(low.x * per_cell.x, high.x * per_cell.x, map->cols, &state.cols) ||
-        !cells_under(low.y * per_cell.y, high.y * per_cell.y, map->rows, &state.rows)) {
+    interval cols;
+    interval rows;
+    if (!cells_under(low.x * per_cell.x, high.x * per_cell.x, map->cols, &cols) ||
+        !cells_under(low.y * per_cell.y, high.y * per_cell.y, map->rows, &rows)) {
         return true;
     }
     uint32_t level = 0;
-    interval cols = state.cols;
-    interval rows = state.rows;
     for (; cols.last - cols.first > 3 || rows.last - rows.first > 3; level++) {
         cols = (interval){cols.first / 4, cols.last / 4};
         rows = (interval){rows.first / 4, rows.last / 4};
     }
-    uint32_t mask = read_window(&map->levels[level], cols, rows) &
-                    window_mask(&state, level, cols.first, rows.first);
-    return mask == 0 || open_window(&state, level, cols.first, rows.first, mask);
+    uint32_t mask = read_window(&map->levels[level], cols, rows);
+    if (mask == 0) {
+        return true;
+    }
+    c2d_glance_init(&state.glance, &state.view);
+    return open_window(&state, level, cols.first, rows.first, mask);
 }

@@ -104,9 +104,11 @@ void c2d_view_init(c2d_view *view, const c2d_scope *scope, const c2d_part *probe
                    const c2d_frame *frame, double part_size, double magnitude) {
     view->scope = scope;
     view->slab_count = 0;
+    view->part_size = part_size;
     if (!probe) {
         view->core = everywhere;
-        view->radius = 0;
+        view->radius = view->scale = 0;
+        view->motion = (c2d_vec){0, 0};
         view->to_world = view->to_frame = 1;
         view->moving = false;
         return;
@@ -134,6 +136,7 @@ void c2d_view_init(c2d_view *view, const c2d_scope *scope, const c2d_part *probe
         view->slowness = (c2d_vec){slowness_of(view->motion.x), slowness_of(view->motion.y)};
         scale += c2d_norm1(view->motion) * c2d_max(scope->limit, 1);
     }
+    view->scale = scale + magnitude;
     double padding = scale * PADDING + LEAST_PADDING;
     carrier map = {turn(&inverse, probe->frame.x_axis), turn(&inverse, probe->frame.y_axis),
                    turn(&inverse, c2d_add(apart, offset))};

@@ -30,6 +30,8 @@ typedef struct c2d_view {
     /* A length of the frame times `to_world` is at most that length in the world, and a length of
      * the world times `to_frame` is at least that length in the frame. */
     double to_world, to_frame;
+    double scale; /* at least the magnitude of the probe, its path and the boxes, together */
+    double part_size;
     bool moving;
     c2d_vec motion, slowness;
     /* More axes, for a probe whose bounds are large and mostly empty. */

@@ -4,7 +4,8 @@
 #ifndef C2D_SHAPE_WALK_H
 #define C2D_SHAPE_WALK_H
 
-#include "shape/view.h"
+#include "shape/glance.h"
+#include "spatial/box.h"
 
 typedef struct c2d_walk {
     c2d_search *search;
@@ -26,21 +27,16 @@ bool c2d_walk_bounded(c2d_walk *walk, const c2d_shape *shape, uint32_t depth);
 
 bool c2d_walk_tilemap(c2d_walk *walk, const c2d_shape *shape);
 
-/* A box that waits to be opened. */
-typedef struct c2d_pending {
-    double rank;
-    uint32_t place;
-} c2d_pending;
-
-/* Pushes onto a stack whose entries from `base` up are kept with the least rank on top, and of
- * equal ranks the first pushed. */
-C2D_INLINE void c2d_pending_push(c2d_pending *stack, uint32_t base, uint32_t *top,
-                                 c2d_pending entry) {
-    uint32_t i = (*top)++;
-    for (; i > base && stack[i - 1].rank <= entry.rank; i--) {
-        stack[i] = stack[i - 1];
+/* Takes a closer look at a box that a glance wants, and raises its rank. */
+C2D_INLINE bool c2d_walk_confirms(c2d_walk *walk, const c2d_view *view, const c2d_region *box,
+                                  bool is_one_item, float *rank) {
+    double closer;
+    if (!c2d_view_gauge(view, box, &closer) ||
+        (walk->screen && !is_one_item && !walk->screen(walk, box, &closer))) {
+        return false;
     }
-    stack[i] = entry;
+    *rank = c2d_maxf(-c2d_float_beyond(-closer), *rank);
+    return true;
 }
 
 #endif

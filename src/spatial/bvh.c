@@ -112,7 +112,8 @@ static uint32_t build_node(c2d_bvh *bvh, const range *whole, uint32_t depth) {
     return index;
 }
 
-bool c2d_bvh_build(const char *function, c2d_bvh *bvh, c2d_bvh_item *items, uint32_t count) {
+static bool build(const char *function, c2d_bvh *bvh, c2d_bvh_item *items, uint32_t count,
+                  uint32_t depth) {
     *bvh = (c2d_bvh){NULL, 0};
     if (count == 0) {
         return true;
@@ -125,7 +126,7 @@ bool c2d_bvh_build(const char *function, c2d_bvh *bvh, c2d_bvh_item *items, uint
         return false;
     }
     range whole = measure(items, count);
-    build_node(&built, &whole, 0);
+    build_node(&built, &whole, depth);
     bvh->nodes = c2d_resize(function, built.nodes, built.node_count, sizeof(c2d_bvh_node));
     if (!bvh->nodes) {
         c2d_bvh_free(&built);
@@ -133,6 +134,15 @@ bool c2d_bvh_build(const char *function, c2d_bvh *bvh, c2d_bvh_item *items, uint
     }
     bvh->node_count = built.node_count;
     return true;
+}
+
+bool c2d_bvh_build(const char *function, c2d_bvh *bvh, c2d_bvh_item *items, uint32_t count) {
+    return build(function, bvh, items, count, 0);
+}
+
+bool c2d_bvh_build_in_order(const char *function, c2d_bvh *bvh, c2d_bvh_item *items,
+                            uint32_t count) {
+    return build(function, bvh, items, count, FORCED_DEPTH);
 }
 
 void c2d_bvh_free(c2d_bvh *bvh) {

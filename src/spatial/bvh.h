@@ -35,6 +35,10 @@ typedef struct c2d_bvh_item {
 /* Builds the tree in O(n log n), reordering the items, or reports against `function`. */
 bool c2d_bvh_build(const char *function, c2d_bvh *bvh, c2d_bvh_item *items, uint32_t count);
 
+/* The same for items whose order already keeps neighbours together: each node holds a run. */
+bool c2d_bvh_build_in_order(const char *function, c2d_bvh *bvh, c2d_bvh_item *items,
+                            uint32_t count);
+
 void c2d_bvh_free(c2d_bvh *bvh);
 
 C2D_INLINE c2d_box c2d_bvh_child_box(const c2d_bvh_node *node, uint32_t i) {

@@ -1,5 +1,6 @@
 /* The part visitor against brute force: every part that an exact test wants must be offered. */
 #include "shape/samples.h"
+#include "support/allocator.h"
 
 #include "convex/pair.h"
 #include "shape/parts.h"
@@ -294,6 +295,56 @@ static void two_large_composites_meet_only_where_they_are_near(void **state) {
     c2d_shape_release(outer);
 }
 
+static c2d_shape *star_new(size_t count, bool solid) {
+    static c2d_vec2 points[4000];
+    rng r = {6};
+    for (size_t i = 0; i < count; i++) {
+        double angle = 6.283185307179586 * (double)i / (double)count;
+        float radius = rng_float(&r, 0, 1000) + (i % 2 ? 1000.0F : 3000.0F);
+        points[i] = (c2d_vec2){radius * (float)cos(angle), radius * (float)sin(angle)};
+    }
+    return solid ? c2d_polygon_new(points, count) : c2d_polyline_new(points, count, 0.5F, true);
+}
+
+static void among_slanted_spikes_only_the_near_ones_are_offered(void **state) {
+    (void)state;
+    rng r = {7};
+    c2d_shape *circle = c2d_circle_new(0, 0, 2);
+    for (int round = 0; round < 40; round++) {
+        c2d_shape *star = star_new(4000, round % 2);
+        c2d_pose pose = sample_pose(&r, (c2d_vec2){0, 0}, 10);
+        c2d_pose at = sample_pose(&r, (c2d_vec2){1700, 1700}, 200);
+        c2d_part probe = c2d_convex_part(&circle->convex, &at);
+        c2d_scope scope = {.limit = 1, .motion = sample_point(&r, (c2d_vec2){0, 0}, round % 3 * 4)};
+        list_parts(&all_b, star, &pose, NULL, scope);
+        list_parts(&offered, star, &pose, &probe, scope);
+        assert_in_range(offered.count, 0, 20);
+        for (size_t k = 0; k < all_b.count; k++) {
+            assert_in_range(times_offered(&all_b.parts[k]),
+                            is_wanted(probe, all_b.parts[k], &scope), 1);
+        }
+        c2d_shape_release(star);
+    }
+    c2d_shape_release(circle);
+}
+
+static void indexing_spikes_survives_each_failed_allocation(void **state) {
+    (void)state;
+    for (size_t fail_at = 1;; fail_at++) {
+        heap h = {.fail_at = fail_at};
+        heap_install(&h);
+        c2d_shape *star = star_new(4000, false);
+        assert_int_equal(star != NULL, h.requests < fail_at);
+        c2d_shape_release(star);
+        heap_uninstall();
+        assert_int_equal(h.blocks, 0);
+        if (h.requests < fail_at) {
+            return;
+        }
+        assert_failed_with(C2D_ERROR_MEMORY, "c2d_polyline_new");
+    }
+}
+
 static bool stop_at_once(c2d_search *search, const c2d_part *part) {
     return !collect(search, part);
 }
@@ -320,6 +371,8 @@ int main(void) {
         cmocka_unit_test(names_two_levels_of_parts),
         cmocka_unit_test(offers_the_cells_under_a_probe_and_not_under_its_bounds),
         cmocka_unit_test(two_large_composites_meet_only_where_they_are_near),
+        cmocka_unit_test(among_slanted_spikes_only_the_near_ones_are_offered),
+        cmocka_unit_test(indexing_spikes_survives_each_failed_allocation),
         cmocka_unit_test(a_visitor_can_stop_the_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,17 +18,23 @@ typedef struct listing {
 
 /* Pieces of one polygon may share a name, so the numbers break ties. */
 static bool is_before(const c2d_contact *p, const c2d_contact *q) {
-    double keys[][2] = {{p->part_a, q->part_a},           {p->subpart_a, q->subpart_a},
-                        {p->part_b, q->part_b},           {p->subpart_b, q->subpart_b},
-                        {p->points[0].x, q->points[0].x}, {p->points[0].y, q->points[0].y},
-                        {p->points[1].x, q->points[1].x}, {p->points[1].y, q->points[1].y},
-                        {p->normal.x, q->normal.x},       {p->normal.y, q->normal.y}};
+    double keys[][2] = {{p->part_a, q->part_a},
+                        {p->subpart_a, q->subpart_a},
+                        {p->part_b, q->part_b},
+                        {p->subpart_b, q->subpart_b},
+                        {p->points[0].x, q->points[0].x},
+                        {p->points[0].y, q->points[0].y},
+                        {p->points[1].x, q->points[1].x},
+                        {p->points[1].y, q->points[1].y},
+                        {p->normal.x, q->normal.x},
+                        {p->normal.y, q->normal.y},
+                        {p->depth, q->depth}};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         if (keys[i][0] != keys[i][1]) {
             return keys[i][0] < keys[i][1];
         }
     }
-    return p->depth < q->depth;
+    return p->point_count < q->point_count;
 }
 
 static void replace_top(c2d_contact *heap, size_t count, c2d_contact contact) {
@@ -97,7 +103,7 @@ static bool leads_out(const listing *l, const c2d_part *a, const c2d_part *b, c2
 }
 
 static double settle_depth(double depth, c2d_relation relation, const c2d_obstacle *obstacle) {
-    return relation == C2D_TOUCHING && depth <= obstacle->tolerance ? 0 : c2d_max(depth, FLT_MIN);
+    return relation == C2D_TOUCHING && depth <= obstacle->tolerance ? 0 : c2d_max(depth, 0x1p-149);
 }
 
 /* Contact points are less accurate than an obstacle's own numbers. */

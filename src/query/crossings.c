@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "query/outline.h"
 #include "query/shapes.h"
+#include "query/star.h"
 
 #include <string.h>
 
@@ -72,6 +73,67 @@ static bool propose_if_on_other(void *context, c2d_vec offset) {
            propose(context, offset);
 }
 
+/* Without radii, which corners and edges meet is decided exactly. */
+
+static c2d_vec accurately(c2d_site from, c2d_site to) {
+    c2d_vector vector = c2d_vector_between(from, to);
+    return c2d_vector_accurate(&vector);
+}
+
+static int side_of(const c2d_vector *edge, c2d_site site) {
+    c2d_vector to_site = c2d_vector_between(edge->tail, site);
+    return c2d_cross_sign(edge, &to_site);
+}
+
+static bool is_on_edges(const c2d_part *part, c2d_site site) {
+    c2d_arc arcs[2];
+    c2d_vector edge = c2d_part_exact_edge(part, 0);
+    if (part->count == 1) {
+        return c2d_norm1(accurately(edge.tail, site)) == 0;
+    }
+    return part->infinite ? side_of(&edge, site) == 0 : c2d_part_arcs(part, site, arcs) > 0;
+}
+
+static void propose_vertices(gathering *g, const c2d_part *part, const c2d_part *other) {
+    for (uint32_t i = 0; i < part->count && !part->infinite; i++) {
+        if (is_on_edges(other, c2d_part_site(part, i))) {
+            propose(g, accurately(c2d_part_site(g->spot.anchor, 0), c2d_part_site(part, i)));
+        }
+    }
+}
+
+/* The point where an edge crosses another's line, from the anchor. Heights above the line keep it
+ * on both, however shallow the angle and however far away the line's points are. */
+static c2d_vec crossing_of(const gathering *g, const c2d_vector *edge, const c2d_vector *line) {
+    double from = c2d_height_above_line(line, edge->tail);
+    double to = c2d_height_above_line(line, edge->head);
+    return c2d_add_scaled(accurately(c2d_part_site(g->spot.anchor, 0), edge->tail), edge->estimate,
+                          from / (from - to));
+}
+
+static uint32_t distinct_edges(const c2d_part *part) {
+    return part->count > 2 ? part->count : part->count - 1;
+}
+
+/* Only `b` may be a line. Each edge's line crosses the convex outline of `a` at most twice. */
+static void propose_edge_crossings(gathering *g, const c2d_part *a, const c2d_part *b) {
+    for (uint32_t j = 0; j < distinct_edges(b); j++) {
+        c2d_vector line = c2d_part_exact_edge(b, j);
+        int side = side_of(&line, c2d_part_site(a, 0));
+        for (uint32_t i = 0; i < distinct_edges(a); i++) {
+            int before = side;
+            side = side_of(&line, c2d_part_site(a, c2d_part_next(a, i)));
+            if (before * side >= 0) {
+                continue;
+            }
+            c2d_vector edge = c2d_part_exact_edge(a, i);
+            if (b->infinite || side_of(&edge, line.tail) * side_of(&edge, line.head) < 0) {
+                propose(g, crossing_of(g, &edge, &line));
+            }
+        }
+    }
+}
+
 static double rough_size(const c2d_part *part) {
     return part->infinite ? INFINITY : c2d_norm1(c2d_part_edge(part, 0)) + part->radius;
 }
@@ -101,11 +163,17 @@ static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     c2d_obstacle_init(&outlines[1], &anchor, b);
     g->spot = (c2d_spot){&anchor, {0, 0}, outlines[0].tolerance + outlines[1].tolerance};
     g->anchor_position = c2d_site_position(c2d_part_site(&anchor, 0));
-    for (int i = 0; i < 2; i++) {
-        g->other = &outlines[1 - i];
-        c2d_visit_corners(&outlines[i], propose_if_on_other, g);
+    if (a->radius + b->radius == 0) {
+        propose_vertices(g, a, b);
+        propose_vertices(g, b, a);
+        propose_edge_crossings(g, smaller, smaller == a ? b : a);
+    } else {
+        for (int i = 0; i < 2; i++) {
+            g->other = &outlines[1 - i];
+            c2d_visit_corners(&outlines[i], propose_if_on_other, g);
+        }
+        c2d_visit_intersections(&outlines[0], &outlines[1], 0, propose, g);
     }
-    c2d_visit_intersections(&outlines[0], &outlines[1], 0, propose, g);
     g->spot.anchor = NULL;
     g->other = NULL;
     return true;

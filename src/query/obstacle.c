@@ -138,17 +138,21 @@ static void set_scale(c2d_obstacle *obstacle, double scale, double error) {
     }
 }
 
-/* How far left of a line a point is, however far along it from the points that define it. */
-static double offset_from_line(const c2d_part *line, c2d_site site) {
-    c2d_vector along = c2d_part_exact_edge(line, 0);
-    c2d_vector to_site = c2d_vector_between(c2d_part_site(line, 0), site);
-    c2d_big_vec u;
-    c2d_big_vec v;
-    c2d_big area;
-    c2d_vector_exact(&along, &u);
-    c2d_vector_exact(&to_site, &v);
-    c2d_big_cross(&area, &u, &v);
-    return c2d_big_estimate(&area) / c2d_length(c2d_part_edge(line, 0));
+double c2d_height_above_line(const c2d_vector *line, c2d_site site) {
+    c2d_vector to_site = c2d_vector_between(line->tail, site);
+    c2d_vec along = line->estimate;
+    c2d_vec offset = c2d_vector_accurate(&to_site);
+    double area = c2d_cross(along, offset);
+    if (fabs(area) < 0x1p-4 * c2d_norm1(along) * c2d_norm1(offset)) {
+        c2d_big_vec u;
+        c2d_big_vec v;
+        c2d_big exact;
+        c2d_vector_exact(line, &u);
+        c2d_vector_exact(&to_site, &v);
+        c2d_big_cross(&exact, &u, &v);
+        area = c2d_big_estimate(&exact);
+    }
+    return area / c2d_length(along);
 }
 
 static void init_strip(c2d_obstacle *obstacle, const c2d_part *line, const c2d_part *other,
@@ -165,7 +169,8 @@ static void init_strip(c2d_obstacle *obstacle, const c2d_part *line, const c2d_p
         high = c2d_max(high, c2d_cross(along, corner));
         size = c2d_max(size, c2d_norm1(corner));
     }
-    double offset = offset_from_line(line, c2d_part_site(other, 0));
+    c2d_vector edge = c2d_part_exact_edge(line, 0);
+    double offset = c2d_height_above_line(&edge, c2d_part_site(other, 0));
     obstacle->a = obstacle->b = (c2d_edge_ring){.count = 0};
     obstacle->strip_direction = c2d_scale(along, sign);
     obstacle->strip_width = high - low;

@@ -81,6 +81,9 @@ double c2d_obstacle_exit(const c2d_obstacle *obstacle, double growth, const c2d_
 /* What the obstacle looks like from a point within `tolerance` of its outline. */
 c2d_wedge c2d_obstacle_wedge(const c2d_obstacle *obstacle, c2d_vec point, double tolerance);
 
+/* How far left of an edge's line a site is, to within 2^-45 of that. */
+double c2d_height_above_line(const c2d_vector *line, c2d_site site);
+
 /* The axis of two parts that have been moved until they touch along a unit normal. */
 c2d_axis c2d_axis_along(const c2d_part *a, const c2d_part *b, c2d_vec normal);
 

@@ -33,6 +33,7 @@ typedef struct survey {
     bool blocked;     /* some pair is deeper than its tolerance */
     bool hopeless;    /* two lines cross, and `footing.named` is the answer */
     uint32_t touching;
+    double tolerance; /* the greatest of a pair that touches */
     double depth;
     c2d_obstacle deepest;
     c2d_surroundings around;
@@ -116,6 +117,7 @@ static void note_touch(survey *s, const c2d_part *a, const c2d_part *b,
         s->penetrating |= relation == C2D_PENETRATING;
     }
     s->touching++;
+    s->tolerance = c2d_max(s->tolerance, obstacle->tolerance);
     c2d_wedge wedge =
         c2d_obstacle_wedge(obstacle, s->place.point, obstacle->tolerance + s->place.tolerance);
     c2d_surroundings_add(&s->around, &wedge);
@@ -159,7 +161,7 @@ static void take_survey(survey *s, c2d_place place) {
     s->at_start = place.distance == 0 && place.tolerance == 0;
     s->penetrating = s->blocked = s->hopeless = false;
     s->touching = 0;
-    s->depth = 0;
+    s->depth = s->tolerance = 0;
     c2d_surroundings_clear(&s->around);
     s->footing = (footing){.named.contact = {.part_a = C2D_NO_PART,
                                              .part_b = C2D_NO_PART,
@@ -276,12 +278,18 @@ bool c2d_find_push(c2d_push_source *source, c2d_push *out) {
         s.blocked || s.penetrating ||
         (s.touching > 1 && source->penetrates && source->penetrates(source, &self.pose));
     double depth = s.depth;
+    /* Where the depth is lost in rounding, parts that are just apart can bar the way too. */
+    c2d_place start = {.tolerance = penetrating ? s.tolerance : 0};
+    if (penetrating && !s.blocked) {
+        take_survey(&s, start);
+    }
     if (penetrating && !is_free(&s)) {
         depth = search_outward(&self, &s);
     } else {
-        take_survey(&s, (c2d_place){.direction = c2d_surroundings_normal(&s.around)});
+        start.direction = c2d_surroundings_normal(&s.around);
+        take_survey(&s, start);
     }
-    write_push(&s, penetrating ? c2d_max(depth, FLT_MIN) : 0, out);
+    write_push(&s, penetrating ? c2d_max(depth, 0x1p-149) : 0, out);
     return true;
 }
 

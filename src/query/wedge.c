@@ -23,13 +23,25 @@ static bool is_same_wedge(const c2d_wedge *p, const c2d_wedge *q) {
     return same;
 }
 
-/* Joins two corners that share a ray, if together they are still a corner. */
+/* The direction in which the outline leaves the point, backward or forward. */
+static c2d_vec ray_of(const c2d_wedge *wedge, int end) {
+    return end ? c2d_left(wedge->normals[1]) : c2d_right(wedge->normals[0]);
+}
+
+static bool holds_ray(const c2d_wedge *wedge, c2d_vec ray) {
+    return c2d_dot(wedge->normals[0], ray) <= C2D_SAME_ANGLE &&
+           c2d_dot(wedge->normals[1], ray) <= C2D_SAME_ANGLE;
+}
+
+/* Joins two corners that abut or overlap, if together they are still a corner, or a face. */
 static bool join(c2d_wedge *wedge, const c2d_wedge *other) {
     for (int end = 0; end < 2 && !c2d_wedge_is_flat(wedge) && !c2d_wedge_is_flat(other); end++) {
-        double turn = c2d_cross(wedge->normals[1 - end], other->normals[end]);
-        if (is_same_direction(wedge->normals[end], c2d_neg(other->normals[1 - end])) &&
-            (end ? turn : -turn) > C2D_SAME_ANGLE) {
-            wedge->normals[end] = other->normals[end];
+        c2d_vec kept = wedge->normals[1 - end];
+        double turn = c2d_cross(kept, other->normals[end]);
+        bool flat = is_same_direction(kept, other->normals[end]);
+        if ((flat || (end ? turn : -turn) > C2D_SAME_ANGLE) &&
+            holds_ray(other, ray_of(wedge, end)) && holds_ray(wedge, ray_of(other, 1 - end))) {
+            wedge->normals[end] = flat ? kept : other->normals[end];
             return true;
         }
     }
@@ -57,21 +69,16 @@ bool c2d_surroundings_add(c2d_surroundings *around, const c2d_wedge *wedge) {
     return true;
 }
 
-/* The direction in which the outline leaves the point, backward or forward. */
-static c2d_vec ray_of(const c2d_wedge *wedge, int end) {
-    return end ? c2d_left(wedge->normals[1]) : c2d_right(wedge->normals[0]);
-}
-
 /* Whether `cover` holds the sliver just outside one of a wedge's two rays. Where their outlines run
- * together face to face it does, unless one of them curves away. */
+ * together face to face it does unless one curves away, and side by side if it is the flatter. */
 static bool hides_ray(const c2d_wedge *cover, const c2d_wedge *wedge, int end) {
-    c2d_vec normal = wedge->normals[end];
     c2d_vec ray = ray_of(wedge, end);
     bool straight = !wedge->curved[end] && !cover->curved[1 - end];
+    bool flatter = wedge->curved[end] && (!cover->curved[end] || cover->radius > wedge->radius);
     for (int i = 0; i < 2; i++) {
-        double rise = c2d_dot(cover->normals[i], ray);
-        bool faces = straight && c2d_dot(cover->normals[i], normal) < 0;
-        if (rise >= (faces ? C2D_SAME_ANGLE : -C2D_SAME_ANGLE)) {
+        bool faces = c2d_dot(cover->normals[i], wedge->normals[end]) < 0;
+        double most = (faces ? straight : flatter) ? C2D_SAME_ANGLE : -C2D_SAME_ANGLE;
+        if (c2d_dot(cover->normals[i], ray) >= most) {
             return false;
         }
     }

@@ -70,8 +70,9 @@ static c2d_vec incident_edge(const face *incident) {
                : back;
 }
 
-/* Clips the incident edge to the span of the reference edge. A vertex feature is always the first
- * point; the far end of its edge is a second only if that is sunk in too. */
+/* Clips the incident edge to the span of the reference edge. A vertex feature is the first point,
+ * unless its edge is within rounding of parallel and it lies beyond the span; the far end of its
+ * edge is a second only if that is sunk in too. */
 static uint32_t clip_to_reference(const face *reference, const face *incident, double separation,
                                   c2d_vec points[2]) {
     bool parallel = incident->feature.is_edge;
@@ -85,7 +86,7 @@ static uint32_t clip_to_reference(const face *reference, const face *incident, d
         double place = c2d_dot(c2d_sub(incident->start, reference->start), span);
         double at_start = -place / run;
         double at_end = (c2d_dot(span, span) - place) / run;
-        from = parallel ? c2d_clamp(c2d_min(at_start, at_end), 0, 1) : 0;
+        from = c2d_clamp(c2d_min(at_start, at_end), 0, 1);
         to = c2d_clamp(c2d_max(at_start, at_end), 0, 1);
     }
     bool distinct =
@@ -150,8 +151,8 @@ static c2d_vec middle_of_contact(const c2d_part *a, c2d_vec shift, const c2d_par
 static c2d_vec cut_by_line(c2d_difference *d) {
     c2d_vec ends[2] = {{0, 0}, {0, 0}};
     double depths[2] = {0, 0};
+    c2d_vector direction = c2d_part_exact_edge(d->a->infinite ? d->a : d->b, 0);
     for (int i = 0; i < 2 && c2d_difference_step(d); i++) {
-        c2d_vector direction = c2d_side_vector(d, &d->side);
         c2d_vector corner = c2d_corner_vector(d, &d->side.start, (c2d_vec2){0, 0});
         depths[i] = fabs(c2d_cross_accurate(&direction, &corner));
         ends[i] =

@@ -66,6 +66,7 @@ static double exposure_of(c2d_vec along, c2d_vec2 motion, int corner) {
 static void describe_side(const sweep *s, int corner, c2d_impact *out) {
     const c2d_side *side = &s->d.side;
     out->started = false;
+    out->at_corner = corner != 0;
     out->normal = c2d_right(c2d_unit(side->direction));
     out->feature_a = (c2d_feature){side->start.a, side->on_a};
     out->feature_b = (c2d_feature){side->start.b, side->on_b};

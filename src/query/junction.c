@@ -268,6 +268,7 @@ static bool offer_crossing(void *context, const c2d_part *part, const c2d_berth 
     c2d_impact impact = face_of(part, berth, c2d_unit(motion));
     impact.fraction = fraction > 0 ? c2d_clamp(fraction, 0x1p-149, 1) : 0;
     impact.error = 0x1p-29 * impact.fraction;
+    impact.at_corner = true;
     impact.feature_a = (c2d_feature){s->head, false};
     if (!s->thin_is_a) {
         impact.normal = c2d_neg(impact.normal);

@@ -1,6 +1,7 @@
 /* Sweeps of any shape against any other, and rays, which are swept points. */
 #include "base/error.h"
 #include "query/dispatch.h"
+#include "query/exposure.h"
 #include "query/junction.h"
 
 typedef struct earliest {
@@ -55,6 +56,9 @@ bool c2d_shapes_sweep(const c2d_operands *pair, c2d_vec2 motion, bool penetratin
     if (out && started && penetrating) {
         report_penetrating_start(pair, out);
     } else if (out && first->found) {
+        if (penetrating && first->impact.at_corner) {
+            c2d_expose_impact(pair, motion, first);
+        }
         c2d_parts_hit(&first->a, motion, &first->b, &first->impact, out);
     }
     return started || first->found;

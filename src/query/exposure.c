@@ -1,0 +1,80 @@
+#include "query/exposure.h"
+
+#include "query/obstacle.h"
+
+typedef struct face_search {
+    c2d_pair_search search;
+    c2d_first_impact *first;
+    c2d_vec place, forward; /* A's translation at the impact, and the unit direction to it */
+    double doubt;           /* how far off the place may be */
+    c2d_surroundings around;
+    double best_opposition;
+} face_search;
+
+static bool touch_at_impact(const face_search *s, const c2d_part *a, const c2d_part *b,
+                            c2d_wedge *wedge) {
+    c2d_obstacle obstacle;
+    c2d_obstacle_init(&obstacle, a, b);
+    double tolerance = obstacle.tolerance + s->doubt;
+    if (!c2d_obstacle_bounds_hold(&obstacle, s->place, tolerance) ||
+        c2d_obstacle_depth(&obstacle, s->place) < -tolerance) {
+        return false;
+    }
+    *wedge = c2d_obstacle_wedge(&obstacle, s->place, tolerance);
+    return true;
+}
+
+static bool gather_wedge(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    face_search *s = (face_search *)search;
+    c2d_wedge wedge;
+    if (touch_at_impact(s, a, b, &wedge)) {
+        c2d_surroundings_add(&s->around, &wedge);
+    }
+    return true;
+}
+
+/* Takes the exposed face that most squarely opposes the motion. */
+static bool offer_faces(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    face_search *s = (face_search *)search;
+    c2d_wedge wedge;
+    if (!touch_at_impact(s, a, b, &wedge)) {
+        return true;
+    }
+    const c2d_vec normals[] = {wedge.normals[0],
+                               wedge.thin ? c2d_neg(wedge.normals[0]) : wedge.normals[1]};
+    for (int i = 0; i < 2; i++) {
+        double opposition = -c2d_dot(normals[i], s->forward);
+        if (opposition > s->best_opposition &&
+            c2d_surroundings_have_normal(&s->around, normals[i])) {
+            c2d_axis axis = c2d_axis_along(a, b, c2d_neg(normals[i]));
+            s->best_opposition = opposition;
+            s->first->a = *a;
+            s->first->b = *b;
+            s->first->impact.normal = normals[i];
+            s->first->impact.feature_a = axis.feature_a;
+            s->first->impact.feature_b = axis.feature_b;
+        }
+    }
+    return true;
+}
+
+void c2d_expose_impact(const c2d_operands *pair, c2d_vec2 motion, c2d_first_impact *first) {
+    const c2d_impact *impact = &first->impact;
+    if (c2d_shape_is_convex(pair->a) && c2d_shape_is_convex(pair->b)) {
+        return;
+    }
+    const c2d_scope scope = {.motion = motion, .limit = c2d_first_impact_limit(first)};
+    face_search s;
+    s.search = (c2d_pair_search){scope, gather_wedge};
+    s.first = first;
+    s.place = c2d_scale(c2d_widen(motion), impact->fraction);
+    s.forward = c2d_unit(c2d_widen(motion));
+    s.doubt = impact->error * c2d_norm1(c2d_widen(motion));
+    s.best_opposition = C2D_SAME_ANGLE;
+    c2d_surroundings_clear(&s.around);
+    c2d_visit_operands(pair, &s.search);
+    if (!c2d_surroundings_have_normal(&s.around, impact->normal)) {
+        s.search = (c2d_pair_search){scope, offer_faces};
+        c2d_visit_operands(pair, &s.search);
+    }
+}

@@ -113,13 +113,20 @@ size_t oracle_run_survey(const oracle_survey *survey) {
     double cases = setting("COLLIDE2D_LONG", 0) != 0
                        ? survey->long_cases * setting("COLLIDE2D_LONG_SHARE", 1)
                        : survey->quick_cases;
+    oracle_regime regimes[ORACLE_REGIME_COUNT];
+    int regime_count = 0;
+    for (int regime = 0; regime < ORACLE_REGIME_COUNT; regime++) {
+        if (!survey->regimes || (survey->regimes >> regime & 1)) {
+            regimes[regime_count++] = (oracle_regime)regime;
+        }
+    }
     c2d_clear_error();
     for (int a = 0; a <= ORACLE_RAY_START; a++) {
         for (int b = 0; b <= ORACLE_RAY_START; b++) {
             double share = share_of(survey->kinds_a, a) * share_of(survey->kinds_b, b);
-            for (int regime = 0; regime < ORACLE_REGIME_COUNT; regime++) {
-                run_pair(&t, (oracle_kind)a, (oracle_kind)b, (oracle_regime)regime,
-                         (size_t)ceil(cases * share / ORACLE_REGIME_COUNT));
+            for (int i = 0; i < regime_count; i++) {
+                run_pair(&t, (oracle_kind)a, (oracle_kind)b, regimes[i],
+                         (size_t)ceil(cases * share / regime_count));
             }
         }
     }

@@ -14,10 +14,15 @@ typedef struct oracle_survey {
     /* The least that are run. Each pair of kinds gets some, and cheap pairs get the most. */
     double quick_cases, long_cases;
     uint32_t kinds_a, kinds_b; /* a bit for each oracle_kind; 0 is all but ORACLE_RAY_START */
+    uint32_t regimes;          /* a bit for each oracle_regime; 0 is all */
     bool moving, upright;
 } oracle_survey;
 
-enum { ORACLE_CONVEX_KINDS = (1 << ORACLE_CONVEX_KIND_COUNT) - 1 };
+enum {
+    ORACLE_CONVEX_KINDS = (1 << ORACLE_CONVEX_KIND_COUNT) - 1,
+    ORACLE_COMPOSITE_KINDS = (1 << ORACLE_KIND_COUNT) - 1 - ORACLE_CONVEX_KINDS,
+    ORACLE_LATTICE_REGIMES = 1 << ORACLE_TIED | 1 << ORACLE_CROWDED | 1 << ORACLE_DEGENERATE
+};
 
 /* Prints a reproduction of the first few faults of each sort, and returns how many there were. An
  * error that the library reports during a check is a fault too. */

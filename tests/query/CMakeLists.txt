@@ -1,0 +1,5 @@
+foreach(name exact_overlap exact_lengths exact_sweeps pitfalls properties query_table seams)
+  c2d_add_test(${name} SOURCES test_${name}.c LIBRARIES c2d_oracle EACH_SIMD)
+endforeach()
+target_compile_definitions(test_pitfalls PRIVATE
+  PITFALLS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/pitfalls.txt")

@@ -1,0 +1,54 @@
+/* What the checks against the oracle share. */
+#ifndef C2D_TESTS_QUERY_VERDICTS_H
+#define C2D_TESTS_QUERY_VERDICTS_H
+
+#include "support/test.h"
+
+#include "oracle/survey.h"
+
+static inline oracle_vec widened(c2d_vec2 v) { return (oracle_vec){v.x, v.y}; }
+
+static inline oracle_vec moved(c2d_vec2 point, double length, c2d_vec2 direction) {
+    return (oracle_vec){point.x + length * direction.x, point.y + length * direction.y};
+}
+
+static inline double length_of(c2d_vec2 v) { return hypot(v.x, v.y); }
+
+static inline double dot_of(c2d_vec2 a, c2d_vec2 b) {
+    return (double)a.x * b.x + (double)a.y * b.y;
+}
+
+static inline double gap_between(c2d_vec2 a, c2d_vec2 b) {
+    return hypot((double)a.x - b.x, (double)a.y - b.y);
+}
+
+/* Both are false for NaN. */
+static inline bool is_within(double value, double tolerance) { return fabs(value) <= tolerance; }
+static inline bool is_unit(c2d_vec2 v) { return is_within(length_of(v) - 1, 1e-6); }
+
+static inline bool is_on(const oracle_operand *operand, oracle_vec point, double tolerance) {
+    return isfinite(point.x + point.y) &&
+           oracle_distance_to(operand->body, point, NULL) <= tolerance;
+}
+
+static inline bool is_on_part(const oracle_operand *operand, oracle_vec point, uint32_t part,
+                              uint32_t subpart, double tolerance) {
+    return oracle_distance_to(operand->body, point, (uint32_t[]){part, subpart}) <= tolerance;
+}
+
+static inline bool both_convex(const oracle_case *c) {
+    return oracle_is_convex(c->a.body) && oracle_is_convex(c->b.body);
+}
+
+static inline bool both_lines(const oracle_case *c) {
+    return c->a.kind == ORACLE_LINE && c->b.kind == ORACLE_LINE;
+}
+
+#define OPERANDS(c) (c)->a.shape, (c)->a.pose, (c)->b.shape, (c)->b.pose
+#define SWAPPED_OPERANDS(c) (c)->b.shape, (c)->b.pose, (c)->a.shape, (c)->a.pose
+
+static inline void assert_survey_passes(oracle_survey survey) {
+    assert_int_equal(oracle_run_survey(&survey), 0);
+}
+
+#endif

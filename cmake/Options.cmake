@@ -16,6 +16,8 @@ option(COLLIDE2D_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(COLLIDE2D_PROGRAM "Build the collide2d program with the level library" ${PROJECT_IS_TOP_LEVEL})
 option(COLLIDE2D_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 option(COLLIDE2D_BENCH "Build the benchmarks" OFF)
+option(COLLIDE2D_FUZZ "Build the libFuzzer targets, as scripts/fuzz does" OFF)
+set(COLLIDE2D_SAMPLE_MAPS "" CACHE PATH "A folder of real maps, with expected.tsv, for the tests")
 option(COLLIDE2D_WERROR "Treat warnings as errors" OFF)
 set(COLLIDE2D_LEVEL AUTO CACHE STRING
   "Build libcollide2d-level: ON, OFF, or AUTO for where its dependencies are found")

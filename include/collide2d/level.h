@@ -14,8 +14,6 @@
 extern "C" {
 #endif
 
-struct c2d_world;
-
 /** All that was loaded from one file and from those it refers to. */
 typedef struct c2d_level_file c2d_level_file;
 
@@ -134,8 +132,8 @@ typedef struct c2d_level_rule {
 
 /** Has the last word on a role. It returns @p source's own to keep it, or another.
  *
- * It is asked about each object and, once for each layer and flip, each tile; where a tile has
- * collision shapes, about each of those. The column and row are 0.
+ * It is asked about each object and, once for each layer, each tile; where a tile has
+ * collision shapes, about each of those. The column, the row and a cell's flips are 0.
  */
 typedef int32_t (*c2d_level_classifier)(void *context, const c2d_level_source *source);
 
@@ -258,14 +256,15 @@ C2D_API const c2d_property *c2d_level_property(const c2d_level_item *item, const
 /** Adds all that collides in @p level to @p world, as static colliders.
  *
  * The level remembers their ids for c2d_level_identify(), in place of any from an earlier call.
+ * Tile maps are added as by c2d_world_add_tilemap(), with the categories of all roles.
  * @fails On NULL, and as c2d_world_add() does; the world then holds none of them.
  * @threads One, while no other uses the level or the world. */
-C2D_API bool c2d_level_add_to_world(c2d_level *level, struct c2d_world *world);
+C2D_API bool c2d_level_add_to_world(c2d_level *level, c2d_world *world);
 
 /** Removes from @p world those of the colliders last added from @p level that it still holds.
  * @fails On NULL, and as c2d_world_remove() does.
  * @threads One, while no other uses the level or the world. */
-C2D_API bool c2d_level_remove_from_world(c2d_level *level, struct c2d_world *world);
+C2D_API bool c2d_level_remove_from_world(c2d_level *level, c2d_world *world);
 
 /** Tells whether collider @p id is one of the level's and, if so, writes what was hit.
  *
@@ -273,8 +272,8 @@ C2D_API bool c2d_level_remove_from_world(c2d_level *level, struct c2d_world *wor
  * object is known.
  * @fails On NULL or a part that the collider does not have.
  * @threads Any. */
-C2D_API bool c2d_level_identify(const c2d_level *level, uint64_t id, uint32_t part,
-                                uint32_t subpart, c2d_level_source *out);
+C2D_API bool c2d_level_identify(const c2d_level *level, c2d_id id, uint32_t part, uint32_t subpart,
+                                c2d_level_source *out);
 
 /** One shape of a level, for use with or without a world.
  *
@@ -287,7 +286,7 @@ typedef struct c2d_level_collider {
     int32_t col;      /**< The layer's column at which a tile map starts. */
     int32_t row;      /**< The layer's row at which a tile map starts. */
     c2d_pose pose;    /**< Where it stands. */
-    uint64_t id;      /**< Its id from c2d_level_add_to_world(), or 0. */
+    c2d_id id;        /**< Its id from c2d_level_add_to_world(), or 0. */
     c2d_shape *shape; /**< A tile map for an orthogonal layer, which the caller may edit. */
     const c2d_level_item *item; /**< The tile layer or the object that it came from. */
 } c2d_level_collider;

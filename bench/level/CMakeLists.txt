@@ -1,8 +1,6 @@
 if(C2D_HAVE_LEVEL)
-  c2d_add_bench(level SOURCES main.c maps.c)
+  c2d_add_bench(level SOURCES main.c maps.c LIBRARIES ${C2D_LEVEL_LIBRARIES})
   foreach(linkage IN LISTS C2D_LINKAGES)
-    target_link_libraries(bench_level_${linkage} PRIVATE
-      collide2d::level_${linkage} ${C2D_LEVEL_LIBRARIES})
-    target_include_directories(bench_level_${linkage} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(bench_level_${linkage} PRIVATE collide2d::level_${linkage})
   endforeach()
 endif()

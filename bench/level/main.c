@@ -58,7 +58,8 @@ static double peak_bytes_a_cell(trial *t) {
     return (double)(h.peak_bytes + t->map.size) / (double)t->map.cells;
 }
 
-static void report(const char *name, const char *what, double value, const char *unit, double limit) {
+static void report(const char *name, const char *what, double value, const char *unit,
+                   double limit) {
     char label[96];
     (void)snprintf(label, sizeof label, "%s: %s", name, what);
     bench_report_limit(label, value, unit, limit);
@@ -67,7 +68,8 @@ static void report(const char *name, const char *what, double value, const char 
 static void beside_floor(const char *kind_name, pattern kind, bool zstd) {
     int side = bench_quick() ? 256 : 2048;
     char name[64];
-    (void)snprintf(name, sizeof name, "load %d x %d, %s, %s", side, side, kind_name, zstd ? "zstd" : "zlib");
+    (void)snprintf(name, sizeof name, "load %d x %d, %s, %s", side, side, kind_name,
+                   zstd ? "zstd" : "zlib");
     if (!bench_wanted(name)) {
         return;
     }
@@ -94,7 +96,8 @@ static void growth(const char *name, tmx first, tmx second, double limit) {
                                                {"second", run_load, &b, discard}}},
                   times);
     discard(&b);
-    report(name, "time each", times[1] / (double)second.cells / (times[0] / (double)first.cells), "times", limit);
+    report(name, "time each", times[1] / (double)second.cells / (times[0] / (double)first.cells),
+           "times", limit);
     double before = peak_bytes_a_cell(&a);
     report(name, "memory each", peak_bytes_a_cell(&b) / before, "times", limit);
     free(first.text);
@@ -117,7 +120,8 @@ int main(int argc, char **argv) {
                finite_map(6476 / shrink, CAVES, false), 1.5);
     }
     if (bench_wanted("10 times the chunks")) {
-        growth("10 times the chunks", infinite_map(48 / shrink, 16), infinite_map(152 / shrink, 16), 1.5);
+        growth("10 times the chunks", infinite_map(48 / shrink, 16), infinite_map(152 / shrink, 16),
+               1.5);
     }
     if (bench_wanted("10 times the objects")) {
         growth("10 times the objects", object_map(5000 / shrink), object_map(50000 / shrink), 1.5);

@@ -66,7 +66,8 @@ static void append_cells(tmx *map, rng *r, pattern kind, int left, int top, int 
     if (map->zstd) {
         size = ZSTD_compress(packed, size, cells, 4 * count, 3);
     } else {
-        bench_require(compress(packed, &size, (const Bytef *)cells, 4 * count) == Z_OK, "zlib failed");
+        bench_require(compress(packed, &size, (const Bytef *)cells, 4 * count) == Z_OK,
+                      "zlib failed");
     }
     packed[size] = packed[size + 1] = 0;
     map->data_start = map->size;
@@ -100,7 +101,8 @@ tmx infinite_map(int chunks_a_side, int spacing) {
     for (int i = 0; i < count; i++) {
         int across = i % chunks_a_side;
         int down = i / chunks_a_side;
-        append(&map, "<chunk x='%d' y='%d' width='16' height='16'>", across * spacing, down * spacing);
+        append(&map, "<chunk x='%d' y='%d' width='16' height='16'>", across * spacing,
+               down * spacing);
         append_cells(&map, &r, CAVES, across * CHUNK, down * CHUNK, CHUNK);
         append(&map, "</chunk>\n");
     }
@@ -109,14 +111,16 @@ tmx infinite_map(int chunks_a_side, int spacing) {
 }
 
 tmx object_map(int count) {
-    static const char *const figures[] = {"", "<ellipse/>", "<polygon points='0,0 30,0 30,20 15,8 0,20'/>"};
+    static const char *const figures[] = {"", "<ellipse/>",
+                                          "<polygon points='0,0 30,0 30,20 15,8 0,20'/>"};
     rng r = {1};
     tmx map = start_map(1, false, 200 * (size_t)count);
     append(&map, "<objectgroup name='Collision'>\n");
     for (int i = 0; i < count; i++) {
         int x = rng_int(&r, 0, 30000);
         int y = rng_int(&r, 0, 30000);
-        append(&map, "<object id='%d' x='%d.5' y='%d' width='30' height='20' rotation='%d'>%s</object>\n",
+        append(&map,
+               "<object id='%d' x='%d.5' y='%d' width='30' height='20' rotation='%d'>%s</object>\n",
                i + 1, x, y, i % 360, figures[i % 3]);
     }
     append(&map, "</objectgroup></map>");

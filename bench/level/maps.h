@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 typedef enum pattern {
-    CAVES, /* rock with flipped slopes at its edges, and scattered decoration, ladders and platforms */
+    CAVES, /* rock with flipped slopes at its edges, and scattered decoration, ladders and platforms
+            */
     FULL,  /* one tile throughout, which inflates fastest */
     NOISE  /* any of 64 tiles with any flips, which compresses worst */
 } pattern;

@@ -9,6 +9,7 @@ typedef struct cell_builder {
     c2d_layer *layer;
     uint32_t line;
     c2d_pointers used;    /* the variants in the block at hand */
+    size_t block_cells;   /* how many that block has */
     uint32_t stray_flips; /* on the empty cells of that block */
     uint64_t members;     /* the colliding shapes in the blocks so far, cell by cell */
     c2d_xy offset;
@@ -16,41 +17,54 @@ typedef struct cell_builder {
 
 static bool is_empty(uint32_t cell) { return (cell & C2D_TILE_ID_MASK) == 0; }
 
-/* Levels are mostly long runs, which are passed over this many cells at a time. */
-enum { STRIDE = 8 };
+/* Levels are mostly long runs, so cells are taken in groups, and a uniform one counts as a cell. */
+enum { GROUP = 16 };
 
-static size_t run_length(const uint32_t *cells, size_t left) {
-    size_t length = 1;
-    for (; length + STRIDE <= left; length += STRIDE) {
-        uint32_t difference = 0;
-        for (size_t i = 0; i < STRIDE; i++) {
-            difference |= cells[length + i] ^ cells[0];
-        }
-        if (difference) {
-            break;
-        }
+/* How many cells each lookup stands for, in a group of `size`. */
+static size_t run_length(const uint32_t *cells, size_t size) {
+    uint32_t difference = size != GROUP;
+    for (size_t i = 0; size == GROUP && i < GROUP; i++) {
+        difference |= cells[i] ^ cells[0];
     }
-    return length;
+    return difference ? 1 : GROUP;
+}
+
+static size_t group_size(size_t left) { return left < GROUP ? left : GROUP; }
+
+/* Gives a variant that is new to the block. */
+static c2d_variant *first_use(cell_builder *b, uint32_t cell) {
+    c2d_variant *variant = c2d_layer_variant(b->layer, cell);
+    /* While it is cheap the table is kept sparse, since each collision is a mispredicted branch. */
+    c2d_lookup *table = &b->layer->variants;
+    if (table->count <= 1024 && b->block_cells >= 64 * table->count &&
+        !c2d_lookup_reserve(table, &b->loader->arena, 8 * table->count)) {
+        c2d_loader_out_of_memory(b->loader);
+    }
+    return !b->loader->code && c2d_loader_append(b->loader, &b->used, variant) ? variant : NULL;
 }
 
 /* Lists the variants in a block, and counts the cells of each. */
 static bool count_variants(cell_builder *b, const c2d_block *block) {
     size_t count = (size_t)block->cols * (size_t)block->rows;
+    b->block_cells = count;
     b->used.count = 0;
     b->stray_flips = 0;
-    for (size_t i = 0, length; i < count; i += length) {
-        uint32_t cell = block->cells[i];
-        length = run_length(block->cells + i, count - i);
-        if (is_empty(cell)) {
-            b->stray_flips |= cell;
-            continue;
+    for (size_t start = 0; start < count; start += GROUP) {
+        const uint32_t *cells = block->cells + start;
+        size_t size = group_size(count - start);
+        size_t run = run_length(cells, size);
+        for (size_t i = 0; i < size; i += run) {
+            if (is_empty(cells[i])) {
+                b->stray_flips |= cells[i];
+                continue;
+            }
+            c2d_variant *variant = c2d_lookup_get(&b->layer->variants, cells[i]);
+            variant = variant && variant->count > 0 ? variant : first_use(b, cells[i]);
+            if (!variant) {
+                return false;
+            }
+            variant->count += (uint32_t)run;
         }
-        c2d_variant *variant = c2d_lookup_get(&b->layer->variants, cell);
-        variant = variant ? variant : c2d_layer_variant(b->layer, cell);
-        if (!variant || (variant->count == 0 && !c2d_loader_append(b->loader, &b->used, variant))) {
-            return false;
-        }
-        variant->count += (uint32_t)length;
     }
     return true;
 }
@@ -73,35 +87,42 @@ static bool survey(cell_builder *b, const c2d_block *block) {
     return true;
 }
 
+/* Writes what tile map `index` holds for each of the cells. */
+static void translate(const c2d_lookup *variants, size_t index, const uint32_t *cells, size_t count,
+                      uint32_t *out) {
+    for (size_t start = 0; start < count; start += GROUP) {
+        size_t size = group_size(count - start);
+        if (run_length(cells + start, size) == GROUP) {
+            uint32_t stored = c2d_variant_stored(c2d_lookup_get(variants, cells[start]), index);
+            for (size_t i = 0; i < GROUP; i++) {
+                out[start + i] = stored;
+            }
+            continue;
+        }
+        for (size_t i = start; i < start + size; i++) {
+            out[i] = c2d_variant_stored(c2d_lookup_get(variants, cells[i]), index);
+        }
+    }
+}
+
 static bool fill_map(const cell_builder *b, const c2d_block *block, size_t index) {
     bool verbatim = b->stray_flips == 0;
     for (size_t i = 0; i < b->used.count; i++) {
         const c2d_variant *variant = b->used.at[i];
         verbatim = verbatim && c2d_variant_stored(variant, index) == variant->cell;
     }
-    c2d_shape *map = block->maps[index];
-    if (verbatim) {
-        return c2d_tilemap_write(map, 0, 0, block->cols, block->rows, block->cells);
-    }
-    enum { BAND = 16 }; /* rows are written together, since the map keeps summaries of squares */
     size_t cols = (size_t)block->cols;
-    uint32_t *band =
-        c2d_realloc(NULL, cols * (size_t)(block->rows < BAND ? block->rows : BAND) * 4);
-    bool written = band != NULL;
-    for (int32_t row = 0; row < block->rows && written; row += BAND) {
-        int32_t rows = block->rows - row < BAND ? block->rows - row : BAND;
+    uint32_t *translated = c2d_realloc(NULL, cols * sizeof *translated);
+    bool written = translated != NULL;
+    for (int32_t row = 0; row < block->rows && written; row++) {
         const uint32_t *cells = block->cells + (size_t)row * cols;
-        size_t count = (size_t)rows * cols;
-        for (size_t i = 0; i < count;) {
-            uint32_t stored =
-                c2d_variant_stored(c2d_lookup_get(&b->layer->variants, cells[i]), index);
-            for (size_t end = i + run_length(cells + i, count - i); i < end; i++) {
-                band[i] = stored;
-            }
+        if (!verbatim) {
+            translate(&b->layer->variants, index, cells, cols, translated);
         }
-        written = c2d_tilemap_write(map, 0, row, block->cols, rows, band);
+        written = c2d_tilemap_write(block->maps[index], 0, row, block->cols, 1,
+                                    verbatim ? cells : translated);
     }
-    c2d_free(band);
+    c2d_free(translated);
     return written;
 }
 

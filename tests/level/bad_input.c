@@ -128,7 +128,7 @@ static void each_limit_can_be_lowered(void **state) {
     assert_null(c2d_level_file_load(FIXTURE("cave.tmx"), &options));
     assert_failed_with(C2D_ERROR_LIMIT, "max_bytes");
     options = default_options();
-    options.max_shapes = 60;
+    options.max_shapes = 40;
     assert_null(c2d_level_file_load(FIXTURE("drawn/hexagonal_y_odd.tmx"), &options));
     assert_failed_with(C2D_ERROR_LIMIT, "max_shapes");
 }

@@ -39,27 +39,21 @@ static bool read_picture(const char *path, picture *p) {
     return file && fclose(file) == 0 && read;
 }
 
-static bool collides(const scene *s, float x, float y) {
-    c2d_shape *point = c2d_point_new(x, y);
+static bool is_within(const scene *s, float x, float y, float reach) {
+    c2d_shape *disc = c2d_circle_new(x, y, reach);
     bool hit = false;
     for (size_t i = 0; i < s->count && !hit; i++) {
-        hit = c2d_overlap(point, NULL, s->colliders[i]->shape, &s->colliders[i]->pose);
+        hit = c2d_overlap(disc, NULL, s->colliders[i]->shape, &s->colliders[i]->pose);
     }
-    c2d_shape_release(point);
+    c2d_shape_release(disc);
     return hit;
 }
 
-/* Some point within the slack agrees with the pixel. */
-static bool agrees_nearby(const scene *s, float x, float y, float slack, bool painted) {
-    for (int across = -2; across <= 2; across++) {
-        for (int down = -2; down <= 2; down++) {
-            if (collides(s, x + slack * (float)across / 2, y + slack * (float)down / 2) ==
-                painted) {
-                return true;
-            }
-        }
-    }
-    return false;
+/* The point, or one that is the slack away along an axis, is clear. */
+static bool is_nearly_clear(const scene *s, float x, float y, float slack) {
+    return !is_within(s, x, y, 0) || !is_within(s, x - slack, y, 0) ||
+           !is_within(s, x + slack, y, 0) || !is_within(s, x, y - slack, 0) ||
+           !is_within(s, x, y + slack, 0);
 }
 
 static float number(const c2d_level *level, const char *name) {
@@ -79,8 +73,8 @@ static bool compare(const picture *p, const c2d_level *level, const char *path) 
         float y = number(level, "top") + (float)row + 0.5F;
         bool painted = p->rgb[3 * i] != 0;
         painted_count += painted;
-        if (collides(&s, x, y) != painted && !agrees_nearby(&s, x, y, slack, painted) &&
-            wrong++ < 5) {
+        bool agrees = painted ? is_within(&s, x, y, slack) : is_nearly_clear(&s, x, y, slack);
+        if (!agrees && wrong++ < 5) {
             printf("(%g, %g) %s\n", x, y, painted ? "is painted only" : "collides only");
         }
     }

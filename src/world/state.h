@@ -15,7 +15,7 @@
 #include "world/profiles.h"
 
 /* An id is a slot above a generation, so slots and ids sort alike. */
-enum { C2D_GENERATION_BITS = 20, C2D_GENERATION_MASK = (1 << C2D_GENERATION_BITS) - 1 };
+enum { C2D_GENERATION_BITS = 19, C2D_GENERATION_MASK = (1 << C2D_GENERATION_BITS) - 1 };
 
 /* A tag is a generation, then the public flags, then the world's own. */
 enum {
@@ -23,7 +23,7 @@ enum {
     C2D_TAG_SENSOR = C2D_COLLIDER_SENSOR << C2D_GENERATION_BITS,
     C2D_TAG_DISABLED = C2D_COLLIDER_DISABLED << C2D_GENERATION_BITS,
     C2D_TAG_FAST = C2D_COLLIDER_FAST << C2D_GENERATION_BITS,
-    C2D_TAG_PUBLIC = (2 * C2D_COLLIDER_PUSHABLE - 1) << C2D_GENERATION_BITS,
+    C2D_TAG_PUBLIC = (2 * C2D_COLLIDER_RIDER - 1) << C2D_GENERATION_BITS,
     C2D_TAG_LIVE = 1 << 25,
     C2D_TAG_SEEN = 1 << 26, /* it was there at the last update, so events may name it */
     C2D_TAG_DISC = 1 << 27, /* its shape is the circle of its body */

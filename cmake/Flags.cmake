@@ -42,6 +42,13 @@ if(MSVC)
   set(C2D_MATH_LIBRARY "")
 else()
   set(C2D_FLOAT_FLAGS -ffp-contract=off -fno-math-errno)
+  # GCC 12 drops a rounding from double to float and back, once it has vectorised both steps. On
+  # x86-64 only straight-line code is at risk; elsewhere the ends of loops are too.
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND C2D_TARGET_X86_64)
+    list(APPEND C2D_FLOAT_FLAGS -fno-tree-slp-vectorize)
+  elseif(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    list(APPEND C2D_FLOAT_FLAGS -fno-tree-vectorize)
+  endif()
   if(C2D_TARGET_I386)
     list(APPEND C2D_FLOAT_FLAGS -msse2 -mfpmath=sse)
   endif()

@@ -4,7 +4,8 @@
  *
  * In these maps each tile's image is just its collision shapes, so a pixel should be painted where
  * its centre collides. The map's property "slack" is how near an edge they may differ, since turned
- * images are resampled and objects get a stroke. "left" and "top" place an infinite map's picture.
+ * images are resampled and objects get a stroke, with a dot on a first vertex. "left" and "top"
+ * place an infinite map's picture.
  */
 #include <collide2d/level.h>
 #include <stdio.h>

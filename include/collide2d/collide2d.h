@@ -5,6 +5,7 @@
 #define C2D_COLLIDE2D_H
 
 #include <collide2d/base.h>
+#include <collide2d/batch.h>
 #include <collide2d/draw.h>
 #include <collide2d/mover.h>
 #include <collide2d/plain.h>

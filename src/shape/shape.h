@@ -36,6 +36,10 @@ c2d_shape *c2d_convex_shape_new(const char *function, int32_t kind, const c2d_ve
 c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_t spare,
                           const c2d_given *given);
 
+/* Writes the core of the rect between two corners, and returns how many points it has. Whatever
+ * that count, points 0 and 2 are the least and the greatest corner. */
+uint32_t c2d_rect_core(c2d_vec2 a, c2d_vec2 b, c2d_vec2 core[4]);
+
 /* Checks a list of 1 to C2D_MAX_POINTS points in range, naming the first that is not. */
 bool c2d_check_points(const char *function, const c2d_vec2 *points, size_t count);
 

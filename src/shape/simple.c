@@ -26,16 +26,23 @@ static c2d_shape *span_new(const char *function, int32_t kind, c2d_vec2 start, c
     return c2d_convex_shape_new(function, kind, ends, count, radius, &given);
 }
 
+uint32_t c2d_rect_core(c2d_vec2 a, c2d_vec2 b, c2d_vec2 core[4]) {
+    c2d_vec2 min = {c2d_minf(a.x, b.x), c2d_minf(a.y, b.y)};
+    c2d_vec2 max = {c2d_maxf(a.x, b.x), c2d_maxf(a.y, b.y)};
+    uint32_t count = (min.x < max.x ? 2U : 1U) * (min.y < max.y ? 2U : 1U);
+    core[0] = min;
+    core[1] = count == 4 ? (c2d_vec2){max.x, min.y} : max;
+    core[2] = max;
+    core[3] = (c2d_vec2){min.x, max.y};
+    return count;
+}
+
 static c2d_shape *rect_new(const char *function, float x1, float y1, float x2, float y2) {
-    c2d_vec2 min = {c2d_minf(x1, x2), c2d_minf(y1, y2)};
-    c2d_vec2 max = {c2d_maxf(x1, x2), c2d_maxf(y1, y2)};
-    if (min.x == max.x || min.y == max.y) {
-        return span_new(function, C2D_KIND_RECT, min, max, 0);
-    }
-    c2d_vec2 ends[2] = {min, max};
-    c2d_vec2 corners[4] = {min, {max.x, min.y}, max, {min.x, max.y}};
+    c2d_vec2 core[4];
+    uint32_t count = c2d_rect_core((c2d_vec2){x1, y1}, (c2d_vec2){x2, y2}, core);
+    c2d_vec2 ends[2] = {core[0], core[2]};
     c2d_given given = {.points = ends, .point_count = 2};
-    return c2d_convex_shape_new(function, C2D_KIND_RECT, corners, 4, 0, &given);
+    return c2d_convex_shape_new(function, C2D_KIND_RECT, core, count, 0, &given);
 }
 
 c2d_shape *c2d_point_new(float x, float y) { return disc_new(__func__, C2D_KIND_POINT, x, y, 0); }

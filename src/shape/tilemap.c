@@ -181,9 +181,9 @@ static bool check_tile(const char *function, uint32_t tile, int32_t col, int32_t
                     col, row, (unsigned)tile);
 }
 
-/* Flips a cell's bit, and that of each unit above it which thereby fills or empties. */
-static void toggle_occupancy(c2d_tilemap *map, uint32_t col, uint32_t row) {
-    for (uint32_t i = 0; i < map->level_count; i++, col /= 4, row /= 4) {
+/* Flips a unit's bit, and that of each unit above it which thereby fills or empties. */
+static void toggle_occupancy(c2d_tilemap *map, uint32_t level, uint32_t col, uint32_t row) {
+    for (uint32_t i = level; i < map->level_count; i++, col /= 4, row /= 4) {
         uint16_t *word = &map->levels[i].words[(size_t)(row / 4) * map->levels[i].stride + col / 4];
         uint32_t bit = 1U << (row % 4 * 4 + col % 4);
         *word = (uint16_t)(*word ^ bit);
@@ -197,10 +197,46 @@ static void store(c2d_tilemap *map, int32_t col, int32_t row, uint32_t tile) {
     uint32_t *cell = cell_of(map, col, row);
     uint32_t stored = tile & C2D_TILE_ID_MASK ? tile : 0;
     if ((*cell == 0) != (stored == 0)) {
-        toggle_occupancy(map, (uint32_t)col, (uint32_t)row);
+        toggle_occupancy(map, 0, (uint32_t)col, (uint32_t)row);
     }
     map->revision += *cell != stored;
     *cell = stored;
+}
+
+/* As store(), for the four cells of one row of an occupancy word, with no branch on each. */
+static void store_four(c2d_tilemap *map, uint32_t col, uint32_t row, const uint32_t *tiles) {
+    uint32_t stored[4];
+    uint32_t filled = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t is_filled = (tiles[i] & C2D_TILE_ID_MASK) != 0;
+        stored[i] = tiles[i] & (0 - is_filled);
+        filled |= is_filled << i;
+    }
+    uint32_t *cells = cell_of(map, (int32_t)col, (int32_t)row);
+    memcpy(cells, stored, sizeof stored);
+    uint16_t *word = &map->levels[0].words[(size_t)(row / 4) * map->levels[0].stride + col / 4];
+    bool was_empty = *word == 0;
+    *word = (uint16_t)((*word & ~(15U << row % 4 * 4)) | filled << row % 4 * 4);
+    if (was_empty != (*word == 0)) {
+        toggle_occupancy(map, 1, col / 4, row / 4);
+    }
+}
+
+static void store_row(c2d_tilemap *map, int32_t col, int32_t row, int32_t count,
+                      const uint32_t *tiles) {
+    int32_t i = 0;
+    for (; i < count && (col + i) % 4 != 0; i++) {
+        store(map, col + i, row, tiles[i]);
+    }
+    for (; i + 4 <= count; i += 4) {
+        if (memcmp(cell_of(map, col + i, row), tiles + i, 4 * sizeof *tiles) != 0) {
+            store_four(map, (uint32_t)(col + i), (uint32_t)row, tiles + i);
+            map->revision++;
+        }
+    }
+    for (; i < count; i++) {
+        store(map, col + i, row, tiles[i]);
+    }
 }
 
 bool c2d_tilemap_set(c2d_shape *map, int32_t col, int32_t row, uint32_t tile) {
@@ -220,17 +256,19 @@ bool c2d_tilemap_write(c2d_shape *map, int32_t col, int32_t row, int32_t cols, i
     if (!check_block(__func__, map, col, row, cols, rows, tiles)) {
         return false;
     }
-    for (int32_t j = 0; j < rows; j++) {
+    uint32_t all_bits = 0;
+    for (size_t i = 0; i < (size_t)cols * (size_t)rows; i++) {
+        all_bits |= tiles[i];
+    }
+    for (int32_t j = 0; j < rows && (all_bits & UNUSED_BIT); j++) {
         for (int32_t i = 0; i < cols; i++) {
             if (!check_tile(__func__, tiles[j * cols + i], col + i, row + j)) {
                 return false;
             }
         }
     }
-    for (int32_t j = 0; j < rows; j++) {
-        for (int32_t i = 0; i < cols; i++) {
-            store((c2d_tilemap *)map, col + i, row + j, tiles[j * cols + i]);
-        }
+    for (int32_t j = 0; j < rows && cols > 0; j++) {
+        store_row((c2d_tilemap *)map, col, row + j, cols, tiles + j * cols);
     }
     return true;
 }

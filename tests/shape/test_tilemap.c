@@ -35,6 +35,31 @@ static void cells_read_back_singly_and_in_blocks(void **state) {
     c2d_shape_release(map);
 }
 
+static void writing_a_block_leaves_the_state_that_setting_its_cells_does(void **state) {
+    (void)state;
+    enum { COLS = 70, ROWS = 19 };
+    c2d_shape *written = c2d_tilemap_new(COLS, ROWS, 1, 1);
+    c2d_shape *set = c2d_tilemap_new(COLS, ROWS, 1, 1);
+    rng r = {4};
+    for (int trial = 0; trial < 500; trial++) {
+        int32_t col = rng_int(&r, 0, COLS - 1);
+        int32_t row = rng_int(&r, 0, ROWS - 1);
+        int32_t cols = rng_int(&r, 1, COLS - col);
+        int32_t rows = rng_int(&r, 1, ROWS - row);
+        int32_t rarity = 1 << rng_int(&r, 0, 10);
+        uint32_t tiles[COLS * ROWS];
+        for (int32_t i = 0; i < cols * rows; i++) {
+            tiles[i] = (rng_int(&r, 1, rarity) == 1) | (i % 7 ? 0 : FLIP_H);
+            assert_true(c2d_tilemap_set(set, col + i % cols, row + i / cols, tiles[i]));
+        }
+        assert_true(c2d_tilemap_write(written, col, row, cols, rows, tiles));
+        assert_memory_equal(c2d_tilemap_of(written)->cells, c2d_tilemap_of(set)->cells,
+                            c2d_tilemap_of(set)->state_size);
+    }
+    c2d_shape_release(written);
+    c2d_shape_release(set);
+}
+
 static void a_cell_takes_at_most_five_bytes(void **state) {
     (void)state;
     const int32_t sizes[][2] = {{500, 500}, {1, 250000}, {250000, 1}, {50000, 5}};
@@ -303,6 +328,7 @@ static void each_failed_allocation_leaks_nothing_and_changes_nothing(void **stat
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_read_back_singly_and_in_blocks),
+        cmocka_unit_test(writing_a_block_leaves_the_state_that_setting_its_cells_does),
         cmocka_unit_test(a_cell_takes_at_most_five_bytes),
         cmocka_unit_test(flips_move_a_tile_as_tiled_does),
         cmocka_unit_test(definitions_are_sparse_and_can_be_replaced),

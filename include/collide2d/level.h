@@ -163,7 +163,7 @@ typedef struct c2d_level_options {
     uint64_t max_bytes;
     /** Most cells in all layers together. Default: 2^26. */
     uint64_t max_cells;
-    /** Most shapes to make. Each layer, object, tile and 16 points count as one. Default: 2^21. */
+    /** Most shapes to make. Each layer, object, tile and 8 points count as one. Default: 2^21. */
     uint64_t max_shapes;
     /** The category bits of each ::c2d_level_role. Default: ::c2d_level_category. */
     uint64_t categories[8];

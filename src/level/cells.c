@@ -3,6 +3,7 @@
 #include "level/roles.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct cell_builder {
     c2d_loader *loader;
@@ -11,7 +12,7 @@ typedef struct cell_builder {
     c2d_pointers used;    /* the variants in the block at hand */
     size_t block_cells;   /* how many that block has */
     uint32_t stray_flips; /* on the empty cells of that block */
-    uint64_t members;     /* the colliding shapes in the blocks so far, cell by cell */
+    uint64_t cost;        /* of shapes for each colliding cell of the blocks so far */
     c2d_xy offset;
 } cell_builder;
 
@@ -22,11 +23,7 @@ enum { GROUP = 16 };
 
 /* How many cells each lookup stands for, in a group of `size`. */
 static size_t run_length(const uint32_t *cells, size_t size) {
-    uint32_t difference = size != GROUP;
-    for (size_t i = 0; size == GROUP && i < GROUP; i++) {
-        difference |= cells[i] ^ cells[0];
-    }
-    return difference ? 1 : GROUP;
+    return size == GROUP && memcmp(cells, cells + 1, (GROUP - 1) * sizeof *cells) == 0 ? GROUP : 1;
 }
 
 static size_t group_size(size_t left) { return left < GROUP ? left : GROUP; }
@@ -78,8 +75,8 @@ static bool survey(cell_builder *b, const c2d_block *block) {
         if (!c2d_layer_tally(b->layer, &variant->verdict, variant->count)) {
             return false;
         }
-        for (size_t p = 0; p < variant->verdict.piece_count; p++) {
-            b->members += (uint64_t)variant->count * variant->verdict.pieces[p].member_count;
+        if (variant->verdict.piece_count > 0) {
+            b->cost += variant->count * (variant->tile->cost ? variant->tile->cost : 1);
         }
         b->layer->item.info.count += variant->count;
         variant->count = 0;
@@ -247,14 +244,9 @@ static bool place_block(const cell_builder *b, const c2d_block *block, role_cell
 }
 
 static bool build_compounds(const cell_builder *b) {
-    /* A layer that is past the limit is refused before any of its shapes is made. */
-    if (!c2d_loader_spend_shapes(b->loader, b->members, b->line)) {
-        return false;
-    }
-    b->loader->shapes_used -= b->members;
     role_cells roles[C2D_ROLE_COUNT] = {0};
-    bool built = true;
-    for (size_t i = 0; built && b->members > 0 && i < b->layer->blocks.count; i++) {
+    bool built = c2d_loader_can_afford(b->loader, b->cost, b->line);
+    for (size_t i = 0; built && b->cost > 0 && i < b->layer->blocks.count; i++) {
         built = place_block(b, b->layer->blocks.at[i], roles);
     }
     for (int32_t role = C2D_ROLE_SOLID; built && role < C2D_ROLE_COUNT; role++) {

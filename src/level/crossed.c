@@ -113,7 +113,9 @@ static bool fill_slab(c2d_loader *loader, const outline *o, size_t slab, uint32_
 c2d_shape *c2d_fill_crossed(c2d_loader *loader, const c2d_vec2 *points, size_t count,
                             uint32_t line) {
     outline o = {.points = points, .count = count};
-    if (count > MAX_POINTS || !find_cuts(&o)) {
+    /* The search for crossings is paid for too, or a template could repeat it without end. */
+    if (count > MAX_POINTS || !c2d_loader_spend_shapes(loader, count * count / 64, line) ||
+        !find_cuts(&o)) {
         return NULL;
     }
     c2d_pointers parts = {0};

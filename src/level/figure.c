@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { POINTS_PER_SHAPE = 16 };
+enum { FEW_POINTS = 16 };
 
 typedef struct maker {
     c2d_loader *loader;
@@ -64,8 +64,8 @@ static c2d_shape *chain_shape(maker *m, const c2d_figure *figure) {
     static const c2d_xy origin = {0, 0};
     const c2d_xy *points = figure->point_count ? figure->points : &origin;
     size_t count = figure->point_count ? figure->point_count : 1;
-    c2d_vec2 few[POINTS_PER_SHAPE];
-    c2d_vec2 *placed = count <= POINTS_PER_SHAPE ? few : c2d_realloc(NULL, count * sizeof *placed);
+    c2d_vec2 few[FEW_POINTS];
+    c2d_vec2 *placed = count <= FEW_POINTS ? few : c2d_realloc(NULL, count * sizeof *placed);
     c2d_shape *shape = NULL;
     m->oddity = count == 1 ? C2D_ODD_NO_SIZE : C2D_ODD_NOTHING;
     if (!placed) {
@@ -104,7 +104,7 @@ static c2d_shape *stretched_shape(maker *m, c2d_xy half, const c2d_vec2 *corners
     /* A polygon within t of a circle of radius r has about pi sqrt(r / 2t) sides. */
     double radius = fabs(x.xx) + fabs(x.yx) + fabs(x.xy) + fabs(x.yy);
     double sides = 3 * sqrt(radius / tolerance);
-    if (!c2d_loader_spend_shapes(m->loader, (uint64_t)sides / POINTS_PER_SHAPE, m->line)) {
+    if (!c2d_loader_spend_shapes(m->loader, c2d_figure_cost((size_t)sides), m->line)) {
         return NULL;
     }
     c2d_vec2 end = c2d_xy_rounded(half);
@@ -172,7 +172,7 @@ c2d_shape *c2d_figure_shape(c2d_loader *loader, const c2d_figure *figure, c2d_ma
     bool chain = figure->kind == C2D_FIGURE_POLYGON || figure->kind == C2D_FIGURE_POLYLINE;
     maker m = {loader, matrix, line, C2D_ODD_NOTHING};
     c2d_shape *shape = NULL;
-    if (c2d_loader_spend_shapes(loader, 1 + figure->point_count / POINTS_PER_SHAPE, line)) {
+    if (c2d_loader_spend_shapes(loader, c2d_figure_cost(figure->point_count), line)) {
         shape = chain ? chain_shape(&m, figure) : boxed_shape(&m, figure);
     }
     *oddity = m.oddity;

@@ -98,6 +98,9 @@ typedef struct c2d_figure {
     size_t point_count;
 } c2d_figure;
 
+/* What a figure's shape counts for against the limit on shapes. */
+static inline uint64_t c2d_figure_cost(size_t point_count) { return 1 + point_count / 8; }
+
 /* What can be wrong with a figure without failing the level. */
 typedef enum c2d_oddity {
     C2D_ODD_NOTHING,

@@ -114,6 +114,11 @@ bool c2d_loader_spend_shapes(c2d_loader *loader, uint64_t count, uint32_t line) 
     return spend(loader, &loader->shapes_used, count, loader->options.max_shapes, line, "shapes");
 }
 
+bool c2d_loader_can_afford(c2d_loader *loader, uint64_t shapes, uint32_t line) {
+    uint64_t used = loader->shapes_used;
+    return spend(loader, &used, shapes, loader->options.max_shapes, line, "shapes");
+}
+
 void *c2d_loader_zeroed(c2d_loader *loader, size_t count, size_t size) {
     void *block = c2d_arena_take(&loader->arena, count, size);
     if (!block) {

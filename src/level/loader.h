@@ -71,6 +71,9 @@ bool c2d_loader_spend_bytes(c2d_loader *loader, uint64_t count);
 bool c2d_loader_spend_cells(c2d_loader *loader, uint64_t count, uint32_t line);
 bool c2d_loader_spend_shapes(c2d_loader *loader, uint64_t count, uint32_t line);
 
+/* Fails now, before memory is taken, if spending this many shapes would fail later. */
+bool c2d_loader_can_afford(c2d_loader *loader, uint64_t shapes, uint32_t line);
+
 /* These give memory that lasts as long as the loader, and record a failure to get it. */
 void *c2d_loader_zeroed(c2d_loader *loader, size_t count, size_t size);
 const char *c2d_loader_text(c2d_loader *loader, const char *text); /* UTF-8, never NULL */

@@ -39,6 +39,7 @@ typedef struct c2d_level_tile {
     c2d_xy size;
     bool size_guessed;
     c2d_pointers shapes; /* objects, but no points or text */
+    uint64_t cost;       /* of those, each time that they are placed */
 } c2d_level_tile;
 
 typedef struct c2d_binding {

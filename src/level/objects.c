@@ -151,6 +151,14 @@ static bool build_object(c2d_layer *layer, c2d_object *object) {
 
 bool c2d_build_objects(c2d_layer *layer) {
     layer->item.info.count = layer->objects.count;
+    uint64_t cost = 0;
+    for (size_t i = 0; i < layer->objects.count; i++) {
+        const c2d_object *object = layer->objects.at[i];
+        cost += object->tile ? 1 + object->tile->cost : c2d_figure_cost(object->figure.point_count);
+    }
+    if (!c2d_loader_can_afford(&layer->level->file->loader, cost, layer->item.place.line)) {
+        return false;
+    }
     for (size_t i = 0; i < layer->objects.count; i++) {
         if (!build_object(layer, layer->objects.at[i])) {
             return false;

@@ -48,7 +48,7 @@ static void read_points(c2d_loader *loader, const c2d_node *object, const c2d_no
                         "the points of a %s are not pairs such as \"0,0 8,4.5\"", list->name);
         return;
     }
-    c2d_xy *points = c2d_loader_spend_shapes(loader, count / 16, list->line)
+    c2d_xy *points = c2d_loader_spend_shapes(loader, c2d_figure_cost(count) - 1, list->line)
                          ? c2d_loader_zeroed(loader, count, sizeof *points)
                          : NULL;
     if (!points) {

@@ -110,9 +110,9 @@ static bool read_tile(c2d_tiled *reader, const c2d_node *node, c2d_tileset *tile
         if (!shape) {
             return false;
         }
-        if (shape->figure.kind != C2D_FIGURE_POINT && shape->figure.kind != C2D_FIGURE_TEXT &&
-            !c2d_loader_append(loader, &tile->shapes, shape)) {
-            return false;
+        if (shape->figure.kind != C2D_FIGURE_POINT && shape->figure.kind != C2D_FIGURE_TEXT) {
+            tile->cost += c2d_figure_cost(shape->figure.point_count);
+            c2d_loader_append(loader, &tile->shapes, shape);
         }
     }
     return !loader->code;

@@ -158,6 +158,23 @@ static void deep_nesting_and_endless_values_are_refused(void **state) {
 
 #define USING(name) MAP("", "<objectgroup><object template='" name "'/></objectgroup>")
 
+static void a_template_cannot_multiply_a_small_file_past_the_limit(void **state) {
+    (void)state;
+    char *points = repeated("", "0,0 1,1 0,1 ", 3000);
+    char *instances = repeated("", "<object template='a.tx'/>", 500);
+    static char template[40000];
+    static char map[20000];
+    (void)snprintf(template, sizeof template,
+                   "<template><object><polygon points='%s'/></object></template>", points);
+    (void)snprintf(map, sizeof map, MAP("", "<objectgroup>%s</objectgroup>"), instances);
+    const char *files[] = {"maps/a.tx", template, NULL};
+    c2d_level_options options = reading(files);
+    options.max_shapes = 500000;
+    check_refusals((refusal[]){{map, C2D_ERROR_LIMIT, "max_shapes"}}, 1, &options);
+    free(points);
+    free(instances);
+}
+
 static bool read_ever_deeper(void *context, const char *path, const void **data, size_t *size) {
     (void)path;
     *data = context;
@@ -314,6 +331,7 @@ int main(void) {
         cmocka_unit_test(sizes_that_the_data_cannot_fill_are_refused_in_little_memory),
         cmocka_unit_test(each_limit_can_be_lowered),
         cmocka_unit_test(deep_nesting_and_endless_values_are_refused),
+        cmocka_unit_test(a_template_cannot_multiply_a_small_file_past_the_limit),
         cmocka_unit_test(reference_cycles_are_refused),
         cmocka_unit_test(a_file_cut_anywhere_is_refused),
         cmocka_unit_test(failing_each_allocation_leaks_nothing),

@@ -28,7 +28,7 @@ usage() {
 quietly() {
     local output
     output=$("$@" 2>&1) || {
-        echo "$output" >&2
+        grep -vE '^\[[ 0-9/%]+\] ' <<<"$output" >&2 || true
         die "failed: $*"
     }
 }

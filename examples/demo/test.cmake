@@ -1,0 +1,30 @@
+# Runs the demo as a newcomer would, and reads what it prints.
+
+function(expect status pattern)
+  execute_process(COMMAND ${DEMO} ${ARGN}
+    RESULT_VARIABLE result OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  if(NOT result EQUAL status OR NOT output MATCHES "${pattern}")
+    message(FATAL_ERROR "demo ${ARGN} gave ${result}, and no match for '${pattern}' in:\n${output}")
+  endif()
+endfunction()
+
+file(REMOVE demo.svg)
+expect(0 "circle at [^\n]*\n  hits .*push .*ray .*sweep .*Wrote demo.svg")
+file(READ demo.svg picture)
+if(NOT picture MATCHES ">capsule</text>.*</svg>\n$")
+  message(FATAL_ERROR "demo.svg is not the whole picture")
+endif()
+
+file(WRITE tiled.csv "-1,0,-1\n0,0,5\n")
+file(WRITE ldtk.csv "0,1,0,\n0,0,2\n")
+file(WRITE either.csv "0,1,0\n0,0,2\n")
+file(WRITE empty.csv "-1,-1\n")
+file(WRITE ragged.csv "1,2\n3\n")
+expect(0 " 4 filled cells" tiled.csv)
+expect(0 " 2 filled cells" ldtk.csv)
+expect(0 " 6 filled cells" --csv tiled either.csv)
+expect(0 " 2 filled cells" --csv ldtk either.csv)
+expect(0 " 0 filled cells" empty.csv)
+expect(1 "ragged.csv" ragged.csv)
+expect(1 "missing.tmx" missing.tmx)
+expect(2 "usage" --csv other)

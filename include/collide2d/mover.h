@@ -33,8 +33,8 @@ enum c2d_response {
 /** Gives the ::c2d_response of @p mover to @p other, which is solid and near its way.
  *
  * @p tile is a tile id and its flips if @p other is a tile map, and otherwise 0. The filter may be
- * asked several times in one call, and must answer alike. It may query the world, where every pose
- * is still as before the move, but may not change it or its tile maps.
+ * asked several times in one call, and must answer alike. It may query the world, but may not
+ * change it or its tile maps.
  */
 typedef int32_t (*c2d_move_filter)(void *context, c2d_id mover, c2d_id other, uint32_t tile);
 
@@ -108,7 +108,7 @@ typedef struct c2d_move_contact {
     uint64_t user_data; /**< That collider's. */
     c2d_vec2 normal;    /**< The surface's outward unit normal; zero for a crossing. */
     c2d_vec2 position;  /**< The mover's position at the time. */
-    float fraction;     /**< How much of the move came before, from 0 to 1. */
+    float fraction;     /**< How much of the move came before (of the path, for a crossing). */
     uint32_t part;      /**< The cell, child or edge, or ::C2D_NO_PART. */
     uint32_t subpart;   /**< The next level down. */
     uint32_t tile;      /**< The cell's tile id and flips, or 0. */

@@ -1,0 +1,111 @@
+/* The mover's shape and the parts around it, as seen from the space of the mover's positions. */
+#ifndef C2D_MOVER_BODY_H
+#define C2D_MOVER_BODY_H
+
+#include "shape/shape.h"
+
+#include <collide2d/mover.h>
+
+/* A box that holds something. If `exact`, nothing was rounded, and each side touches it. */
+typedef struct c2d_zone {
+    c2d_vec min, max;
+    bool exact;
+} c2d_zone;
+
+/* A mover's shape, turned, with its position at zero. */
+typedef struct c2d_body {
+    c2d_part part;
+    c2d_zone bounds;
+    double size; /* its width plus its height */
+    bool is_box; /* it is exactly its bounds */
+} c2d_body;
+
+/* A convex part of another collider, and how it treats the mover. */
+typedef struct c2d_piece {
+    c2d_part part;
+    c2d_id collider;
+    uint64_t user_data;
+    c2d_vec one_way; /* a unit vector in the world, or zero */
+    uint32_t tile;
+    uint8_t response;
+    bool pushable;
+} c2d_piece;
+
+/* A side of a barrier that follows neither axis. Both vectors are exact. */
+typedef struct c2d_slant {
+    c2d_vec start, direction;
+} c2d_slant;
+
+enum { C2D_MAX_SLANTS = 2 };
+
+/* The positions at which a body penetrates a piece: an open convex set within `zone`. If `simple`,
+ * it is exactly what lies inside the zone and left of each slant. */
+typedef struct c2d_barrier {
+    c2d_zone zone;
+    bool simple;
+    uint32_t slant_count;
+    c2d_slant slants[C2D_MAX_SLANTS];
+    c2d_piece piece;
+} c2d_barrier;
+
+bool c2d_shape_can_move(const c2d_shape *shape);
+
+/* The shape must be able to move. */
+void c2d_body_init(c2d_body *body, const c2d_shape *shape, const c2d_pose *pose);
+
+C2D_INLINE c2d_part c2d_body_at(const c2d_body *body, c2d_vec2 position) {
+    c2d_part part = body->part;
+    part.frame.pose.x = position.x;
+    part.frame.pose.y = position.y;
+    return part;
+}
+
+/* Derives the rest of a barrier from its piece. */
+void c2d_barrier_init(c2d_barrier *barrier, const c2d_body *body);
+
+/* How far a part reaches along a unit direction. */
+double c2d_part_reach(const c2d_part *part, c2d_vec direction);
+
+/* How far along a unit direction a body's position must be for it to pass a part. */
+double c2d_clearance(const c2d_body *body, const c2d_part *part, c2d_vec direction);
+
+/* The feature of a part that has this outward normal. */
+c2d_feature c2d_part_facing(const c2d_part *part, c2d_vec normal);
+
+C2D_INLINE bool c2d_is_one_way(const c2d_piece *piece) {
+    return piece->one_way.x != 0 || piece->one_way.y != 0;
+}
+
+/* a + b. Clears `exact` if that rounds: taking the larger operand from the sum never does. */
+C2D_INLINE double c2d_checked_sum(double a, double b, bool *exact) {
+    double sum = a + b;
+    *exact &= (sum - a == b) & (sum - b == a);
+    return sum;
+}
+
+C2D_INLINE c2d_vec c2d_checked_add(c2d_vec a, c2d_vec b, bool *exact) {
+    double x = c2d_checked_sum(a.x, b.x, exact);
+    return (c2d_vec){x, c2d_checked_sum(a.y, b.y, exact)};
+}
+
+C2D_INLINE c2d_vec c2d_least(c2d_vec a, c2d_vec b) {
+    return (c2d_vec){c2d_min(a.x, b.x), c2d_min(a.y, b.y)};
+}
+
+C2D_INLINE c2d_vec c2d_greatest(c2d_vec a, c2d_vec b) {
+    return (c2d_vec){c2d_max(a.x, b.x), c2d_max(a.y, b.y)};
+}
+
+/* Holds both points, and all within `margin` of them along each axis. */
+C2D_INLINE c2d_zone c2d_zone_around(c2d_vec a, c2d_vec b, double margin) {
+    c2d_vec spare = {margin, margin};
+    return (c2d_zone){c2d_sub(c2d_least(a, b), spare), c2d_add(c2d_greatest(a, b), spare), false};
+}
+
+/* Whether a closed box reaches into an open one. */
+C2D_INLINE bool c2d_zone_enters(const c2d_zone *closed, const c2d_zone *open) {
+    return (closed->max.x > open->min.x) & (closed->min.x < open->max.x) &
+           (closed->max.y > open->min.y) & (closed->min.y < open->max.y);
+}
+
+#endif

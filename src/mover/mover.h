@@ -1,0 +1,198 @@
+/* A mover in the course of one move.
+ *
+ * Only c2d_advance() takes it from one position to the next, and only along a leg that is exactly
+ * clear. All else (sliding, walking, stepping, pushing) is policy that chooses where to aim, in
+ * doubles, and cannot make it penetrate anything. */
+#ifndef C2D_MOVER_MOVER_H
+#define C2D_MOVER_MOVER_H
+
+#include "mover/cast.h"
+
+/* The most turns that one slide or one walk takes. */
+enum { C2D_MAX_TURNS = 128 };
+
+/* A movable tile that the mover has pressed on, to be pushed once the move is over. */
+typedef struct c2d_tile_push {
+    c2d_id map; /* 0 for none */
+    uint32_t cell;
+    uint32_t contact; /* its place among the result's contacts */
+    int32_t step_col, step_row;
+} c2d_tile_push;
+
+typedef struct c2d_mover {
+    c2d_vec2 at;
+    c2d_vec ideal;  /* where it would be if positions were not rounded */
+    double elapsed; /* the share of the move that is over */
+    c2d_vec velocity;
+    bool bounced;
+
+    bool upright;    /* it knows floors from walls */
+    bool persistent; /* it makes up along a surface for the progress that the surface costs it */
+    uint32_t depth;  /* how many movers are pushing it, one behind another */
+    double step_height, snap_distance, corner_correction, width;
+
+    c2d_move_result *result;
+    /* The latest contacts, so that feeling one again is not reported. */
+    struct {
+        c2d_id collider;
+        c2d_vec2 normal;
+    } recent[2];
+    c2d_id last_pushed;
+    c2d_tile_push tile_push;
+
+    uint32_t path_count;
+    c2d_vec2 path[C2D_MAX_PATH];
+    c2d_vicinity around;
+} c2d_mover;
+
+/* A state to go back to, if something that is tried does not work out. */
+typedef struct c2d_mark {
+    c2d_vec2 at;
+    c2d_vec ideal;
+    uint32_t path_count;
+} c2d_mark;
+
+C2D_INLINE c2d_mark c2d_mover_mark(const c2d_mover *m) {
+    return (c2d_mark){m->at, m->ideal, m->path_count};
+}
+
+C2D_INLINE void c2d_mover_return(c2d_mover *m, const c2d_mark *mark) {
+    m->at = mark->at;
+    m->ideal = mark->ideal;
+    m->path_count = mark->path_count;
+}
+
+C2D_INLINE c2d_vec c2d_moved_since(const c2d_mover *m, const c2d_mark *mark) {
+    return c2d_sub(c2d_widen(m->at), c2d_widen(mark->at));
+}
+
+/* Puts the mover somewhere, and starts its path there. */
+C2D_INLINE void c2d_mover_place(c2d_mover *m, c2d_vec2 position) {
+    m->at = m->path[0] = position;
+    m->ideal = c2d_widen(position);
+    m->path_count = 1;
+}
+
+/* At least what rounding can do to the mover's position along a direction, and never so little as
+ * to vanish beside its size. */
+C2D_INLINE double c2d_grain_along(const c2d_mover *m, c2d_vec direction) {
+    double size = m->around.body.size;
+    return 0x1p-23 * (fabs(direction.x) * c2d_max(fabsf(m->at.x), size) +
+                      fabs(direction.y) * c2d_max(fabsf(m->at.y), size));
+}
+
+C2D_INLINE double c2d_grain(const c2d_mover *m) {
+    return 0x1p-23 * c2d_max(c2d_maxf(fabsf(m->at.x), fabsf(m->at.y)), m->around.body.size);
+}
+
+/* Notes that a share of what was left of the move is over. */
+C2D_INLINE void c2d_spend(c2d_mover *m, double share) { m->elapsed += (1 - m->elapsed) * share; }
+
+C2D_INLINE bool c2d_is_zero(c2d_vec v) { return v.x == 0 && v.y == 0; }
+
+/* Whether a motion has an upward part, beyond what rounding it to floats could give it. */
+C2D_INLINE bool c2d_rises(c2d_vec motion, c2d_vec up) {
+    return c2d_dot(motion, up) > 0x1p-22 * (fabs(motion.x * up.x) + fabs(motion.y * up.y));
+}
+
+/* mover.c */
+
+/* Checks the caller's options, or reports against `function`. */
+bool c2d_stage_init(c2d_stage *stage, const char *function, const c2d_world *world,
+                    const c2d_move_options *options);
+
+/* The collider's shape must be able to move. The result gathers its state and contacts. */
+void c2d_mover_init(c2d_mover *m, c2d_stage *stage, const c2d_collider *self,
+                    c2d_move_result *result);
+
+/* Finds the barriers that a motion is likely to need. */
+void c2d_mover_look_ahead(c2d_mover *m, c2d_vec motion);
+
+/* The longest push out of an overlap that the options allow. */
+double c2d_mover_push_limit(const c2d_mover *m);
+
+c2d_move_contact c2d_describe_contact(const c2d_mover *m, const c2d_surface *surface,
+                                      uint32_t state);
+
+/* Adds a contact to the result, and its state to the move's. */
+void c2d_report_contact(c2d_mover *m, const c2d_surface *surface, uint32_t state);
+
+/* advance.c */
+
+/* The float position nearest a point that is no lower than it over a surface with this normal. */
+c2d_vec2 c2d_round_outward(c2d_vec point, c2d_vec normal, double noise);
+
+/* The motion to the float position that is at least `motion` away along `normal`, give or take
+ * noise. */
+c2d_vec c2d_motion_at_least(const c2d_mover *m, c2d_vec motion, c2d_vec normal);
+
+/* Goes straight by `motion` from the ideal position, and returns false, or stops at the first thing
+ * in the way and returns true. `surface` is the normal of what the mover is following, or NULL. */
+bool c2d_advance(c2d_mover *m, c2d_vec motion, const c2d_vec *surface, c2d_block *block);
+
+/* slide.c */
+
+/* C2D_ON_FLOOR, C2D_ON_WALL or C2D_ON_CEILING, for a surface that the mover is touching. */
+uint32_t c2d_surface_kind(const c2d_mover *m, const c2d_surface *surface);
+
+/* Moves and responds to what it meets. If it lands on a floor that it can walk on, returns true
+ * with that floor, and leaves in `motion` what remains. */
+bool c2d_slide(c2d_mover *m, c2d_vec *motion, c2d_surface *floor);
+
+c2d_vec c2d_reflect(const c2d_mover *m, c2d_vec v, c2d_vec normal);
+
+/* walk.c */
+
+/* Lowers the mover by at most `depth` onto a floor, or leaves it where it is and returns false. */
+bool c2d_sink(c2d_mover *m, double depth, c2d_surface *floor);
+
+/* The whole of a move, from a clear position. */
+void c2d_travel(c2d_mover *m, c2d_vec motion);
+
+/* assist.c: each leaves the mover where it was if it returns false. */
+
+/* Shifts a mover, by at most `limit` along the unit vector `aside`, to where it can go `forward`
+ * past the piece that blocks it. */
+bool c2d_sidestep(c2d_mover *m, const c2d_piece *piece, c2d_vec forward, c2d_vec aside,
+                  double limit);
+
+/* Takes a mover that follows a surface over a flaw that is no higher than rounding. */
+bool c2d_hop_flaw(c2d_mover *m, const c2d_piece *piece, c2d_vec forward, c2d_vec surface);
+
+/* Shifts a rising mover past the corner of a ceiling. */
+bool c2d_correct_corner(c2d_mover *m, const c2d_surface *surface, c2d_vec motion);
+
+/* For a mover that has gone from `start` along a surface, of the `motion` that it wanted, pressing
+ * on the surface by `press` meanwhile: takes it back to the first gap passed, and into that. Writes
+ * the share of the motion that came first. */
+bool c2d_enter_gap(c2d_mover *m, const c2d_mark *start, c2d_vec motion, c2d_vec surface,
+                   double press, double *share);
+
+/* recover.c */
+
+/* Pushes a mover that penetrates something out by at most `limit`. False if it is crushed. */
+bool c2d_recover(c2d_mover *m, double limit);
+
+/* pushing.c */
+
+typedef enum c2d_yield {
+    C2D_HELD,     /* it did not move, and blocks as any surface does */
+    C2D_GAVE_WAY, /* it moved, so the mover should try again */
+    C2D_KEPT_PACE /* it is as far ahead as rounding lets it be */
+} c2d_yield;
+
+/* Presses on a surface with what is left of a motion. */
+c2d_yield c2d_push_surface(c2d_mover *m, const c2d_surface *surface, c2d_vec motion);
+
+/* Whether the mover's tile push, if it has one, leads to a free cell. */
+bool c2d_tile_push_is_free(c2d_mover *m);
+
+/* Makes such a push. */
+void c2d_commit_tile_push(const c2d_world *world, const c2d_tile_push *push);
+
+/* crossings.c */
+
+/* Lists in the result what the mover's path crosses. */
+void c2d_list_crossings(c2d_mover *m);
+
+#endif

@@ -1,0 +1,5 @@
+foreach(name slide walk push)
+  c2d_add_test(mover_${name} SOURCES test_${name}.c scene.c)
+endforeach()
+c2d_add_test(mover_errors SOURCES test_errors.c)
+c2d_add_test(mover_soak SOURCES test_soak.c terrain.c LIBRARIES c2d_oracle)

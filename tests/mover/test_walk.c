@@ -1,0 +1,369 @@
+/* Movers with an up: floors, slopes, stairs, one-way platforms and the assists. */
+#include "mover/scene.h"
+
+/* A box, a capsule and a bevelled box, each 8 wide and 16 high, standing at (x, y). */
+enum { BOX, CAPSULE, BEVELLED, FIGURES };
+
+static void add_figure(scene *s, int figure, double x, double y) {
+    if (s->mover) {
+        c2d_world_remove(s->world, s->mover);
+    }
+    give_up(s);
+    if (figure == BOX) {
+        add_mover(s, rect(s, x - 4, y, x + 4, y + 16));
+    } else if (figure == CAPSULE) {
+        add_mover(s, capsule(s, x, y + 4, x, y + 12, 4));
+    } else {
+        add_mover(s, polygon(s, {x - 2, y}, {x + 2, y}, {x + 4, y + 5}, {x + 4, y + 16},
+                             {x - 4, y + 16}, {x - 4, y + 5}));
+    }
+}
+
+static void walk_on_floor(scene *s, int times, double dx) {
+    for (int i = 0; i < times; i++) {
+        assert_int_equal(move(s, dx, -0.25) & (C2D_ON_FLOOR | C2D_ON_WALL), C2D_ON_FLOOR);
+    }
+}
+
+static c2d_id add_hill(scene *s) {
+    return add_tiles(s, 16,
+                     "    /#\\    \n"
+                     "   /###\\   \n"
+                     "  /#####\\  \n"
+                     "###########\n");
+}
+
+static void floors_walls_and_ceilings_are_told_apart(scene *s) {
+    c2d_id floor = add(s, rect(s, -50, -9, 50, 0));
+    add(s, rect(s, 20, 0, 30, 40));
+    add(s, rect(s, -50, 30, 50, 40));
+    add_figure(s, BOX, 0, 0);
+    assert_int_equal(move(s, 0, 0), C2D_ON_FLOOR);
+    assert_int_equal(s->result.floor.collider, floor);
+    assert_normal(s, s->result.floor.normal, 0, 1);
+    s->options.velocity = world_vector(s, 5, -7);
+    assert_int_equal(move(s, 5, -7), C2D_ON_FLOOR);
+    assert_point(scene_vector(s, s->result.velocity), 5, 0, 0);
+    assert_int_equal(move(s, 50, -1), C2D_ON_FLOOR | C2D_ON_WALL);
+    assert_point(scene_vector(s, s->result.velocity), 0, 0, 0);
+    assert_at(s, 16, 0);
+    s->options.velocity = world_vector(s, -1, 20);
+    assert_int_equal(move(s, -1, 20), C2D_ON_CEILING);
+    assert_point(scene_vector(s, s->result.velocity), -1, 0, 0);
+    assert_int_equal(s->result.floor.collider, 0);
+    assert_at(s, 15, 14);
+    assert_int_equal(move(s, 0, -14), C2D_ON_FLOOR);
+}
+
+static void exactly_45_degrees_is_floor_and_a_little_more_is_not(scene *s) {
+    add(s, rect(s, -200, -9, 200, 0));
+    add(s, polygon(s, {10, 0}, {110, 0}, {110, 100}));
+    add(s, polygon(s, {-10, 0}, {-110, 0}, {-110, 100.01}));
+    for (int figure = 0; figure < FIGURES; figure++) {
+        add_figure(s, figure, 0, 0);
+        walk_on_floor(s, 20, 2);
+        assert_normal(s, s->result.floor.normal, -sqrt(0.5), sqrt(0.5));
+        assert_true(position_of(s, s->mover).y > 20);
+        place(s, s->mover, 0, 0);
+        move_often(s, 20, -2, -0.25);
+        assert_int_equal(s->result.state, C2D_ON_FLOOR | C2D_ON_WALL);
+        assert_near(position_of(s, s->mover).y, 0, 0);
+    }
+    s->options.max_slope = 0.8F;
+    walk_on_floor(s, 10, -2);
+    assert_true(position_of(s, s->mover).y > 10);
+}
+
+static void an_idle_mover_does_not_drift_on_a_slope(scene *s) {
+    add(s, polygon(s, {-100, -61.7}, {100, -61.7}, {100, 70.1}));
+    for (int figure = 0; figure < FIGURES; figure++) {
+        add_figure(s, figure, 0, 30);
+        move_often(s, 30, 0, -3);
+        point rest = position_of(s, s->mover);
+        assert_near(rest.x, 0, 0);
+        for (int i = 0; i < 100; i++) {
+            assert_int_equal(move(s, 0, -0.1 * i), C2D_ON_FLOOR);
+            assert_at(s, 0, rest.y);
+        }
+    }
+}
+
+static void a_slippery_floor_lets_it_slide(scene *s) {
+    add_hill(s);
+    add_figure(s, BOX, 60, 48);
+    s->options.flags = C2D_MOVE_SLIPPERY;
+    s->options.velocity = world_vector(s, 0, -4);
+    assert_int_equal(move(s, 0, -4), C2D_ON_FLOOR);
+    assert_about(s, -2, -2, 1);
+    assert_point(scene_vector(s, s->result.velocity), -2, -2, 1e-6);
+}
+
+static void the_speed_is_steady_up_and_down_a_slope(scene *s) {
+    add(s, polygon(s, {-100, -75}, {100, -75}, {100, 75}));
+    for (int figure = 0; figure < FIGURES; figure++) {
+        add_figure(s, figure, 0, 10);
+        move(s, 0, -20);
+        double y = position_of(s, s->mover).y;
+        s->options.flags = 0;
+        walk_on_floor(s, 4, 5);
+        assert_about(s, 16, y + 12, 6);
+        walk_on_floor(s, 4, -5);
+        assert_about(s, 0, y, 10);
+        s->options.flags = C2D_MOVE_LEVEL_SPEED;
+        walk_on_floor(s, 4, -5);
+        assert_about(s, -20, y - 15, 14);
+    }
+}
+
+static void it_keeps_to_the_ground_over_a_hill_at_any_speed(scene *s) {
+    add_hill(s);
+    s->options.flags = C2D_MOVE_LEVEL_SPEED;
+    static const int frames[] = {640, 80, 10, 1};
+    for (int figure = 0; figure < FIGURES; figure++) {
+        for (size_t i = 0; i < COUNT_OF(frames); i++) {
+            add_figure(s, figure, 8, 16);
+            walk_on_floor(s, frames[i], 160.0 / frames[i]);
+            assert_near(position_of(s, s->mover).x, 160, 0.01 + 20 * s->rounding);
+            assert_near(position_of(s, s->mover).y, 0, 0);
+        }
+    }
+}
+
+static void without_snapping_it_leaves_a_crest(scene *s) {
+    add_hill(s);
+    add_figure(s, BOX, 96, 64);
+    s->options.snap_distance = 0;
+    assert_int_equal(move(s, 8, -0.25) & C2D_ON_FLOOR, 0);
+    assert_at(s, 8, -0.25);
+}
+
+static void add_stairs(scene *s, double rise) {
+    add(s, rect(s, -50, -9, 150, 0));
+    for (int i = 1; i <= 4; i++) {
+        add(s, rect(s, 16 * i, 0, 150, rise * i));
+    }
+}
+
+static void it_walks_up_and_down_stairs(scene *s) {
+    add_stairs(s, 4);
+    static const double speeds[] = {0.25, 2, 11, 100};
+    for (int figure = 0; figure < FIGURES; figure++) {
+        for (size_t i = 0; i < COUNT_OF(speeds); i++) {
+            add_figure(s, figure, 0, 0);
+            int frames = (int)(100 / speeds[i]);
+            walk_on_floor(s, frames, speeds[i]);
+            assert_near(position_of(s, s->mover).y, 16, 0);
+            walk_on_floor(s, frames * 6 / 5, -speeds[i]);
+            assert_near(position_of(s, s->mover).y, 0, 0);
+        }
+    }
+}
+
+static void a_ledge_above_the_step_height_is_a_wall(scene *s) {
+    add_stairs(s, 4.25);
+    for (int figure = 0; figure < FIGURES; figure++) {
+        add_figure(s, figure, 0, 0);
+        s->options.step_height = C2D_MOVE_AUTO;
+        assert_int_equal(move_often(s, 20, 2, -0.25), C2D_ON_FLOOR | C2D_ON_WALL);
+        assert_near(position_of(s, s->mover).y, 0, 0);
+        s->options.step_height = world_length(s, 4.25);
+        walk_on_floor(s, 6, 2);
+        assert_near(position_of(s, s->mover).y, 4.25, 0);
+    }
+}
+
+static void it_steps_into_a_corridor_of_exactly_its_height(scene *s) {
+    add_stairs(s, 2);
+    add(s, rect(s, 16, 18, 28, 30));
+    add_figure(s, BOX, 0, 0);
+    assert_int_equal(move(s, 20, -1), C2D_ON_FLOOR | C2D_STEPPED);
+    assert_at(s, 20, 2);
+    place(s, s->mover, 0, 0);
+    s->options.step_height = 0;
+    move(s, 20, -1);
+    assert_at(s, 12, 0);
+}
+
+static void it_falls_off_a_ledge_and_is_not_snapped_when_jumping(scene *s) {
+    add_stairs(s, 5);
+    add_figure(s, BOX, 14, 5);
+    assert_int_equal(move(s, 0, 0.5), 0);
+    assert_int_equal(move(s, 0, -1), C2D_ON_FLOOR);
+    assert_int_equal(move(s, -4, -0.25) & C2D_ON_FLOOR, 0);
+    assert_at(s, -4, -0.25);
+}
+
+static void a_steep_slope_is_neither_climbed_nor_clung_to(scene *s) {
+    add(s, polygon(s, {-50, -100}, {50, -100}, {50, 100}));
+    add_figure(s, BOX, -4, 0);
+    assert_int_equal(move(s, 10, 0), C2D_ON_WALL);
+    assert_at(s, 0, 0);
+    assert_int_equal(move(s, 10, -5), C2D_ON_WALL);
+    assert_about(s, -2, -4, 2);
+    move(s, 10, 4);
+    assert_about(s, 0, 0, 4);
+}
+
+static void two_steep_slopes_make_a_floor(scene *s) {
+    add(s, polyline(s, {-50, 103}, {0, 0}, {50, 97}));
+    for (int figure = 0; figure < FIGURES; figure++) {
+        add_figure(s, figure, 3, 50);
+        move_often(s, 30, 0, -5);
+        point rest = position_of(s, s->mover);
+        for (int i = 0; i < 20; i++) {
+            assert_true(move(s, 0, -5) & C2D_ON_FLOOR);
+            assert_at(s, rest.x, rest.y);
+        }
+    }
+}
+
+static void it_jumps_up_through_one_way_tiles_and_drops_back(scene *s) {
+    c2d_id map = add_tiles(s, 16,
+                           "----\n"
+                           "    \n"
+                           "####\n");
+    for (int figure = 0; figure < FIGURES; figure++) {
+        add_figure(s, figure, 8, 16);
+        assert_int_equal(move(s, 0, 31), 0);
+        assert_int_equal(move_often(s, 8, 4, -0.125), 0);
+        assert_at(s, 32, 30);
+        move(s, 0, 5);
+        assert_int_equal(move(s, 0, -10), C2D_ON_FLOOR);
+        assert_at(s, 32, 32);
+        assert_int_equal(s->result.floor.part, cell_index(s, map, 2, 2));
+        walk_on_floor(s, 8, -4);
+        s->options.flags = C2D_MOVE_DROP_THROUGH;
+        assert_int_equal(move(s, 0, -0.25), 0);
+        s->options.flags = 0;
+        move(s, 0, -100);
+        assert_at(s, 0, 0);
+    }
+}
+
+static void a_one_way_hill_is_walked_over_and_fallen_through(scene *s) {
+    add(s, rect(s, -50, -9, 150, 0));
+    add_one_way(s, polyline(s, {10, 0}, {30, 10}, {50, 20}, {60, 20}, {100, 0}), 0, 1);
+    for (int figure = 0; figure < FIGURES; figure++) {
+        add_figure(s, figure, 0, 0);
+        walk_on_floor(s, 29, 2);
+        assert_near(position_of(s, s->mover).y, 20, 0);
+        walk_on_floor(s, 30, 2);
+        assert_near(position_of(s, s->mover).y, 0, 0);
+        place(s, s->mover, 57, 19);
+        assert_int_equal(move_often(s, 20, -1.5, -0.875), 0);
+    }
+}
+
+static void a_jump_slips_past_the_corner_of_a_ceiling(scene *s) {
+    add_tiles(s, 1,
+              "############\n"
+              "############\n");
+    add_figure(s, BOX, -2, -20);
+    assert_int_equal(move(s, 0, 10), C2D_CORRECTED);
+    assert_at(s, -2, 10);
+    place(s, s->mover, 0.25, 0);
+    assert_int_equal(move(s, 0, 10), C2D_ON_CEILING);
+    assert_at(s, 0.25, 4);
+    s->options.corner_correction = world_length(s, 3);
+    place(s, s->mover, 15, 0);
+    assert_int_equal(move(s, 0, 10), C2D_CORRECTED);
+    assert_at(s, 18, 10);
+    s->options.corner_correction = 0;
+    place(s, s->mover, -1, 0);
+    assert_int_equal(move(s, 0, 10), C2D_ON_CEILING);
+}
+
+static void a_corner_is_not_corrected_into_a_wall(scene *s) {
+    add(s, rect(s, 3, 20, 30, 30));
+    add(s, rect(s, -30, 0, -4.5, 30));
+    add_figure(s, BOX, 0, 0);
+    assert_int_equal(move(s, 0, 10), C2D_ON_CEILING);
+    assert_at(s, 0, 4);
+}
+
+static void falling_past_a_corridor_of_its_height_enters_it(scene *s) {
+    add_tiles(s, 16,
+              "###\n"
+              "###\n"
+              "   \n"
+              "###\n"
+              "###\n");
+    for (int figure = 0; figure < CAPSULE + 1; figure++) {
+        add_figure(s, figure, -4, 61);
+        s->options.enter_gaps = C2D_MOVE_AUTO;
+        move_often(s, 10, 2, -19);
+        assert_near(position_of(s, s->mover).y, -29, 0);
+        assert_true(position_of(s, s->mover).x > 8);
+    }
+    add_figure(s, BOX, -4, 61);
+    s->options.enter_gaps = 0;
+    move_often(s, 3, 2, -19);
+    assert_at(s, 0, -57);
+}
+
+static void walking_over_a_hole_of_its_width_drops_in(scene *s) {
+    add_tiles(s, 8,
+              "#### ####\n"
+              "#### ####\n"
+              "#########\n");
+    add_figure(s, BOX, 5, 24);
+    move_often(s, 40, 3, -1);
+    assert_at(s, 31, -16);
+    s->options.enter_gaps = 0;
+    place(s, s->mover, 0, 0);
+    walk_on_floor(s, 20, 3);
+    assert_at(s, 60, 0);
+}
+
+static void a_bouncing_floor_is_not_stood_on(scene *s) {
+    add(s, rect(s, -50, -9, 50, 0));
+    add_figure(s, BOX, 0, 2);
+    s->options.response = C2D_RESPONSE_BOUNCE;
+    s->options.velocity = world_vector(s, 1, -6);
+    assert_int_equal(move(s, 1, -6), 0);
+    assert_about(s, 1, 2, 1);
+    assert_point(scene_vector(s, s->result.velocity), 1, 6, 0);
+}
+
+static void up_may_point_anywhere(scene *s) {
+    add(s, polygon(s, {-80, -60}, {80, 60}, {80, -60}));
+    add_mover(s, circle(s, -6, 8, 5));
+    s->options.up = world_vector(s, -3, 4);
+    s->options.max_slope = 0.01F;
+    move_often(s, 10, 0.6, -0.8);
+    point rest = position_of(s, s->mover);
+    assert_about(s, 3, -4, 10);
+    for (int i = 0; i < 50; i++) {
+        assert_int_equal(move(s, 0.6, -0.8), C2D_ON_FLOOR);
+        assert_at(s, rest.x, rest.y);
+    }
+    assert_int_equal(move(s, 8.6, 5.2), C2D_ON_FLOOR);
+    assert_about(s, rest.x + 8, rest.y + 6, 4);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scene_test(floors_walls_and_ceilings_are_told_apart),
+        scene_test(exactly_45_degrees_is_floor_and_a_little_more_is_not),
+        scene_test(an_idle_mover_does_not_drift_on_a_slope),
+        scene_test(a_slippery_floor_lets_it_slide),
+        scene_test(the_speed_is_steady_up_and_down_a_slope),
+        scene_test(it_keeps_to_the_ground_over_a_hill_at_any_speed),
+        scene_test(without_snapping_it_leaves_a_crest),
+        scene_test(it_walks_up_and_down_stairs),
+        scene_test(a_ledge_above_the_step_height_is_a_wall),
+        scene_test(it_steps_into_a_corridor_of_exactly_its_height),
+        scene_test(it_falls_off_a_ledge_and_is_not_snapped_when_jumping),
+        scene_test(a_steep_slope_is_neither_climbed_nor_clung_to),
+        scene_test(two_steep_slopes_make_a_floor),
+        scene_test(it_jumps_up_through_one_way_tiles_and_drops_back),
+        scene_test(a_one_way_hill_is_walked_over_and_fallen_through),
+        scene_test(a_jump_slips_past_the_corner_of_a_ceiling),
+        scene_test(a_corner_is_not_corrected_into_a_wall),
+        scene_test(falling_past_a_corridor_of_its_height_enters_it),
+        scene_test(walking_over_a_hole_of_its_width_drops_in),
+        scene_test(a_bouncing_floor_is_not_stood_on),
+        scene_test(up_may_point_anywhere),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,6 @@
+if(C2D_HAVE_LEVEL)
+  c2d_add_test(growable SOURCES test_growable.c LIBRARIES collide2d::level_static)
+  target_compile_definitions(test_growable PRIVATE WITH_LEVEL)
+else()
+  c2d_add_test(growable SOURCES test_growable.c)
+endif()

@@ -1,0 +1,10 @@
+# Runs SCENARIO on each of SETS, and fails unless all but the first line of its output is the same.
+foreach(set IN LISTS SETS)
+  set(ENV{COLLIDE2D_SIMD} ${set})
+  execute_process(COMMAND ${SCENARIO} OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "\n.*all .*" hashes "${output}")
+  if(NOT hashes OR (expected AND NOT hashes STREQUAL expected))
+    message(FATAL_ERROR "expected:${expected}\nbut got ${output}")
+  endif()
+  set(expected "${hashes}")
+endforeach()

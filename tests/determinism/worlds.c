@@ -1,0 +1,153 @@
+/* The acts of the world and the mover. */
+#include "determinism/scenario.h"
+
+enum { COLLIDERS = 150, FRAMES = 6, MOVERS = 5, STEPS = 60 };
+
+static c2d_id add(c2d_world *world, c2d_shape *shape, c2d_pose pose, uint32_t flags) {
+    c2d_collider_options options;
+    c2d_collider_options_init(&options, sizeof options);
+    options.flags = flags;
+    options.user_data = flags;
+    c2d_id id = c2d_world_add(world, shape, &pose, &options);
+    c2d_shape_release(shape);
+    return id;
+}
+
+static c2d_id add_any(run *r, c2d_world *world, int number) {
+    static const uint32_t flags[] = {
+        0, 0, 0, C2D_COLLIDER_STATIC, C2D_COLLIDER_SENSOR, 0, C2D_COLLIDER_FAST};
+    c2d_shape *shape = some_shape(r, number % 2 ? 4 : number / 2 % SHAPE_KINDS);
+    return add(world, shape, some_pose(r, 25), flags[number % 7]);
+}
+
+static void note_update(run *r, c2d_world *world) {
+    size_t count = 0;
+    c2d_world_update(world);
+    const c2d_pair *pairs = c2d_world_pairs(world, &count);
+    note_bytes(r, pairs, count * sizeof *pairs);
+    const c2d_event *events = c2d_world_began(world, &count);
+    note_bytes(r, events, count * sizeof *events);
+    events = c2d_world_ended(world, &count);
+    note_bytes(r, events, count * sizeof *events);
+}
+
+static void note_queries(run *r, const c2d_world *world, int kind) {
+    c2d_shape *shape = some_shape(r, kind);
+    c2d_pose at = some_pose(r, 25);
+    c2d_vec2 d = some_vector(r, 15);
+    c2d_id ids[LIST_ROOM];
+    c2d_world_hit hits[LIST_ROOM];
+    c2d_world_nearest nearest;
+    c2d_vec2 points[LIST_ROOM];
+    note_list(r, c2d_world_query_point(world, at.x, at.y, NULL, ids, LIST_ROOM), ids, sizeof *ids);
+    note_list(r,
+              c2d_world_query_box(world, at.x, at.y, at.x + d.x, at.y + d.y, NULL, ids, LIST_ROOM),
+              ids, sizeof *ids);
+    note_list(r, c2d_world_query_shape(world, shape, &at, NULL, ids, LIST_ROOM), ids, sizeof *ids);
+    note_list(r, c2d_world_raycast(world, at.x, at.y, d.x, d.y, NULL, hits), hits, sizeof *hits);
+    note_list(r, c2d_world_raycast_all(world, at.x, at.y, d.x, d.y, NULL, hits, LIST_ROOM), hits,
+              sizeof *hits);
+    note_list(r, c2d_world_sweep(world, shape, &at, d.x, d.y, 0, NULL, hits), hits, sizeof *hits);
+    note_list(r, c2d_world_query_nearest(world, shape, &at, 9 * r->unit, NULL, &nearest), &nearest,
+              sizeof nearest);
+    note_list(
+        r,
+        c2d_world_visibility(world, at.x, at.y, 5 * r->unit, r->unit / 8, NULL, points, LIST_ROOM),
+        points, sizeof *points);
+    c2d_shape_release(shape);
+}
+
+void act_world(run *r) {
+    c2d_world *world = c2d_world_new(NULL);
+    c2d_id ids[COLLIDERS];
+    c2d_pose poses[COLLIDERS];
+    for (int i = 0; i < COLLIDERS; i++) {
+        ids[i] = add_any(r, world, i);
+    }
+    c2d_world *saved = c2d_world_copy(world);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        c2d_world_remove(world, ids[frame]);
+        ids[frame] = add_any(r, world, frame);
+        for (int i = 0; i < COLLIDERS; i++) {
+            c2d_vec2 step = some_vector(r, 1);
+            c2d_world_get_pose(world, ids[i], &poses[i]);
+            poses[i].x += step.x;
+            poses[i].y += step.y;
+        }
+        c2d_world_set_poses(world, ids, poses, COLLIDERS);
+        note_update(r, world);
+        for (int i = 0; i < 5; i++) {
+            note_queries(r, world, (5 * frame + i) % SHAPE_KINDS);
+        }
+    }
+    c2d_world_restore(world, saved);
+    note_update(r, world);
+    c2d_world_free(saved);
+    c2d_world_free(world);
+}
+
+static void note_move(run *r, c2d_world *world, c2d_id id, const c2d_move_options *options) {
+    c2d_move_contact contacts[LIST_ROOM];
+    c2d_move_contact crossings[LIST_ROOM];
+    c2d_vec2 path[LIST_ROOM];
+    c2d_id pushed[LIST_ROOM];
+    c2d_move_result result = {.size = sizeof result,
+                              .contacts = contacts,
+                              .crossings = crossings,
+                              .path = path,
+                              .pushed = pushed};
+    result.contact_capacity = result.crossing_capacity = LIST_ROOM;
+    result.path_capacity = result.pushed_capacity = LIST_ROOM;
+    c2d_world_move(world, id, options->velocity.x, options->velocity.y, options, &result);
+    note_bytes(r, &result.state,
+               offsetof(c2d_move_result, contacts) - offsetof(c2d_move_result, state));
+    note_list(r, result.contact_count, contacts, sizeof *contacts);
+    note_list(r, result.crossing_count, crossings, sizeof *crossings);
+    note_list(r, result.path_count, path, sizeof *path);
+    note_list(r, result.pushed_count, pushed, sizeof *pushed);
+    note(r, c2d_world_fits(world, id, NULL, NULL, options));
+}
+
+static c2d_shape *mover_shape(int number, float u) {
+    if (number % 3 == 0) {
+        return c2d_rect_new(-u / 2, -u / 2, u, u);
+    }
+    return c2d_capsule_new(0, 0, 0, number % 3 == 1 ? u / 2 : 0, u / 4);
+}
+
+void act_movers(run *r) {
+    float u = r->unit;
+    c2d_world *world = c2d_world_new(NULL);
+    c2d_shape *map = some_map(r, 40, 12);
+    c2d_pose corner = {r->origin - 20 * u, -r->origin - 6 * u, 1, 0};
+    c2d_world_add_tilemap(world, map, &corner, NULL);
+    c2d_shape_release(map);
+    for (int kind = 7; kind < 12; kind++) {
+        c2d_shape *obstacle = some_shape(r, kind);
+        add(world, obstacle, some_pose(r, 12), C2D_COLLIDER_STATIC);
+    }
+    c2d_pose lift = {r->origin, -r->origin - 5 * u, 1, 0};
+    c2d_id platform = add(world, c2d_rect_new(-3 * u, 0, 6 * u, u / 2), lift, 0);
+    c2d_id movers[MOVERS];
+    for (int i = 0; i < MOVERS; i++) {
+        movers[i] = add(world, mover_shape(i, u), some_pose(r, 4),
+                        i < 3 ? C2D_COLLIDER_RIDER : C2D_COLLIDER_PUSHABLE);
+    }
+    c2d_move_options options;
+    c2d_move_options_init(&options, sizeof options);
+    for (int step = 0; step < STEPS; step++) {
+        options.up.y = step % 4 == 3 ? 0.0F : 1.0F;
+        options.response = step % 8 == 7 ? C2D_RESPONSE_BOUNCE : C2D_RESPONSE_SLIDE;
+        for (int i = 0; i < MOVERS; i++) {
+            options.velocity = some_vector(r, 1.5);
+            options.velocity.y -= u / 2;
+            note_move(r, world, movers[i], &options);
+        }
+        c2d_passenger passengers[LIST_ROOM];
+        lift.y += u / 8;
+        note_list(r,
+                  c2d_world_move_platform(world, platform, &lift, &options, passengers, LIST_ROOM),
+                  passengers, sizeof *passengers);
+    }
+    c2d_world_free(world);
+}

@@ -31,7 +31,7 @@ foreach(linkage IN LISTS C2D_LINKAGES)
 endforeach()
 add_library(collide2d::level ALIAS collide2d_level_${C2D_LINKAGE})
 
-if(COLLIDE2D_PROGRAM AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt)
+if(COLLIDE2D_PROGRAM)
   add_executable(collide2d_cli)
   c2d_target_defaults(collide2d_cli)
   set_target_properties(collide2d_cli PROPERTIES OUTPUT_NAME collide2d)

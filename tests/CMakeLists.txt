@@ -28,6 +28,23 @@ function(c2d_add_test name)
   endif()
 endfunction()
 
+# Few systems have a locale with a decimal comma installed, so de_DE.UTF-8 is compiled for the tests
+# that ask for it. Where it cannot be, they skip that case.
+find_program(LOCALEDEF localedef)
+if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE AND NOT CMAKE_CROSSCOMPILING)
+  set(comma_locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+  file(MAKE_DIRECTORY ${comma_locales})
+  add_test(NAME comma_locale COMMAND ${LOCALEDEF} -i de_DE -f UTF-8 ${comma_locales}/de_DE.UTF-8)
+  set_tests_properties(comma_locale PROPERTIES FIXTURES_SETUP comma_locale)
+endif()
+
+function(c2d_lend_comma_locale test)
+  if(comma_locales)
+    set_tests_properties(${test} PROPERTIES
+      FIXTURES_REQUIRED comma_locale ENVIRONMENT LOCPATH=${comma_locales})
+  endif()
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   get_filename_component(folder ${suite} DIRECTORY)

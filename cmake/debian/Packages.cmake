@@ -27,7 +27,14 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${tree}/src)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianDocuments.cmake)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/Documents.cmake)
+
+# Debian wants a trigger for ldconfig. Naming two scripts that do not exist stops cpack from writing
+# its own, which would call ldconfig directly.
+set(triggers triggers postinst postrm)
+list(TRANSFORM triggers PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_CONTROL_EXTRA ${triggers})
+set(CPACK_DEBIAN_LEVEL_PACKAGE_CONTROL_EXTRA ${triggers})
 
 macro(c2d_package component name section depends description)
   set(CPACK_DEBIAN_${component}_PACKAGE_NAME ${name})

@@ -9,15 +9,8 @@ foreach(suite IN LISTS suites)
     FIXTURES="${fixtures}" SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/scratch")
 endforeach()
 
-# Few systems have a locale with a decimal comma installed, so one is compiled for the test.
-find_program(LOCALEDEF localedef)
-if(UNIX AND LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE AND NOT CMAKE_CROSSCOMPILING)
-  set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
-  file(MAKE_DIRECTORY ${locales})
-  add_test(NAME level_locale COMMAND ${LOCALEDEF} -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8)
-  set_tests_properties(level_locale PROPERTIES FIXTURES_SETUP level_locale)
-  set_tests_properties(level_files PROPERTIES
-    FIXTURES_REQUIRED level_locale ENVIRONMENT LOCPATH=${locales})
+if(UNIX)
+  c2d_lend_comma_locale(level_files)
 endif()
 
 find_program(TILED tiled)

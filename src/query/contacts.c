@@ -76,9 +76,6 @@ static void sort_heap(c2d_contact *heap, size_t count) {
 
 static bool has_normal_at(const c2d_placed *shape, c2d_vec point, double tolerance,
                           c2d_vec normal) {
-    if (c2d_shape_is_convex(shape->shape)) {
-        return true;
-    }
     c2d_vec2 storage;
     c2d_part anchor = c2d_point_part_near(point, &storage);
     c2d_spot spot = {&anchor, {0, 0}, tolerance + 0x1p-46 * c2d_norm1(point)};
@@ -87,19 +84,22 @@ static bool has_normal_at(const c2d_placed *shape, c2d_vec point, double toleran
            c2d_surroundings_have_normal(&around, normal);
 }
 
-/* Whether, once pushed apart along the axis, the parts touch on the surfaces of both shapes. */
+/* Whether, once pushed apart along the axis, the parts touch on the surfaces of both shapes. Along
+ * the pair's own axis a convex shape needs no check. */
 static bool leads_out(const listing *l, const c2d_part *a, const c2d_part *b, c2d_axis axis,
-                      double tolerance) {
+                      bool is_own, double tolerance) {
     c2d_vec shift = c2d_scale(axis.normal, axis.separation);
     c2d_vec points[2];
     axis.separation = 0;
     uint32_t count = c2d_parts_contact_points(a, shift, b, &axis, points);
     c2d_vec middle = c2d_scale(c2d_add(points[0], points[count - 1]), 0.5);
     const c2d_operands *pair = l->pair;
-    return has_normal_at(&(c2d_placed){pair->b, &pair->pb, pair->tiles}, middle, tolerance,
-                         c2d_neg(axis.normal)) &&
-           has_normal_at(&(c2d_placed){pair->a, &pair->pa, pair->tiles}, c2d_sub(middle, shift),
-                         tolerance, axis.normal);
+    c2d_placed whole_a = {pair->a, &pair->pa, pair->tiles};
+    c2d_placed whole_b = {pair->b, &pair->pb, pair->tiles};
+    return ((is_own && c2d_shape_is_convex(pair->b)) ||
+            has_normal_at(&whole_b, middle, tolerance, c2d_neg(axis.normal))) &&
+           ((is_own && c2d_shape_is_convex(pair->a)) ||
+            has_normal_at(&whole_a, c2d_sub(middle, shift), tolerance, axis.normal));
 }
 
 static double settle_depth(double depth, c2d_relation relation, const c2d_obstacle *obstacle) {
@@ -123,7 +123,7 @@ static bool find_surface_axis(const listing *l, const c2d_part *a, const c2d_par
         c2d_axis candidate = c2d_axis_along(a, b, c2d_neg(outward));
         candidate.relation = axis->relation;
         candidate.separation = -settle_depth(depth, axis->relation, obstacle);
-        if (leads_out(l, a, b, candidate, point_tolerance(obstacle))) {
+        if (leads_out(l, a, b, candidate, false, point_tolerance(obstacle))) {
             *axis = candidate;
             limit = depth;
             found = true;
@@ -150,7 +150,7 @@ static void make_contact(listing *l, const c2d_part *a, const c2d_part *b, c2d_a
     }
     c2d_obstacle obstacle;
     c2d_obstacle_init(&obstacle, a, b);
-    if (leads_out(l, a, b, axis, point_tolerance(&obstacle))) {
+    if (leads_out(l, a, b, axis, true, point_tolerance(&obstacle))) {
         return;
     }
     l->knows_whole = l->knows_whole || c2d_shapes_collide(l->pair, &l->whole);

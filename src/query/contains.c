@@ -174,6 +174,11 @@ static bool is_no_gap(void *context, c2d_vec point) {
            !c2d_is_on_outline(c->shape, &spot, &around);
 }
 
+static bool is_no_gap_on_current(void *context, c2d_vec point) {
+    const round_covering *c = (const round_covering *)context;
+    return fabs(c2d_obstacle_depth(&c->current, point)) > c->tolerance || is_no_gap(context, point);
+}
+
 typedef struct neighbour_search {
     c2d_search search;
     round_covering *covering;
@@ -195,11 +200,12 @@ static bool borders_no_gap(c2d_search *search, const c2d_part *part) {
     }
     c2d_obstacle_init(&c->current, &c->anchor, part);
     c->tolerance = c->inner.tolerance + c->current.tolerance;
+    double inset = INSET_TOLERANCES * c->tolerance;
     neighbour_search neighbours = {{.probe = part, .visit = meets_without_gap}, c};
-    return (part->count > 1 ? c2d_visit_corners(&c->current, is_no_gap, c)
+    return (part->count > 1 ? c2d_visit_corners(&c->current, 0, is_no_gap, c)
                             : is_no_gap(c, (c2d_vec){c->current.max.x, c->current.start.y})) &&
-           c2d_visit_intersections(&c->current, &c->inner, INSET_TOLERANCES * c->tolerance,
-                                   is_no_gap, c) &&
+           c2d_visit_intersections(&c->current, &c->inner, inset, is_no_gap, c) &&
+           c2d_visit_corners(&c->inner, inset, is_no_gap_on_current, c) &&
            c2d_visit_placed(c->shape, &neighbours.search);
 }
 

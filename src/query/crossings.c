@@ -170,7 +170,7 @@ static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     } else {
         for (int i = 0; i < 2; i++) {
             g->other = &outlines[1 - i];
-            c2d_visit_corners(&outlines[i], propose_if_on_other, g);
+            c2d_visit_corners(&outlines[i], 0, propose_if_on_other, g);
         }
         c2d_visit_intersections(&outlines[0], &outlines[1], 0, propose, g);
     }

@@ -12,15 +12,29 @@ typedef struct cast {
     const c2d_mark *behind; /* NULL, or the place up to which parts have been dealt with */
     double start;           /* the fraction that the search sets off from */
     c2d_first_impact first;
+    c2d_mark entry; /* where that is */
 } cast;
+
+/* Impacts within rounding of each other may be misordered, so chords decide which comes first. */
+static bool is_next(cast *c, const c2d_part *part) {
+    c2d_chord chord;
+    if (!c2d_part_chord(&c->ruler, part, &chord) ||
+        (c->behind && c2d_mark_compare(&c->ruler, &chord.in, c->behind) <= 0)) {
+        return false;
+    }
+    int order = c->first.found ? c2d_mark_compare(&c->ruler, &chord.in, &c->entry) : -1;
+    if (order < 0) {
+        c->first.found = false;
+        c->entry = chord.in;
+    }
+    return order <= 0;
+}
 
 static bool cast_at_part(c2d_search *search, const c2d_part *part) {
     cast *c = (cast *)search;
     c2d_impact impact;
-    c2d_chord chord;
     if (!c2d_parts_sweep(c->point, c->motion, part, false, &impact) ||
-        (c->behind && (!c2d_part_chord(&c->ruler, part, &chord) ||
-                       c2d_mark_compare(&c->ruler, &chord.in, c->behind) <= 0))) {
+        (impact.started ? c->behind != NULL : !part->infinite && !is_next(c, part))) {
         return true;
     }
     c2d_first_impact_offer(&c->first, c->point, c->motion, part, &impact);

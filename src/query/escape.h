@@ -9,7 +9,7 @@
 C2D_INLINE c2d_scope c2d_scope_reaching(c2d_vec translation, double tolerance) {
     return (c2d_scope){.motion = c2d_narrow(translation),
                        .limit = 1,
-                       .margin = 0x1p-23 * c2d_norm1(translation) + 4 * tolerance};
+                       .margin = 0x1p-23 * c2d_norm1(translation) + 0x1p-149 + 4 * tolerance};
 }
 
 /* A place just clear of every part, in the best of eight directions. Only lines along all of them

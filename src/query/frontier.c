@@ -215,7 +215,8 @@ bool c2d_frontier_add(c2d_frontier *frontier, const c2d_obstacle *obstacle) {
             return false;
         }
     }
-    c2d_frontier_entry *entry = find_room(frontier);
+    c2d_frontier_entry *entry =
+        frontier->version < C2D_FRONTIER_MOST_ADDED ? find_room(frontier) : NULL;
     if (!entry) {
         return false;
     }
@@ -234,11 +235,12 @@ c2d_place c2d_frontier_nearest(c2d_frontier *frontier) {
         if (leader->version == frontier->version || leader->nearest.distance == INFINITY) {
             return leader->nearest;
         }
+        uint32_t version = frontier->version;
         march check = {.frontier = frontier, .owner = leader};
         if (leader->nearest.distance < 0 || find_cover(&check, leader->nearest.point) ||
             is_in_seam(&check, leader->nearest.point)) {
             leader->nearest = nearest_on_outline(frontier, leader);
         }
-        leader->version = frontier->version;
+        leader->version = version;
     }
 }

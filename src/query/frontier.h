@@ -4,7 +4,8 @@
 
 #include "query/obstacle.h"
 
-enum { C2D_FRONTIER_CAPACITY = 256 };
+/* Two composites can form more pairs than they have parts, so more may be added than are held. */
+enum { C2D_FRONTIER_CAPACITY = 256, C2D_FRONTIER_MOST_ADDED = 1024 };
 
 /* A translation on some obstacle's outline. */
 typedef struct c2d_place {
@@ -26,10 +27,12 @@ typedef struct c2d_frontier_entry {
 } c2d_frontier_entry;
 
 typedef struct c2d_frontier {
-    /* NULL, or whether a point with no room about it is a seam and so is not free. */
+    /* NULL, or whether a point with no room about it is a seam and so is not free. It may add
+     * obstacles, and must add those that form the seam. */
     bool (*is_seam)(void *context, c2d_vec point, double tolerance);
     void *context;
-    uint32_t count, version; /* start both at 0 */
+    uint32_t count;   /* start it at 0 */
+    uint32_t version; /* how many have been added; start it at 0 */
     c2d_frontier_entry entries[C2D_FRONTIER_CAPACITY];
 } c2d_frontier;
 

@@ -17,15 +17,16 @@ static c2d_vec start_of(const piece *p) {
     return c2d_add_scaled(p->side.start, c2d_right(p->side.direction), p->radius);
 }
 
-bool c2d_visit_corners(const c2d_obstacle *part, c2d_point_visitor visit, void *context) {
+bool c2d_visit_corners(const c2d_obstacle *part, double inset, c2d_point_visitor visit,
+                       void *context) {
     if (part->side_count == 0) {
         return part->radius > 0 || visit(context, part->start);
     }
     for (c2d_border_walk walk = c2d_border_walk_of(part);
          !part->is_strip && c2d_border_walk_next(&walk);) {
-        c2d_vec start = start_of(&(piece){walk.side, part->radius, false});
+        c2d_vec start = start_of(&(piece){walk.side, part->radius - inset, false});
         c2d_vec end = c2d_add_scaled(start, walk.side.direction, walk.side.to);
-        if (!visit(context, start) || (part->radius > 0 && !visit(context, end))) {
+        if (!visit(context, start) || (part->radius != inset && !visit(context, end))) {
             return false;
         }
     }

@@ -11,8 +11,10 @@
 /* Returns false to stop, and then so does the function that called it. */
 typedef bool (*c2d_point_visitor)(void *context, c2d_vec point);
 
-/* Visits the ends of the outline's sides and arcs, or a point's one place. */
-bool c2d_visit_corners(const c2d_obstacle *part, c2d_point_visitor visit, void *context);
+/* Visits the ends of the outline's sides and arcs, moved inward by `inset`, or a point's one place.
+ */
+bool c2d_visit_corners(const c2d_obstacle *part, double inset, c2d_point_visitor visit,
+                       void *context);
 
 /* Visits where sides and arcs cross or are tangent away from their ends, with those of `b` moved
  * inward by `inset`. At most one part is a line. */

@@ -4,14 +4,14 @@
 #include "query/push.h"
 
 #include "query/escape.h"
+#include "query/seam.h"
 
-/* Two composites can form more pairs than they have parts. */
-enum { MOST_ROUNDS = 4 * C2D_FRONTIER_CAPACITY, MOST_ALIKE_AT_A_SEAM = 16 };
+/* A long seam is formed by many pairs, and a few of each sort are enough to show it. */
+enum { MOST_ALIKE_AT_A_SEAM = 16 };
 
 typedef struct solver {
     c2d_push_source *source;
-    c2d_pose pose;  /* A's */
-    bool thin_part; /* a part without area has been met */
+    c2d_pose pose; /* A's */
     c2d_frontier frontier;
 } solver;
 
@@ -142,7 +142,6 @@ static bool survey_pair(c2d_pair_search *search, const c2d_part *a, const c2d_pa
         return true;
     }
     s->solver->pose = a->frame.pose;
-    s->solver->thin_part |= !c2d_part_has_area(a) || !c2d_part_has_area(b);
     if (depth > tolerance && (!s->blocked || depth > s->depth)) {
         s->blocked = true;
         s->depth = depth;
@@ -172,51 +171,28 @@ static void take_survey(survey *s, c2d_place place) {
 
 /* Seams */
 
-/* Moves a coordinate of a pose, if a float lies within the tolerance of where it should go. */
-static bool shift_coordinate(float *coordinate, double shift, double tolerance) {
-    if (fabs(shift) <= tolerance) {
-        return true;
-    }
-    double sum = *coordinate + shift;
-    float moved = fabs(sum) <= tolerance ? 0 : (float)sum;
-    bool reached = fabs((double)moved - *coordinate - shift) <= tolerance;
-    *coordinate = moved;
-    return reached && fabsf(moved) <= 2.0F * C2D_MAX_COORDINATE;
-}
-
-/* Only the exact test can tell a seam from a snug fit. Where no pose can put it to that test, none
- * could take the place either, and parts with area are known not to fit a seam. */
-static bool is_seam(void *context, c2d_vec point, double tolerance) {
-    solver *self = (solver *)context;
-    c2d_pose moved = self->pose;
-    if (shift_coordinate(&moved.x, point.x, 16 * tolerance) &&
-        shift_coordinate(&moved.y, point.y, 16 * tolerance)) {
-        return self->source->penetrates(self->source, &moved);
-    }
-    return self->thin_part;
-}
-
-static bool is_free(const survey *s) {
-    return !s->blocked &&
-           !(s->solver->source->penetrates && c2d_surroundings_are_tight(&s->around) &&
-             is_seam(s->solver, s->place.point, s->place.tolerance));
-}
-
 typedef struct seam_search {
     c2d_pair_search search;
     c2d_frontier *frontier;
-    c2d_place place;
+    c2d_vec point;
+    double tolerance;
     uint32_t added;
     c2d_surroundings around;
 } seam_search;
 
+/* Stops at a pair that blocks the point by itself. */
 static bool add_seam_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     seam_search *s = (seam_search *)search;
     c2d_obstacle obstacle;
     c2d_obstacle_init(&obstacle, a, b);
-    double tolerance = obstacle.tolerance + s->place.tolerance;
-    if (c2d_obstacle_depth(&obstacle, s->place.point) >= -tolerance) {
-        c2d_wedge wedge = c2d_obstacle_wedge(&obstacle, s->place.point, tolerance);
+    double tolerance = obstacle.tolerance + s->tolerance;
+    double depth = c2d_obstacle_depth(&obstacle, s->point);
+    if (depth > tolerance) {
+        c2d_frontier_add(s->frontier, &obstacle);
+        return false;
+    }
+    if (depth >= -tolerance) {
+        c2d_wedge wedge = c2d_obstacle_wedge(&obstacle, s->point, tolerance);
         if (!wedge.thin &&
             (c2d_surroundings_add(&s->around, &wedge) || s->added < MOST_ALIKE_AT_A_SEAM)) {
             s->added += c2d_frontier_add(s->frontier, &obstacle);
@@ -225,41 +201,53 @@ static bool add_seam_pair(c2d_pair_search *search, const c2d_part *a, const c2d_
     return true;
 }
 
-/* Teaches the frontier why the surveyed place is not free. False if it can learn no more. */
-static bool add_obstacles(solver *self, const survey *s) {
-    if (s->blocked) {
-        return c2d_frontier_add(&self->frontier, &s->deepest);
+/* If the point is not free, the frontier is given the obstacles that make it so. */
+static bool is_seam(void *context, c2d_vec point, double tolerance) {
+    solver *self = (solver *)context;
+    if (!c2d_ends_in_seam(self->source, &self->pose, point, tolerance)) {
+        return false;
     }
-    seam_search seam = {
-        .search = {c2d_scope_reaching(s->place.point, s->place.tolerance), add_seam_pair},
-        .frontier = &self->frontier,
-        .place = s->place};
+    seam_search seam = {.search = {c2d_scope_reaching(point, tolerance), add_seam_pair},
+                        .frontier = &self->frontier,
+                        .point = point,
+                        .tolerance = tolerance};
     self->source->search(self->source, &seam.search);
-    return seam.added > 0;
+    return true;
 }
 
 /* The search */
 
-/* Leaves in `s` the survey of the place where the push ends, and returns its distance. */
-static double search_outward(solver *self, survey *s) {
-    for (int round = 0; round < MOST_ROUNDS && add_obstacles(self, s); round++) {
+/* If the surveyed place is not free, the frontier is given the obstacles that make it so. */
+static bool is_barred(solver *self, const survey *s) {
+    if (s->blocked) {
+        c2d_frontier_add(&self->frontier, &s->deepest);
+        return true;
+    }
+    return self->source->penetrates && c2d_surroundings_are_tight(&s->around) &&
+           is_seam(self, s->place.point, s->place.tolerance);
+}
+
+/* Leaves in `s` the survey of the place where the push ends. A round that teaches the frontier
+ * nothing would only repeat itself. */
+static void search_outward(solver *self, survey *s) {
+    uint32_t known = 0;
+    while (known < self->frontier.version) {
         c2d_place place = c2d_frontier_nearest(&self->frontier);
         if (place.distance == INFINITY) {
             break;
         }
+        known = self->frontier.version;
         take_survey(s, place);
-        if (is_free(s)) {
-            return place.distance;
+        if (!is_barred(self, s)) {
+            return;
         }
     }
     take_survey(s, c2d_escape(self->source));
-    return s->place.distance;
 }
 
 bool c2d_find_push(c2d_push_source *source, c2d_push *out) {
     solver self;
     self.source = source;
-    self.thin_part = false;
     self.frontier.is_seam = source->penetrates ? is_seam : NULL;
     self.frontier.context = &self;
     self.frontier.count = self.frontier.version = 0;
@@ -283,8 +271,9 @@ bool c2d_find_push(c2d_push_source *source, c2d_push *out) {
     if (penetrating && !s.blocked) {
         take_survey(&s, start);
     }
-    if (penetrating && !is_free(&s)) {
-        depth = search_outward(&self, &s);
+    if (penetrating && is_barred(&self, &s)) {
+        search_outward(&self, &s);
+        depth = s.place.distance;
     } else {
         start.direction = c2d_surroundings_normal(&s.around);
         take_survey(&s, start);

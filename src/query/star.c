@@ -187,29 +187,41 @@ static bool continues_past(const c2d_star *star, const c2d_arc *arc, const c2d_h
                : from_start == TURN_LEFT && sine_sign(star, heading, &arc->end, 0) > 0;
 }
 
+/* The search for what lies about the end of one arc. */
 typedef struct gap_search {
     const c2d_star *star;
-    const c2d_arc *arc;
+    const c2d_heading *end;
+    bool straight_before, straight_after; /* some arc ends there, or starts there, with no curve */
 } gap_search;
 
-/* Two outlines that part at a tangent leave a cusp between them unless both are straight. */
+/* Outlines that part at a tangent leave a cusp between them unless both are straight. */
 static bool leaves_gap(void *context, const c2d_arc *arc) {
-    const gap_search *s = (const gap_search *)context;
-    return !continues_past(s->star, arc, &s->arc->end, !s->arc->curved_end && !arc->curved_start);
+    gap_search *s = (gap_search *)context;
+    if (arc->solid) {
+        s->straight_before |=
+            !arc->curved_end && turn_between(s->star, &arc->end, s->end) == TURN_WHOLE;
+        s->straight_after |=
+            !arc->curved_start && turn_between(s->star, &arc->start, s->end) == TURN_WHOLE;
+    }
+    return !(s->straight_before && s->straight_after) &&
+           !continues_past(s->star, arc, s->end, false);
 }
 
+typedef struct full_search {
+    const c2d_star *star;
+    bool any_solid;
+} full_search;
+
 static bool is_continued(void *context, const c2d_arc *arc) {
-    gap_search *s = (gap_search *)context;
-    if (!arc->solid) {
-        return true;
-    }
-    s->arc = arc;
-    return !visit_arcs(s->star, leaves_gap, s);
+    full_search *s = (full_search *)context;
+    gap_search gap = {s->star, &arc->end, false, false};
+    s->any_solid |= arc->solid;
+    return !arc->solid || !visit_arcs(s->star, leaves_gap, &gap);
 }
 
 bool c2d_star_is_full(const c2d_star *star) {
-    gap_search s = {star, NULL};
-    return visit_arcs(star, is_continued, &s) && s.arc != NULL;
+    full_search s = {star, false};
+    return visit_arcs(star, is_continued, &s) && s.any_solid;
 }
 
 /* A hand that makes one turn to the left from `zero`, stopping at directions of stars. */

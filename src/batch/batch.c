@@ -19,18 +19,22 @@ static const c2d_pose identity = {0, 0, 1, 0};
 
 static bool is_missed(c2d_search *search, const c2d_part *part) {
     c2d_vec2 motion = search->scope.motion;
-    c2d_relation relation = motion.x == 0 && motion.y == 0
-                                ? c2d_parts_relate(search->probe, part)
-                                : c2d_parts_relate_path(search->probe, motion, part);
-    return relation == C2D_APART;
+    c2d_impact impact;
+    return motion.x == 0 && motion.y == 0
+               ? c2d_parts_relate(search->probe, part) == C2D_APART
+               : !c2d_parts_sweep(search->probe, motion, part, false, &impact);
 }
 
 bool c2d_batch_element_hits(const c2d_batch *batch, uint32_t index) {
     const float *const *arrays = batch->arrays;
     c2d_vec2 core[4] = {{arrays[0][index], arrays[1][index]}};
-    if (batch->element == C2D_ELEMENT_POINT && batch->shape->kind == C2D_KIND_POLYGON &&
-        !c2d_shape_is_convex(batch->shape)) {
-        return c2d_polygon_locate(batch->shape, &batch->pose, core[0], &identity) != C2D_OUTSIDE;
+    /* Every element holds its (x, y), and a concave polygon locates a point quickly. */
+    if (batch->shape->kind == C2D_KIND_POLYGON && !c2d_shape_is_convex(batch->shape)) {
+        bool inside =
+            c2d_polygon_locate(batch->shape, &batch->pose, core[0], &identity) != C2D_OUTSIDE;
+        if (inside || batch->element == C2D_ELEMENT_POINT) {
+            return inside;
+        }
     }
     c2d_search search = {.scope.limit = 1, .visit = is_missed};
     uint32_t count = 1;
@@ -95,7 +99,7 @@ static uint32_t sift_rest(const c2d_batch_kernels *kernels, c2d_batch *batch, ui
         }
         batch->arrays[array] = copies[array];
     }
-    int32_t found = kernels->sift(batch, 0, C2D_BATCH_BLOCK, hits);
+    int32_t found = kernels->sift(batch, (c2d_chunk){0, C2D_BATCH_BLOCK, false}, hits);
     memcpy((void *)batch->arrays, (const void *)arrays, sizeof arrays);
     uint32_t kept = 0;
     for (; (int32_t)kept < found && first + hits[kept] < end; kept++) {
@@ -130,16 +134,17 @@ static bool sift_all(const char *function, c2d_batch *batch, uint32_t count, hit
     if (!check_elements(function, batch, whole, count)) {
         return false;
     }
-    for (uint32_t first = 0; first < whole; first += C2D_BATCH_CHUNK) {
-        uint32_t end = whole - first < C2D_BATCH_CHUNK ? whole : first + C2D_BATCH_CHUNK;
-        int32_t found = kernels->sift(batch, first, end, list->waiting + list->waiting_count);
+    for (c2d_chunk chunk = {0, 0, false}; chunk.end < whole; chunk.first = chunk.end) {
+        chunk.end = whole - chunk.first < C2D_BATCH_CHUNK ? whole : chunk.first + C2D_BATCH_CHUNK;
+        int32_t found = kernels->sift(batch, chunk, list->waiting + list->waiting_count);
         if (found < 0) {
-            return check_elements(function, batch, first, end);
+            return check_elements(function, batch, chunk.first, chunk.end);
         }
         list->waiting_count += (uint32_t)found;
-        if (list->waiting_count > 2 * C2D_BATCH_CHUNK) {
-            if (!checked && !kernels->are_valid(batch, end, whole)) {
-                return check_elements(function, batch, end, whole);
+        chunk.is_dense = found > C2D_BATCH_CHUNK / C2D_BATCH_BLOCK;
+        if (chunk.is_dense || list->waiting_count > 2 * C2D_BATCH_CHUNK) {
+            if (!checked && !kernels->are_valid(batch, chunk.end, whole)) {
+                return check_elements(function, batch, chunk.end, whole);
             }
             checked = true;
             deliver(list);
@@ -167,8 +172,9 @@ static size_t run(const char *function, const c2d_shape *shape, const c2d_pose *
                  C2D_MAX_BATCH);
         return 0;
     }
-    for (uint32_t i = 0; i < c2d_element_arrays(element); i++) {
-        if (!c2d_check_list(function, array_names[element][i], arrays[i], count)) {
+    for (uint32_t i = 0; i < C2D_BATCH_ARRAYS; i++) {
+        const char *name = array_names[element][i];
+        if (name && !c2d_check_list(function, name, arrays[i], count)) {
             return 0;
         }
         batch.arrays[i] = arrays[i];
@@ -186,27 +192,27 @@ static size_t run(const char *function, const c2d_shape *shape, const c2d_pose *
 
 size_t c2d_batch_points(const c2d_shape *shape, const c2d_pose *pose, const float *x,
                         const float *y, size_t count, uint32_t *hits, size_t capacity) {
-    const float *arrays[] = {x, y};
+    const float *arrays[C2D_BATCH_ARRAYS] = {x, y};
     return run(__func__, shape, pose, C2D_ELEMENT_POINT, arrays, count, hits, capacity);
 }
 
 size_t c2d_batch_circles(const c2d_shape *shape, const c2d_pose *pose, const float *x,
                          const float *y, const float *radius, size_t count, uint32_t *hits,
                          size_t capacity) {
-    const float *arrays[] = {x, y, radius};
+    const float *arrays[C2D_BATCH_ARRAYS] = {x, y, radius};
     return run(__func__, shape, pose, C2D_ELEMENT_CIRCLE, arrays, count, hits, capacity);
 }
 
 size_t c2d_batch_rects(const c2d_shape *shape, const c2d_pose *pose, const float *x, const float *y,
                        const float *w, const float *h, size_t count, uint32_t *hits,
                        size_t capacity) {
-    const float *arrays[] = {x, y, w, h};
+    const float *arrays[C2D_BATCH_ARRAYS] = {x, y, w, h};
     return run(__func__, shape, pose, C2D_ELEMENT_RECT, arrays, count, hits, capacity);
 }
 
 size_t c2d_batch_moving_circles(const c2d_shape *shape, const c2d_pose *pose, const float *x,
                                 const float *y, const float *radius, const float *dx,
                                 const float *dy, size_t count, uint32_t *hits, size_t capacity) {
-    const float *arrays[] = {x, y, radius, dx, dy};
+    const float *arrays[C2D_BATCH_ARRAYS] = {x, y, radius, dx, dy};
     return run(__func__, shape, pose, C2D_ELEMENT_MOVER, arrays, count, hits, capacity);
 }

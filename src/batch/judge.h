@@ -87,7 +87,8 @@ C2D_INLINE c2d_f8 c2d_vertices_distance(c2d_element element, const c2d_block *bl
         element == C2D_ELEMENT_MOVER ? c2d_path_direction(block, &half_length) : block->half;
     c2d_f8 least = c2d_f8_splat(FLT_MAX);
     for (uint32_t i = 0; i < count; i++) {
-        c2d_v8 arm = c2d_v8_sub(c2d_v8_splat(hull->edges[i].start), block->centre);
+        c2d_v8 arm = c2d_v8_sub(block->centre,
+                                c2d_v8_splat(count == 1 ? hull->centre : hull->edges[i].start));
         c2d_f8 square = c2d_v8_dot(arm, arm);
         if (element == C2D_ELEMENT_RECT) {
             square = c2d_v8_excess(c2d_v8_sub(c2d_v8_abs(arm), block->half));
@@ -187,36 +188,26 @@ C2D_INLINE c2d_verdict c2d_judge_disc(c2d_element element, const c2d_block *bloc
 /* Points or circles against an oblong. */
 C2D_INLINE c2d_verdict c2d_judge_oblong(c2d_element element, const c2d_block *block,
                                         const c2d_hull *hull) {
-    const c2d_hull_edge *edge = hull->edges;
-    c2d_v8 normal = c2d_v8_splat(edge->normal);
+    c2d_v8 normal = c2d_v8_splat(hull->normal);
     c2d_v8 local = {c2d_v8_dot(normal, block->centre), c2d_v8_cross(normal, block->centre)};
-    local =
-        c2d_v8_sub(local, c2d_v8_splat((c2d_vec2){edge->offset - hull->half_width, edge->middle}));
-    c2d_v8 gaps = c2d_v8_sub(c2d_v8_abs(local),
-                             c2d_v8_splat((c2d_vec2){hull->half_width, edge->half_length}));
+    c2d_v8 gaps = c2d_v8_sub(c2d_v8_abs(c2d_v8_sub(local, c2d_v8_splat(hull->own_centre))),
+                             c2d_v8_splat(hull->own_half));
     c2d_verdict verdict = c2d_judge_distance(c2d_v8_excess(gaps),
                                              c2d_joint_radius(element, block, hull), block->error);
     verdict.hit |= c2d_f8_below(c2d_f8_add(c2d_f8_max(gaps.x, gaps.y), block->error), 0);
     return verdict;
 }
 
-/* Lanes outside `wanted` may be left undecided. */
-C2D_INLINE c2d_verdict c2d_judge(c2d_element element, const c2d_block *block, const c2d_hull *hull,
-                                 uint32_t wanted) {
-    bool is_round = element == C2D_ELEMENT_POINT || element == C2D_ELEMENT_CIRCLE;
-    if (hull->edge_count == 0) {
-        return c2d_judge_disc(element, block, hull);
-    }
-    if (is_round && hull->is_oblong) {
-        return c2d_judge_oblong(element, block, hull);
-    }
+/* Any elements against a hull with edges. Lanes outside `wanted` may be left undecided. */
+C2D_INLINE c2d_verdict c2d_judge_polygon(c2d_element element, const c2d_block *block,
+                                         const c2d_hull *hull, uint32_t wanted) {
     c2d_f8 radius = c2d_joint_radius(element, block, hull);
     c2d_f8 separation = c2d_separation(element, block, hull);
     c2d_verdict verdict = {c2d_f8_below(c2d_f8_add(separation, block->error), 0),
                            c2d_lanes_less(c2d_f8_add(radius, block->error), separation)};
     if (wanted & ~(verdict.hit | verdict.miss)) {
         c2d_f8 square = c2d_edges_distance(element, block, hull);
-        if (!is_round) {
+        if (element >= C2D_ELEMENT_RECT) {
             square =
                 c2d_f8_min(square, c2d_vertices_distance(element, block, hull, hull->vertex_count));
         }
@@ -225,6 +216,16 @@ C2D_INLINE c2d_verdict c2d_judge(c2d_element element, const c2d_block *block, co
         verdict.miss |= closer.miss & c2d_lanes_less(block->error, separation);
     }
     return verdict;
+}
+
+C2D_INLINE c2d_verdict c2d_judge(c2d_element element, const c2d_block *block, const c2d_hull *hull,
+                                 uint32_t wanted) {
+    if (hull->edge_count == 0) {
+        return c2d_judge_disc(element, block, hull);
+    }
+    return element <= C2D_ELEMENT_CIRCLE && hull->is_oblong
+               ? c2d_judge_oblong(element, block, hull)
+               : c2d_judge_polygon(element, block, hull, wanted);
 }
 
 #endif

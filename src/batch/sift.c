@@ -2,8 +2,10 @@
  *
  * A first pass only reads: it drops the blocks whose elements are all valid and far from a circle
  * around the target. A second checks and judges the rest, and sends the lanes that floats cannot
- * decide to the exact test. */
+ * decide to the exact test. Where most blocks hold a hit the first pass would drop nothing, and
+ * elements that are known to be valid are judged directly. */
 #include "batch/judge.h"
+#include "batch/tiles.h"
 
 #include <string.h>
 
@@ -46,20 +48,33 @@ C2D_INLINE c2d_f8 valid_lanes(c2d_element element, const entries *e) {
     return element >= C2D_ELEMENT_RECT ? c2d_f8_and(valid, in_range(e->span)) : valid;
 }
 
-/* The circle around a target, in every lane. */
-typedef struct surround {
+/* What the loops read of a batch, copied so that no store of theirs can seem to change it. */
+typedef struct constants {
+    const float *arrays[C2D_BATCH_ARRAYS];
     c2d_v8 origin;
-    c2d_f8 reach, safe_square;
-} surround;
+    c2d_f8 reach, safe_square, size;
+    c2d_hull hull; /* the first */
+} constants;
+
+C2D_INLINE constants constants_of(const c2d_batch *batch) {
+    const c2d_target *target = &batch->target;
+    const float *const *arrays = batch->arrays;
+    return (constants){{arrays[0], arrays[1], arrays[2], arrays[3], arrays[4]},
+                       c2d_v8_splat(target->origin),
+                       c2d_f8_splat(target->reach),
+                       c2d_f8_splat(target->safe_square),
+                       c2d_f8_splat(target->size),
+                       target->hulls[0]};
+}
 
 /* The lanes that are certainly valid and apart from the target. A NaN fails the comparisons, and
  * the factor covers every rounding but that of a rect's far corner, which is in the reach. */
-C2D_INLINE uint32_t far_lanes(c2d_element element, const entries *e, const surround *around) {
-    c2d_v8 offset = c2d_v8_sub(e->position, around->origin);
-    c2d_f8 reach = around->reach;
+C2D_INLINE uint32_t far_lanes(c2d_element element, const entries *e, const constants *fixed) {
+    c2d_v8 offset = c2d_v8_sub(fixed->origin, e->position);
+    c2d_f8 reach = fixed->reach;
     if (element >= C2D_ELEMENT_RECT) {
         c2d_v8 half = c2d_v8_scale(e->span, c2d_f8_splat(0.5F));
-        offset = c2d_v8_add(offset, half);
+        offset = c2d_v8_sub(offset, half);
         reach = c2d_f8_add(reach, c2d_v8_norm1(half));
     }
     bool has_radius = element == C2D_ELEMENT_CIRCLE || element == C2D_ELEMENT_MOVER;
@@ -68,36 +83,29 @@ C2D_INLINE uint32_t far_lanes(c2d_element element, const entries *e, const surro
     }
     c2d_f8 square = c2d_v8_dot(offset, offset);
     c2d_f8 limit = c2d_f8_mul(c2d_f8_mul(reach, reach), c2d_f8_splat(1 + 0x1p-16F));
-    c2d_f8 beyond =
-        c2d_f8_and(c2d_f8_less(limit, square), c2d_f8_less(square, around->safe_square));
+    c2d_f8 beyond = c2d_f8_and(c2d_f8_less(limit, square), c2d_f8_less(square, fixed->safe_square));
     return c2d_f8_bits(has_radius ? c2d_f8_and_not(beyond, e->radius) : beyond);
 }
 
-/* Lists the blocks that need a closer look, each as its first element's offset from `first` times
- * 256, plus its lanes that do. */
-C2D_INLINE uint32_t list_near_blocks(c2d_element element, const c2d_batch *batch, uint32_t first,
-                                     uint32_t end, uint32_t *blocks) {
-    const c2d_target *target = &batch->target;
-    surround around = {c2d_v8_splat(target->origin), c2d_f8_splat(target->reach),
-                       c2d_f8_splat(target->safe_square)};
-    const float *arrays[C2D_BATCH_ARRAYS] = {0};
-    for (uint32_t i = 0; i < c2d_element_arrays(element); i++) {
-        arrays[i] = batch->arrays[i] + first;
+enum { GROUP = 32 * C2D_BATCH_BLOCK };
+
+/* Marks the blocks of a group that need a closer look, the first in the lowest bit. It stores
+ * nothing: on some processors a store whose address is not yet known holds up the loads behind it.
+ */
+C2D_INLINE uint32_t near_blocks(c2d_element element, const constants *fixed, size_t first,
+                                size_t end) {
+    uint32_t marks = 0;
+    uint32_t mark = 1;
+    for (size_t at = first; at < end; at += C2D_BATCH_BLOCK, mark *= 2) {
+        entries e = load(element, fixed->arrays, at);
+        marks |= mark & (0U - (far_lanes(element, &e, fixed) < C2D_ALL_LANES));
     }
-    uint32_t count = 0;
-    for (size_t at = 0; at < end - first; at += C2D_BATCH_BLOCK) {
-        entries e = load(element, arrays, at);
-        uint32_t lanes = far_lanes(element, &e, &around) ^ C2D_ALL_LANES;
-        blocks[count] = (uint32_t)at << 8 | lanes;
-        count += lanes != 0;
-    }
-    return count;
+    return marks;
 }
 
-C2D_INLINE c2d_block block_of(c2d_element element, const entries *e, const c2d_target *target) {
-    c2d_v8 origin = c2d_v8_splat(target->origin);
-    c2d_block block = {c2d_v8_sub(e->position, origin), e->span, e->radius, e->radius};
-    c2d_f8 sizes = c2d_f8_add(c2d_v8_norm1(block.centre), c2d_f8_splat(target->size));
+C2D_INLINE c2d_block block_of(c2d_element element, const entries *e, const constants *fixed) {
+    c2d_block block = {c2d_v8_sub(e->position, fixed->origin), e->span, e->radius, e->radius};
+    c2d_f8 sizes = c2d_f8_add(c2d_v8_norm1(block.centre), fixed->size);
     if (element == C2D_ELEMENT_RECT) {
         block.half = c2d_v8_sub(c2d_v8_add(e->position, e->span), e->position);
     }
@@ -125,106 +133,6 @@ C2D_INLINE c2d_verdict judge_hulls(c2d_element element, const c2d_block *block,
     return all;
 }
 
-/* An element that may meet more columns or rows than this takes the exact path. */
-enum { MOST_CELLS = 6 };
-
-/* The cells along one axis that each lane may meet. Off the map they are the nearest ones. */
-typedef struct cell_ranges {
-    int32_t first[8], last[8];
-    int32_t longest;
-    uint32_t too_long; /* lanes, whose ranges are cut to one cell */
-} cell_ranges;
-
-C2D_INLINE void find_cells(c2d_element element, const c2d_block *block, const c2d_target *target,
-                           c2d_vec2 to_cells, double overhang, int32_t count, cell_ranges *out) {
-    c2d_v8 axis = c2d_v8_splat(to_cells);
-    c2d_f8 middle =
-        c2d_v8_dot(axis, c2d_v8_sub(block->centre, c2d_v8_splat(target->edges[0].start)));
-    c2d_f8 reach = c2d_f8_add(c2d_f8_add(block->radius, block->error),
-                              c2d_f8_splat((float)(overhang * 1.001)));
-    reach = c2d_f8_mul(reach, c2d_v8_norm1(axis));
-    if (element >= C2D_ELEMENT_RECT) {
-        reach = c2d_f8_add(reach, c2d_v8_dot(c2d_v8_abs(axis), c2d_v8_abs(block->half)));
-    }
-    c2d_f8 top = c2d_f8_splat((float)(count - 1));
-    c2d_f8 low = c2d_f8_min(c2d_f8_max(c2d_f8_sub(middle, reach), c2d_f8_splat(0)), top);
-    c2d_f8 high = c2d_f8_min(c2d_f8_max(c2d_f8_add(middle, reach), c2d_f8_splat(0)), top);
-    c2d_f8 too_long = c2d_f8_less(c2d_f8_splat(MOST_CELLS - 1), c2d_f8_sub(high, low));
-    float ends[2][8];
-    c2d_f8_store(ends[0], low);
-    c2d_f8_store(ends[1], c2d_f8_select(too_long, low, high));
-    out->too_long = c2d_f8_bits(too_long);
-    int32_t longest = 0;
-    for (int lane = 0; lane < 8; lane++) {
-        out->first[lane] = (int32_t)ends[0][lane];
-        out->last[lane] = (int32_t)ends[1][lane];
-        int32_t length = out->last[lane] - out->first[lane];
-        longest = length > longest ? length : longest;
-    }
-    out->longest = longest;
-}
-
-/* Writes the cell `step` along each lane's range, or its last, and returns them as floats. */
-C2D_INLINE c2d_f8 step_along(const cell_ranges *ranges, int32_t step, int32_t cells[8]) {
-    float places[8];
-    for (int lane = 0; lane < 8; lane++) {
-        int32_t cell = ranges->first[lane] + step;
-        cells[lane] = cell < ranges->last[lane] ? cell : ranges->last[lane];
-        places[lane] = (float)cells[lane];
-    }
-    return c2d_f8_load(places);
-}
-
-/* Returns the lanes whose cells block in full, and adds to `shaped` those that block in part. */
-C2D_INLINE uint32_t read_cells(const c2d_tilemap *map, const int32_t cols[8], const int32_t rows[8],
-                               uint32_t *shaped) {
-    uint32_t cells[8];
-    uint32_t full = 0;
-    for (uint32_t lane = 0; lane < 8; lane++) {
-        cells[lane] = map->cells[rows[lane] * map->cols + cols[lane]];
-        full |= (uint32_t)(cells[lane] != 0) << lane;
-    }
-    for (uint32_t rest = map->tile_count ? full : 0; rest; rest &= rest - 1) {
-        uint32_t lane = c2d_lowest_bit(rest);
-        const c2d_tile *tile = c2d_tilemap_tile(map, cells[lane]);
-        bool blocks = !(tile->options.flags & C2D_TILE_SENSOR);
-        *shaped |= (uint32_t)(blocks && tile->shape) << lane;
-        full ^= (uint32_t)(!blocks || tile->shape) << lane;
-    }
-    return full;
-}
-
-/* Each lane is moved back by the offset of one of its cells at a time, and judged against cell 0.
- */
-C2D_INLINE c2d_verdict judge_tiles(c2d_element element, const c2d_block *block,
-                                   const c2d_target *target) {
-    const c2d_tilemap *map = target->map;
-    cell_ranges across;
-    cell_ranges down;
-    find_cells(element, block, target, target->to_cols, map->overhang.x, map->cols, &across);
-    find_cells(element, block, target, target->to_rows, map->overhang.y, map->rows, &down);
-    uint32_t hit = 0;
-    uint32_t unsure = across.too_long | down.too_long;
-    for (int32_t j = 0; j <= down.longest; j++) {
-        int32_t rows[8];
-        c2d_v8 in_row = c2d_v8_sub(block->centre, c2d_v8_scale(c2d_v8_splat(target->row_step),
-                                                               step_along(&down, j, rows)));
-        for (int32_t i = 0; i <= across.longest; i++) {
-            int32_t cols[8];
-            c2d_block moved = *block;
-            moved.centre = c2d_v8_sub(
-                in_row, c2d_v8_scale(c2d_v8_splat(target->col_step), step_along(&across, i, cols)));
-            uint32_t full = read_cells(map, cols, rows, &unsure) & ~hit;
-            if (full) {
-                c2d_verdict verdict = c2d_judge(element, &moved, target->hulls, full);
-                hit |= verdict.hit & full;
-                unsure |= ~verdict.miss & full;
-            }
-        }
-    }
-    return (c2d_verdict){hit, ~(hit | unsure)};
-}
-
 C2D_NOINLINE static uint32_t settle(const c2d_batch *batch, uint32_t first, uint32_t lanes) {
     uint32_t hit = 0;
     for (; lanes; lanes &= lanes - 1) {
@@ -234,86 +142,133 @@ C2D_NOINLINE static uint32_t settle(const c2d_batch *batch, uint32_t first, uint
     return hit;
 }
 
-/* Appends the indices that four bits mark, with no branch. It always writes four. */
-C2D_INLINE uint32_t *append_hits(uint32_t *hits, uint32_t first, uint32_t bits) {
+/* Appends the indices that four bits mark, with no branch, and always writes four. `first` is a
+ * multiple of four, so a lane is added to it by joining their bits. The constant holds the counts.
+ */
+C2D_INLINE uint32_t *append_four(uint32_t *hits, uint32_t first, uint32_t bits) {
     static const uint32_t lanes[16][4] = {
         {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
         {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    uint32_t indices[4];
-    for (int i = 0; i < 4; i++) {
-        indices[i] = first + lanes[bits][i];
-    }
-    memcpy(hits, indices, sizeof indices);
-    return hits + counts[bits];
+    float pattern;
+    memcpy(&pattern, &first, sizeof pattern);
+    c2d_f4_store(hits, c2d_f4_or(c2d_f4_load(lanes[bits]), c2d_f4_splat(pattern)));
+    return hits + (0x4332322132212110U >> 4 * bits & 7);
 }
 
-C2D_INLINE int32_t judge_blocks(c2d_element element, c2d_target_form form, const c2d_batch *batch,
-                                uint32_t first, const uint32_t *blocks, uint32_t count,
-                                uint32_t *restrict hits) {
-    const c2d_target *target = &batch->target;
+C2D_INLINE uint32_t *append_hits(uint32_t *hits, uint32_t first, uint32_t lanes) {
+    return append_four(append_four(hits, first, lanes & 15), first + 4, lanes >> 4);
+}
+
+/* The lanes that hit, in the valid block that starts at element `at`. Only `wanted` ones can. */
+C2D_INLINE uint32_t judge_block(c2d_element element, c2d_target_form form, const c2d_batch *batch,
+                                const constants *fixed, const entries *e, uint32_t at,
+                                uint32_t wanted) {
+    c2d_block block = block_of(element, e, fixed);
+    c2d_verdict verdict = {0, 0};
+    if (form == C2D_TARGET_DISC) {
+        verdict = c2d_judge_disc(element, &block, &fixed->hull);
+    } else if (form == C2D_TARGET_OBLONG && element <= C2D_ELEMENT_CIRCLE) {
+        verdict = c2d_judge_oblong(element, &block, &fixed->hull);
+    } else if (form == C2D_TARGET_OBLONG || form == C2D_TARGET_CONVEX) {
+        verdict = c2d_judge_polygon(element, &block, &fixed->hull, wanted);
+    } else if (form == C2D_TARGET_LISTED) {
+        verdict = judge_hulls(element, &block, &batch->target, wanted);
+    } else if (form == C2D_TARGET_TILES) {
+        verdict = c2d_judge_tiles(element, &block, &batch->target);
+    }
+    uint32_t unsure = wanted & ~(verdict.hit | verdict.miss);
+    if (C2D_UNLIKELY(unsure)) {
+        verdict.hit |= settle(batch, at, unsure);
+    }
+    return verdict.hit;
+}
+
+/* Lists the hits of a dense chunk, from each block's lanes. */
+static int32_t list_hits(const uint32_t *lanes, c2d_chunk chunk, uint32_t *hits) {
     uint32_t *next = hits;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t at = first + (blocks[i] >> 8);
-        uint32_t wanted = blocks[i] & C2D_ALL_LANES;
-        entries e = load(element, batch->arrays, at);
-        if (c2d_f8_bits(valid_lanes(element, &e)) != C2D_ALL_LANES) {
-            return -1;
-        }
-        c2d_block block = block_of(element, &e, target);
-        c2d_verdict verdict = {0, 0};
-        if (form == C2D_TARGET_DISC) {
-            verdict = c2d_judge_disc(element, &block, target->hulls);
-        } else if (form == C2D_TARGET_LISTED) {
-            verdict = judge_hulls(element, &block, target, wanted);
-        } else if (form == C2D_TARGET_TILES) {
-            verdict = judge_tiles(element, &block, target);
-        }
-        uint32_t unsure = wanted & ~(verdict.hit | verdict.miss);
-        if (C2D_UNLIKELY(unsure)) {
-            verdict.hit |= settle(batch, at, unsure);
-        }
-        next = append_hits(append_hits(next, at, verdict.hit & 15), at + 4, verdict.hit >> 4);
+    for (uint32_t at = chunk.first; at < chunk.end; at += C2D_BATCH_BLOCK) {
+        next = append_hits(next, at, *lanes++);
     }
     return (int32_t)(next - hits);
 }
 
-C2D_INLINE int32_t sift_elements(c2d_element element, const c2d_batch *batch, uint32_t first,
-                                 uint32_t end, uint32_t *hits) {
-    uint32_t blocks[C2D_BATCH_CHUNK / C2D_BATCH_BLOCK];
-    uint32_t count = list_near_blocks(element, batch, first, end, blocks);
+C2D_INLINE int32_t sift_form(c2d_element element, c2d_target_form form, const c2d_batch *batch,
+                             c2d_chunk chunk, uint32_t *hits) {
+    constants fixed = constants_of(batch);
+    if (chunk.is_dense) {
+        uint32_t lanes[C2D_BATCH_CHUNK / C2D_BATCH_BLOCK];
+        for (size_t at = chunk.first, i = 0; at < chunk.end; at += C2D_BATCH_BLOCK) {
+            entries e = load(element, fixed.arrays, at);
+            lanes[i++] = judge_block(element, form, batch, &fixed, &e, (uint32_t)at, C2D_ALL_LANES);
+        }
+        return list_hits(lanes, chunk, hits);
+    }
+    uint32_t *next = hits;
+    for (uint32_t first = chunk.first; first < chunk.end; first += GROUP) {
+        uint32_t marks = near_blocks(element, &fixed, first,
+                                     chunk.end - first < GROUP ? chunk.end : first + GROUP);
+        for (; marks; marks &= marks - 1) {
+            uint32_t at = first + C2D_BATCH_BLOCK * c2d_lowest_bit(marks);
+            entries e = load(element, fixed.arrays, at);
+            if (c2d_f8_bits(valid_lanes(element, &e)) != C2D_ALL_LANES) {
+                return -1;
+            }
+            uint32_t wanted = far_lanes(element, &e, &fixed) ^ C2D_ALL_LANES;
+            next = append_hits(next, at, judge_block(element, form, batch, &fixed, &e, at, wanted));
+        }
+    }
+    return (int32_t)(next - hits);
+}
+
+C2D_INLINE int32_t sift_elements(c2d_element element, const c2d_batch *batch, c2d_chunk chunk,
+                                 uint32_t *hits) {
     switch (batch->target.form) {
     case C2D_TARGET_DISC:
-        return judge_blocks(element, C2D_TARGET_DISC, batch, first, blocks, count, hits);
-    case C2D_TARGET_LISTED:
-        return judge_blocks(element, C2D_TARGET_LISTED, batch, first, blocks, count, hits);
-    case C2D_TARGET_TILES:
-        return judge_blocks(element, C2D_TARGET_TILES, batch, first, blocks, count, hits);
+        return sift_form(element, C2D_TARGET_DISC, batch, chunk, hits);
+    case C2D_TARGET_OBLONG:
+        return sift_form(element, C2D_TARGET_OBLONG, batch, chunk, hits);
+    case C2D_TARGET_CONVEX:
+        return sift_form(element, C2D_TARGET_CONVEX, batch, chunk, hits);
     default:
-        return judge_blocks(element, C2D_TARGET_INDEXED, batch, first, blocks, count, hits);
+        chunk.is_dense = false;
+        return sift_form(element, batch->target.form, batch, chunk, hits);
     }
 }
 
-static int32_t sift(const c2d_batch *batch, uint32_t first, uint32_t end, uint32_t *hits) {
+static int32_t sift(const c2d_batch *batch, c2d_chunk chunk, uint32_t *hits) {
     switch (batch->element) {
     case C2D_ELEMENT_POINT:
-        return sift_elements(C2D_ELEMENT_POINT, batch, first, end, hits);
+        return sift_elements(C2D_ELEMENT_POINT, batch, chunk, hits);
     case C2D_ELEMENT_CIRCLE:
-        return sift_elements(C2D_ELEMENT_CIRCLE, batch, first, end, hits);
+        return sift_elements(C2D_ELEMENT_CIRCLE, batch, chunk, hits);
     case C2D_ELEMENT_RECT:
-        return sift_elements(C2D_ELEMENT_RECT, batch, first, end, hits);
+        return sift_elements(C2D_ELEMENT_RECT, batch, chunk, hits);
     default:
-        return sift_elements(C2D_ELEMENT_MOVER, batch, first, end, hits);
+        return sift_elements(C2D_ELEMENT_MOVER, batch, chunk, hits);
     }
+}
+
+C2D_INLINE bool elements_are_valid(c2d_element element, const c2d_batch *batch, size_t first,
+                                   size_t end) {
+    c2d_f8 valid = c2d_f8_splat(-0.0F);
+    for (size_t at = first; at < end; at += C2D_BATCH_BLOCK) {
+        entries e = load(element, batch->arrays, at);
+        valid = c2d_f8_and(valid, valid_lanes(element, &e));
+    }
+    return c2d_f8_bits(valid) == C2D_ALL_LANES;
 }
 
 static bool are_valid(const c2d_batch *batch, uint32_t first, uint32_t end) {
-    c2d_f8 valid = c2d_f8_splat(-0.0F);
-    for (size_t at = first; at < end; at += C2D_BATCH_BLOCK) {
-        entries e = load(batch->element, batch->arrays, at);
-        valid = c2d_f8_and(valid, valid_lanes(batch->element, &e));
+    switch (batch->element) {
+    case C2D_ELEMENT_POINT:
+        return elements_are_valid(C2D_ELEMENT_POINT, batch, first, end);
+    case C2D_ELEMENT_CIRCLE:
+        return elements_are_valid(C2D_ELEMENT_CIRCLE, batch, first, end);
+    case C2D_ELEMENT_RECT:
+        return elements_are_valid(C2D_ELEMENT_RECT, batch, first, end);
+    default:
+        return elements_are_valid(C2D_ELEMENT_MOVER, batch, first, end);
     }
-    return c2d_f8_bits(valid) == C2D_ALL_LANES;
 }
 
 const c2d_batch_kernels C2D_KERNEL(c2d_batch_kernels) = {sift, are_valid};

@@ -31,11 +31,17 @@ typedef struct c2d_batch {
 /* The exact answer for an element whose numbers are valid. */
 bool c2d_batch_element_hits(const c2d_batch *batch, uint32_t index);
 
-/* Both take the elements from `first` up to `end`, which are whole blocks. */
+/* The elements from `first` up to `end`: whole blocks, and at most C2D_BATCH_CHUNK. */
+typedef struct c2d_chunk {
+    uint32_t first, end;
+    bool is_dense; /* they are known to be valid, and many are expected to hit */
+} c2d_chunk;
+
 typedef struct c2d_batch_kernels {
-    /* Lists the hits of at most a chunk, or returns -1 if a number is invalid. `hits` has room for
+    /* Lists the hits and counts them, or returns -1 if a number is invalid. `hits` has room for
      * every element, and may be written beyond the count. */
-    int32_t (*sift)(const c2d_batch *batch, uint32_t first, uint32_t end, uint32_t *hits);
+    int32_t (*sift)(const c2d_batch *batch, c2d_chunk chunk, uint32_t *hits);
+    /* For any number of whole blocks. */
     bool (*are_valid)(const c2d_batch *batch, uint32_t first, uint32_t end);
 } c2d_batch_kernels;
 

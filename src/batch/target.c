@@ -46,6 +46,7 @@ static void add_hull(c2d_target *target, const c2d_part *part) {
         edges[i] = edge_of(target, part, i);
         bounds = c2d_box_union(bounds, (c2d_box){edges[i].start, edges[i].start});
     }
+    float half_width = is_rect(part) ? edges[1].half_length : 0;
     c2d_vec low = c2d_widen(bounds.min);
     c2d_vec high = c2d_widen(bounds.max);
     target->hulls[target->hull_count++] =
@@ -57,7 +58,9 @@ static void add_hull(c2d_target *target, const c2d_part *part) {
                    .half = part->infinite ? (c2d_vec2){C2D_ENDLESS, C2D_ENDLESS}
                                           : c2d_narrow(c2d_scale(c2d_sub(high, low), 0.5)),
                    .is_oblong = part->count == 2 || is_rect(part),
-                   .half_width = is_rect(part) ? edges[1].half_length : 0};
+                   .normal = edges->normal,
+                   .own_centre = {edges->offset - half_width, edges->middle},
+                   .own_half = {half_width, edges->half_length}};
     target->edge_count += part->count;
 }
 
@@ -88,10 +91,12 @@ static void list_tilemap(c2d_target *target, const c2d_tilemap *map, const c2d_p
 static c2d_target_form list_parts(c2d_target *target, const c2d_shape *shape, const c2d_pose *pose,
                                   size_t elements) {
     target->hull_count = target->edge_count = 0;
+    target->hulls[0] = (c2d_hull){0};
     if (shape->kind == C2D_KIND_TILEMAP) {
-        /* Counting in cells that are any smaller could overflow a float. */
+        /* Floats could not count cells that are any smaller or more numerous. */
         const c2d_tilemap *map = c2d_tilemap_of(shape);
-        if (c2d_min(map->tile_size.x, map->tile_size.y) < 1e-18) {
+        if (c2d_min(map->tile_size.x, map->tile_size.y) < 1e-18 || map->cols >= 1 << 23 ||
+            map->rows >= 1 << 23) {
             return C2D_TARGET_INDEXED;
         }
         list_tilemap(target, map, pose);
@@ -103,7 +108,13 @@ static c2d_target_form list_parts(c2d_target *target, const c2d_shape *shape, co
     if (!c2d_visit_parts(shape, pose, &list.search)) {
         return C2D_TARGET_INDEXED;
     }
-    return target->edge_count == 1 ? C2D_TARGET_DISC : C2D_TARGET_LISTED;
+    if (target->hull_count != 1) {
+        return C2D_TARGET_LISTED;
+    }
+    if (target->edge_count == 1) {
+        return C2D_TARGET_DISC;
+    }
+    return target->hulls->is_oblong ? C2D_TARGET_OBLONG : C2D_TARGET_CONVEX;
 }
 
 /* Writes the centre of a circle around the shape, in its own frame, and returns its radius. A line

@@ -26,14 +26,17 @@ typedef struct c2d_hull {
     uint32_t edge_count, vertex_count;
     float radius;
     c2d_vec2 centre, half; /* of the core's bounds */
-    /* The core is a rect, a segment or a line, so edges 0 and 1 alone describe it. */
+    /* An *oblong* core is a rect, a segment or a line. It is described again in the axes of edge 0,
+     * across it and along it. */
     bool is_oblong;
-    float half_width; /* an oblong's, across edge 0 */
+    c2d_vec2 normal, own_centre, own_half;
 } c2d_hull;
 
 typedef enum c2d_target_form {
     C2D_TARGET_DISC,   /* one hull that is a point or a circle */
-    C2D_TARGET_LISTED, /* any number of hulls */
+    C2D_TARGET_OBLONG, /* one oblong */
+    C2D_TARGET_CONVEX, /* one hull of any other sort */
+    C2D_TARGET_LISTED, /* none, or several */
     C2D_TARGET_TILES,  /* a tile map, whose one hull is the full cell (0, 0) */
     C2D_TARGET_INDEXED /* too many parts to list: all that comes near takes the exact path */
 } c2d_target_form;

@@ -79,7 +79,7 @@ static void every_kind_of_shape_agrees_on_a_lattice_of_ties(void **state) {
         c2d_shape *shape = sample_shape(&r, rng_int(&r, 0, 1) ? 16 : 200);
         c2d_vec2 place = places[rng_int(&r, 0, 4)];
         c2d_pose pose = sample_pose(&r, place, 3);
-        size_t count = (size_t)rng_int(&r, 0, 150);
+        size_t count = (size_t)rng_int(&r, 0, round % 9 ? 150 : 2500);
         int32_t reach = rng_int(&r, 2, 20);
         scatter(&r, count, place, reach, rng_int(&r, 0, 3) ? 1 : 6);
         total += check_batch(round % KINDS, shape, &pose, count, count);

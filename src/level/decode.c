@@ -38,10 +38,14 @@ static bool fail_length(const decoder *d, const char *comparison) {
 /* `most` is the most cells that the text could hold. */
 static bool allocate_cells(decoder *d, uint64_t most) {
     if (d->count > most) {
-        return fail_length(d, "less");
+        fail_length(d, "less");
+        return false;
     }
     d->cells = c2d_arena_take(d->arena, d->count, sizeof *d->cells);
-    return d->cells || c2d_loader_out_of_memory(d->loader);
+    if (!d->cells) {
+        c2d_loader_out_of_memory(d->loader);
+    }
+    return d->cells != NULL;
 }
 
 static const char *scan_cell(const char *text, uint32_t *cell) {

@@ -3,6 +3,7 @@
 #include "level/disk.h"
 #include "level/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static bool is_separator(char c) { return c == '/' || c == '\\'; }
@@ -48,12 +49,10 @@ static bool join_path(char *out, const char *file, const char *reference) {
     while (folder > 0 && !is_separator(file[folder - 1])) {
         folder--;
     }
-    size_t length = strlen(reference);
-    if (folder + length >= C2D_LEVEL_MAX_PATH) {
+    int length = snprintf(out, C2D_LEVEL_MAX_PATH, "%.*s%s", (int)folder, file, reference);
+    if (length < 0 || length >= C2D_LEVEL_MAX_PATH) {
         return false;
     }
-    memcpy(out, file, folder);
-    memcpy(out + folder, reference, length + 1);
     tidy_path(out);
     return true;
 }

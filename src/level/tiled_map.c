@@ -1,5 +1,6 @@
 /* Tiled's maps and their layers. */
 #include "level/decode.h"
+#include "level/text.h"
 #include "level/tiled.h"
 
 #include <math.h>
@@ -41,7 +42,7 @@ static bool read_cells(const c2d_layer *layer, c2d_arena *arena, const c2d_node 
     c2d_loader *loader = &layer->level->file->loader;
     const char *name = layer->item.info.name;
     uint64_t count = (uint64_t)block->cols * (uint64_t)block->rows;
-    if (!c2d_loader_spend_cells(loader, count, owner->line)) {
+    if (loader->code) {
         return false;
     }
     if (block->cols > C2D_MAX_TILEMAP_SIDE || block->rows > C2D_MAX_TILEMAP_SIDE ||
@@ -85,8 +86,18 @@ static bool read_chunks(c2d_layer *layer, const c2d_node *first, c2d_packing pac
     return gathered;
 }
 
-static bool is_blank(const c2d_node *data) {
-    return !data || (!data->text[strspn(data->text, " \t\r\n")] && data->type != C2D_NODE_LIST);
+static const c2d_node *first_chunk(c2d_loader *loader, const c2d_node *layer) {
+    bool xml = layer->type == C2D_NODE_ELEMENT;
+    return c2d_node_first(loader, xml ? c2d_node_child(layer, "data") : layer, "chunk", "chunks");
+}
+
+/* A layer without chunks should hold cells itself, unless it is simply empty. */
+static bool has_plain_data(const map_reader *reader, const c2d_node *layer) {
+    const c2d_node *data = c2d_node_child(layer, "data");
+    if (!data) {
+        return !reader->infinite && layer->type != C2D_NODE_ELEMENT;
+    }
+    return !reader->infinite || *c2d_skip_spaces(data->text) || data->type == C2D_NODE_LIST;
 }
 
 static bool read_tile_layer(const map_reader *reader, const c2d_node *node, c2d_layer *layer) {
@@ -99,11 +110,11 @@ static bool read_tile_layer(const map_reader *reader, const c2d_node *node, c2d_
     block.row = read_index(loader, node, "y");
     block.cols = read_count(loader, node, "width", reader->cols);
     block.rows = read_count(loader, node, "height", reader->rows);
-    const c2d_node *chunk = c2d_node_first(loader, xml ? data : node, "chunk", "chunks");
+    const c2d_node *chunk = first_chunk(loader, node);
     if (chunk) {
         return read_chunks(layer, chunk, packing, block);
     }
-    if ((reader->infinite && is_blank(data)) || (xml && !data)) {
+    if (!has_plain_data(reader, node)) {
         return !loader->code;
     }
     return read_cells(layer, &loader->arena, node, data, packing, &block) &&
@@ -135,6 +146,38 @@ static int32_t layer_kind(const c2d_node *node) {
     return strcmp(type, "group") == 0 ? C2D_ITEM_GROUP : 0;
 }
 
+static const c2d_node *first_layer(c2d_loader *loader, const c2d_node *node) {
+    return node->type == C2D_NODE_ELEMENT ? node->first
+                                          : c2d_node_first(loader, node, "", "layers");
+}
+
+static void spend_cells(const map_reader *reader, const c2d_node *node) {
+    c2d_loader *loader = reader->tiled.loader;
+    uint64_t cols = (uint64_t)read_count(loader, node, "width", reader->cols);
+    uint64_t rows = (uint64_t)read_count(loader, node, "height", reader->rows);
+    c2d_loader_spend_cells(loader, cols * rows, node->line);
+}
+
+/* All layers' cells are counted before any is decoded, so a map with too many takes no memory. */
+static bool count_cells(const map_reader *reader, const c2d_node *parent) {
+    c2d_loader *loader = reader->tiled.loader;
+    for (const c2d_node *node = first_layer(loader, parent); node; node = node->next) {
+        int32_t kind = layer_kind(node);
+        if (kind == C2D_ITEM_GROUP) {
+            count_cells(reader, node);
+        } else if (kind == C2D_ITEM_TILE_LAYER) {
+            const c2d_node *chunk = first_chunk(loader, node);
+            if (!chunk && has_plain_data(reader, node)) {
+                spend_cells(reader, node);
+            }
+            for (; chunk; chunk = c2d_node_next(chunk)) {
+                spend_cells(reader, chunk);
+            }
+        }
+    }
+    return !loader->code;
+}
+
 static bool read_layers(map_reader *reader, const c2d_node *node, const c2d_item *parent,
                         c2d_xy offset);
 
@@ -163,8 +206,7 @@ static bool read_layer(map_reader *reader, const c2d_node *node, int32_t kind,
 static bool read_layers(map_reader *reader, const c2d_node *node, const c2d_item *parent,
                         c2d_xy offset) {
     c2d_loader *loader = reader->tiled.loader;
-    const c2d_node *child =
-        node->type == C2D_NODE_ELEMENT ? node->first : c2d_node_first(loader, node, "", "layers");
+    const c2d_node *child = first_layer(loader, node);
     for (; child && !loader->code; child = child->next) {
         int32_t kind = layer_kind(child);
         if (kind) {
@@ -234,7 +276,8 @@ bool c2d_read_tiled(c2d_level_file *file, const c2d_node *map) {
     if (!reader.infinite) {
         reader.level->item.info.extent = c2d_xy_rounded(measure_map(&reader));
     }
-    return c2d_tiled_describe(&file->loader, map, &reader.level->item) &&
+    return count_cells(&reader, map) &&
+           c2d_tiled_describe(&file->loader, map, &reader.level->item) &&
            c2d_tiled_bindings(&reader.tiled, map, &reader.tilesets) &&
            read_layers(&reader, map, &reader.level->item, (c2d_xy){0, 0});
 }

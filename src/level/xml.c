@@ -151,9 +151,23 @@ static void feed(builder *b, const char *text, size_t size) {
     }
 }
 
+/* Counts elements and attributes, cells aside, by their punctuation, so that a file with too many
+ * is refused before its tree is built. Each takes four bytes or more, so a small file is safe. */
+static size_t estimate_values(const char *text, size_t size) {
+    size_t count = 0;
+    for (size_t i = 3; size / 4 > C2D_LEVEL_MAX_VALUES && i + 5 < size; i++) {
+        count += text[i] == '<' && text[i + 1] != '/' && memcmp(text + i, "<tile", 5) != 0;
+        count += text[i] == '=' && memcmp(text + i - 3, "gid", 3) != 0;
+    }
+    return count;
+}
+
 c2d_node *c2d_parse_xml(c2d_loader *loader, c2d_arena *arena, const char *text, size_t size,
                         const char *encoding) {
     static const XML_Memory_Handling_Suite memory = {allocate, c2d_realloc, c2d_free};
+    if (!c2d_check_tree_size(loader, estimate_values(text, size), 0, 0)) {
+        return NULL;
+    }
     c2d_node *root = NULL;
     builder b = {.loader = loader, .arena = arena, .open = {{.end = &root}}};
     b.parser = XML_ParserCreate_MM(encoding, &memory, NULL);

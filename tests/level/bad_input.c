@@ -108,6 +108,8 @@ static void sizes_that_the_data_cannot_fill_are_refused_in_little_memory(void **
     static const refusal cases[] = {
         {LAYER("width='100000' height='100000'", PACKED("zlib", ZLIB_2)), C2D_ERROR_LIMIT,
          "more than 67108864 cells in all, which is the limit (option max_cells)"},
+        {LAYER("width='8000' height='8000'", PACKED("zlib", ZLIB_2) "</layer><layer><data/>"),
+         C2D_ERROR_LIMIT, "max_cells"},
         {LAYER("width='8000' height='8000'", PACKED("zlib", ZLIB_2)), C2D_ERROR_PARSE, "less than"},
         {LAYER("width='8000' height='8000'", PACKED("zstd", ZSTD_2)), C2D_ERROR_PARSE, "less than"},
         {LAYER("width='8000' height='8000'", "<data encoding='csv'>1</data>"), C2D_ERROR_PARSE,
@@ -147,7 +149,8 @@ static char *repeated(const char *start, const char *piece, size_t count) {
 static void deep_nesting_and_endless_values_are_refused(void **state) {
     (void)state;
     char *texts[] = {repeated("<map>", "<group>", 100000), repeated("", "[", 100000),
-                     repeated("<map><data>", "<tile>", 100000), repeated("[", "0,", (1 << 23) + 1)};
+                     repeated("<map><data>", "<tile>", 100000), repeated("[", "0,", (1 << 23) + 1),
+                     repeated("<map>", "<a b=''/>", (1 << 22) + 1)};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         const char *words =
             i < 3 ? "nested more than 128 deep" : "more than 8388608 names and values";
@@ -184,16 +187,17 @@ static bool read_ever_deeper(void *context, const char *path, const void **data,
 
 static void reference_cycles_are_refused(void **state) {
     (void)state;
-    const char *files[] = {
-        "maps/self.tx",
-        "<template><object template='self.tx'/></template>",
-        "maps/a.tx",
-        "<template><tileset firstgid='1' source='a.tsx'/><object/></template>",
-        "maps/a.tsx",
-        TILESET("<tile id='0'><objectgroup>\n<object template='a.tx'/></objectgroup></tile>"),
-        "maps/broken.tx",
-        "<template>\n\n<object x='?'/></template>",
-        NULL};
+    const char *tileset =
+        TILESET("<tile id='0'><objectgroup>\n<object template='a.tx'/></objectgroup></tile>");
+    const char *files[] = {"maps/self.tx",
+                           "<template><object template='self.tx'/></template>",
+                           "maps/a.tx",
+                           "<template><tileset firstgid='1' source='a.tsx'/><object/></template>",
+                           "maps/a.tsx",
+                           tileset,
+                           "maps/broken.tx",
+                           "<template>\n\n<object x='?'/></template>",
+                           NULL};
     static const refusal cases[] = {
         {USING("self.tx"), C2D_ERROR_LIMIT, "cycle through template \"maps/self.tx\""},
         {USING("a.tx"), C2D_ERROR_LIMIT, "maps/a.tsx:2: references form a cycle"},

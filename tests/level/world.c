@@ -35,8 +35,7 @@ static void a_hit_leads_back_to_its_layer_cell_tile_and_shape(void **state) {
     (void)state;
     scene s = enter(load(FIXTURE("cave.tmx")));
     c2d_level_source source = below(s, 78, 20, NULL);
-    assert_string_equal(source.layer->name, "Terrain");
-    assert_string_equal(source.layer->parent->name, "H\xC3\xB6hle");
+    assert_ptr_equal(source.layer, layer_named(s.level, "H\xC3\xB6hle/Terrain"));
     assert_int_equal(source.col, 4);
     assert_int_equal(source.row, 3);
     assert_string_equal(source.tile->class_name, "trap");

@@ -55,7 +55,7 @@ else()
   set(C2D_WARNING_FLAGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla
     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes$<SEMICOLON>-Wmissing-prototypes>"
     $<$<BOOL:${COLLIDE2D_WERROR}>:-Werror>)
-  set(C2D_AVX2_FLAGS -mavx2)
+  set(C2D_AVX2_FLAGS -mavx2 -mfma)
   set(C2D_MATH_LIBRARY m)
 endif()
 

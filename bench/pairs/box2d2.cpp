@@ -1,5 +1,5 @@
-// Box2D 2.4.1. Its polygons' skin is set to zero, so that it answers about the same shapes. Its
-// manifolds stay in local coordinates, which is less work than collide2d is asked for.
+// Box2D 2.4.1. Its polygons' skin is set to zero, so that it answers about the same shapes. A
+// contact is its manifold brought into the world, which gives the normal, the depth and the points.
 #include "pairs/scene.h"
 
 #include <box2d/b2_distance.h>
@@ -44,23 +44,35 @@ __attribute__((noinline)) bool test_bounds(const b2AABB &a, const b2AABB &b) {
     return b2TestOverlap(a, b);
 }
 
-uint64_t collide_circles(const input *in) {
-    b2Manifold out;
-    b2CollideCircles(&out, as<b2CircleShape>(in->a), in->pa, as<b2CircleShape>(in->b), in->pb);
-    return out.pointCount > 0;
+uint64_t finish(const b2Manifold &local, bool in_world, const b2Transform &pa, float ra,
+                const b2Transform &pb, float rb) {
+    if (!in_world || local.pointCount == 0) {
+        return local.pointCount > 0;
+    }
+    b2WorldManifold out;
+    out.Initialize(&local, pa, ra, pb, rb);
+    return answer(true, -out.separations[0]);
 }
 
-uint64_t collide_circle_polygon(const input *in) {
+uint64_t collide_circles(const input *in, bool in_world) {
+    const auto *a = as<b2CircleShape>(in->a);
+    const auto *b = as<b2CircleShape>(in->b);
     b2Manifold out;
-    b2CollidePolygonAndCircle(&out, as<b2PolygonShape>(in->b), in->pb, as<b2CircleShape>(in->a),
-                              in->pa);
-    return out.pointCount > 0;
+    b2CollideCircles(&out, a, in->pa, b, in->pb);
+    return finish(out, in_world, in->pa, a->m_radius, in->pb, b->m_radius);
 }
 
-uint64_t collide_polygons(const input *in) {
+uint64_t collide_circle_polygon(const input *in, bool in_world) {
+    const auto *a = as<b2CircleShape>(in->a);
+    b2Manifold out;
+    b2CollidePolygonAndCircle(&out, as<b2PolygonShape>(in->b), in->pb, a, in->pa);
+    return finish(out, in_world, in->pb, 0, in->pa, a->m_radius);
+}
+
+uint64_t collide_polygons(const input *in, bool in_world) {
     b2Manifold out;
     b2CollidePolygons(&out, as<b2PolygonShape>(in->a), in->pa, as<b2PolygonShape>(in->b), in->pb);
-    return out.pointCount > 0;
+    return finish(out, in_world, in->pa, 0, in->pb, 0);
 }
 
 uint64_t measure(const input *in, bool with_length) {
@@ -94,9 +106,12 @@ uint64_t cast_shape(const input *in) {
 }
 
 PASS(bounds_pass, boxes, , test_bounds(in->a, in->b))
-PASS(circles_pass, input, , collide_circles(in))
-PASS(circle_polygon_pass, input, , collide_circle_polygon(in))
-PASS(polygons_pass, input, , collide_polygons(in))
+PASS(circles_pass, input, , collide_circles(in, false))
+PASS(circles_contact_pass, input, , collide_circles(in, true))
+PASS(circle_polygon_pass, input, , collide_circle_polygon(in, false))
+PASS(circle_polygon_contact_pass, input, , collide_circle_polygon(in, true))
+PASS(polygons_pass, input, , collide_polygons(in, false))
+PASS(polygons_contact_pass, input, , collide_polygons(in, true))
 PASS(segments_pass, input, , cross_segments(in))
 PASS(gjk_pass, input, , measure(in, false))
 PASS(distance_pass, input, , measure(in, true))
@@ -119,13 +134,18 @@ pass choose(const recipe &r, bool by_distance) {
     if (r.asked == RAY) {
         return r.vertices_b == 1 ? ray_circle_pass : ray_polygon_pass;
     }
+    if (r.asked == CONTACT) {
+        return r.vertices_a > 1
+                   ? polygons_contact_pass
+                   : (r.vertices_b == 1 ? circles_contact_pass : circle_polygon_contact_pass);
+    }
     if (r.vertices_a == 1) {
         return r.vertices_b == 1 ? circles_pass : circle_polygon_pass;
     }
     if (r.vertices_a == 2) {
         return segments_pass;
     }
-    return r.asked == OVERLAP && r.unrotated && r.vertices_b == 4 ? bounds_pass : polygons_pass;
+    return r.unrotated && r.vertices_b == 4 ? bounds_pass : polygons_pass;
 }
 
 const void *add_figure(store &kept, const figure &f, bool as_proxy) {

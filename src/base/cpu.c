@@ -10,7 +10,8 @@
 static const char *const names[] = {C2D_FOR_EACH_SIMD(NAME_OF)};
 enum { LEVEL_COUNT = sizeof names / sizeof *names };
 
-/* Only AVX2 can be missing from a CPU that runs the build at all. */
+/* Only AVX2, which is taken to include FMA, can be missing from a CPU that runs the build at all.
+ */
 static bool has_highest_level(void) {
 #if !defined(C2D_HAVE_X86_SIMD)
     return true;
@@ -19,12 +20,12 @@ static bool has_highest_level(void) {
     int extended[4];
     __cpuid(basic, 1);
     __cpuidex(extended, 7, 0);
-    const int avx_saved_by_system = (1 << 27) | (1 << 28);
-    return (basic[2] & avx_saved_by_system) == avx_saved_by_system && (_xgetbv(0) & 6) == 6 &&
+    const int fma_and_saved_avx = (1 << 12) | (1 << 27) | (1 << 28);
+    return (basic[2] & fma_and_saved_avx) == fma_and_saved_avx && (_xgetbv(0) & 6) == 6 &&
            (extended[1] & (1 << 5)) != 0;
 #else
     __builtin_cpu_init();
-    return __builtin_cpu_supports("avx2") != 0;
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 #endif
 }
 

@@ -1,14 +1,16 @@
 /* Vectors of four and eight floats, with the same results on every instruction set.
  *
- * Each operation rounds as its scalar form does, and none is fused. min(a, b) is a < b ? a : b, so
- * it gives b for a NaN or a tie, and max likewise. A comparison gives a mask of all ones or all
- * zeros in each lane, and `bits` packs a mask into an integer, lane 0 lowest.
+ * Each operation rounds as its scalar form does, and none is fused unless it says so. min(a, b) is
+ * a < b ? a : b, so it gives b for a NaN or a tie, and max likewise. A comparison gives a mask of
+ * all ones or all zeros in each lane, and `bits` packs a mask into an integer, lane 0 lowest.
  *
  * A kernel file is told its instruction set by the build. Any other file gets the baseline. */
 #ifndef C2D_BASE_SIMD_H
 #define C2D_BASE_SIMD_H
 
 #include "base/compiler.h"
+
+#include <stdbool.h>
 
 #if defined(C2D_SIMD_AVX2)
 #define C2D_KERNEL(name) name##_avx2
@@ -32,6 +34,7 @@ C2D_INLINE c2d_f4 c2d_f4_abs(c2d_f4 a) { return c2d_f4_and_not(a, c2d_f4_splat(-
 C2D_INLINE c2d_f4 c2d_f4_select(c2d_f4 mask, c2d_f4 yes, c2d_f4 no) {
     return c2d_f4_or(c2d_f4_and(yes, mask), c2d_f4_and_not(no, mask));
 }
+C2D_INLINE bool c2d_f4_all(c2d_f4 mask) { return c2d_f4_bits(mask) == 15; }
 C2D_INLINE float c2d_f4_lane(c2d_f4 a, uint32_t lane) {
     float lanes[4];
     c2d_f4_store(lanes, a);
@@ -57,12 +60,28 @@ C2D_INLINE c2d_f8 c2d_f8_cross(c2d_f8 ax, c2d_f8 ay, c2d_f8 bx, c2d_f8 by) {
     return c2d_f8_sub(c2d_f8_mul(ax, by), c2d_f8_mul(ay, bx));
 }
 
+/* a b + c, rounded once or twice as the instruction set prefers. Only for a yes or no that an error
+ * bound protects: nothing that reaches a result may depend on it. */
+C2D_INLINE c2d_f8 c2d_f8_rough_mul_add(c2d_f8 a, c2d_f8 b, c2d_f8 c) {
+#if defined(C2D_SIMD_AVX2)
+    return _mm256_fmadd_ps(a, b, c);
+#else
+    return c2d_f8_add(c2d_f8_mul(a, b), c);
+#endif
+}
+
 /* The lanes that are below, or above, a number. */
 C2D_INLINE uint32_t c2d_f8_below(c2d_f8 a, float limit) {
     return c2d_f8_bits(c2d_f8_less(a, c2d_f8_splat(limit)));
 }
 C2D_INLINE uint32_t c2d_f8_above(c2d_f8 a, float limit) {
     return c2d_f8_bits(c2d_f8_less(c2d_f8_splat(limit), a));
+}
+
+C2D_INLINE float c2d_f8_lane(c2d_f8 a, uint32_t lane) {
+    float lanes[8];
+    c2d_f8_store(lanes, a);
+    return lanes[lane];
 }
 
 /* The least, or greatest, lane. */

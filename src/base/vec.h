@@ -6,6 +6,7 @@
 
 #include <collide2d/base.h>
 #include <math.h>
+#include <string.h>
 
 typedef struct c2d_vec {
     double x, y;
@@ -20,6 +21,26 @@ C2D_INLINE double c2d_clamp(double a, double low, double high) {
 C2D_INLINE float c2d_minf(float a, float b) { return a < b ? a : b; }
 C2D_INLINE float c2d_maxf(float a, float b) { return a > b ? a : b; }
 C2D_INLINE int c2d_sign(double a) { return (a > 0) - (a < 0); }
+
+C2D_INLINE uint32_t c2d_bits_of_float(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+C2D_INLINE float c2d_float_of_bits(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+/* How many floats lie from one to another, neither negative. As a measure of error it is relative,
+ * and becomes absolute where floats underflow. */
+C2D_INLINE int32_t c2d_floats_between(float from, float to) {
+    return (int32_t)(c2d_bits_of_float(to) - c2d_bits_of_float(from));
+}
+/* Whether a count is beyond a limit on either side of zero. */
+C2D_INLINE bool c2d_more_than(int32_t count, uint32_t limit) {
+    return (uint32_t)count + limit > 2 * limit;
+}
 
 C2D_INLINE c2d_vec c2d_widen(c2d_vec2 a) { return (c2d_vec){a.x, a.y}; }
 /* Adding zero turns -0 into 0, which users would otherwise see in normals. */

@@ -69,7 +69,9 @@ static void measure(c2d_convex *convex) {
     }
     convex->reach = rounded_up((sqrt(reach) + convex->radius) * (1 + 0x1p-50));
     convex->magnitude = rounded_up((magnitude + convex->radius) * (1 + 0x1p-50));
-    convex->remote = c2d_norm1(c2d_widen(convex->centre)) > 2.0 * convex->reach;
+    double offset = c2d_norm1(c2d_convex_centre(convex));
+    convex->placing =
+        offset > 2.0 * convex->reach ? C2D_REMOTE : (offset > 0 ? C2D_NEAR_ZERO : C2D_AT_ZERO);
 }
 
 static void find_faces(c2d_convex *convex) {
@@ -123,6 +125,11 @@ void c2d_convex_init(c2d_convex *convex, void *storage, const c2d_vec2 *points, 
                            .points = copy,
                            .lanes = lanes};
     convex->form = (uint8_t)form_of(convex, infinite);
+    if (convex->form == C2D_FORM_BOX) {
+        c2d_box box = convex->core;
+        memcpy(copy, (c2d_vec2[]){box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}},
+               4 * sizeof *copy);
+    }
     measure(convex);
     find_faces(convex);
     fill_lanes(convex, lanes);
@@ -133,7 +140,7 @@ void c2d_convex_init_point(c2d_convex *convex, c2d_vec2 *storage, c2d_vec2 point
     *storage = point;
     *convex = (c2d_convex){.form = C2D_FORM_DISC,
                            .simd = (uint8_t)c2d_simd_level(),
-                           .remote = magnitude > 0,
+                           .placing = magnitude > 0 ? C2D_REMOTE : C2D_AT_ZERO,
                            .centre = point,
                            .magnitude = magnitude,
                            .core = {point, point},

@@ -8,13 +8,16 @@
 typedef enum c2d_form {
     C2D_FORM_DISC,      /* a point or a circle */
     C2D_FORM_CAPSULE,   /* two distinct points, with or without a radius */
-    C2D_FORM_BOX,       /* an axis-aligned box with area and no radius */
+    C2D_FORM_BOX,       /* an axis-aligned box with area and no radius, from its least corner */
     C2D_FORM_POLYGON,   /* up to eight vertices, with or without a radius */
     C2D_FORM_LARGE,     /* more vertices */
     C2D_FORM_LINE,      /* infinite */
     C2D_FORM_COMPOSITE, /* not convex: only `form` and `simd` are set */
     C2D_FORM_COUNT
 } c2d_form;
+
+/* Where the centre is, for the shape's size. Of two, the greater is found by or. */
+typedef enum c2d_placing { C2D_AT_ZERO = 0, C2D_NEAR_ZERO = 1, C2D_REMOTE = 3 } c2d_placing;
 
 /* Eight edges, measured from the unrounded centre. Spare lanes repeat earlier edges. A capsule
  * has four: its two sides, and between them two of no length that face along it. */
@@ -27,7 +30,7 @@ typedef struct c2d_lanes {
 typedef struct c2d_convex {
     uint8_t form;
     uint8_t simd; /* c2d_simd_level(), kept here so that a query needs no other state */
-    bool remote;  /* the centre is far from the frame's zero, for the shape's size */
+    uint8_t placing;
     float radius;
     c2d_vec2 centre; /* of the core's bounds, rounded; exact for a disc */
     c2d_vec2 half;   /* half the size of those bounds; for a capsule, half of end minus start */

@@ -34,6 +34,13 @@ uint32_t c2d_parts_contact_points(const c2d_part *a, c2d_vec shift, const c2d_pa
 void c2d_parts_contact(const c2d_part *a, const c2d_part *b, const c2d_axis *axis,
                        c2d_contact *out);
 
+/* The two above in one, and quicker on a miss, which is false. */
+bool c2d_parts_collide(const c2d_part *a, const c2d_part *b, c2d_contact *out);
+
+/* The distance, 0 for an overlap, and the public nearest points unless `out` is NULL. It is quicker
+ * on large parts than going by their axis, since it never needs a depth. */
+double c2d_parts_distance(const c2d_part *a, const c2d_part *b, c2d_nearest *out);
+
 /* The public nearest points, names included; one shared point if the parts overlap. */
 void c2d_parts_nearest(const c2d_part *a, const c2d_part *b, const c2d_axis *axis,
                        c2d_nearest *out);
@@ -73,6 +80,17 @@ bool c2d_first_impact_offer(c2d_first_impact *first, const c2d_part *a, c2d_vec2
 /* A fraction beyond which no impact can replace the first. */
 C2D_INLINE double c2d_first_impact_limit(const c2d_first_impact *first) {
     return first->found ? c2d_min(first->impact.fraction + first->impact.error, 1) : 1;
+}
+
+/* The public hit for a start that overlaps at `shared`. */
+C2D_INLINE c2d_hit c2d_hit_at_start(const c2d_nearest *shared, c2d_vec2 normal) {
+    return (c2d_hit){.point = shared->point_a,
+                     .normal = normal,
+                     .part_a = shared->part_a,
+                     .part_b = shared->part_b,
+                     .subpart_a = shared->subpart_a,
+                     .subpart_b = shared->subpart_b,
+                     .started_overlapping = 1};
 }
 
 /* A whole public hit, names included. A start that is a hit gets a zero normal. */

@@ -1,6 +1,6 @@
 /* The points that results report, from the features that a query found. */
 #include "convex/difference.h"
-#include "convex/pair.h"
+#include "convex/search.h"
 
 static const c2d_vec no_shift = {0, 0};
 
@@ -223,22 +223,48 @@ void c2d_parts_nearest(const c2d_part *a, const c2d_part *b, const c2d_axis *axi
     c2d_part_name(b, axis->feature_b, &out->part_b, &out->subpart_b);
 }
 
+static c2d_vec blended_point(const c2d_part *part, const c2d_blend *blend) {
+    c2d_vec first = vertex_of(part, blend->vertices[0]);
+    c2d_vec point = first;
+    for (int i = 1; i < 3; i++) {
+        point = c2d_add_scaled(point, c2d_sub(vertex_of(part, blend->vertices[i]), first),
+                               blend->weights[i]);
+    }
+    return point;
+}
+
+double c2d_parts_distance(const c2d_part *a, const c2d_part *b, c2d_nearest *out) {
+    c2d_blend blend;
+    c2d_axis axis;
+    if (!c2d_search_pays(a, b) || !c2d_search_nearest(a, b, &blend, &axis)) {
+        blend.found = false;
+        axis = c2d_parts_axis(a, b);
+    }
+    if (out && blend.found) {
+        out->point_a = out->point_b = c2d_narrow(blended_point(a, &blend));
+        c2d_part_name(a, (c2d_feature){blend.vertices[0], false}, &out->part_a, &out->subpart_a);
+        c2d_part_name(b, (c2d_feature){0, false}, &out->part_b, &out->subpart_b);
+    } else if (out) {
+        c2d_parts_nearest(a, b, &axis, out);
+    }
+    return blend.found ? 0 : c2d_max(axis.separation, 0);
+}
+
 void c2d_parts_hit(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, const c2d_impact *impact,
                    c2d_hit *out) {
-    c2d_axis axis;
     if (impact->started) {
-        axis = c2d_parts_axis(a, b);
-        out->point = c2d_narrow(shared_point(a, b, &axis));
-        out->normal = (c2d_vec2){0, 0};
-    } else {
-        axis = (c2d_axis){C2D_TOUCHING, c2d_neg(impact->normal), 0, impact->feature_a,
-                          impact->feature_b};
-        c2d_vec shift = c2d_scale(c2d_widen(motion), impact->fraction);
-        out->point = c2d_narrow(middle_of_contact(a, shift, b, &axis));
-        out->normal = c2d_narrow(impact->normal);
+        c2d_nearest shared;
+        c2d_parts_distance(a, b, &shared);
+        *out = c2d_hit_at_start(&shared, (c2d_vec2){0, 0});
+        return;
     }
+    c2d_axis axis = {C2D_TOUCHING, c2d_neg(impact->normal), 0, impact->feature_a,
+                     impact->feature_b};
+    c2d_vec shift = c2d_scale(c2d_widen(motion), impact->fraction);
     out->fraction = (float)impact->fraction;
-    out->started_overlapping = impact->started;
+    out->point = c2d_narrow(middle_of_contact(a, shift, b, &axis));
+    out->normal = c2d_narrow(impact->normal);
+    out->started_overlapping = 0;
     c2d_part_name(a, axis.feature_a, &out->part_a, &out->subpart_a);
     c2d_part_name(b, axis.feature_b, &out->part_b, &out->subpart_b);
 }

@@ -1,6 +1,8 @@
 /* Overlap, depth and distance of two parts: one point against their difference. */
 #include "convex/relate.h"
 
+#include "convex/search.h"
+
 static const c2d_vec2 no_shift = {0, 0};
 
 /* The end of the current side that is nearer a point than the rest of it, or NULL if the point's
@@ -20,6 +22,10 @@ C2D_INLINE bool is_point(const c2d_difference *d) { return d->a->count + d->b->c
 /* A point that no side faces is inside. Otherwise its distance is that of the nearest side that
  * does, where a side faces the points on and outside its line. */
 c2d_relation c2d_parts_relate_at(const c2d_part *a, c2d_vec2 shift, const c2d_part *b) {
+    c2d_relation found;
+    if (c2d_search_pays(a, b) && c2d_search_relation(a, shift, b, &found)) {
+        return found;
+    }
     c2d_difference d;
     c2d_difference_start(&d, a, b);
     if (is_point(&d)) {
@@ -52,12 +58,18 @@ c2d_relation c2d_parts_relate(const c2d_part *a, const c2d_part *b) {
     return c2d_parts_relate_at(a, no_shift, b);
 }
 
-/* Rounding must not let a number contradict the relation, even as a float. */
+/* Lifts a length that a float would lose into the range that rounds to the least float, in order.
+ */
+static double visible(double length) {
+    return length >= 0x1p-149 ? length : 0x1.8p-150 + 0.25 * c2d_max(length, 0);
+}
+
+/* Rounding must not let a number contradict the relation. */
 static double agree(double separation, c2d_relation relation) {
     if (relation == C2D_TOUCHING) {
         return 0;
     }
-    return relation == C2D_APART ? c2d_max(separation, 0x1p-149) : c2d_min(separation, -0x1p-149);
+    return relation == C2D_APART ? visible(separation) : -visible(-separation);
 }
 
 /* How far the origin is outside a side's line. */
@@ -102,7 +114,7 @@ static c2d_axis axis_of_crossing_lines(const c2d_part *b) {
     return (c2d_axis){C2D_PENETRATING, normal, -INFINITY, {0, true}, {0, true}};
 }
 
-c2d_axis c2d_parts_axis(const c2d_part *a, const c2d_part *b) {
+static c2d_axis walk_to_axis(const c2d_part *a, const c2d_part *b) {
     c2d_difference d;
     c2d_difference_start(&d, a, b);
     c2d_corner nearest = d.side.end;
@@ -141,4 +153,21 @@ c2d_axis c2d_parts_axis(const c2d_part *a, const c2d_part *b) {
     }
     return least_depth < INFINITY ? axis_of_side(&d, &shallowest, C2D_PENETRATING)
                                   : axis_of_crossing_lines(b);
+}
+
+static c2d_axis find_axis(const c2d_part *a, const c2d_part *b, bool only_overlap) {
+    c2d_axis axis;
+    return c2d_search_pays(a, b) && c2d_search_axis(a, b, only_overlap, &axis) ? axis
+                                                                               : walk_to_axis(a, b);
+}
+
+c2d_axis c2d_parts_axis(const c2d_part *a, const c2d_part *b) { return find_axis(a, b, false); }
+
+bool c2d_parts_collide(const c2d_part *a, const c2d_part *b, c2d_contact *out) {
+    c2d_axis axis = find_axis(a, b, true);
+    if (axis.relation == C2D_APART) {
+        return false;
+    }
+    c2d_parts_contact(a, b, &axis, out);
+    return true;
 }

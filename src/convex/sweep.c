@@ -1,5 +1,6 @@
 /* The first impact of two parts: a segment from the origin against their difference. */
 #include "convex/relate.h"
+#include "convex/search.h"
 
 static const c2d_vec2 no_shift = {0, 0};
 
@@ -361,9 +362,16 @@ static void start_sweep(sweep *s, const c2d_part *a, c2d_vec2 motion, const c2d_
 
 bool c2d_parts_sweep(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, bool penetrating,
                      c2d_impact *out) {
+    bool moves = motion.x != 0 || motion.y != 0;
+    bool round =
+        a->radius + b->radius > 0 && a->count + b->count > 2 && !a->infinite && !b->infinite;
+    bool hit;
+    if (moves && (round || c2d_search_pays(a, b)) && c2d_search_sweep(a, motion, b, &hit, out)) {
+        return hit;
+    }
     sweep s;
     start_sweep(&s, a, motion, b, penetrating);
-    if (motion.x == 0 && motion.y == 0) {
+    if (!moves) {
         return hit_at_start(&s, relation_at_start(&s), out);
     }
     if (s.d.endless) {

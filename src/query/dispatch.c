@@ -12,7 +12,10 @@ C2D_INLINE const c2d_kernels *kernels_of(const c2d_shape *shape) {
 
 C2D_INLINE const c2d_pose *or_identity(const c2d_pose *pose) {
     static const c2d_pose identity = {0, 0, 1, 0};
-    return pose ? pose : &identity;
+    if (C2D_UNLIKELY(!pose)) {
+        return &identity;
+    }
+    return pose;
 }
 
 bool c2d_check_operands(const char *function, const c2d_shape *a, const c2d_pose *pa,

@@ -23,6 +23,11 @@ static bool measure_parts(c2d_pair_search *search, const c2d_part *a, const c2d_
 }
 
 double c2d_shapes_distance(const c2d_operands *pair, double limit, c2d_nearest *out) {
+    if (c2d_both_convex(pair) && limit == INFINITY) {
+        c2d_part a = c2d_convex_part(&pair->a->convex, &pair->pa);
+        c2d_part b = c2d_convex_part(&pair->b->convex, &pair->pb);
+        return c2d_parts_distance(&a, &b, out);
+    }
     nearest_pair best;
     best.search = (c2d_pair_search){.scope.margin = limit, .visit = measure_parts};
     best.found = false;

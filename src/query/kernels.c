@@ -8,183 +8,206 @@
 #include "convex/filter/polygon_contact.h"
 #include "convex/filter/polygon_distance.h"
 #include "convex/filter/ray.h"
+#include "convex/filter/sweep.h"
 #include "query/dispatch.h"
 
 #define PAIR const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b, const c2d_pose *pb
+#define SWEEP_ARGUMENTS                                                                            \
+    const c2d_shape *a, const c2d_pose *pa, float dx, float dy, const c2d_shape *b,                \
+        const c2d_pose *pb, uint32_t flags, c2d_hit *out
+#define RAY_ARGUMENTS                                                                              \
+    const c2d_shape *target, const c2d_pose *pose, float x, float y, float dx, float dy,           \
+        c2d_hit *out
 
-C2D_INLINE c2d_view view_of(PAIR, bool swapped) {
-    return swapped ? c2d_view_of(&b->convex, pb, &a->convex, pa)
-                   : c2d_view_of(&a->convex, pa, &b->convex, pb);
+/* How a kernel looks at its pair. */
+enum { PLAIN = 0, SWAPPED = 1, WIDE = 2 };
+
+C2D_INLINE bool open_poses(c2d_view *view, PAIR, int how) {
+    bool wide = (how & WIDE) != 0;
+    if (wide && (a->convex.count > C2D_MAX_LANES || b->convex.count > C2D_MAX_LANES)) {
+        return false;
+    }
+    return (how & SWAPPED) ? c2d_view_poses(view, &b->convex, pb, &a->convex, pa, wide)
+                           : c2d_view_poses(view, &a->convex, pa, &b->convex, pb, wide);
 }
 
-C2D_INLINE c2d_view poses_of(PAIR) {
-    c2d_view view;
-    c2d_view_poses(&view, &a->convex, pa, &b->convex, pb);
-    return view;
+C2D_INLINE bool open_view(c2d_view *view, PAIR, int how) {
+    return open_poses(view, a, pa, b, pb, how) && c2d_view_centres(view, 0);
 }
 
 /* A shape at rest on a floor ties every frame, so flush shapes are tried before the general path.
  */
 
 static C2D_NOINLINE bool overlap_flush(PAIR, bool penetrating) {
-    c2d_view view = poses_of(a, pa, b, pb);
-    c2d_flush flush = c2d_flush_of(&view);
-    return flush.verdict.sure ? flush.verdict.hit & !penetrating
-                              : c2d_general_overlap(a, pa, b, pb, penetrating);
+    c2d_view view;
+    c2d_flush flush;
+    if (open_poses(&view, a, pa, b, pb, PLAIN) && c2d_find_flush(&view, &flush)) {
+        return flush.meet & !penetrating;
+    }
+    return c2d_general_overlap(a, pa, b, pb, penetrating);
 }
 
 static C2D_NOINLINE bool collide_flush(PAIR, c2d_contact *out) {
-    c2d_view view = poses_of(a, pa, b, pb);
-    c2d_flush flush = c2d_flush_of(&view);
-    if (!flush.verdict.sure) {
+    c2d_view view;
+    c2d_flush flush;
+    if (!open_poses(&view, a, pa, b, pb, PLAIN) || !c2d_find_flush(&view, &flush)) {
         return c2d_general_collide(a, pa, b, pb, out);
     }
-    if (flush.verdict.hit) {
+    if (flush.meet) {
         c2d_flush_contact(&view, &flush, out);
     }
-    return flush.verdict.hit;
+    return flush.meet;
 }
 
 static C2D_NOINLINE float distance_flush(PAIR, c2d_nearest *out) {
-    c2d_view view = poses_of(a, pa, b, pb);
-    c2d_flush flush = c2d_flush_of(&view);
-    if (!(flush.verdict.sure & flush.verdict.hit)) {
+    c2d_view view;
+    c2d_flush flush;
+    if (!open_poses(&view, a, pa, b, pb, PLAIN) || !c2d_find_flush(&view, &flush) || !flush.meet) {
         return c2d_general_distance(a, pa, b, pb, out);
     }
     if (out) {
         c2d_contact contact;
         c2d_flush_contact(&view, &flush, &contact);
-        c2d_write_nearest(out, contact.points[0], contact.points[0]);
+        c2d_write_nearest(out, c2d_pairs_of(contact.points[0]));
     }
     return 0;
 }
 
 /* A flush shape that moves along or away from the other does not penetrate it. */
-static C2D_NOINLINE bool sweep_flush(const c2d_shape *a, const c2d_pose *pa, float dx, float dy,
-                                     const c2d_shape *b, const c2d_pose *pb, uint32_t flags,
-                                     c2d_hit *out) {
-    c2d_view view = poses_of(a, pa, b, pb);
-    uint32_t leaving = c2d_f4_bits(c2d_f4_at_most(c2d_f4_set(-dx, -dy, dx, dy), c2d_f4_splat(0)));
-    if (flags && view.valid && c2d_view_is_unrotated(&view) && c2d_in_range(dx) &&
-        c2d_in_range(dy) && (c2d_touching_flanks(&view) & leaving) != 0) {
+static C2D_NOINLINE bool sweep_flush(SWEEP_ARGUMENTS) {
+    c2d_view view;
+    c2d_f4 closing = c2d_f4_set(-dx, -dy, dx, dy);
+    if (flags && open_poses(&view, a, pa, b, pb, PLAIN) && c2d_view_is_unrotated(&view) &&
+        c2d_f4_all(c2d_lanes_in_range(closing)) &&
+        (c2d_touching_flanks(&view) & c2d_f4_bits(c2d_f4_at_most(closing, c2d_f4_splat(0)))) != 0) {
         return false;
     }
     return c2d_general_sweep(a, pa, dx, dy, b, pb, flags, out);
 }
 
-#define OVERLAP(name, filter, swapped)                                                             \
-    static bool name(PAIR, bool penetrating) {                                                     \
-        c2d_view view = view_of(a, pa, b, pb, swapped);                                            \
-        c2d_verdict verdict = filter(&view);                                                       \
-        return C2D_LIKELY(view.valid && verdict.sure) ? verdict.hit                                \
-                                                      : overlap_flush(a, pa, b, pb, penetrating);  \
+/* The body of a kernel: the filter's answer if the view opens and it is sure, or else `otherwise`.
+ */
+#define FILTER(opens, filter, otherwise)                                                           \
+    c2d_view view;                                                                                 \
+    if (C2D_LIKELY(opens)) {                                                                       \
+        c2d_verdict verdict = filter;                                                              \
+        if (C2D_LIKELY(verdict.sure)) {                                                            \
+            return verdict.hit;                                                                    \
+        }                                                                                          \
+    }                                                                                              \
+    return otherwise;
+
+#define OVERLAP(pair, filter, how)                                                                 \
+    static bool overlap_##pair(PAIR, bool penetrating) {                                           \
+        FILTER(open_view(&view, a, pa, b, pb, how), filter(&view),                                 \
+               overlap_flush(a, pa, b, pb, penetrating))                                           \
     }
 
-OVERLAP(overlap_discs, c2d_discs_overlap, false)
-OVERLAP(overlap_disc_box, c2d_disc_box_overlap, false)
-OVERLAP(overlap_box_disc, c2d_disc_box_overlap, true)
-OVERLAP(overlap_disc_polygon, c2d_disc_polygon_overlap, false)
-OVERLAP(overlap_polygon_disc, c2d_disc_polygon_overlap, true)
-OVERLAP(overlap_capsules, c2d_capsules_overlap, false)
-OVERLAP(overlap_capsule_polygon, c2d_capsule_polygon_overlap, false)
-OVERLAP(overlap_polygon_capsule, c2d_capsule_polygon_overlap, true)
-OVERLAP(overlap_polygons, c2d_polygons_overlap, false)
+#define COLLIDE(pair, filter, how)                                                                 \
+    static bool collide_##pair(PAIR, c2d_contact *out) {                                           \
+        FILTER(open_view(&view, a, pa, b, pb, how), filter, collide_flush(a, pa, b, pb, out))      \
+    }
+
+#define DISTANCE(pair, filter, how)                                                                \
+    static float distance_##pair(PAIR, c2d_nearest *out) {                                         \
+        c2d_view view;                                                                             \
+        float distance;                                                                            \
+        return C2D_LIKELY(open_view(&view, a, pa, b, pb, how) && (filter))                         \
+                   ? distance                                                                      \
+                   : distance_flush(a, pa, b, pb, out);                                            \
+    }
+
+/* A sweep's view is never swapped, since only A moves: its filter is told where the disc is. */
+#define SWEEP(pair, filter, how)                                                                   \
+    static bool sweep_##pair(SWEEP_ARGUMENTS) {                                                    \
+        c2d_vec2 motion = {dx, dy};                                                                \
+        FILTER(open_poses(&view, a, pa, b, pb, (how)&WIDE) && c2d_view_sweep(&view, motion),       \
+               filter, sweep_flush(a, pa, dx, dy, b, pb, flags, out))                              \
+    }
+
+#define RAYCAST(name, filter, how, otherwise)                                                      \
+    static C2D_NOINLINE bool raycast_##name(RAY_ARGUMENTS) {                                       \
+        c2d_f4 ray = c2d_f4_set(x, y, dx, dy);                                                     \
+        FILTER(open_poses(&view, target, pose, target, pose, how) && c2d_view_ray(&view, ray),     \
+               filter(&view, ray, out), otherwise(target, pose, x, y, dx, dy, out))                \
+    }
+
+#define WITH_DISC(pair, overlap, bearing, at_disc, how)                                            \
+    OVERLAP(pair, overlap, how)                                                                    \
+    COLLIDE(pair, c2d_bearing_contact(&view, bearing(&view), (how)&SWAPPED, out), how)             \
+    DISTANCE(pair, c2d_bearing_distance(&view, bearing(&view), (how)&SWAPPED, &distance, out),     \
+             how)                                                                                  \
+    SWEEP(pair, c2d_disc_sweep(&view, (how)&SWAPPED, at_disc, motion, out), how)
+
+#define WITHOUT_DISC(pair, how)                                                                    \
+    OVERLAP(pair, c2d_polygons_overlap, how)                                                       \
+    COLLIDE(pair, c2d_polygons_contact(&view, out), how)                                           \
+    DISTANCE(pair, c2d_polygons_distance(&view, &distance, out), how)                              \
+    SWEEP(pair, c2d_polygons_sweep(&view, motion, out), how)
+
+WITH_DISC(discs, c2d_discs_overlap, c2d_disc_bearing, true, PLAIN)
+WITH_DISC(disc_polygon, c2d_disc_polygon_overlap, c2d_polygon_bearing, false, PLAIN)
+WITH_DISC(polygon_disc, c2d_disc_polygon_overlap, c2d_polygon_bearing, false, SWAPPED)
+WITH_DISC(disc_large, c2d_disc_polygon_overlap, c2d_polygon_bearing, false, WIDE)
+WITH_DISC(large_disc, c2d_disc_polygon_overlap, c2d_polygon_bearing, false, WIDE | SWAPPED)
+WITHOUT_DISC(polygons, PLAIN)
+WITHOUT_DISC(large, WIDE)
+OVERLAP(disc_box, c2d_disc_box_overlap, PLAIN)
+OVERLAP(box_disc, c2d_disc_box_overlap, SWAPPED)
+OVERLAP(capsules, c2d_capsules_overlap, PLAIN)
+OVERLAP(capsule_polygon, c2d_capsule_polygon_overlap, PLAIN)
+OVERLAP(polygon_capsule, c2d_capsule_polygon_overlap, SWAPPED)
+COLLIDE(boxes, c2d_boxes_contact(&view, out), PLAIN)
+RAYCAST(distant_disc, c2d_ray_distant_disc, PLAIN, c2d_general_raycast)
+RAYCAST(disc, c2d_ray_disc, PLAIN, raycast_distant_disc)
+RAYCAST(large, c2d_ray_grown, WIDE, c2d_general_raycast)
+RAYCAST(polygon, c2d_ray_polygon, PLAIN, raycast_large)
 
 static bool overlap_boxes(PAIR, bool penetrating) {
-    c2d_view view = poses_of(a, pa, b, pb);
-    if (view.valid && c2d_view_is_unrotated(&view)) {
-        return c2d_unrotated_boxes_overlap(&view, penetrating);
+    c2d_view view;
+    if (C2D_LIKELY(open_poses(&view, a, pa, b, pb, PLAIN))) {
+        if (c2d_view_is_unrotated(&view)) {
+            return c2d_unrotated_boxes_overlap(&view, penetrating);
+        }
+        if (C2D_LIKELY(c2d_view_centres(&view, 0) && c2d_boxes_overlap(&view).sure)) {
+            return c2d_boxes_overlap(&view).hit;
+        }
     }
-    c2d_view_centres(&view, 0);
-    c2d_verdict verdict = c2d_boxes_overlap(&view);
-    return C2D_LIKELY(view.valid && verdict.sure) ? verdict.hit
-                                                  : c2d_general_overlap(a, pa, b, pb, penetrating);
+    return c2d_general_overlap(a, pa, b, pb, penetrating);
 }
 
-#define WITH_DISC(pair, bearing_of, swapped)                                                       \
-    static bool collide_##pair(PAIR, c2d_contact *out) {                                           \
-        c2d_view view = view_of(a, pa, b, pb, swapped);                                            \
-        c2d_bearing bearing = bearing_of(&view);                                                   \
-        c2d_verdict verdict = c2d_bearing_contact(&view, &bearing, swapped, out);                  \
-        return C2D_LIKELY(verdict.sure) ? verdict.hit : collide_flush(a, pa, b, pb, out);          \
-    }                                                                                              \
-    static float distance_##pair(PAIR, c2d_nearest *out) {                                         \
-        c2d_view view = view_of(a, pa, b, pb, swapped);                                            \
-        c2d_bearing bearing = bearing_of(&view);                                                   \
-        float distance;                                                                            \
-        c2d_verdict verdict = c2d_bearing_distance(&view, &bearing, swapped, &distance, out);      \
-        return C2D_LIKELY(verdict.sure) ? distance : distance_flush(a, pa, b, pb, out);            \
-    }
-
-WITH_DISC(discs, c2d_disc_bearing, false)
-WITH_DISC(disc_polygon, c2d_polygon_bearing, false)
-WITH_DISC(polygon_disc, c2d_polygon_bearing, true)
-
-static bool collide_polygons(PAIR, c2d_contact *out) {
-    c2d_view view = view_of(a, pa, b, pb, false);
-    c2d_verdict verdict = c2d_polygons_contact(&view, out);
-    return C2D_LIKELY(verdict.sure) ? verdict.hit : collide_flush(a, pa, b, pb, out);
+static bool sweep_boxes(SWEEP_ARGUMENTS) {
+    c2d_vec2 motion = {dx, dy};
+    FILTER(open_poses(&view, a, pa, b, pb, PLAIN) && c2d_view_is_unrotated(&view) &&
+               c2d_f4_all(c2d_lanes_in_range(c2d_pairs_of(motion))),
+           c2d_unrotated_boxes_sweep(&view, motion, out),
+           sweep_polygons(a, pa, dx, dy, b, pb, flags, out))
 }
 
-static float distance_polygons(PAIR, c2d_nearest *out) {
-    c2d_view view = view_of(a, pa, b, pb, false);
-    float distance;
-    c2d_verdict verdict = c2d_polygons_distance(&view, &distance, out);
-    return C2D_LIKELY(verdict.sure) ? distance : distance_flush(a, pa, b, pb, out);
-}
-
-#define SWEEP(name, filter)                                                                        \
-    static bool name(const c2d_shape *a, const c2d_pose *pa, float dx, float dy,                   \
-                     const c2d_shape *b, const c2d_pose *pb, uint32_t flags, c2d_hit *out) {       \
-        c2d_view view = c2d_view_of_sweep(&a->convex, pa, (c2d_vec2){dx, dy}, &b->convex, pb);     \
-        c2d_verdict verdict = filter(&view, (c2d_vec2){dx, dy}, out);                              \
-        return C2D_LIKELY(verdict.sure) ? verdict.hit                                              \
-                                        : sweep_flush(a, pa, dx, dy, b, pb, flags, out);           \
-    }
-
-SWEEP(sweep_discs, c2d_discs_sweep)
-SWEEP(sweep_polygons, c2d_polygons_sweep)
-
-#define RAYCAST(name, filter)                                                                      \
-    static bool name(const c2d_shape *target, const c2d_pose *pose, float x, float y, float dx,    \
-                     float dy, c2d_hit *out) {                                                     \
-        c2d_verdict verdict = filter(&target->convex, pose, c2d_f4_set(x, y, dx, dy), out);        \
-        return C2D_LIKELY(verdict.sure) ? verdict.hit                                              \
-                                        : c2d_general_raycast(target, pose, x, y, dx, dy, out);    \
-    }
-
-RAYCAST(raycast_disc, c2d_ray_disc)
-RAYCAST(raycast_polygon, c2d_ray_polygon)
-
-/* Rows and columns go by c2d_form. Large polygons, lines and composites take the general path. */
-#define REST(general) general, general, general
-#define ROW(general)                                                                               \
-    { general, general, general, general, REST(general) }
-#define TABLE(general, discs, disc_polygon, polygon_disc, polygons)                                \
+/* Rows and columns go by c2d_form. Lines and composites take the general path. */
+/* clang-format off */
+#define TABLE(q, disc_box, box_disc, capsules, capsule_polygon, polygon_capsule, boxes)            \
+    {ROW(q, discs,        disc_polygon,    disc_box,        disc_polygon,    disc_large),          \
+     ROW(q, polygon_disc, capsules,        capsule_polygon, capsule_polygon, large),               \
+     ROW(q, box_disc,     polygon_capsule, boxes,           polygons,        large),               \
+     ROW(q, polygon_disc, polygon_capsule, polygons,        polygons,        large),               \
+     ROW(q, large_disc,   large,           large,           large,           large),               \
+     GENERAL_ROW(c2d_general_##q),                                                                 \
+     GENERAL_ROW(c2d_general_##q)}
+/* clang-format on */
+#define ROW(q, disc, capsule, box, polygon, large)                                                 \
     {                                                                                              \
-        {discs, disc_polygon, disc_polygon, disc_polygon, REST(general)},                          \
-            {polygon_disc, polygons, polygons, polygons, REST(general)},                           \
-            {polygon_disc, polygons, polygons, polygons, REST(general)},                           \
-            {polygon_disc, polygons, polygons, polygons, REST(general)}, ROW(general),             \
-            ROW(general), ROW(general)                                                             \
+        q##_##disc, q##_##capsule, q##_##box, q##_##polygon, q##_##large, c2d_general_##q,         \
+            c2d_general_##q                                                                        \
     }
+#define GENERAL_ROW(general)                                                                       \
+    { general, general, general, general, general, general, general }
 
 const c2d_kernels C2D_KERNEL(c2d_kernels) = {
-    .overlap = {{overlap_discs, overlap_disc_polygon, overlap_disc_box, overlap_disc_polygon,
-                 REST(c2d_general_overlap)},
-                {overlap_polygon_disc, overlap_capsules, overlap_capsule_polygon,
-                 overlap_capsule_polygon, REST(c2d_general_overlap)},
-                {overlap_box_disc, overlap_polygon_capsule, overlap_boxes, overlap_polygons,
-                 REST(c2d_general_overlap)},
-                {overlap_polygon_disc, overlap_polygon_capsule, overlap_polygons, overlap_polygons,
-                 REST(c2d_general_overlap)},
-                ROW(c2d_general_overlap),
-                ROW(c2d_general_overlap),
-                ROW(c2d_general_overlap)},
-    .collide = TABLE(c2d_general_collide, collide_discs, collide_disc_polygon, collide_polygon_disc,
-                     collide_polygons),
-    .distance = TABLE(c2d_general_distance, distance_discs, distance_disc_polygon,
-                      distance_polygon_disc, distance_polygons),
-    .sweep = TABLE(c2d_general_sweep, sweep_discs, sweep_flush, sweep_flush, sweep_polygons),
-    .raycast = {raycast_disc, raycast_polygon, raycast_polygon, raycast_polygon,
-                REST(c2d_general_raycast)}};
+    .overlap = TABLE(overlap, disc_box, box_disc, capsules, capsule_polygon, polygon_capsule,
+                     boxes),
+    .collide = TABLE(collide, disc_polygon, polygon_disc, polygons, polygons, polygons, boxes),
+    .distance = TABLE(distance, disc_polygon, polygon_disc, polygons, polygons, polygons, polygons),
+    .sweep = TABLE(sweep, disc_polygon, polygon_disc, polygons, polygons, polygons, boxes),
+    .raycast = {raycast_disc, raycast_large, raycast_polygon, raycast_polygon, raycast_large,
+                c2d_general_raycast, c2d_general_raycast}};

@@ -80,11 +80,8 @@ C2D_INLINE bool closely_within(float ax, float ay, float bx, float by, float r1,
     return c2d_length_sign(&between, r1, r2) <= 0;
 }
 
-/* Whether a squared distance and a squared radius, each rounded at most four times, differ by more
- * than that can explain. The constant covers underflow. */
-C2D_INLINE bool clearly_differ(float square, float squared_radius) {
-    return fabsf(square - squared_radius) > 0x1p-20F * squared_radius + 0x1p-120F;
-}
+/* A squared distance and a squared radius are each rounded at most four times. */
+enum { DOUBTFUL_FLOATS = 16 };
 
 static C2D_NOINLINE bool circles_closely(float ax, float ay, float ar, float bx, float by, float br,
                                          layout kind_a, layout kind_b) {
@@ -104,9 +101,11 @@ C2D_INLINE bool circles_overlap(float ax, float ay, float ar, float bx, float by
     float squared_radius = (ar + br) * (ar + br);
     /* One sum vouches for all six numbers, unless they are near the limit. */
     float size = (ax * ax + ay * ay) + (square + squared_radius);
-    if (C2D_LIKELY(size < 4e17F && c2d_minf(ar, br) >= 0 &&
-                   clearly_differ(square, squared_radius))) {
-        return square < squared_radius;
+    uint32_t signs = (c2d_bits_of_float(ar) | c2d_bits_of_float(br)) & 0x80000000U;
+    int32_t apart = c2d_floats_between(squared_radius, square);
+    if (C2D_LIKELY((c2d_bits_of_float(size) | signs) < c2d_bits_of_float(4e17F) &&
+                   c2d_more_than(apart, DOUBTFUL_FLOATS))) {
+        return apart < 0;
     }
     return circles_closely(ax, ay, ar, bx, by, br, kind_a, CIRCLE);
 }
@@ -171,18 +170,21 @@ static C2D_NOINLINE bool circle_rect_closely(float ax, float ay, float ar, float
 }
 
 bool c2d_overlap_circle_rect(float ax, float ay, float ar, float bx, float by, float bw, float bh) {
-    c2d_f4 centre = c2d_f4_set(ax, ay, ar, ar);
-    c2d_f4 rect = c2d_f4_set(bx, by, bw, bh);
-    c2d_f4 opposite = c2d_f4_add(rect, c2d_f4_swap_halves(rect));
-    c2d_f4 nearest =
-        c2d_f4_min(c2d_f4_max(centre, c2d_f4_min(rect, opposite)), c2d_f4_max(rect, opposite));
-    c2d_f4 gap = c2d_f4_sub(centre, nearest);
+    float far_x = bx + bw;
+    float far_y = by + bh;
+    /* Rounding keeps order, so the gap is the middle one of zero and the gaps to both sides. */
+    c2d_f4 gaps = c2d_f4_set(bx - ax, by - ay, far_x - ax, far_y - ay);
+    c2d_f4 other = c2d_f4_swap_halves(gaps);
+    c2d_f4 gap =
+        c2d_f4_min(c2d_f4_max(c2d_f4_min(gaps, other), c2d_f4_splat(0)), c2d_f4_max(gaps, other));
     c2d_f4 squares = c2d_f4_mul(gap, gap);
-    float square = c2d_f4_lane(c2d_f4_add(squares, c2d_f4_swap_pairs(squares)), 0);
-    /* A NaN in the circle fails the last test, and one in the rect reaches `opposite`. */
-    if (C2D_LIKELY(in_range(c2d_f4_max(c2d_f4_abs(centre), c2d_f4_abs(rect)), opposite) &&
-                   ar >= 0 && clearly_differ(square, ar * ar))) {
-        return square < ar * ar;
+    int32_t apart = c2d_floats_between(
+        ar * ar, c2d_f4_lane(c2d_f4_add(squares, c2d_f4_swap_pairs(squares)), 0));
+    c2d_f4 sizes = c2d_f4_add(c2d_f4_mul(gaps, gaps), c2d_f4_splat(ax * ax + ay * ay));
+    if (C2D_LIKELY(c2d_f4_all(c2d_f4_less(sizes, c2d_f4_splat(2e17F))) &&
+                   c2d_bits_of_float(ar) <= c2d_bits_of_float((float)C2D_MAX_COORDINATE) &&
+                   c2d_more_than(apart, DOUBTFUL_FLOATS))) {
+        return apart < 0;
     }
     return circle_rect_closely(ax, ay, ar, bx, by, bw, bh);
 }

@@ -25,14 +25,18 @@ C2D_INLINE bool c2d_visit_operands(const c2d_operands *pair, c2d_pair_search *se
     return c2d_visit_pairs(pair->a, &pair->pa, pair->b, &pair->pb, search);
 }
 
+C2D_INLINE bool c2d_both_convex(const c2d_operands *pair) {
+    return c2d_shape_is_convex(pair->a) && c2d_shape_is_convex(pair->b);
+}
+
 C2D_INLINE bool c2d_is_convex_with_area(const c2d_shape *shape) {
     return c2d_shape_is_convex(shape) && (shape->convex.count > 2 || shape->convex.radius > 0);
 }
 
 /* Whether the shapes can penetrate in a way that no pair of their parts does: see junction.h. */
 C2D_INLINE bool c2d_has_junctions(const c2d_operands *pair) {
-    return !(c2d_shape_is_convex(pair->a) && c2d_shape_is_convex(pair->b)) &&
-           !c2d_is_convex_with_area(pair->a) && !c2d_is_convex_with_area(pair->b);
+    return !c2d_both_convex(pair) && !c2d_is_convex_with_area(pair->a) &&
+           !c2d_is_convex_with_area(pair->b);
 }
 
 /* Each means what the public call of the same name does. */

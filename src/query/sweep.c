@@ -28,16 +28,29 @@ static void report_penetrating_start(const c2d_operands *pair, c2d_hit *out) {
     c2d_nearest shared;
     c2d_shapes_collide(pair, &contact);
     c2d_shapes_distance(pair, 0, &shared);
-    *out = (c2d_hit){.point = shared.point_a,
-                     .normal = c2d_narrow(c2d_neg(c2d_widen(contact.normal))),
-                     .part_a = shared.part_a,
-                     .part_b = shared.part_b,
-                     .subpart_a = shared.subpart_a,
-                     .subpart_b = shared.subpart_b,
-                     .started_overlapping = 1};
+    *out = c2d_hit_at_start(&shared, c2d_narrow(c2d_neg(c2d_widen(contact.normal))));
+}
+
+static bool sweep_convex(const c2d_operands *pair, c2d_vec2 motion, bool penetrating,
+                         c2d_hit *out) {
+    c2d_part a = c2d_convex_part(&pair->a->convex, &pair->pa);
+    c2d_part b = c2d_convex_part(&pair->b->convex, &pair->pb);
+    c2d_impact impact;
+    if (!c2d_parts_sweep(&a, motion, &b, penetrating, &impact)) {
+        return false;
+    }
+    if (out && impact.started && penetrating) {
+        report_penetrating_start(pair, out);
+    } else if (out) {
+        c2d_parts_hit(&a, motion, &b, &impact, out);
+    }
+    return true;
 }
 
 bool c2d_shapes_sweep(const c2d_operands *pair, c2d_vec2 motion, bool penetrating, c2d_hit *out) {
+    if (c2d_both_convex(pair)) {
+        return sweep_convex(pair, motion, penetrating, out);
+    }
     earliest state;
     state.search = (c2d_pair_search){.scope = {.motion = motion, .limit = 1}, .visit = sweep_parts};
     state.penetrating = penetrating;

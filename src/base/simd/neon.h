@@ -16,6 +16,7 @@ C2D_INLINE void c2d_f4_store(void *to, c2d_f4 a) { vst1q_f32((float *)to, a); }
 C2D_INLINE c2d_f4 c2d_f4_load_pair(const void *from) {
     return vcombine_f32(vld1_f32((const float *)from), vdup_n_f32(0));
 }
+C2D_INLINE void c2d_f4_store_pair(void *to, c2d_f4 a) { vst1_f32((float *)to, vget_low_f32(a)); }
 C2D_INLINE c2d_f4 c2d_f4_splat(float a) { return vdupq_n_f32(a); }
 C2D_INLINE c2d_f4 c2d_f4_set(float a, float b, float c, float d) {
     const float lanes[4] = {a, b, c, d};
@@ -52,6 +53,9 @@ C2D_INLINE c2d_f4 c2d_f4_swap_pairs(c2d_f4 a) { return vrev64q_f32(a); }
 C2D_INLINE c2d_f4 c2d_f4_swap_halves(c2d_f4 a) { return vextq_f32(a, a, 2); }
 C2D_INLINE c2d_f4 c2d_f4_evens(c2d_f4 a) { return vtrn1q_f32(a, a); }
 C2D_INLINE c2d_f4 c2d_f4_odds(c2d_f4 a) { return vtrn2q_f32(a, a); }
+C2D_INLINE c2d_f4 c2d_f4_zero_pairs(c2d_f4 a) {
+    return vreinterpretq_f32_u64(vceqzq_u64(vreinterpretq_u64_f32(a)));
+}
 C2D_INLINE c2d_f4 c2d_f4_low_halves(c2d_f4 a, c2d_f4 b) {
     return vcombine_f32(vget_low_f32(a), vget_low_f32(b));
 }

@@ -27,6 +27,7 @@ C2D_INLINE c2d_f4 c2d_f4_load_pair(const void *from) {
     return a;
 }
 C2D_INLINE void c2d_f4_store(void *to, c2d_f4 a) { memcpy(to, &a, sizeof a); }
+C2D_INLINE void c2d_f4_store_pair(void *to, c2d_f4 a) { memcpy(to, &a, 2 * sizeof(float)); }
 /* The lanes' sign bits. */
 C2D_INLINE uint32_t c2d_f4_bits(c2d_f4 a) {
     return a.u[0] >> 31 | a.u[1] >> 31 << 1 | a.u[2] >> 31 << 2 | a.u[3] >> 31 << 3;
@@ -65,6 +66,12 @@ C2D_INLINE c2d_f4 c2d_f4_swap_halves(c2d_f4 a) {
 }
 C2D_INLINE c2d_f4 c2d_f4_evens(c2d_f4 a) { return (c2d_f4){.u = {a.u[0], a.u[0], a.u[2], a.u[2]}}; }
 C2D_INLINE c2d_f4 c2d_f4_odds(c2d_f4 a) { return (c2d_f4){.u = {a.u[1], a.u[1], a.u[3], a.u[3]}}; }
+/* A mask of the halves in which no bit is set. */
+C2D_INLINE c2d_f4 c2d_f4_zero_pairs(c2d_f4 a) {
+    uint32_t low = (a.u[0] | a.u[1]) ? 0 : UINT32_MAX;
+    uint32_t high = (a.u[2] | a.u[3]) ? 0 : UINT32_MAX;
+    return (c2d_f4){.u = {low, low, high, high}};
+}
 C2D_INLINE c2d_f4 c2d_f4_low_halves(c2d_f4 a, c2d_f4 b) {
     return (c2d_f4){.u = {a.u[0], a.u[1], b.u[0], b.u[1]}};
 }

@@ -4,7 +4,7 @@
 
 #include "base/compiler.h"
 
-#include <emmintrin.h>
+#include <immintrin.h>
 
 typedef __m128 c2d_f4;
 
@@ -12,6 +12,9 @@ C2D_INLINE c2d_f4 c2d_f4_load(const void *from) { return _mm_loadu_ps((const flo
 C2D_INLINE void c2d_f4_store(void *to, c2d_f4 a) { _mm_storeu_ps((float *)to, a); }
 C2D_INLINE c2d_f4 c2d_f4_load_pair(const void *from) {
     return _mm_castsi128_ps(_mm_loadl_epi64((const __m128i *)from));
+}
+C2D_INLINE void c2d_f4_store_pair(void *to, c2d_f4 a) {
+    _mm_storel_epi64((__m128i *)to, _mm_castps_si128(a));
 }
 C2D_INLINE c2d_f4 c2d_f4_splat(float a) { return _mm_set1_ps(a); }
 C2D_INLINE c2d_f4 c2d_f4_set(float a, float b, float c, float d) { return _mm_setr_ps(a, b, c, d); }
@@ -37,6 +40,14 @@ C2D_INLINE c2d_f4 c2d_f4_swap_pairs(c2d_f4 a) { return C2D_PERMUTE(a, _MM_SHUFFL
 C2D_INLINE c2d_f4 c2d_f4_swap_halves(c2d_f4 a) { return C2D_PERMUTE(a, _MM_SHUFFLE(1, 0, 3, 2)); }
 C2D_INLINE c2d_f4 c2d_f4_evens(c2d_f4 a) { return C2D_PERMUTE(a, _MM_SHUFFLE(2, 2, 0, 0)); }
 C2D_INLINE c2d_f4 c2d_f4_odds(c2d_f4 a) { return C2D_PERMUTE(a, _MM_SHUFFLE(3, 3, 1, 1)); }
+C2D_INLINE c2d_f4 c2d_f4_zero_pairs(c2d_f4 a) {
+#if defined(C2D_SIMD_AVX2)
+    return _mm_castsi128_ps(_mm_cmpeq_epi64(_mm_castps_si128(a), _mm_setzero_si128()));
+#else
+    c2d_f4 zeros = _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_castps_si128(a), _mm_setzero_si128()));
+    return c2d_f4_and(zeros, c2d_f4_swap_pairs(zeros));
+#endif
+}
 C2D_INLINE c2d_f4 c2d_f4_low_halves(c2d_f4 a, c2d_f4 b) { return _mm_movelh_ps(a, b); }
 C2D_INLINE c2d_f4 c2d_f4_high_halves(c2d_f4 a, c2d_f4 b) { return _mm_movehl_ps(b, a); }
 

@@ -5,13 +5,17 @@
 #include "convex/filter/result.h"
 
 /* The four axes of two boxes, one to a lane. */
-C2D_INLINE c2d_verdict c2d_boxes_overlap(const c2d_view *view) {
+C2D_INLINE c2d_f4 c2d_box_gaps(const c2d_view *view) {
     c2d_f4 own = c2d_pairs_load(&view->shapes[0]->half, &view->shapes[1]->half);
     c2d_f4 other = c2d_f4_swap_halves(own);
     c2d_f4 turn = c2d_f4_abs(c2d_view_relative(view));
     c2d_f4 reach = c2d_f4_add(c2d_f4_mul(c2d_f4_evens(turn), other),
                               c2d_f4_mul(c2d_f4_odds(turn), c2d_f4_swap_pairs(other)));
-    c2d_f4 gaps = c2d_f4_sub(c2d_f4_abs(c2d_view_seen(view)), c2d_f4_add(own, reach));
+    return c2d_f4_sub(c2d_f4_abs(c2d_view_seen(view)), c2d_f4_add(own, reach));
+}
+
+C2D_INLINE c2d_verdict c2d_boxes_overlap(const c2d_view *view) {
+    c2d_f4 gaps = c2d_box_gaps(view);
     gaps = c2d_f4_max(gaps, c2d_f4_swap_halves(gaps));
     return c2d_verdict_of(view, c2d_f4_lane(c2d_f4_max(gaps, c2d_f4_swap_pairs(gaps)), 0));
 }
@@ -51,9 +55,13 @@ C2D_INLINE c2d_flanks c2d_flanks_of(const c2d_view *view) {
 /* Exact, ties included. */
 C2D_INLINE bool c2d_unrotated_boxes_overlap(const c2d_view *view, bool penetrating) {
     c2d_flanks flanks = c2d_flanks_of(view);
+    uint32_t tied = c2d_f4_bits(c2d_f4_equal(flanks.low.rounded, flanks.high.rounded));
+    if (tied == 0) {
+        return c2d_f4_all(c2d_f4_less(flanks.low.rounded, flanks.high.rounded));
+    }
     c2d_f4 gaps = c2d_sums_compare(flanks.low, flanks.high);
     c2d_f4 zero = c2d_f4_splat(0);
-    return c2d_f4_bits(penetrating ? c2d_f4_less(gaps, zero) : c2d_f4_at_most(gaps, zero)) == 15;
+    return c2d_f4_all(penetrating ? c2d_f4_less(gaps, zero) : c2d_f4_at_most(gaps, zero));
 }
 
 /* The lanes of c2d_flanks in which the bounds of two unrotated shapes, radii included, exactly
@@ -71,29 +79,31 @@ C2D_INLINE uint32_t c2d_touching_flanks(const c2d_view *view) {
 
 /* Shapes whose bounds touch along a line meet where their stretches of that line do. */
 typedef struct c2d_flush {
-    c2d_verdict verdict;
+    bool meet;
     uint32_t flank;
     float start, end; /* the shared stretch, rounded */
 } c2d_flush;
 
-C2D_INLINE c2d_flush c2d_flush_of(const c2d_view *view) {
+C2D_INLINE bool c2d_find_flush(const c2d_view *view, c2d_flush *out) {
     uint32_t flanks = c2d_touching_flanks(view);
-    uint32_t flank = c2d_lowest_bit(flanks | 8);
+    if (flanks == 0 || !c2d_view_is_unrotated(view)) {
+        return false;
+    }
+    uint32_t flank = c2d_lowest_bit(flanks);
     const c2d_convex *a = view->shapes[0];
     const c2d_convex *b = view->shapes[1];
-    float shift_a = flank % 2 ? view->poses[0]->x : view->poses[0]->y;
-    float shift_b = flank % 2 ? view->poses[1]->x : view->poses[1]->y;
+    float shift_a = c2d_f4_lane(view->position, 1 - flank % 2);
+    float shift_b = c2d_f4_lane(view->position, 3 - flank % 2);
     c2d_sums ends = c2d_sums_of(c2d_f4_set(a->face_start[flank], b->face_start[flank ^ 2],
                                            b->face_end[flank ^ 2], a->face_end[flank]),
                                 c2d_f4_set(shift_a, shift_b, shift_b, shift_a));
     c2d_sums opposite = {c2d_f4_swap_halves(ends.rounded), c2d_f4_swap_halves(ends.lost)};
     uint32_t in_order =
         c2d_f4_bits(c2d_f4_at_most(c2d_sums_compare(ends, opposite), c2d_f4_splat(0)));
-    return (c2d_flush){
-        {view->valid & c2d_view_is_unrotated(view) & (flanks != 0), (in_order & 3) == 3},
-        flank,
-        c2d_maxf(c2d_f4_lane(ends.rounded, 0), c2d_f4_lane(ends.rounded, 1)),
-        c2d_minf(c2d_f4_lane(ends.rounded, 2), c2d_f4_lane(ends.rounded, 3))};
+    *out = (c2d_flush){(in_order & 3) == 3, flank,
+                       c2d_maxf(c2d_f4_lane(ends.rounded, 0), c2d_f4_lane(ends.rounded, 1)),
+                       c2d_minf(c2d_f4_lane(ends.rounded, 2), c2d_f4_lane(ends.rounded, 3))};
+    return true;
 }
 
 /* From A to B. */
@@ -111,7 +121,8 @@ C2D_INLINE void c2d_flush_contact(const c2d_view *view, const c2d_flush *flush, 
     c2d_vec2 second = first;
     *(flush->flank % 2 ? &first.x : &first.y) = flush->start;
     *(flush->flank % 2 ? &second.x : &second.y) = flush->end;
-    c2d_write_contact(out, normal, 0, flush->start < flush->end, first, second);
+    c2d_write_contact(out, c2d_pairs_of(normal), 0, flush->start < flush->end,
+                      c2d_pairs_load(&first, &second));
 }
 
 #endif

@@ -5,119 +5,135 @@
 #include "convex/filter/edges.h"
 #include "convex/filter/result.h"
 
-C2D_INLINE float c2d_squared_centre_distance(const c2d_view *view) {
-    return c2d_f4_lane(c2d_pairs_sum(c2d_f4_mul(view->between, view->between)), 0);
+/* In every lane. */
+C2D_INLINE c2d_f4 c2d_squared_centre_distance(const c2d_view *view) {
+    return c2d_pairs_sum(c2d_f4_mul(view->between, view->between));
 }
 
-/* With u = 2^-24, the distance d is off by at most u (3 d + 12 r), so its square is off by less
- * than 32 u (d^2 + r^2). Rotations scale neither, so their drift plays no part. */
+/* With u = 2^-24, the distance d is off by at most u (3 d + 12 r). Near d = r, its square and that
+ * of r then differ from the truth by under 40 u, which is at most 40 floats. Rotations scale
+ * neither, so their drift plays no part. */
 C2D_INLINE c2d_verdict c2d_discs_overlap(const c2d_view *view) {
-    float square = c2d_squared_centre_distance(view);
-    float limit = view->radius * view->radius;
-    return (c2d_verdict){fabsf(square - limit) >
-                             0x1p-19F * (square + limit) + C2D_LEAST_LENGTH * C2D_LEAST_LENGTH,
-                         square < limit};
+    int32_t apart = c2d_floats_between(view->radius * view->radius,
+                                       c2d_f4_lane(c2d_squared_centre_distance(view), 0));
+    return (c2d_verdict){c2d_more_than(apart, 64), apart < 0};
 }
 
+/* The first two lanes test the box shrunk by the error, and the other two the box grown by it. */
 C2D_INLINE c2d_verdict c2d_disc_box_overlap(const c2d_view *view) {
+    c2d_f4 seen = c2d_f4_abs(c2d_view_seen(view));
     c2d_f4 half = c2d_f4_load_pair(&view->shapes[1]->half);
-    c2d_f4 gaps = c2d_f4_sub(c2d_f4_swap_halves(c2d_f4_abs(c2d_view_seen(view))), half);
+    c2d_f4 errors = c2d_f4_xor(c2d_f4_splat(view->error), c2d_f4_set(0, 0, -0.0F, -0.0F));
+    c2d_f4 gaps = c2d_f4_add(c2d_f4_high_halves(seen, seen),
+                             c2d_f4_sub(errors, c2d_f4_low_halves(half, half)));
     c2d_f4 outside = c2d_f4_max(gaps, c2d_f4_splat(0));
-    float distance = sqrtf(c2d_f4_lane(c2d_pairs_sum(c2d_f4_mul(outside, outside)), 0));
-    float inside = c2d_minf(c2d_f4_lane(c2d_f4_max(gaps, c2d_f4_swap_pairs(gaps)), 0), 0);
-    return c2d_verdict_of(view, distance + (inside - view->radius));
+    float radius = view->shapes[0]->radius;
+    uint32_t within = c2d_f4_bits(
+        c2d_f4_at_most(c2d_pairs_sum(c2d_f4_mul(outside, outside)), c2d_f4_splat(radius * radius)));
+    return (c2d_verdict){within != 12, within & 1};
 }
 
 /* A centre that is far from every edge is well inside all of them if it is inside, so one that is
  * outside any is outside. */
 C2D_INLINE c2d_verdict c2d_disc_polygon_overlap(const c2d_view *view) {
-    c2d_edges edges = c2d_edges_from(view->shapes[1]->lanes, c2d_pairs_get(c2d_view_seen(view), 1));
+    c2d_edges edges = c2d_edges_seen(view, 1, 0);
     c2d_f8 squares = c2d_edges_squares(edges.height, edges.progress, edges.length);
-    bool inside = c2d_f8_below(edges.height, -view->error) == C2D_ALL_LANES;
-    bool hit = inside | c2d_any_within(view, squares);
-    bool miss = (c2d_f8_above(edges.height, 0) != 0) & c2d_all_beyond(view, squares);
+    c2d_f8 heights = edges.height;
+    for (uint32_t block = 1; block < c2d_blocks(view, 1); block++) {
+        edges = c2d_edges_seen(view, 1, block);
+        squares =
+            c2d_f8_min(squares, c2d_edges_squares(edges.height, edges.progress, edges.length));
+        heights = c2d_f8_max(heights, edges.height);
+    }
+    bool hit =
+        (c2d_f8_below(heights, -view->error) == C2D_ALL_LANES) | c2d_any_within(view, squares);
+    bool miss = (c2d_f8_bits(heights) != C2D_ALL_LANES) & c2d_all_beyond(view, squares);
     return (c2d_verdict){hit | miss, hit};
 }
 
 /* The way from the disc's centre to the nearest point on the boundary of B's core. */
 typedef struct c2d_bearing {
     c2d_verdict verdict;
-    float distance;  /* negative from inside */
-    c2d_vec2 normal; /* from A to B, in the world */
+    float distance; /* negative from inside */
+    c2d_f4 normal;  /* from A to B, in the world, in both pairs */
     bool normal_is_sure;
 } c2d_bearing;
 
 C2D_INLINE c2d_bearing c2d_disc_bearing(const c2d_view *view) {
-    float distance = sqrtf(c2d_squared_centre_distance(view) + 0x1p-126F);
-    c2d_verdict verdict = c2d_discs_overlap(view);
-    verdict.sure &= distance + view->radius > 0x1p-36F;
-    return (c2d_bearing){verdict, distance,
-                         c2d_pairs_get(c2d_f4_div(view->between, c2d_f4_splat(distance)), 0),
-                         distance > 0x1p17F * view->slack + 0x1p-50F};
-}
-
-/* The nearest point is on the edge that the centre is furthest outside, if one edge stands out.
- * Past that edge's end the normal turns by the error over the distance. */
-C2D_INLINE c2d_bearing c2d_polygon_bearing(const c2d_view *view) {
-    const c2d_convex *polygon = view->shapes[1];
-    c2d_edges edges = c2d_edges_from(polygon->lanes, c2d_pairs_get(c2d_view_seen(view), 1));
-    float height = c2d_f8_greatest(edges.height);
-    uint32_t rivals =
-        c2d_f8_above(edges.height, height - 2 * view->error) & c2d_live_lanes(polygon);
-    uint32_t lane = c2d_lowest_bit(rivals | 0x80U);
-
-    float progresses[8];
-    c2d_f8_store(progresses, edges.progress);
-    float progress = progresses[lane];
-    float length = polygon->lanes->length[lane];
-    float beyond = progress - c2d_clampf(progress, 0, length);
-    /* From inside, the foot is always on the edge, and a tiny height stands for its direction. */
-    float rise = c2d_maxf(height, C2D_LEAST_LENGTH);
-    float run = c2d_clampf(beyond, -0x1p60F * c2d_maxf(height, 0), 0x1p60F * c2d_maxf(height, 0));
-    float distance = sqrtf(rise * rise + run * run);
-    c2d_vec2 outward =
-        c2d_turnf(c2d_pairs_get(view->rotation, 1), c2d_lane_normal(polygon->lanes, lane));
-
-    c2d_bearing bearing;
-    bearing.distance = distance + c2d_minf(height, 0);
-    bearing.normal = c2d_turnf(outward, (c2d_vec2){-rise / distance, -run / distance});
-    bearing.verdict = c2d_verdict_of(view, bearing.distance - view->radius);
-    bool on_edge = c2d_minf(progress, length - progress) > view->error;
-    bearing.verdict.sure &= c2d_view_is_precise(view) & c2d_at_most_one(rivals) &
-                            (on_edge | (fabsf(height) > view->error));
-    bearing.normal_is_sure = on_edge | (height < 0) | (distance > 0x1p16F * view->error);
+    c2d_f4 distance = c2d_f4_sqrt(c2d_squared_centre_distance(view));
+    c2d_bearing bearing = {c2d_discs_overlap(view), c2d_f4_lane(distance, 0),
+                           c2d_f4_div(c2d_f4_low_halves(view->between, view->between), distance),
+                           true};
+    float least = 0x1p17F * view->slack + 0x1p-36F;
+    bearing.verdict.sure &= c2d_f4_lane(c2d_squared_centre_distance(view), 0) > least * least;
     return bearing;
 }
 
-C2D_INLINE c2d_verdict c2d_bearing_contact(const c2d_view *view, const c2d_bearing *bearing,
-                                           bool swapped, c2d_contact *out) {
-    c2d_verdict verdict = bearing->verdict;
-    verdict.sure &= view->valid & (bearing->normal_is_sure | !verdict.hit);
-    float depth = view->radius - bearing->distance;
-    c2d_vec2 point = c2d_view_point(
-        view, 0, c2d_scalef(bearing->normal, view->shapes[0]->radius - 0.5F * depth));
+/* The nearest point is on the edge that the centre is furthest outside, if one edge stands out.
+ * Past that edge's end the normal turns by the error over the distance. This filter turns nothing
+ * between frames, so its true error is under half the view's. */
+C2D_INLINE c2d_bearing c2d_polygon_bearing(const c2d_view *view) {
+    c2d_per_edge heights;
+    c2d_f8 progresses[C2D_MAX_BLOCKS];
+    heights.count = c2d_blocks(view, 1);
+    uint32_t block = 0;
+    do {
+        c2d_edges edges = c2d_edges_seen(view, 1, block);
+        heights.blocks[block] = edges.height;
+        progresses[block] = edges.progress;
+    } while (++block < heights.count);
+    float height = c2d_f8_greatest(c2d_per_edge_max(&heights));
+    c2d_bearing bearing = {{c2d_view_is_precise(view), false}, height, c2d_f4_splat(0), true};
+    uint32_t rivals =
+        c2d_per_edge_from(&heights, height - 2 * view->error) & c2d_live_lanes(view->shapes[1]);
+    uint32_t lane = c2d_lowest_bit(rivals);
+    float progress = c2d_f8_lane(progresses[view->wide ? lane / 8 : 0], c2d_slot_of(view, lane));
+    float inset = c2d_minf(progress, c2d_lane_length(view, 1, lane) - progress);
+    c2d_f4 inward = c2d_pairs_turn(c2d_f4_high_halves(view->rotation, view->rotation),
+                                   c2d_pairs_of(c2d_lane_normal(view, 1, lane)));
+
+    /* From inside the foot is always on the edge, and a height of zero needs a direction. */
+    float rise = c2d_maxf(height, C2D_LEAST_LENGTH);
+    float run = c2d_maxf(c2d_minf(-inset, 0x1p60F * height), 0);
+    float distance = sqrtf(rise * rise + run * run);
+    c2d_f4 turn = c2d_pairs_of((c2d_vec2){-rise, copysignf(run, -progress)});
+    bearing.distance = distance + c2d_minf(height, 0);
+    bearing.normal = c2d_f4_div(c2d_pairs_turn(inward, turn), c2d_f4_splat(distance));
+    float gap = bearing.distance - view->radius;
+    bearing.verdict.hit = gap < 0;
+    bearing.verdict.sure = bearing.verdict.sure && c2d_at_most_one(rivals) &&
+                           c2d_minf(fabsf(gap), c2d_maxf(inset, fabsf(height))) > view->error;
+    bearing.normal_is_sure = c2d_maxf(c2d_maxf(inset, -height), 0x1p-16F * distance) > view->error;
+    return bearing;
+}
+
+C2D_INLINE c2d_verdict c2d_bearing_contact(const c2d_view *view, c2d_bearing bearing, bool swapped,
+                                           c2d_contact *out) {
+    if (C2D_UNLIKELY(!bearing.verdict.sure || (!bearing.normal_is_sure & bearing.verdict.hit))) {
+        return (c2d_verdict){false, false};
+    }
+    float midway = 0.5F * (bearing.distance + (view->shapes[0]->radius - view->shapes[1]->radius));
     c2d_contact scratch;
-    c2d_write_contact(c2d_target(verdict.sure & verdict.hit, out, &scratch),
-                      c2d_scalef(bearing->normal, swapped ? -1.0F : 1.0F), depth, false, point,
-                      point);
-    return verdict;
+    c2d_write_contact(c2d_target(bearing.verdict.hit, out, &scratch),
+                      swapped ? c2d_pairs_scale(bearing.normal, -1) : bearing.normal,
+                      view->radius - bearing.distance, false,
+                      c2d_view_points(view, 0, c2d_pairs_scale(bearing.normal, midway)));
+    return (c2d_verdict){true, bearing.verdict.hit};
 }
 
 /* Apart, the two points lie a radius from each core. Overlapping, one point serves for both: the
  * nearest to the centre that is in B. */
-C2D_INLINE c2d_verdict c2d_bearing_distance(const c2d_view *view, const c2d_bearing *bearing,
-                                            bool swapped, float *distance, c2d_nearest *out) {
-    c2d_verdict verdict = bearing->verdict;
-    verdict.sure &= view->valid;
-    *distance = c2d_maxf(bearing->distance - view->radius, 0);
-    if (out && verdict.sure) {
-        float to_b = c2d_maxf(bearing->distance - view->shapes[1]->radius, 0);
+C2D_INLINE bool c2d_bearing_distance(const c2d_view *view, c2d_bearing bearing, bool swapped,
+                                     float *distance, c2d_nearest *out) {
+    *distance = c2d_maxf(bearing.distance - view->radius, 0);
+    if (out && bearing.verdict.sure) {
+        float to_b = c2d_maxf(bearing.distance - view->shapes[1]->radius, 0);
         float to_a = c2d_minf(view->shapes[0]->radius, to_b);
-        c2d_vec2 on_a = c2d_view_point(view, 0, c2d_scalef(bearing->normal, to_a));
-        c2d_vec2 on_b = c2d_view_point(view, 0, c2d_scalef(bearing->normal, to_b));
-        c2d_write_nearest(out, swapped ? on_b : on_a, swapped ? on_a : on_b);
+        c2d_f4 ways =
+            swapped ? c2d_f4_set(to_b, to_b, to_a, to_a) : c2d_f4_set(to_a, to_a, to_b, to_b);
+        c2d_write_nearest(out, c2d_view_points(view, 0, c2d_f4_mul(bearing.normal, ways)));
     }
-    return verdict;
+    return bearing.verdict.sure;
 }
 
 #endif

@@ -1,98 +1,118 @@
-/* The contact between shapes of two to eight vertices, by the separating axis theorem. The axis of
- * least overlap gives the reference edge, and the other shape's edge that faces it most squarely is
+/* The contact between capsules and polygons, by the separating axis theorem. The axis of least
+ * overlap gives the reference edge, and the other shape's edge that faces it most squarely is
  * clipped to its span. */
 #ifndef C2D_CONVEX_FILTER_POLYGON_CONTACT_H
 #define C2D_CONVEX_FILTER_POLYGON_CONTACT_H
 
+#include "convex/filter/box.h"
 #include "convex/filter/edges.h"
-#include "convex/filter/result.h"
 
-/* The incident edge, measured against the reference edge. Lanes 0 and 1 of the vectors are for the
- * deeper and the shallower end. */
-typedef struct c2d_clipped_edge {
-    c2d_vec2 start, along; /* in its own frame */
-    c2d_vec2 inward;       /* the reference's normal, in that frame */
-    float places[2];       /* how far along it each clipped end is */
-    float heights[2];      /* how far outside the reference each is */
-    bool faces_span;       /* the deeper end is surely beside the reference edge */
-} c2d_clipped_edge;
+/* The incident edge in the reference edge's terms: x is the height outside it, and y the progress
+ * along it. The incident edge runs backward along it. */
+typedef struct c2d_incidence {
+    c2d_vec2 start, along;
+    float length;
+} c2d_incidence;
 
-C2D_INLINE c2d_clipped_edge c2d_clip_incident(const c2d_view *view, uint32_t which, uint32_t lane) {
-    const c2d_lanes *reference = view->shapes[which]->lanes;
-    const c2d_lanes *incident = view->shapes[1 - which]->lanes;
-    c2d_vec2 own_normal = c2d_lane_normal(reference, lane);
-    c2d_vec2 normal = c2d_unturnf(c2d_pairs_get(c2d_view_relative(view), which), own_normal);
-    c2d_f8 facing = c2d_f8_dot(c2d_f8_load(incident->nx), c2d_f8_load(incident->ny),
-                               c2d_f8_splat(normal.x), c2d_f8_splat(normal.y));
-    uint32_t edge = c2d_f8_find(facing, c2d_f8_least(facing));
+C2D_INLINE c2d_incidence c2d_incidence_on(const c2d_view *view, c2d_edge_choice edge) {
+    uint32_t other = 1 - edge.which;
+    c2d_f4 own_normal = c2d_pairs_of(c2d_lane_normal(view, edge.which, edge.lane));
+    c2d_f4 normal =
+        c2d_pairs_unturn(c2d_pairs_repeat(c2d_view_relative(view), edge.which), own_normal);
+    c2d_per_edge facing =
+        c2d_project_own(view, other, c2d_pairs_get(c2d_pairs_scale(normal, -1), 0), true);
+    uint32_t lane =
+        c2d_lowest_bit(c2d_per_edge_from(&facing, c2d_f8_greatest(c2d_per_edge_max(&facing))));
 
-    c2d_vec2 seen = c2d_pairs_get(c2d_view_seen(view), which);
-    c2d_vec2 centre = {seen.x - reference->x[lane], seen.y - reference->y[lane]};
-    c2d_vec2 start = c2d_lane_start(incident, edge);
-    c2d_vec2 along = {-incident->ny[edge], incident->nx[edge]};
-    float height = c2d_dotf(own_normal, centre) + c2d_dotf(normal, start);
-    float progress = c2d_crossf(own_normal, centre) + c2d_crossf(normal, start);
-    float rise = c2d_dotf(normal, along);
-    float run = c2d_crossf(along, normal); /* backward along the reference, so positive */
-    float length = incident->length[edge];
-    float span = reference->length[lane];
-
-    /* A steep edge is all but its deeper end away from the reference, and is not clipped. */
-    bool steep = fabsf(rise) >= run;
-    bool rises = rise > 0;
-    float slope = c2d_maxf(run, 0.5F);
-    float ends[4] = {c2d_clampf((progress - span) / slope, 0, length),
-                     c2d_clampf(progress / slope, 0, length), 0, length};
-    float first = ends[2 * steep + !rises];
-    float second = ends[2 * steep + (rises ^ steep)];
-    float foot = progress - ends[2 + !rises] * run;
-    bool parallel = (fabsf(rise) <= 0x1p-19F) & (ends[1] - ends[0] > 2 * view->error);
-    return (c2d_clipped_edge){start,
-                              along,
-                              normal,
-                              {first, second},
-                              {height + first * rise, height + second * rise},
-                              parallel | (c2d_minf(foot, span - foot) > view->error)};
+    c2d_vec2 start = c2d_lane_start(view, other, lane);
+    c2d_vec2 outward = c2d_lane_normal(view, other, lane);
+    c2d_f4 both = c2d_pairs_unturn(normal, c2d_f4_set(start.x, start.y, -outward.y, outward.x));
+    c2d_f4 centre = c2d_f4_sub(c2d_pairs_repeat(c2d_view_seen(view), edge.which),
+                               c2d_pairs_of(c2d_lane_start(view, edge.which, edge.lane)));
+    return (c2d_incidence){c2d_pairs_get(c2d_f4_add(both, c2d_pairs_unturn(own_normal, centre)), 0),
+                           c2d_pairs_get(both, 1), c2d_lane_length(view, other, lane)};
 }
 
-/* Where a clipped end meets the other surface, midway between the two, in the world. */
-C2D_INLINE c2d_vec2 c2d_clipped_point(const c2d_view *view, uint32_t incident,
-                                      const c2d_clipped_edge *edge, uint32_t end) {
-    float lift = view->shapes[incident]->radius + 0.5F * (edge->heights[end] - view->radius);
-    c2d_vec2 local = {edge->start.x + edge->places[end] * edge->along.x - lift * edge->inward.x,
-                      edge->start.y + edge->places[end] * edge->along.y - lift * edge->inward.y};
-    return c2d_view_point(view, incident,
-                          c2d_turnf(c2d_pairs_get(view->rotation, incident), local));
+/* Whether the incident edge's deeper end is surely beside the reference edge, or they are parallel
+ * and surely face each other. */
+C2D_INLINE bool c2d_faces_span(const c2d_view *view, const c2d_incidence *incident, float span) {
+    float first = incident->start.y;
+    float last = first + incident->length * incident->along.y;
+    float deeper = incident->along.x > 0 ? first : last;
+    bool parallel = fabsf(incident->along.x) <= 0x1p-19F;
+    return c2d_minf(parallel ? first : deeper, span - (parallel ? last : deeper)) > view->error;
+}
+
+/* Finishes a contact on a reference edge whose `gap` is less than the radius. */
+C2D_INLINE bool c2d_write_clipped_contact(const c2d_view *view, c2d_edge_choice edge, float gap,
+                                          c2d_contact *out) {
+    c2d_incidence incident = c2d_incidence_on(view, edge);
+    float span = c2d_lane_length(view, edge.which, edge.lane);
+    if (C2D_UNLIKELY(!c2d_view_is_precise(view) || gap >= view->radius - view->error) ||
+        (gap >= -view->error && !c2d_faces_span(view, &incident, span))) {
+        return false;
+    }
+    /* The places along the incident edge where it enters and leaves the span. A steep edge gives
+     * its deeper end alone, which is not clipped. */
+    c2d_f4 zero = c2d_f4_splat(0);
+    c2d_f4 along = c2d_pairs_of(incident.along);
+    c2d_f4 start = c2d_pairs_of(incident.start);
+    c2d_f4 length = c2d_f4_splat(incident.length);
+    c2d_f4 rises = c2d_f4_less(zero, c2d_f4_evens(along));
+    c2d_f4 steep = c2d_f4_less(c2d_f4_splat(-0.7071F), c2d_f4_odds(along));
+    c2d_f4 places = c2d_f4_div(c2d_f4_sub(c2d_f4_set(span, span, 0, 0), c2d_f4_odds(start)),
+                               c2d_f4_odds(along));
+    places = c2d_f4_min(c2d_f4_max(places, zero), length);
+    places = c2d_f4_select(steep, c2d_f4_and_not(length, rises),
+                           c2d_f4_select(rises, places, c2d_f4_swap_halves(places)));
+
+    c2d_f4 ends = c2d_f4_add(start, c2d_f4_mul(places, along));
+    c2d_f4 deeper = c2d_f4_low_halves(ends, ends);
+    c2d_f4 distinct = c2d_f4_less(c2d_f4_splat(view->error),
+                                  c2d_f4_abs(c2d_f4_sub(places, c2d_f4_swap_halves(places))));
+    c2d_f4 kept =
+        c2d_f4_and(distinct, c2d_f4_at_most(c2d_f4_evens(ends), c2d_f4_splat(view->radius)));
+    ends = c2d_f4_select(kept, ends, deeper);
+
+    /* Midway between the surfaces, then back to the world. */
+    float lift = view->shapes[edge.which]->radius - 0.5F * view->radius;
+    ends = c2d_f4_add(c2d_f4_mul(ends, c2d_f4_set(0.5F, 1, 0.5F, 1)), c2d_f4_set(lift, 0, lift, 0));
+    c2d_vec2 corner = c2d_lane_start(view, edge.which, edge.lane);
+    c2d_vec2 outward = c2d_lane_normal(view, edge.which, edge.lane);
+    c2d_f4 side = c2d_pairs_turn(c2d_pairs_repeat(view->rotation, edge.which),
+                                 c2d_f4_set(outward.x, outward.y, corner.x, corner.y));
+    c2d_f4 offsets = c2d_f4_add(c2d_f4_high_halves(side, side),
+                                c2d_pairs_turn(c2d_f4_low_halves(side, side), ends));
+    c2d_write_contact(out, c2d_f4_xor(side, c2d_f4_splat(c2d_float_of_bits(edge.which << 31))),
+                      view->radius - gap, c2d_f4_bits(kept) >> 3,
+                      c2d_view_points(view, edge.which, offsets));
+    return true;
 }
 
 /* Round shapes whose cores are apart are called only if a vertex faces an edge. */
 C2D_INLINE c2d_verdict c2d_polygons_contact(const c2d_view *view, c2d_contact *out) {
-    c2d_f8 from_a = c2d_view_separations(view, 0);
-    c2d_f8 from_b = c2d_view_separations(view, 1);
-    c2d_f8 gaps = c2d_f8_max(from_a, from_b);
-    if (c2d_f8_above(gaps, view->radius + view->error) != 0) {
-        return (c2d_verdict){view->valid, false};
+    const c2d_per_edge gaps[2] = {c2d_view_gaps(view, 0, false), c2d_view_gaps(view, 1, false)};
+    c2d_f8 widest = c2d_both_max(gaps);
+    if (c2d_f8_above(widest, view->radius + view->error) != 0) {
+        return (c2d_verdict){true, false};
     }
-    float gap = c2d_f8_greatest(gaps);
-    uint32_t best =
-        c2d_lowest_bit(c2d_f8_bits(c2d_f8_equal(from_a, c2d_f8_splat(gap))) |
-                       c2d_f8_bits(c2d_f8_equal(from_b, c2d_f8_splat(gap))) << 8 | 0x8000U);
-    uint32_t which = best / 8;
-    c2d_clipped_edge edge = c2d_clip_incident(view, which, best % 8);
-    if (C2D_UNLIKELY(!(view->valid & c2d_view_is_precise(view) &
-                       (gap < view->radius - view->error) &
-                       ((gap < -view->error) | edge.faces_span)))) {
-        return (c2d_verdict){false, false};
+    float gap = c2d_f8_greatest(widest);
+    return (c2d_verdict){c2d_write_clipped_contact(view, c2d_choose_edge(gaps, gap), gap, out),
+                         true};
+}
+
+C2D_INLINE c2d_verdict c2d_boxes_contact(const c2d_view *view, c2d_contact *out) {
+    c2d_f4 gaps = c2d_box_gaps(view);
+    if (c2d_f4_bits(c2d_f4_less(c2d_f4_splat(view->error), gaps)) != 0) {
+        return (c2d_verdict){true, false};
     }
-    bool two_points =
-        (edge.heights[1] <= view->radius) & (fabsf(edge.places[1] - edge.places[0]) > view->error);
-    c2d_vec2 points[2] = {c2d_clipped_point(view, 1 - which, &edge, 0),
-                          c2d_clipped_point(view, 1 - which, &edge, 1)};
-    c2d_vec2 normal = c2d_turnf(c2d_pairs_get(view->rotation, which),
-                                c2d_lane_normal(view->shapes[which]->lanes, best % 8));
-    c2d_write_contact(out, c2d_scalef(normal, (float)(1 - 2 * (int)which)), view->radius - gap,
-                      two_points, points[0], points[two_points]);
-    return (c2d_verdict){true, true};
+    c2d_f4 widest = c2d_f4_max(gaps, c2d_f4_swap_halves(gaps));
+    widest = c2d_f4_max(widest, c2d_f4_swap_pairs(widest));
+    uint32_t axis = c2d_lowest_bit(c2d_f4_bits(c2d_f4_equal(gaps, widest)));
+    /* A box's edges face -y, +x, +y and -x. */
+    uint32_t negative = c2d_f4_bits(c2d_view_seen(view)) >> axis & 1;
+    c2d_edge_choice edge = {axis / 2, (1 + axis % 2 + 2 * negative) % 4};
+    return (c2d_verdict){c2d_write_clipped_contact(view, edge, c2d_f4_lane(widest, 0), out), true};
 }
 
 #endif

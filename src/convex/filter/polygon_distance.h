@@ -1,139 +1,154 @@
-/* Overlap and distance of shapes of two to eight vertices: by separating axes if the cores meet,
- * and by every vertex against every edge if they do not. */
+/* Overlap and distance of capsules and polygons: by separating axes if the cores meet, and by every
+ * vertex against every edge if they do not. */
 #ifndef C2D_CONVEX_FILTER_POLYGON_DISTANCE_H
 #define C2D_CONVEX_FILTER_POLYGON_DISTANCE_H
 
 #include "convex/filter/edges.h"
 #include "convex/filter/result.h"
 
-C2D_INLINE c2d_verdict c2d_cores_overlap(const c2d_view *view) {
-    c2d_f8 gaps = c2d_f8_max(c2d_view_separations(view, 0), c2d_view_separations(view, 1));
+C2D_INLINE c2d_verdict c2d_cores_overlap(const c2d_view *view, bool rough) {
+    c2d_per_edge from_a = c2d_view_gaps(view, 0, rough);
+    c2d_per_edge from_b = c2d_view_gaps(view, 1, rough);
+    c2d_f8 gaps = c2d_f8_max(c2d_per_edge_max(&from_a), c2d_per_edge_max(&from_b));
     bool hit = c2d_f8_below(gaps, -view->error) == C2D_ALL_LANES;
     return (c2d_verdict){hit | (c2d_f8_above(gaps, view->error) != 0), hit};
 }
 
-/* The squared distance of vertex i from each edge, with i in place of its last three bits. */
-C2D_INLINE c2d_f8 c2d_tagged_squares(const c2d_edges *edges, const c2d_lanes *other, uint32_t i) {
-    static const float tags[8] = {0,         0x1p-149F, 0x2p-149F, 0x3p-149F,
-                                  0x4p-149F, 0x5p-149F, 0x6p-149F, 0x7p-149F};
-    c2d_f8 x = c2d_f8_splat(other->x[i]);
-    c2d_f8 y = c2d_f8_splat(other->y[i]);
+/* A square carries the number of its vertex in its last bits, so that a minimum finds both. */
+C2D_INLINE uint32_t c2d_tag_mask(const c2d_view *view) {
+    return view->wide ? C2D_MAX_LANES - 1 : 7;
+}
+
+/* Minus the squared distance of vertex i of the other shape from each edge, tagged. */
+C2D_INLINE c2d_f8 c2d_tagged_nearness(const c2d_view *view, const c2d_edges *edges, uint32_t other,
+                                      uint32_t i) {
+    c2d_vec2 vertex = c2d_lane_start(view, other, i);
+    c2d_f8 x = c2d_f8_splat(vertex.x);
+    c2d_f8 y = c2d_f8_splat(vertex.y);
     c2d_f8 squares = c2d_edges_squares(
         c2d_f8_add(c2d_f8_dot(edges->nx, edges->ny, x, y), edges->height),
         c2d_f8_add(c2d_f8_cross(edges->nx, edges->ny, x, y), edges->progress), edges->length);
-    return c2d_f8_or(c2d_f8_and_not(squares, c2d_f8_splat(tags[7])), c2d_f8_splat(tags[i]));
+    return c2d_f8_or(c2d_f8_and_not(squares, c2d_f8_splat(c2d_float_of_bits(c2d_tag_mask(view)))),
+                     c2d_f8_splat(c2d_float_of_bits(0x80000000U | i)));
 }
 
-C2D_INLINE c2d_f8 c2d_nearest_of_four(const c2d_edges *edges, const c2d_lanes *other, uint32_t i) {
-    return c2d_f8_min(
-        c2d_f8_min(c2d_tagged_squares(edges, other, i), c2d_tagged_squares(edges, other, i + 1)),
-        c2d_f8_min(c2d_tagged_squares(edges, other, i + 2),
-                   c2d_tagged_squares(edges, other, i + 3)));
+C2D_INLINE c2d_f8 c2d_nearest_of_four(const c2d_view *view, const c2d_edges *edges, uint32_t other,
+                                      uint32_t i) {
+    return c2d_f8_max(c2d_f8_max(c2d_tagged_nearness(view, edges, other, i),
+                                 c2d_tagged_nearness(view, edges, other, i + 1)),
+                      c2d_f8_max(c2d_tagged_nearness(view, edges, other, i + 2),
+                                 c2d_tagged_nearness(view, edges, other, i + 3)));
 }
 
 /* For each edge of one shape, the nearest vertex of the other. */
-C2D_INLINE c2d_f8 c2d_nearest_vertices(const c2d_view *view, uint32_t which) {
-    const c2d_convex *other = view->shapes[1 - which];
-    c2d_edges edges = c2d_edges_facing(view, which, 0);
-    c2d_f8 least = c2d_nearest_of_four(&edges, other->lanes, 0);
-    return other->count > 4 ? c2d_f8_min(least, c2d_nearest_of_four(&edges, other->lanes, 4))
-                            : least;
+C2D_INLINE c2d_per_edge c2d_nearest_vertices(const c2d_view *view, uint32_t which) {
+    c2d_per_edge nearness;
+    nearness.count = c2d_blocks(view, which);
+    uint32_t block = 0;
+    do {
+        c2d_edges edges = c2d_edges_facing(view, which, block);
+        c2d_f8 best = c2d_nearest_of_four(view, &edges, 1 - which, 0);
+        for (uint32_t quad = 1; quad < c2d_quads(view, 1 - which); quad++) {
+            best = c2d_f8_max(best, c2d_nearest_of_four(view, &edges, 1 - which, 4 * quad));
+        }
+        nearness.blocks[block] = best;
+    } while (++block < nearness.count);
+    return nearness;
 }
 
 C2D_INLINE c2d_verdict c2d_polygons_overlap(const c2d_view *view) {
-    c2d_verdict cores = c2d_cores_overlap(view);
-    if (view->radius == 0) {
+    c2d_verdict cores = c2d_cores_overlap(view, true);
+    if (C2D_LIKELY(view->radius == 0)) {
         return cores;
     }
-    c2d_f8 squares = c2d_f8_min(c2d_nearest_vertices(view, 0), c2d_nearest_vertices(view, 1));
+    const c2d_per_edge nearness[2] = {c2d_nearest_vertices(view, 0), c2d_nearest_vertices(view, 1)};
+    c2d_f8 squares = c2d_f8_abs(c2d_both_max(nearness));
     bool hit = cores.hit | c2d_any_within(view, squares);
     return (c2d_verdict){hit | (cores.sure & c2d_all_beyond(view, squares)), hit};
 }
 
-/* The vertices of one shape that are surely inside the other's core. */
-C2D_INLINE uint32_t c2d_buried_vertices(const c2d_view *view, uint32_t which) {
-    const c2d_lanes *own = view->shapes[which]->lanes;
-    c2d_edges edges = c2d_edges_facing(view, 1 - which, 0);
-    float nx[8];
-    float ny[8];
-    float height[8];
-    c2d_f8_store(nx, edges.nx);
-    c2d_f8_store(ny, edges.ny);
-    c2d_f8_store(height, edges.height);
-    c2d_f8 outside = c2d_f8_splat(-FLT_MAX);
-    for (uint32_t i = 0; i < 8; i++) {
-        c2d_f8 along = c2d_f8_dot(c2d_f8_splat(nx[i]), c2d_f8_splat(ny[i]), c2d_f8_load(own->x),
-                                  c2d_f8_load(own->y));
-        outside = c2d_f8_max(outside, c2d_f8_add(along, c2d_f8_splat(height[i])));
+/* Writes a vertex of one shape that is surely inside the other's core, if there is one. */
+C2D_INLINE bool c2d_write_buried_vertex(const c2d_view *view, uint32_t which, c2d_nearest *out) {
+    c2d_f4 rotation = c2d_pairs_repeat(c2d_view_relative(view), 1 - which);
+    c2d_vec2 centre = c2d_pairs_get(c2d_view_seen(view), 1 - which);
+    c2d_f8 c = c2d_f8_splat(c2d_f4_lane(rotation, 0));
+    c2d_f8 s = c2d_f8_splat(c2d_f4_lane(rotation, 1));
+    for (uint32_t block = 0; block < c2d_blocks(view, which); block++) {
+        const c2d_lanes *own = view->shapes[which]->lanes + block;
+        c2d_f8 x = c2d_f8_add(c2d_f8_cross(c, s, c2d_f8_load(own->y), c2d_f8_load(own->x)),
+                              c2d_f8_splat(centre.x));
+        c2d_f8 y = c2d_f8_add(c2d_f8_dot(c, s, c2d_f8_load(own->y), c2d_f8_load(own->x)),
+                              c2d_f8_splat(centre.y));
+        c2d_f8 outside = c2d_f8_splat(-FLT_MAX);
+        for (uint32_t i = 0; i < 4 * c2d_quads(view, 1 - which); i++) {
+            c2d_vec2 start = c2d_lane_start(view, 1 - which, i);
+            c2d_vec2 normal = c2d_lane_normal(view, 1 - which, i);
+            outside = c2d_f8_max(outside, c2d_f8_dot(c2d_f8_splat(normal.x), c2d_f8_splat(normal.y),
+                                                     c2d_f8_sub(x, c2d_f8_splat(start.x)),
+                                                     c2d_f8_sub(y, c2d_f8_splat(start.y))));
+        }
+        uint32_t buried = c2d_f8_below(outside, -view->error);
+        if (buried != 0) {
+            c2d_f4 vertex =
+                c2d_pairs_of(c2d_lane_start(view, which, 8 * block + c2d_lowest_bit(buried)));
+            c2d_write_nearest(
+                out,
+                c2d_view_points(view, which,
+                                c2d_pairs_turn(c2d_pairs_repeat(view->rotation, which), vertex)));
+            return true;
+        }
     }
-    return c2d_f8_below(outside, -view->error);
+    return false;
 }
 
-/* A vertex of one core that is in the other is a shared point. Cores that only cross have none. */
-C2D_INLINE bool c2d_write_shared_vertex(const c2d_view *view, c2d_nearest *out) {
-    uint32_t buried = c2d_buried_vertices(view, 0) | c2d_buried_vertices(view, 1) << 8;
-    if (buried == 0) {
+/* The nearest points, from an edge of one shape and a vertex of the other. Where the radii overlap,
+ * both are the same point. */
+C2D_INLINE void c2d_write_nearest_pair(const c2d_view *view, c2d_edge_choice edge, uint32_t vertex,
+                                       float distance, c2d_nearest *out) {
+    uint32_t which = edge.which;
+    c2d_f4 arm = c2d_pairs_turn(c2d_pairs_repeat(view->rotation, 1 - which),
+                                c2d_pairs_of(c2d_lane_start(view, 1 - which, vertex)));
+    c2d_vec2 start = c2d_lane_start(view, which, edge.lane);
+    c2d_vec2 normal = c2d_lane_normal(view, which, edge.lane);
+    c2d_f4 side = c2d_pairs_turn(c2d_pairs_repeat(view->rotation, which),
+                                 c2d_f4_set(start.x, start.y, -normal.y, normal.x));
+    c2d_f4 along = c2d_f4_high_halves(side, side);
+    c2d_f4 back = c2d_f4_sub(c2d_f4_low_halves(side, side),
+                             c2d_f4_add(c2d_pairs_repeat(view->between, which), arm));
+    float progress = -c2d_f4_lane(c2d_pairs_sum(c2d_f4_mul(back, along)), 0);
+    back = c2d_f4_add(
+        back,
+        c2d_pairs_scale(along, c2d_clampf(progress, 0, c2d_lane_length(view, which, edge.lane))));
+
+    float ways[2];
+    ways[which] = c2d_maxf(1 - view->shapes[which]->radius / distance, 0);
+    ways[1 - which] = c2d_minf(view->shapes[1 - which]->radius / distance, ways[which]);
+    c2d_f4 offsets =
+        c2d_f4_add(arm, c2d_f4_mul(back, c2d_f4_set(ways[0], ways[0], ways[1], ways[1])));
+    c2d_write_nearest(out, c2d_view_points(view, 1 - which, offsets));
+}
+
+/* False if unsure. Cores that only cross have no vertex to give as their shared point. */
+C2D_INLINE bool c2d_polygons_distance(const c2d_view *view, float *distance, c2d_nearest *out) {
+    c2d_verdict cores = c2d_cores_overlap(view, false);
+    *distance = 0;
+    if (C2D_UNLIKELY(!cores.sure || !c2d_view_is_precise(view))) {
         return false;
     }
-    uint32_t which = c2d_lowest_bit(buried) / 8;
-    c2d_vec2 vertex = c2d_lane_start(view->shapes[which]->lanes, c2d_lowest_bit(buried) % 8);
-    c2d_vec2 point =
-        c2d_view_point(view, which, c2d_turnf(c2d_pairs_get(view->rotation, which), vertex));
-    c2d_write_nearest(out, point, point);
-    return true;
-}
-
-/* The nearest points, from the edge in `lane` of one shape and a vertex of the other. Where the
- * radii overlap, both are the same point. */
-C2D_INLINE void c2d_write_nearest_pair(const c2d_view *view, uint32_t which, uint32_t lane,
-                                       uint32_t vertex, float distance, c2d_nearest *out) {
-    const c2d_lanes *lanes = view->shapes[which]->lanes;
-    const c2d_convex *other = view->shapes[1 - which];
-    c2d_vec2 arm =
-        c2d_turnf(c2d_pairs_get(view->rotation, 1 - which), c2d_lane_start(other->lanes, vertex));
-    c2d_vec2 rotation = c2d_pairs_get(view->rotation, which);
-    c2d_vec2 start = c2d_turnf(rotation, c2d_lane_start(lanes, lane));
-    c2d_vec2 normal = c2d_turnf(rotation, c2d_lane_normal(lanes, lane));
-    c2d_vec2 between = c2d_pairs_get(view->between, which);
-    c2d_vec2 back = {start.x - between.x - arm.x, start.y - between.y - arm.y};
-    float progress = c2d_clampf(c2d_crossf(back, normal), 0, lanes->length[lane]);
-    back = (c2d_vec2){back.x - progress * normal.y, back.y + progress * normal.x};
-
-    float to_edge = c2d_maxf(1 - view->shapes[which]->radius / distance, 0);
-    float to_vertex = c2d_minf(other->radius / distance, to_edge);
-    c2d_vec2 points[2];
-    points[which] = c2d_view_point(view, 1 - which,
-                                   (c2d_vec2){arm.x + to_edge * back.x, arm.y + to_edge * back.y});
-    points[1 - which] = c2d_view_point(
-        view, 1 - which, (c2d_vec2){arm.x + to_vertex * back.x, arm.y + to_vertex * back.y});
-    c2d_write_nearest(out, points[0], points[1]);
-}
-
-C2D_INLINE c2d_verdict c2d_polygons_distance(const c2d_view *view, float *distance,
-                                             c2d_nearest *out) {
-    c2d_verdict verdict = c2d_cores_overlap(view);
-    *distance = 0;
-    if (C2D_UNLIKELY(!(verdict.sure & view->valid & c2d_view_is_precise(view)))) {
-        return (c2d_verdict){false, false};
+    if (cores.hit) {
+        return !out || c2d_write_buried_vertex(view, 0, out) ||
+               c2d_write_buried_vertex(view, 1, out);
     }
-    if (verdict.hit) {
-        return (c2d_verdict){!out || c2d_write_shared_vertex(view, out), true};
-    }
-    c2d_f8 from_a = c2d_nearest_vertices(view, 0);
-    c2d_f8 from_b = c2d_nearest_vertices(view, 1);
-    float square = c2d_f8_least(c2d_f8_min(from_a, from_b));
-    float between_cores = sqrtf(square);
-    verdict = c2d_verdict_of(view, between_cores - view->radius);
+    const c2d_per_edge nearness[2] = {c2d_nearest_vertices(view, 0), c2d_nearest_vertices(view, 1)};
+    float best = c2d_f8_greatest(c2d_both_max(nearness));
+    float between_cores = sqrtf(-best);
+    bool sure = c2d_verdict_of(view, between_cores - view->radius).sure;
     *distance = c2d_maxf(between_cores - view->radius, 0);
-    if (out && verdict.sure) {
-        c2d_f8 least = c2d_f8_splat(square);
-        uint32_t edge = c2d_lowest_bit(c2d_f8_bits(c2d_f8_equal(from_a, least)) |
-                                       c2d_f8_bits(c2d_f8_equal(from_b, least)) << 8);
-        uint32_t tag;
-        memcpy(&tag, &square, sizeof tag);
-        c2d_write_nearest_pair(view, edge / 8, edge % 8, tag % 8, between_cores, out);
+    if (out && sure) {
+        c2d_write_nearest_pair(view, c2d_choose_edge(nearness, best),
+                               c2d_bits_of_float(best) & c2d_tag_mask(view), between_cores, out);
     }
-    return verdict;
+    return sure;
 }
 
 #endif

@@ -12,30 +12,30 @@ C2D_INLINE void c2d_name_nothing(void *result, size_t offset) {
 }
 
 /* Adding zero turns -0 into 0. */
-C2D_INLINE c2d_vec2 c2d_tidy(c2d_vec2 v) { return (c2d_vec2){v.x + 0.0F, v.y + 0.0F}; }
-C2D_INLINE c2d_vec2 c2d_scalef(c2d_vec2 v, float k) { return (c2d_vec2){v.x * k, v.y * k}; }
+C2D_INLINE void c2d_write_normal(c2d_vec2 *out, c2d_f4 normal) {
+    c2d_f4_store_pair(out, c2d_f4_add(normal, c2d_f4_splat(0)));
+}
 
-C2D_INLINE void c2d_write_contact(c2d_contact *out, c2d_vec2 normal, float depth, bool two_points,
-                                  c2d_vec2 first, c2d_vec2 second) {
-    out->normal = c2d_tidy(normal);
+/* A single vector comes as the first pair of four floats. */
+C2D_INLINE void c2d_write_contact(c2d_contact *out, c2d_f4 normal, float depth, bool two_points,
+                                  c2d_f4 points) {
+    c2d_write_normal(&out->normal, normal);
     out->depth = depth;
     out->point_count = 1U + two_points;
-    out->points[0] = first;
-    out->points[1] = second;
+    c2d_f4_store(out->points, points);
     c2d_name_nothing(out, offsetof(c2d_contact, part_a));
 }
 
-C2D_INLINE void c2d_write_nearest(c2d_nearest *out, c2d_vec2 point_a, c2d_vec2 point_b) {
-    out->point_a = point_a;
-    out->point_b = point_b;
+C2D_INLINE void c2d_write_nearest(c2d_nearest *out, c2d_f4 points) {
+    c2d_f4_store(out, points);
     c2d_name_nothing(out, offsetof(c2d_nearest, part_a));
 }
 
-C2D_INLINE void c2d_write_hit(c2d_hit *out, float fraction, c2d_vec2 point, c2d_vec2 normal,
+C2D_INLINE void c2d_write_hit(c2d_hit *out, float fraction, c2d_f4 point, c2d_f4 normal,
                               bool started) {
     out->fraction = fraction;
-    out->point = point;
-    out->normal = c2d_tidy(normal);
+    c2d_f4_store_pair(&out->point, point);
+    c2d_write_normal(&out->normal, normal);
     c2d_name_nothing(out, offsetof(c2d_hit, part_a));
     out->started_overlapping = started;
 }

@@ -21,7 +21,8 @@ typedef struct c2d_verdict {
 typedef struct c2d_view {
     const c2d_convex *shapes[2];
     const c2d_pose *poses[2];
-    bool valid;
+    bool wide;    /* a shape may have more than one block of lanes; constant in any one kernel */
+    bool precise; /* floats are good enough for lengths and normals, and not only for a decision */
     c2d_f4 position;
     c2d_f4 rotation;  /* (c, s) */
     c2d_f4 base, arm; /* the centre in the world is their sum */
@@ -29,8 +30,7 @@ typedef struct c2d_view {
     float slack;      /* the part of the error of `between` that does not shrink with it */
     float radius;     /* the sum of the radii */
     float size;       /* bounds every length in the pair */
-    float drift;      /* how far the rotations are from unit length */
-    float error;
+    float relative_error, error;
 } c2d_view;
 
 /* Each (x, y) turned by its (c, s), or turned back. */
@@ -53,6 +53,16 @@ C2D_INLINE c2d_vec2 c2d_pairs_get(c2d_f4 v, uint32_t which) {
     return (c2d_vec2){c2d_f4_lane(v, 2 * which), c2d_f4_lane(v, 2 * which + 1)};
 }
 
+/* One of the pairs, in both places. */
+C2D_INLINE c2d_f4 c2d_pairs_repeat(c2d_f4 v, uint32_t which) {
+    c2d_vec2 pairs[2];
+    c2d_f4_store(pairs, v);
+    c2d_f4 pair = c2d_f4_load_pair(&pairs[which]);
+    return c2d_f4_low_halves(pair, pair);
+}
+C2D_INLINE c2d_f4 c2d_pairs_of(c2d_vec2 v) { return c2d_f4_set(v.x, v.y, v.x, v.y); }
+C2D_INLINE c2d_f4 c2d_pairs_scale(c2d_f4 v, float k) { return c2d_f4_mul(v, c2d_f4_splat(k)); }
+
 C2D_INLINE float c2d_dotf(c2d_vec2 a, c2d_vec2 b) { return a.x * b.x + a.y * b.y; }
 C2D_INLINE float c2d_crossf(c2d_vec2 a, c2d_vec2 b) { return a.x * b.y - a.y * b.x; }
 C2D_INLINE float c2d_clampf(float a, float low, float high) {
@@ -65,29 +75,36 @@ C2D_INLINE c2d_vec2 c2d_unturnf(c2d_vec2 rotation, c2d_vec2 v) {
     return (c2d_vec2){c2d_dotf(rotation, v), c2d_crossf(rotation, v)};
 }
 
-/* Reads and checks the poses. The limit on drift leaves room for its own rounding. */
-C2D_INLINE void c2d_view_poses(c2d_view *view, const c2d_convex *a, const c2d_pose *pa,
-                               const c2d_convex *b, const c2d_pose *pb) {
+C2D_INLINE c2d_f4 c2d_lanes_in_range(c2d_f4 v) {
+    return c2d_f4_at_most(c2d_f4_abs(v), c2d_f4_splat((float)C2D_MAX_COORDINATE));
+}
+
+/* Reads the poses; false unless they are surely valid. A rotation that is further from unit length
+ * than rounding explains scales lengths by as much, and that is counted as error. */
+C2D_INLINE bool c2d_view_poses(c2d_view *view, const c2d_convex *a, const c2d_pose *pa,
+                               const c2d_convex *b, const c2d_pose *pb, bool wide) {
     c2d_f4 first = c2d_f4_load(pa);
     c2d_f4 second = c2d_f4_load(pb);
     c2d_f4 given = c2d_f4_high_halves(first, second);
-    c2d_f4 zero = c2d_f4_equal(given, c2d_f4_splat(0));
-    c2d_f4 unset = c2d_f4_and(zero, c2d_f4_swap_pairs(zero));
     view->shapes[0] = a;
     view->shapes[1] = b;
     view->poses[0] = pa;
     view->poses[1] = pb;
+    view->wide = wide;
     view->position = c2d_f4_low_halves(first, second);
-    view->rotation = c2d_f4_add(given, c2d_f4_and(unset, c2d_f4_set(1, 0, 1, 0)));
+    view->rotation = c2d_f4_or(given, c2d_f4_and(c2d_f4_zero_pairs(given), c2d_f4_set(1, 0, 1, 0)));
     view->radius = a->radius + b->radius;
 
     c2d_f4 scale = c2d_pairs_sum(c2d_f4_mul(view->rotation, view->rotation));
     c2d_f4 drift = c2d_f4_abs(c2d_f4_sub(scale, c2d_f4_splat(1)));
-    c2d_f4 in_range =
-        c2d_f4_at_most(c2d_f4_abs(view->position), c2d_f4_splat((float)C2D_MAX_COORDINATE));
-    view->valid =
-        c2d_f4_bits(c2d_f4_and(in_range, c2d_f4_less(drift, c2d_f4_splat(0.99e-4F)))) == 15;
-    view->drift = c2d_f4_lane(c2d_f4_add(drift, c2d_f4_swap_halves(drift)), 0);
+    c2d_f4 in_range = c2d_lanes_in_range(view->position);
+    view->precise = c2d_f4_all(c2d_f4_and(in_range, c2d_f4_at_most(drift, c2d_f4_splat(0x1p-22F))));
+    view->relative_error = 0x1.4p-19F;
+    if (C2D_LIKELY(view->precise)) {
+        return true;
+    }
+    view->relative_error += c2d_f4_lane(drift, 0) + c2d_f4_lane(drift, 2);
+    return c2d_f4_all(c2d_f4_and(in_range, c2d_f4_less(drift, c2d_f4_splat(0.99e-4F))));
 }
 
 C2D_INLINE bool c2d_view_is_unrotated(const c2d_view *view) {
@@ -109,7 +126,7 @@ C2D_INLINE c2d_f4 c2d_pairs_narrow(c2d_vec a, c2d_vec b) {
 }
 
 /* Floats would lose a small shape that is far from its frame's zero, so doubles place it. */
-C2D_INLINE void c2d_view_remote_centres(c2d_view *view) {
+C2D_INLINE bool c2d_view_remote_centres(c2d_view *view) {
     c2d_vec arm_a = c2d_view_turn(view, 0, c2d_convex_centre(view->shapes[0]));
     c2d_vec arm_b = c2d_view_turn(view, 1, c2d_convex_centre(view->shapes[1]));
     c2d_vec apart = c2d_sub(c2d_view_position(view, 1), c2d_view_position(view, 0));
@@ -121,40 +138,39 @@ C2D_INLINE void c2d_view_remote_centres(c2d_view *view) {
     view->arm = c2d_pairs_narrow(c2d_sub(centre_a, c2d_widen(c2d_pairs_get(view->base, 0))),
                                  c2d_sub(centre_b, c2d_widen(c2d_pairs_get(view->base, 1))));
     view->slack = 0x1p-49F * (view->shapes[0]->magnitude + view->shapes[1]->magnitude);
-    view->valid &= view->slack <=
-                   0x1p-26 * (c2d_norm1(between) + view->shapes[0]->reach + view->shapes[1]->reach);
+    return view->slack <=
+           0x1p-26 * (c2d_norm1(between) + view->shapes[0]->reach + view->shapes[1]->reach);
 }
 
-/* Sets the rest. `extra` is any other length that the filter will handle. */
-C2D_INLINE void c2d_view_centres(c2d_view *view, float extra) {
+/* Sets the rest, or returns false. `extra` is any other length that the filter will handle. */
+C2D_INLINE bool c2d_view_centres(c2d_view *view, float extra) {
     const c2d_convex *a = view->shapes[0];
     const c2d_convex *b = view->shapes[1];
-    if (C2D_UNLIKELY(a->remote | b->remote)) {
-        c2d_view_remote_centres(view);
-    } else {
-        view->base = view->position;
-        view->arm = c2d_pairs_turn(view->rotation, c2d_pairs_load(&a->centre, &b->centre));
-        view->between = c2d_f4_add(c2d_f4_sub(c2d_f4_swap_halves(view->base), view->base),
-                                   c2d_f4_sub(c2d_f4_swap_halves(view->arm), view->arm));
-        c2d_f4 arms = c2d_pairs_sum(c2d_f4_abs(view->arm));
-        view->slack = 0x1p-21F * c2d_f4_lane(c2d_f4_add(arms, c2d_f4_swap_halves(arms)), 0);
+    uint32_t placing = a->placing | b->placing;
+    view->base = view->position;
+    view->arm = c2d_f4_splat(0);
+    view->between = c2d_f4_sub(c2d_f4_swap_halves(view->base), view->base);
+    view->slack = 0;
+    if (placing != C2D_AT_ZERO) {
+        if (C2D_LIKELY(placing == C2D_NEAR_ZERO)) {
+            view->arm = c2d_pairs_turn(view->rotation, c2d_pairs_load(&a->centre, &b->centre));
+            view->between =
+                c2d_f4_add(view->between, c2d_f4_sub(c2d_f4_swap_halves(view->arm), view->arm));
+            c2d_f4 arms = c2d_pairs_sum(c2d_f4_abs(view->arm));
+            view->slack = 0x1p-21F * c2d_f4_lane(c2d_f4_add(arms, c2d_f4_swap_halves(arms)), 0);
+        } else if (!c2d_view_remote_centres(view)) {
+            return false;
+        }
     }
     view->size =
         c2d_f4_lane(c2d_pairs_sum(c2d_f4_abs(view->between)), 0) + (a->reach + b->reach + extra);
-    view->error = (0x1p-19F + view->drift) * view->size + C2D_LEAST_LENGTH;
+    view->error = view->relative_error * view->size + C2D_LEAST_LENGTH;
+    return true;
 }
 
-C2D_INLINE c2d_view c2d_view_of(const c2d_convex *a, const c2d_pose *pa, const c2d_convex *b,
-                                const c2d_pose *pb) {
-    c2d_view view;
-    c2d_view_poses(&view, a, pa, b, pb);
-    c2d_view_centres(&view, 0);
-    return view;
-}
-
-/* Whether floats are good enough for lengths and normals, and not only for a decision. */
+/* Whether the error is within what lengths may have. */
 C2D_INLINE bool c2d_view_is_precise(const c2d_view *view) {
-    return view->error <= 0x1.8p-19F * view->size;
+    return view->precise && view->size > 0x1p22F * C2D_LEAST_LENGTH;
 }
 
 /* The other's centre, and the other's rotation, in each shape's frame. */
@@ -165,11 +181,10 @@ C2D_INLINE c2d_f4 c2d_view_relative(const c2d_view *view) {
     return c2d_pairs_unturn(view->rotation, c2d_f4_swap_halves(view->rotation));
 }
 
-/* The point at `offset`, in the world's axes, from one shape's centre. */
-C2D_INLINE c2d_vec2 c2d_view_point(const c2d_view *view, uint32_t which, c2d_vec2 offset) {
-    c2d_vec2 base = c2d_pairs_get(view->base, which);
-    c2d_vec2 arm = c2d_pairs_get(view->arm, which);
-    return (c2d_vec2){base.x + (arm.x + offset.x), base.y + (arm.y + offset.y)};
+/* The two points at `offsets`, in the world's axes, from one shape's centre. */
+C2D_INLINE c2d_f4 c2d_view_points(const c2d_view *view, uint32_t which, c2d_f4 offsets) {
+    return c2d_f4_add(c2d_pairs_repeat(view->base, which),
+                      c2d_f4_add(c2d_pairs_repeat(view->arm, which), offsets));
 }
 
 /* The verdict of an estimate of the signed distance. */

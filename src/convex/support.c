@@ -1,0 +1,126 @@
+#include "convex/support.h"
+
+enum { FEW_POINTS = 16 };
+
+C2D_INLINE uint32_t wrap(uint32_t i, uint32_t count) { return i >= count ? i - count : i; }
+
+C2D_INLINE c2d_vec stored_edge(const c2d_part *part, uint32_t i) {
+    return c2d_sub(c2d_widen(part->points[wrap(i + 1, part->count)]), c2d_widen(part->points[i]));
+}
+
+C2D_INLINE uint32_t scan_for_extreme(const c2d_part *part, c2d_vec direction) {
+    uint32_t best = 0;
+    double greatest = c2d_dot(direction, c2d_widen(part->points[0]));
+    for (uint32_t i = 1; i < part->count; i++) {
+        double height = c2d_dot(direction, c2d_widen(part->points[i]));
+        best ^= (best ^ i) & (0 - (uint32_t)(height > greatest));
+        greatest = c2d_max(height, greatest);
+    }
+    return best;
+}
+
+/* Heights round a convex polygon rise once and fall once. From a start that is rising, the top
+ * comes after every rising point that is no lower; from one that is falling, also after every
+ * lower. */
+C2D_INLINE uint32_t bisect_for_extreme(const c2d_part *part, c2d_vec direction, uint32_t start,
+                                       uint32_t edges, bool starts_rising) {
+    c2d_vec first = c2d_widen(part->points[start]);
+    uint32_t low = 0;
+    for (uint32_t left = edges + 1; left > 1; left -= left / 2) {
+        uint32_t i = wrap(start + low + left / 2 - 1, part->count);
+        bool rising = c2d_dot(direction, stored_edge(part, i)) > 0;
+        double height = c2d_dot(direction, c2d_sub(c2d_widen(part->points[i]), first));
+        bool before_top = starts_rising ? rising & (height >= 0) : rising | (height <= 0);
+        low += left / 2 & (0 - (uint32_t)before_top);
+    }
+    return wrap(start + low, part->count);
+}
+
+/* The search above trusts rounded signs, so its answer is checked: neither neighbour is higher by
+ * more than 2^-40 of its distance, and the point is not in the middle of a flat bottom. */
+C2D_INLINE bool is_extreme(const c2d_part *part, c2d_vec direction, uint32_t i) {
+    c2d_vec arriving = stored_edge(part, c2d_part_previous(part, i));
+    c2d_vec leaving = stored_edge(part, i);
+    double flat = 0x1p-40 * c2d_norm1(direction);
+    double rise = c2d_dot(direction, arriving);
+    double fall = -c2d_dot(direction, leaving);
+    double rise_limit = flat * c2d_norm1(arriving);
+    double fall_limit = flat * c2d_norm1(leaving);
+    return (rise >= -rise_limit) & (fall >= -fall_limit) &
+           ((rise > rise_limit) | (fall > fall_limit) | (part->count <= 2));
+}
+
+C2D_INLINE c2d_vec in_frame_of(const c2d_part *part, c2d_vec world) {
+    return (c2d_vec){c2d_dot(world, part->frame.x_axis), c2d_dot(world, part->frame.y_axis)};
+}
+
+C2D_INLINE uint32_t extreme_of(c2d_supports *s, const c2d_part *part, c2d_vec world,
+                               const uint32_t *from, const uint32_t *to) {
+    if (part->count == 1) {
+        return 0;
+    }
+    c2d_vec direction = in_frame_of(part, world);
+    if (part->count <= FEW_POINTS) {
+        return scan_for_extreme(part, direction);
+    }
+    uint32_t found;
+    if (from) {
+        uint32_t start = part->mirrored ? *to : *from;
+        uint32_t end = part->mirrored ? *from : *to;
+        found = bisect_for_extreme(part, direction, start,
+                                   wrap(end + part->count - start, part->count), true);
+    } else if (c2d_dot(direction, stored_edge(part, 0)) > 0) {
+        found = bisect_for_extreme(part, direction, 0, part->count, true);
+    } else {
+        found = bisect_for_extreme(part, direction, 0, part->count, false);
+    }
+    s->failed |= !is_extreme(part, direction, found);
+    return found;
+}
+
+c2d_extreme c2d_support(c2d_supports *s, c2d_vec direction, const c2d_extreme *from,
+                        const c2d_extreme *to) {
+    uint32_t a =
+        extreme_of(s, s->a, c2d_neg(direction), from ? &from->a : NULL, from ? &to->a : NULL);
+    uint32_t b = extreme_of(s, s->b, direction, from ? &from->b : NULL, from ? &to->b : NULL);
+    c2d_vec turned = c2d_sub(c2d_frame_turn(&s->b->frame, c2d_widen(s->b->points[b])),
+                             c2d_frame_turn(&s->a->frame, c2d_widen(s->a->points[a])));
+    return (c2d_extreme){c2d_add(turned, s->offset), a, b};
+}
+
+c2d_vec c2d_support_normal(c2d_supports *s, const c2d_extreme *from, const c2d_extreme *to) {
+    bool on_b = from->b != to->b;
+    const c2d_part *part = on_b ? s->b : s->a;
+    uint32_t start = c2d_vertex_of_stored(part, on_b ? from->b : from->a);
+    uint32_t end = c2d_vertex_of_stored(part, on_b ? to->b : to->a);
+    if (start == end || end != c2d_part_next(part, start)) {
+        s->failed = true;
+        return (c2d_vec){1, 0};
+    }
+    /* The other part's points were extreme for the chord, whose direction is less exact. */
+    c2d_vec outward = c2d_right(c2d_part_edge(part, start));
+    const c2d_part *other = on_b ? s->a : s->b;
+    if (other->count > 1) {
+        c2d_vec facing = in_frame_of(other, c2d_neg(outward));
+        s->failed |= !is_extreme(other, facing, on_b ? from->a : from->b) ||
+                     (on_b && from->a != to->a && !is_extreme(other, facing, to->a));
+    }
+    return c2d_unit(on_b ? outward : c2d_neg(outward));
+}
+
+static bool faces_squarely(const c2d_part *part, uint32_t edge, c2d_vec direction) {
+    c2d_vec along = c2d_part_edge(part, edge);
+    return fabs(c2d_dot(along, direction)) < 0x1p-48 * c2d_cross(direction, along);
+}
+
+c2d_feature c2d_support_feature(const c2d_part *part, uint32_t stored, c2d_vec direction) {
+    uint32_t vertex = c2d_vertex_of_stored(part, stored);
+    if (part->count == 1) {
+        return (c2d_feature){0, false};
+    }
+    uint32_t previous = c2d_part_previous(part, vertex);
+    if (faces_squarely(part, previous, direction)) {
+        return (c2d_feature){previous, true};
+    }
+    return (c2d_feature){vertex, faces_squarely(part, vertex, direction)};
+}

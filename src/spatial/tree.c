@@ -32,8 +32,8 @@ static bool resize_nodes(const char *function, c2d_tree *tree, uint32_t capacity
     return true;
 }
 
-/* A build takes a node for every seven items, and one more for each level of each root. The rest
- * are there to be split into. */
+/* A build takes at most 8 nodes for every 49 items, and one more for each level of each root. The
+ * rest are there to be split into. */
 bool c2d_tree_reserve(const char *function, c2d_tree *tree, uint32_t item_count) {
     uint32_t needed = item_count / 6 + C2D_TREE_ROOTS * C2D_TREE_MAX_HEIGHT;
     return needed <= tree->node_capacity || resize_nodes(function, tree, needed + needed / 32 + 4);
@@ -93,28 +93,47 @@ static void adopt(c2d_tree *tree, uint32_t index, const c2d_tree_child *child) {
     *child->place = index * C2D_TREE_LANES + lane;
 }
 
-/* The lane that the box lengthens least. A share of the lane's own girth is added, so that of
- * several that hold the box already the smallest wins. */
-static uint32_t cheapest_lane(const c2d_tree_node *node, c2d_box box) {
-    float costs[C2D_TREE_LANES];
-    for (uint32_t i = 0; i < C2D_TREE_LANES; i++) {
-        c2d_box lane = c2d_lane_box(node, i);
-        c2d_box both = c2d_box_union(lane, box);
-        costs[i] = (both.max.x - both.min.x) + (both.max.y - both.min.y) -
-                   0.875F * ((lane.max.x - lane.min.x) + (lane.max.y - lane.min.y));
+/* What it costs to put a box under each lane: how much longer the lane's girth gets, plus a share
+ * of that girth, so that of several that hold the box already the smallest wins. An unused lane's
+ * is vast. */
+C2D_INLINE c2d_f8 costs_of(const c2d_tree_node *node, c2d_box box) {
+    c2d_f8 min_x = c2d_f8_load(node->min_x);
+    c2d_f8 min_y = c2d_f8_load(node->min_y);
+    c2d_f8 max_x = c2d_f8_load(node->max_x);
+    c2d_f8 max_y = c2d_f8_load(node->max_y);
+    c2d_f8 girth = c2d_f8_add(c2d_f8_sub(max_x, min_x), c2d_f8_sub(max_y, min_y));
+    c2d_f8 width = c2d_f8_sub(c2d_f8_max(max_x, c2d_f8_splat(box.max.x)),
+                              c2d_f8_min(min_x, c2d_f8_splat(box.min.x)));
+    c2d_f8 height = c2d_f8_sub(c2d_f8_max(max_y, c2d_f8_splat(box.max.y)),
+                               c2d_f8_min(min_y, c2d_f8_splat(box.min.y)));
+    return c2d_f8_sub(c2d_f8_add(width, height), c2d_f8_mul(c2d_f8_splat(0.875F), girth));
+}
+
+/* Of a node's leaves, the cheapest with a free lane if it costs no more than `detour` times the
+ * size of the cheapest of all; otherwise that one, which will have to be split. */
+static uint32_t choose_leaf(const c2d_tree *tree, const c2d_tree_node *node, c2d_f8 costs,
+                            uint32_t cheapest, float detour) {
+    float limit = c2d_f8_least(costs) + detour * c2d_box_size(c2d_lane_box(node, cheapest));
+    float cost[C2D_TREE_LANES];
+    c2d_f8_store(cost, costs);
+    uint32_t chosen = cheapest;
+    for (uint32_t near = c2d_f8_below(costs, limit) & node->used; near; near &= near - 1) {
+        uint32_t lane = c2d_lowest_bit(near);
+        bool better = (cost[lane] < limit) & (tree->nodes[node->children[lane]].used != FULL);
+        chosen = better ? lane : chosen;
+        limit = better ? cost[lane] : limit;
     }
-    float least = c2d_least_of_lanes(costs);
-    uint32_t cheapest = 0;
-    for (uint32_t i = 0; i < C2D_TREE_LANES; i++) {
-        cheapest |= (uint32_t)(costs[i] == least) << i;
-    }
-    return c2d_lowest_bit(cheapest);
+    return chosen;
 }
 
 /* Goes down to the leaf for an item, making each node on the way cover it. */
-static uint32_t descend(c2d_tree *tree, uint32_t index, const c2d_tree_child *item) {
+static uint32_t descend(c2d_tree *tree, uint32_t index, const c2d_tree_child *item, float detour) {
     for (c2d_tree_node *node = &tree->nodes[index]; node->height > 0; node = &tree->nodes[index]) {
-        uint32_t lane = cheapest_lane(node, item->box);
+        c2d_f8 costs = costs_of(node, item->box);
+        uint32_t lane = c2d_f8_find(costs, c2d_f8_least(costs));
+        if (node->height == 1 && tree->nodes[node->children[lane]].used == FULL) {
+            lane = choose_leaf(tree, node, costs, lane, detour);
+        }
         c2d_set_lane_box(node, lane, c2d_box_union(c2d_lane_box(node, lane), item->box));
         node->traits = c2d_traits_union(node->traits, item->traits);
         index = node->children[lane];
@@ -158,12 +177,9 @@ static uint32_t split(c2d_tree *tree, const c2d_tree_items *items, uint32_t inde
     return sibling;
 }
 
-static void attach(c2d_tree *tree, const c2d_tree_items *items, uint32_t *root,
+/* Puts a child in a node, splitting that and those above it as far as they are full. */
+static void attach(c2d_tree *tree, const c2d_tree_items *items, uint32_t *root, uint32_t index,
                    c2d_tree_child child) {
-    if (*root == C2D_TREE_NONE) {
-        *root = take_node(tree, 0);
-    }
-    uint32_t index = descend(tree, *root, &child);
     while (tree->nodes[index].used == FULL) {
         const c2d_tree_node *node = &tree->nodes[index];
         uint32_t height = node->height + 1U;
@@ -178,7 +194,6 @@ static void attach(c2d_tree *tree, const c2d_tree_items *items, uint32_t *root,
         child = c2d_child_of(tree, items, height, sibling);
     }
     adopt(tree, index, &child);
-    refit(tree, &tree->nodes[index]);
 }
 
 /* A build costs a small multiple of the items, so one for that many edits adds a constant to each.
@@ -188,13 +203,25 @@ static bool is_worn(const c2d_tree *tree) { return tree->wear > 2 * tree->item_c
 bool c2d_tree_insert(c2d_tree *tree, const c2d_tree_items *items, uint32_t item) {
     c2d_tree_child child = c2d_child_of(tree, items, 0, item);
     uint32_t *root = &tree->roots[c2d_box_size(child.box) > tree->giant_size];
-    uint32_t height = *root == C2D_TREE_NONE ? 0 : tree->nodes[*root].height;
     uint32_t spare = tree->node_capacity - tree->node_count + tree->free_count;
-    if (spare < height + 2 || height + 1 >= C2D_TREE_MAX_HEIGHT || is_worn(tree)) {
+    if (*root == C2D_TREE_NONE && spare > 0) {
+        *root = take_node(tree, 0);
+        spare--;
+    }
+    uint32_t leaf = C2D_TREE_NONE;
+    if (*root != C2D_TREE_NONE && !is_worn(tree)) {
+        uint32_t height = tree->nodes[*root].height;
+        bool may_split = spare >= height + 2 && height + 1 < C2D_TREE_MAX_HEIGHT;
+        /* The scarcer the spare nodes, the further it is worth going to save one. */
+        bool plenty = may_split && spare > tree->item_count / 128;
+        leaf = descend(tree, *root, &child, plenty ? 0.25F : may_split ? 1 : 8);
+        leaf = may_split || tree->nodes[leaf].used != FULL ? leaf : C2D_TREE_NONE;
+    }
+    if (leaf == C2D_TREE_NONE) {
         c2d_tree_build(tree, items, item);
         return true;
     }
-    attach(tree, items, root, child);
+    attach(tree, items, root, leaf, child);
     tree->item_count++;
     tree->wear++;
     return false;
@@ -227,11 +254,9 @@ bool c2d_tree_move(c2d_tree *tree, const c2d_tree_items *items, uint32_t item) {
     uint32_t place = items->links[item].place;
     c2d_tree_node *leaf = &tree->nodes[place / C2D_TREE_LANES];
     c2d_box box = items->boxes[item];
-    c2d_box others = c2d_void_box();
-    for (uint32_t rest = leaf->used & ~(1U << place % C2D_TREE_LANES); rest; rest &= rest - 1) {
-        others = c2d_box_union(others, c2d_lane_box(leaf, c2d_lowest_bit(rest)));
-    }
-    if (c2d_box_meets(box, c2d_box_grown(others, 0.25F * c2d_box_size(others))) &&
+    c2d_set_lane_box(leaf, place % C2D_TREE_LANES, c2d_void_box());
+    c2d_box others = c2d_node_bounds(leaf);
+    if (c2d_box_meets(box, c2d_box_grown(others, 0.25F * c2d_maxf(c2d_box_size(others), 0))) &&
         c2d_box_size(box) <= tree->giant_size && !is_worn(tree)) {
         c2d_set_lane_box(leaf, place % C2D_TREE_LANES, box);
         refit(tree, leaf);

@@ -176,16 +176,16 @@ typedef struct level {
     const c2d_tree_items *items;
     const uint64_t *keys;
     size_t child_count;
-    uint32_t first_child, first_node, height;
+    uint32_t first_child, first_node, height, lanes;
     c2d_split split; /* of the nodes */
 } level;
 
 C2D_INLINE void fill_node(const level *l, const c2d_tree_items *items, uint32_t height, size_t n) {
     uint32_t index = l->first_node + (uint32_t)n;
     c2d_tree_node *node = &l->tree->nodes[index];
-    size_t first = n * C2D_TREE_LANES;
+    size_t first = n * l->lanes;
     size_t left = l->child_count - first;
-    uint32_t lanes = left < C2D_TREE_LANES ? (uint32_t)left : C2D_TREE_LANES;
+    uint32_t lanes = left < l->lanes ? (uint32_t)left : l->lanes;
     if (lanes < C2D_TREE_LANES) {
         c2d_node_clear(node, height);
     }
@@ -224,13 +224,14 @@ static void fill_level(void *job, uint32_t task) {
 
 /* Returns the root. */
 static uint32_t pack(c2d_tree *tree, const c2d_tree_items *items, const uint64_t *keys,
-                     size_t count) {
+                     size_t count, uint32_t leaf_lanes) {
     if (count == 0) {
         return C2D_TREE_NONE;
     }
     level l = {.tree = tree, .items = items, .keys = keys, .child_count = count};
     do {
-        l.split = (c2d_split){(l.child_count + C2D_TREE_LANES - 1) / C2D_TREE_LANES,
+        l.lanes = l.height ? C2D_TREE_LANES : leaf_lanes;
+        l.split = (c2d_split){(l.child_count + l.lanes - 1) / l.lanes,
                               c2d_split_work(&items->workers, l.child_count).tasks};
         l.first_child = l.first_node;
         l.first_node = tree->node_count;
@@ -272,6 +273,7 @@ void c2d_tree_build(c2d_tree *tree, const c2d_tree_items *items, uint32_t newcom
     list.count = ordinary;
     refine(items, list, 0);
     refine(items, giants, 0);
-    tree->roots[0] = pack(tree, items, list.keys, list.count);
-    tree->roots[1] = pack(tree, items, giants.keys, giants.count);
+    uint32_t lanes = newcomer == C2D_TREE_NONE ? C2D_TREE_LANES : C2D_TREE_LANES - 1;
+    tree->roots[0] = pack(tree, items, list.keys, list.count, lanes);
+    tree->roots[1] = pack(tree, items, giants.keys, giants.count, lanes);
 }

@@ -2,6 +2,7 @@
 #ifndef C2D_SPATIAL_TREE_NODE_H
 #define C2D_SPATIAL_TREE_NODE_H
 
+#include "base/simd.h"
 #include "spatial/tree.h"
 
 #define C2D_LANE_VOID (100 * C2D_TREE_EXTENT)
@@ -22,26 +23,10 @@ C2D_INLINE void c2d_set_lane_box(c2d_tree_node *node, uint32_t lane, c2d_box box
     node->max_y[lane] = box.max.y;
 }
 
-/* Halving first lets the compiler take four lanes at a time. */
-C2D_INLINE float c2d_least_of_lanes(const float v[C2D_TREE_LANES]) {
-    float half[4];
-    for (int i = 0; i < 4; i++) {
-        half[i] = c2d_minf(v[i], v[i + 4]);
-    }
-    return c2d_minf(c2d_minf(half[0], half[1]), c2d_minf(half[2], half[3]));
-}
-
-C2D_INLINE float c2d_greatest_of_lanes(const float v[C2D_TREE_LANES]) {
-    float half[4];
-    for (int i = 0; i < 4; i++) {
-        half[i] = c2d_maxf(v[i], v[i + 4]);
-    }
-    return c2d_maxf(c2d_maxf(half[0], half[1]), c2d_maxf(half[2], half[3]));
-}
-
 C2D_INLINE c2d_box c2d_node_bounds(const c2d_tree_node *node) {
-    return (c2d_box){{c2d_least_of_lanes(node->min_x), c2d_least_of_lanes(node->min_y)},
-                     {c2d_greatest_of_lanes(node->max_x), c2d_greatest_of_lanes(node->max_y)}};
+    return (c2d_box){
+        {c2d_f8_least(c2d_f8_load(node->min_x)), c2d_f8_least(c2d_f8_load(node->min_y))},
+        {c2d_f8_greatest(c2d_f8_load(node->max_x)), c2d_f8_greatest(c2d_f8_load(node->max_y))}};
 }
 
 C2D_INLINE c2d_traits c2d_traits_union(c2d_traits a, c2d_traits b) {

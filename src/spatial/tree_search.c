@@ -160,6 +160,7 @@ C2D_INLINE bool search_in_order(const c2d_tree_node *nodes, uint32_t root, c2d_p
     const uint32_t top = node->height;
     float greatest = greatest_key(probe, kind);
     for (uint32_t height = top;; height--) {
+        C2D_PREFETCH(node->children);
         c2d_f8 keys = with_lane_numbers(kind == C2D_PROBE_PATH ? path_keys(node, &path)
                                                                : distance_keys(node, &box));
         if (!admits_all && !c2d_probe_admits(probe, &node->traits)) {

@@ -149,7 +149,9 @@ void c2d_tune_horizon(c2d_world *world) {
     c2d_forecast *forecast = &world->ledger.forecast;
     if (forecast->renewals > world->trees[C2D_MOVING_TREE].item_count / 2) {
         double budget = (double)c2d_near_budget(world, world->results.pair_count);
-        double ratio = c2d_clamp((budget + 1) / ((double)world->ledger.near_count + 1), 0.5, 1.5);
+        /* Near pairs grow no faster than the square of the horizon, so this does not overshoot. */
+        double ratio = (budget + 1) / ((double)world->ledger.near_count + 1);
+        ratio = c2d_clamp(ratio > 1 ? sqrt(ratio) : ratio, 0.5, 1.3);
         forecast->horizon = (float)c2d_clamp(forecast->horizon * ratio, 3, 48);
         forecast->renewals = 0;
     }

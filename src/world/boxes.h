@@ -12,17 +12,19 @@
 
 #define C2D_FIRST_HORIZON 8.0F
 
-/* Adding the half size to a coordinate rounds by at most 2^-24 of the two together. */
+/* For a disc, the slack is that of its diameter. */
+#define C2D_DISC_GROWTH (1 + 2 * C2D_BOX_SLACK)
+/* Adding a half size to a coordinate rounds by at most 2^-24 of the two together. */
+#define C2D_POSITION_ROUNDING 0x1p-23F
+
 C2D_INLINE c2d_box c2d_box_about(float x, float y, float half_x, float half_y) {
-    half_x += fabsf(x) * 0x1p-23F;
-    half_y += fabsf(y) * 0x1p-23F;
+    half_x += fabsf(x) * C2D_POSITION_ROUNDING;
+    half_y += fabsf(y) * C2D_POSITION_ROUNDING;
     return (c2d_box){{x - half_x, y - half_y}, {x + half_x, y + half_y}};
 }
 
-/* The slack is that of the diameter. */
 C2D_INLINE c2d_box c2d_disc_box(float x, float y, float radius) {
-    float half = radius * (1 + 2 * C2D_BOX_SLACK);
-    return c2d_box_about(x, y, half, half);
+    return c2d_box_about(x, y, radius * C2D_DISC_GROWTH, radius * C2D_DISC_GROWTH);
 }
 
 C2D_INLINE bool c2d_is_centred_disc(const c2d_shape *shape) {

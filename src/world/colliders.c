@@ -139,7 +139,7 @@ static c2d_id add(const char *function, c2d_world *world, const c2d_shape *shape
     uint32_t tag = world->bodies[slot].tag | known.flags << C2D_GENERATION_BITS | C2D_TAG_LIVE;
     world->bodies[slot] = (c2d_body){at.x, at.y, 0, tag};
     world->rotations[slot] = (c2d_vec2){at.c, at.s};
-    world->gaits[slot] = 0;
+    world->gaits[slot] = C2D_FIRST_GAIT;
     world->links[slot].profile = profile;
     world->user_data[slot] = known.user_data;
     world->ledger.collider_count++;

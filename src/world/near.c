@@ -7,6 +7,20 @@
 
 #include <string.h>
 
+/* A line's two points are floats, so doubles place them to within 2^-50 of their coordinates, and
+ * give its direction to 2^-50. */
+static bool line_misses(const c2d_convex *line, const c2d_pose *pose, c2d_vec2 centre,
+                        float radius) {
+    c2d_frame frame = c2d_frame_of(pose);
+    c2d_vec along =
+        c2d_frame_turn(&frame, c2d_sub(c2d_widen(line->points[1]), c2d_widen(line->points[0])));
+    c2d_vec arm = c2d_sub(c2d_widen(centre), c2d_frame_place(&frame, line->points[0]));
+    double reach =
+        radius + 0x1p-40 * (c2d_norm1(arm) + c2d_norm1(c2d_widen(centre)) + line->magnitude);
+    double offset = c2d_cross(along, arm);
+    return offset * offset > reach * reach * c2d_dot(along, along);
+}
+
 /* A long or hollow shape has a box full of colliders that it comes nowhere near. While it is pinned
  * they are left out, by a test against a circle around each one's loose box. */
 static bool stays_clear(const c2d_world *world, uint32_t pinned, uint32_t other) {
@@ -16,17 +30,20 @@ static bool stays_clear(const c2d_world *world, uint32_t pinned, uint32_t other)
         c2d_box_size(world->boxes[pinned]) <= 8 * size) {
         return false;
     }
+    const c2d_shape *shape = world->shapes[pinned];
+    c2d_pose pose = c2d_pose_of(world, pinned);
     c2d_vec2 centre = c2d_box_centre(box);
     float radius = 0.71F * size + 0x1p-22F * (fabsf(centre.x) + fabsf(centre.y)) + FLT_MIN;
+    if (shape->convex.form == C2D_FORM_LINE) {
+        return line_misses(&shape->convex, &pose, centre, radius);
+    }
     if (!c2d_in_range(centre.x) || !c2d_in_range(centre.y) || !c2d_in_range(radius)) {
         return false;
     }
     c2d_shape circle = {.kind = C2D_KIND_CIRCLE};
     c2d_vec2 storage;
     c2d_convex_init(&circle.convex, &storage, &(c2d_vec2){0, 0}, 1, radius, false);
-    c2d_pose pose = c2d_pose_of(world, pinned);
-    return !c2d_overlap(world->shapes[pinned], &pose, &circle,
-                        &(c2d_pose){centre.x, centre.y, 1, 0});
+    return !c2d_overlap(shape, &pose, &circle, &(c2d_pose){centre.x, centre.y, 1, 0});
 }
 
 /* For colliders whose loose boxes meet, and that are not both static. */
@@ -286,7 +303,7 @@ bool c2d_find_near_pairs(const char *function, c2d_world *world) {
     }
     ledger->near_is_valid = false;
     for (uint32_t tree = 0; tree < C2D_TREES; tree++) {
-        if (world->trees[tree].wear > world->trees[tree].item_count / 2) {
+        if (world->trees[tree].wear > world->trees[tree].item_count / 16) {
             c2d_build_tree(world, tree);
         }
     }

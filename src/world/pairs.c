@@ -41,7 +41,7 @@ bool c2d_colliders_overlap(const c2d_world *world, uint32_t a, uint32_t b) {
 
 /* Decides a pair that the bodies' circles left open, and remembers the answer. It stands until one
  * of the two moves, unless cells may change or a path has ended. */
-static bool decide(const c2d_world *world, uint64_t *pair) {
+static C2D_NOINLINE bool decide(const c2d_world *world, uint64_t *pair) {
     uint32_t a = c2d_near_a(*pair);
     uint32_t b = c2d_near_b(*pair);
     uint32_t tags = world->bodies[a].tag | world->bodies[b].tag;
@@ -53,43 +53,70 @@ static bool decide(const c2d_world *world, uint64_t *pair) {
     return *pair & C2D_NEAR_OVERLAPS;
 }
 
-enum { BLOCK = 512, LOOKAHEAD = 24 };
+enum { BLOCK = 64, LOOKAHEAD = 32 };
 
-/* Writes to `out` those of up to BLOCK near pairs that overlap, and returns how many. The first
- * loop has no branch to mispredict: it keeps whatever the circles cannot rule out, and notes which
- * of those are still open. `ahead` is how far beyond each pair it is safe to read. */
-C2D_INLINE size_t sift_block(const c2d_world *world, uint64_t *near, uint32_t count, size_t ahead,
-                             uint64_t *out) {
+/* The gap between two bodies and the sum of their radii. The tags ride along, and mean nothing. */
+C2D_INLINE c2d_f4 gap_and_reach(const c2d_body *bodies, uint64_t pair) {
+    c2d_f4 negated =
+        c2d_f4_xor(c2d_f4_load(&bodies[c2d_near_a(pair)]), c2d_f4_set(-0.0F, -0.0F, 0, 0));
+    return c2d_f4_add(c2d_f4_load(&bodies[c2d_near_b(pair)]), negated);
+}
+
+/* A bit for each pair of a block. */
+typedef struct verdicts {
+    uint64_t apart, overlap;
+} verdicts;
+
+/* What the bodies' circles say of a block of pairs. There must be LOOKAHEAD more after it. */
+C2D_INLINE verdicts judge_block(const c2d_body *bodies, const uint64_t *near) {
+    verdicts all = {0, 0};
+    for (uint32_t i = 0; i < BLOCK; i += 4) {
+        c2d_f4 pairs[4];
+        for (uint32_t k = 0; k < 4; k++) {
+            C2D_PREFETCH(&bodies[c2d_near_b(near[i + k + LOOKAHEAD])]);
+            pairs[k] = gap_and_reach(bodies, near[i + k]);
+        }
+        c2d_circle_verdicts four = c2d_circles_judge_four(pairs);
+        all.apart = all.apart >> 4 | (uint64_t)four.apart << (BLOCK - 4);
+        all.overlap = all.overlap >> 4 | (uint64_t)four.overlap << (BLOCK - 4);
+    }
+    return all;
+}
+
+/* Circles that are apart now may have met on the way. */
+static uint64_t pairs_with_fast(const c2d_body *bodies, const uint64_t *near, size_t count) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t tags = bodies[c2d_near_a(near[i])].tag | bodies[c2d_near_b(near[i])].tag;
+        bits |= (uint64_t)((tags & C2D_TAG_FAST) != 0) << i;
+    }
+    return bits;
+}
+
+/* Writes to `out` those of the first block of `left` near pairs that overlap, and returns the end.
+ */
+C2D_INLINE uint64_t *sift_block(const c2d_world *world, uint64_t *near, size_t left,
+                                uint64_t *out) {
     const c2d_body *bodies = world->bodies;
-    uint32_t open[BLOCK];
-    uint32_t open_count = 0;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        C2D_PREFETCH(&bodies[c2d_near_b(near[i + ahead])]);
-        uint64_t pair = near[i];
-        const c2d_body *a = &bodies[c2d_near_a(pair)];
-        const c2d_body *b = &bodies[c2d_near_b(pair)];
-        c2d_circle_verdict verdict =
-            c2d_circles_judge(b->x - a->x, b->y - a->y, a->radius + b->radius);
-        bool possible = !verdict.apart | (((a->tag | b->tag) & C2D_TAG_FAST) != 0);
-        bool certain = verdict.overlap & ((a->tag & b->tag & C2D_TAG_DISC) != 0);
-        out[kept] = pair;
-        open[open_count] = i << 16 | kept;
-        open_count += (uint32_t)possible - (uint32_t)certain;
-        kept += possible;
+    size_t count = left < BLOCK ? left : BLOCK;
+    uint64_t padded[BLOCK + LOOKAHEAD];
+    if (left < BLOCK + LOOKAHEAD) {
+        for (size_t i = 0; i < BLOCK + LOOKAHEAD; i++) {
+            padded[i] = near[i < count ? i : 0];
+        }
     }
-    if (open_count == 0) {
-        return kept;
+    verdicts circles = judge_block(bodies, left < BLOCK + LOOKAHEAD ? padded : near);
+    uint64_t possible = ~circles.apart & UINT64_MAX >> (BLOCK - count);
+    if (world->starts) {
+        possible |= pairs_with_fast(bodies, near, count);
     }
-    for (uint32_t i = 0; i < open_count; i++) {
-        out[open[i] & 0xFFFF] *= decide(world, &near[open[i] >> 16]);
+    for (; possible; possible &= possible - 1) {
+        uint32_t i = c2d_lowest_bit64(possible);
+        uint64_t pair = *out = near[i];
+        uint32_t tags = bodies[c2d_near_a(pair)].tag & bodies[c2d_near_b(pair)].tag;
+        out += ((tags & C2D_TAG_DISC) && (circles.overlap >> i & 1)) || decide(world, &near[i]);
     }
-    uint32_t left = 0;
-    for (uint32_t i = 0; i < kept; i++) {
-        out[left] = out[i];
-        left += out[i] != 0;
-    }
-    return left;
+    return out;
 }
 
 typedef struct sifting {
@@ -104,13 +131,11 @@ static void sift(void *job, uint32_t task) {
     const c2d_world *world = s->world;
     size_t start = c2d_split_start(s->split, task);
     size_t end = c2d_split_start(s->split, task + 1);
-    size_t count = 0;
+    uint64_t *out = world->scratch.words + start;
     for (size_t i = start; i < end; i += BLOCK) {
-        count += sift_block(
-            world, world->near.words + i, end - i < BLOCK ? (uint32_t)(end - i) : BLOCK,
-            end - i < BLOCK + LOOKAHEAD ? 0 : LOOKAHEAD, world->scratch.words + start + count);
+        out = sift_block(world, world->near.words + i, end - i, out);
     }
-    s->starts[task] = count;
+    s->starts[task] = (size_t)(out - (world->scratch.words + start));
 }
 
 static void name_pairs(void *job, uint32_t task) {
@@ -128,7 +153,9 @@ static void name_pairs(void *job, uint32_t task) {
 bool c2d_find_pairs(const char *function, c2d_world *world) {
     sifting s = {.world = world,
                  .split = c2d_split_work(&world->workers, world->ledger.near_count)};
-    c2d_run_tasks(&world->workers, sift, &s, s.split.tasks);
+    if (s.split.count > 0) {
+        c2d_run_tasks(&world->workers, sift, &s, s.split.tasks);
+    }
     size_t count = c2d_counts_to_starts(s.starts, s.split.tasks);
     if (count > world->ledger.max_pairs) {
         return c2d_fail_too_many_pairs(function, world);

@@ -1,12 +1,14 @@
 /* Setting poses, one at a time or in bulk, and keeping the index true to them. */
 #include "base/error.h"
+#include "base/simd.h"
 #include "world/boxes.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* Renews the box of a collider that has just moved, if it must or if asked to, and tells whether
  * it did. The tree is left for the caller to mend. */
-static C2D_NOINLINE bool renew_box(c2d_world *world, uint32_t slot, c2d_stride stride,
+static C2D_NOINLINE bool renew_box(c2d_world *world, uint32_t slot, const c2d_pose *before,
                                    bool always) {
     uint32_t *tag = &world->bodies[slot].tag;
     if (*tag & C2D_TAG_DISABLED) {
@@ -22,38 +24,66 @@ static C2D_NOINLINE bool renew_box(c2d_world *world, uint32_t slot, c2d_stride s
     if (*tag & C2D_TAG_PINNED && world->shapes[slot]->convex.form != C2D_FORM_LINE) {
         *tag &= ~(uint32_t)C2D_TAG_PINNED;
     }
+    c2d_pose now = c2d_pose_of(world, slot);
+    c2d_stride stride = {{now.x - before->x, now.y - before->y},
+                         fabsf(now.c - before->c) + fabsf(now.s - before->s)};
     *box = c2d_loose_box(world, slot, needed, stride);
     return true;
 }
 
+/* Whether a box holds c2d_disc_box() of a pose's position. Negating the upper sides makes the four
+ * comparisons one. */
+C2D_INLINE bool holds_disc(const c2d_box *box, c2d_f4 pose, float radius) {
+    c2d_f4 upper = c2d_f4_set(0, 0, -0.0F, -0.0F);
+    c2d_f4 position = c2d_f4_low_halves(pose, pose);
+    c2d_f4 half = c2d_f4_add(c2d_f4_splat(radius * C2D_DISC_GROWTH),
+                             c2d_f4_mul(c2d_f4_abs(position), c2d_f4_splat(C2D_POSITION_ROUNDING)));
+    c2d_f4 sides = c2d_f4_sub(c2d_f4_xor(position, upper), half);
+    return !c2d_f4_bits(c2d_f4_less(sides, c2d_f4_xor(c2d_f4_load(box), upper)));
+}
+
+/* The arrays that every change of pose touches. A loop keeps its own copy in registers. */
+typedef struct pose_store {
+    c2d_body *bodies;
+    c2d_vec2 *rotations;
+    c2d_gait *gaits;
+    const c2d_box *boxes;
+    uint32_t frame;
+} pose_store;
+
+C2D_INLINE pose_store pose_store_of(const c2d_world *world) {
+    return (pose_store){world->bodies, world->rotations, world->gaits, world->boxes,
+                        world->ledger.frame};
+}
+
 /* Stores a canonical pose, and tells whether the collider has a new box. It touches no other
  * collider's data, so tasks may run it side by side. */
-C2D_INLINE bool store_pose(c2d_world *world, uint32_t slot, c2d_pose pose, bool renew_always) {
-    c2d_body *body = &world->bodies[slot];
-    c2d_vec2 *rotation = &world->rotations[slot];
-    c2d_body old = *body;
-    if (pose.x == old.x && pose.y == old.y && pose.c == rotation->x && pose.s == rotation->y) {
+C2D_INLINE bool store_pose(c2d_world *world, const pose_store *to, uint32_t slot, c2d_f4 pose,
+                           bool renew_always) {
+    c2d_body *body = &to->bodies[slot];
+    c2d_f4 old = c2d_f4_low_halves(c2d_f4_load(body), c2d_f4_load_pair(&to->rotations[slot]));
+    if (c2d_f4_bits(c2d_f4_equal(pose, old)) == 0xF) {
         return false;
     }
-    if ((old.tag & C2D_TAG_FAST) && !c2d_has_moved(world, slot)) {
-        world->starts[slot] = (c2d_vec2){old.x, old.y};
-    }
-    uint32_t signs = (uint32_t)(pose.x < old.x) | (uint32_t)(pose.y < old.y) << 1;
-    world->gaits[slot] =
-        (c2d_gait)((world->gaits[slot] & 0x3F00U) << 2 | signs << 8 | world->ledger.frame);
-    c2d_vec2 old_rotation = *rotation;
-    body->x = pose.x;
-    body->y = pose.y;
-    *rotation = (c2d_vec2){pose.c, pose.s};
+    uint32_t gait = to->gaits[slot];
+    uint32_t signs = c2d_f4_bits(c2d_f4_less(pose, old)) & 3;
+    to->gaits[slot] = (c2d_gait)(((gait & 0xFF00) << 2) + (signs << 8) + to->frame);
+    c2d_vec2 halves[2];
+    c2d_f4_store(halves, pose);
+    memcpy(body, &halves[0], sizeof *halves);
+    to->rotations[slot] = halves[1];
 
-    uint32_t special = C2D_TAG_FAST | C2D_TAG_PINNED | C2D_TAG_DISABLED;
-    if (!renew_always && (old.tag & (special | C2D_TAG_DISC)) == C2D_TAG_DISC &&
-        c2d_box_holds(world->boxes[slot], c2d_disc_box(pose.x, pose.y, old.radius))) {
+    uint32_t kinds = C2D_TAG_FAST | C2D_TAG_PINNED | C2D_TAG_DISABLED | C2D_TAG_DISC;
+    if (C2D_LIKELY(!renew_always && (body->tag & kinds) == C2D_TAG_DISC &&
+                   holds_disc(&to->boxes[slot], pose, body->radius))) {
         return false;
     }
-    c2d_stride stride = {{pose.x - old.x, pose.y - old.y},
-                         fabsf(pose.c - old_rotation.x) + fabsf(pose.s - old_rotation.y)};
-    return renew_box(world, slot, stride, renew_always);
+    c2d_pose before;
+    c2d_f4_store(&before, old);
+    if ((body->tag & C2D_TAG_FAST) && (gait & C2D_GAIT_FRAME) != to->frame) {
+        world->starts[slot] = (c2d_vec2){before.x, before.y};
+    }
+    return renew_box(world, slot, &before, renew_always);
 }
 
 static void note_new_box(c2d_world *world, uint32_t slot) {
@@ -68,44 +98,61 @@ static bool move_in_tree(c2d_world *world, uint32_t slot) {
     return c2d_tree_move(&world->trees[c2d_tree_of(world->bodies[slot].tag)], &items, slot);
 }
 
-void c2d_world_place(c2d_world *world, c2d_id id, const c2d_pose *pose) {
-    uint32_t slot = c2d_slot_of(id);
-    c2d_vec2 step = {pose->x - world->bodies[slot].x, pose->y - world->bodies[slot].y};
-    if (store_pose(world, slot, *pose, false)) {
-        c2d_note_escape(&world->ledger.forecast, world->gaits[slot], c2d_tight_box(world, slot),
-                        step);
-        note_new_box(world, slot);
-        move_in_tree(world, slot);
-        c2d_check_map_boxes(world);
+static C2D_NOINLINE void mend_one(c2d_world *world, uint32_t slot, c2d_vec2 from) {
+    const c2d_body *body = &world->bodies[slot];
+    c2d_note_escape(&world->ledger.forecast, world->gaits[slot], c2d_tight_box(world, slot),
+                    (c2d_vec2){body->x - from.x, body->y - from.y});
+    note_new_box(world, slot);
+    move_in_tree(world, slot);
+    c2d_check_map_boxes(world);
+}
+
+C2D_INLINE void place(c2d_world *world, uint32_t slot, c2d_f4 pose) {
+    pose_store to = pose_store_of(world);
+    c2d_vec2 from = {to.bodies[slot].x, to.bodies[slot].y};
+    if (store_pose(world, &to, slot, pose, false)) {
+        mend_one(world, slot, from);
     }
+}
+
+/* The caller has likely just written the pose field by field, and a wide load would wait for it. */
+C2D_INLINE c2d_f4 lanes_of(const c2d_pose *pose) {
+    return c2d_f4_set(pose->x, pose->y, pose->c, pose->s);
+}
+
+void c2d_world_place(c2d_world *world, c2d_id id, const c2d_pose *pose) {
+    place(world, c2d_slot_of(id), lanes_of(pose));
+}
+
+/* Adding zero turns -0 into 0. */
+C2D_INLINE c2d_f4 canonical(c2d_f4 pose) {
+    c2d_f4 zero = c2d_f4_equal(pose, c2d_f4_splat(0));
+    c2d_f4 unset = c2d_f4_and(zero, c2d_f4_swap_pairs(zero));
+    return c2d_f4_add(pose, c2d_f4_and(unset, c2d_f4_set(0, 0, 1, 0)));
 }
 
 /* True for nearly every valid pose, and for no other: the sum of squares rounds by under 1e-6. */
-C2D_INLINE bool is_plainly_valid(const c2d_pose *pose) {
-    float scale = pose->c * pose->c + pose->s * pose->s;
-    return c2d_in_range(pose->x) && c2d_in_range(pose->y) &&
-           (fabsf(scale - 1) <= 0.99e-4F || (pose->c == 0 && pose->s == 0));
+C2D_INLINE bool is_plainly_valid(c2d_f4 pose) {
+    const float range = (float)C2D_MAX_COORDINATE;
+    c2d_f4 at = canonical(pose);
+    c2d_f4 squares = c2d_f4_mul(at, at);
+    c2d_f4 excess = c2d_f4_sub(c2d_f4_add(squares, c2d_f4_swap_pairs(squares)), c2d_f4_splat(1));
+    c2d_f4 sizes = c2d_f4_abs(c2d_f4_low_halves(pose, c2d_f4_swap_halves(excess)));
+    return c2d_f4_bits(c2d_f4_at_most(sizes, c2d_f4_set(range, range, 0.99e-4F, 0.99e-4F))) == 0xF;
 }
 
-/* The pose must be valid. */
-C2D_INLINE c2d_pose canonical(const c2d_pose *pose) {
-    bool unset = fabsf(pose->c) + fabsf(pose->s) == 0;
-    return (c2d_pose){pose->x + 0.0F, pose->y + 0.0F, unset ? 1.0F : pose->c + 0.0F,
-                      pose->s + 0.0F};
-}
-
-C2D_INLINE bool check_move(const char *function, const c2d_world *world, c2d_id id,
-                           const c2d_pose *pose, c2d_pose *out) {
-    if (C2D_LIKELY(world && !world->callbacks && c2d_is_live(world, id) && pose &&
-                   is_plainly_valid(pose))) {
-        *out = canonical(pose);
-        return true;
-    }
+static bool check_move(const char *function, const c2d_world *world, c2d_id id,
+                       const c2d_pose *pose, c2d_pose *out) {
     return c2d_world_check_changeable(function, world) && c2d_world_check_id(function, world, id) &&
            c2d_check_pose(function, "pose", pose, out);
 }
 
 bool c2d_world_set_pose(c2d_world *world, c2d_id id, const c2d_pose *pose) {
+    if (world && pose && !world->callbacks && c2d_is_live(world, id) &&
+        is_plainly_valid(lanes_of(pose))) {
+        place(world, c2d_slot_of(id), canonical(lanes_of(pose)));
+        return true;
+    }
     c2d_pose at;
     if (!check_move(__func__, world, id, pose, &at)) {
         return false;
@@ -153,12 +200,15 @@ static void screen_batch(void *job, uint32_t task) {
     batch *b = job;
     size_t start = c2d_split_start(b->split, task);
     size_t end = c2d_split_start(b->split, task + 1);
-    c2d_id previous = start ? b->ids[start - 1] : 0;
+    const c2d_world *world = b->world;
+    const c2d_id *ids = b->ids;
+    const c2d_pose *poses = b->poses;
+    c2d_id previous = start ? ids[start - 1] : 0;
     bool ascending = true;
     size_t i = start;
-    for (; i < end && c2d_is_live(b->world, b->ids[i]) && is_plainly_valid(&b->poses[i]); i++) {
-        ascending &= b->ids[i] > previous;
-        previous = b->ids[i];
+    for (; i < end && c2d_is_live(world, ids[i]) && is_plainly_valid(c2d_f4_load(&poses[i])); i++) {
+        ascending &= ids[i] > previous;
+        previous = ids[i];
     }
     b->plain[task] = i == end;
     b->ascending[task] = ascending && i == end;
@@ -171,7 +221,7 @@ static C2D_COLD bool check_each(const char *function, const batch *b, size_t sta
                             "ids[%.0f] (%.0f) names no collider of this world", (double)i,
                             (double)b->ids[i]);
         }
-        if (!is_plainly_valid(&b->poses[i])) {
+        if (!is_plainly_valid(c2d_f4_load(&b->poses[i]))) {
             char name[32];
             c2d_pose pose;
             (void)snprintf(name, sizeof name, "poses[%.0f]", (double)i);
@@ -223,7 +273,8 @@ static void estimate_escapes(const batch *b, double escapes[C2D_TREES]) {
     for (size_t i = stride / 2; i < b->split.count; i += stride) {
         uint32_t slot = c2d_slot_of(b->ids[i]);
         const c2d_body *body = &world->bodies[slot];
-        c2d_pose pose = canonical(&b->poses[i]);
+        c2d_pose pose;
+        c2d_f4_store(&pose, canonical(c2d_f4_load(&b->poses[i])));
         c2d_box box = body->tag & C2D_TAG_DISC ? c2d_disc_box(pose.x, pose.y, body->radius)
                                                : c2d_posed_box(world->shapes[slot], &pose);
         if (c2d_is_enabled(body->tag) && !c2d_box_holds(world->boxes[slot], box)) {
@@ -253,24 +304,30 @@ static void plan_renewals(batch *b) {
 }
 
 /* Each task lists, in its own stretch of the scratch, the colliders to mend. */
-static void store_batch(void *job, uint32_t task) {
-    batch *b = job;
+C2D_INLINE void store_run(batch *b, uint32_t task, bool renew_any) {
     c2d_world *world = b->world;
+    const pose_store to = pose_store_of(world);
     size_t start = c2d_split_start(b->split, task);
-    size_t end = c2d_split_start(b->split, task + 1);
-    const c2d_id *ids = b->ids;
-    const c2d_pose *poses = b->poses;
-    bool renew_any = b->renew[C2D_MOVING_TREE] || b->renew[C2D_STATIC_TREE];
-    uint64_t *escaped = world->scratch.words + start;
+    const c2d_id *id = b->ids + start;
+    const c2d_id *end = b->ids + c2d_split_start(b->split, task + 1);
     size_t count = 0;
-    for (size_t i = start; i < end; i++) {
-        uint32_t slot = c2d_slot_of(ids[i]);
-        bool renew = renew_any && b->renew[c2d_tree_of(world->bodies[slot].tag)];
-        if (store_pose(world, slot, canonical(&poses[i]), renew) && !renew) {
-            escaped[count++] = slot;
+    for (const c2d_pose *pose = b->poses + start; id < end; id++, pose++) {
+        uint32_t slot = c2d_slot_of(*id);
+        bool renew = renew_any && b->renew[c2d_tree_of(to.bodies[slot].tag)];
+        if (store_pose(world, &to, slot, canonical(c2d_f4_load(pose)), renew) && !renew) {
+            world->scratch.words[start + count++] = slot;
         }
     }
     b->escaped[task] = count;
+}
+
+static void store_batch(void *job, uint32_t task) {
+    batch *b = job;
+    if (b->renew[C2D_MOVING_TREE] || b->renew[C2D_STATIC_TREE]) {
+        store_run(b, task, true);
+    } else {
+        store_run(b, task, false);
+    }
 }
 
 /* The list is in the scratch, which building a tree overwrites. So it is first turned into stale

@@ -39,8 +39,8 @@ static c2d_vec direction_of(double bearing) {
 static double nearness_of(double distance) { return 1 / c2d_max(distance, CLOSEST); }
 
 static void add_piece(c2d_skyline *skyline, c2d_wall piece) {
-    skyline->walls = with_room(skyline, skyline->walls, skyline->wall_count, &skyline->wall_capacity,
-                               sizeof piece);
+    skyline->walls = with_room(skyline, skyline->walls, skyline->wall_count,
+                               &skyline->wall_capacity, sizeof piece);
     if (!skyline->failed && piece.from < piece.to) {
         skyline->walls[skyline->wall_count++] = piece;
     }
@@ -73,7 +73,8 @@ void c2d_skyline_add(c2d_skyline *skyline, c2d_vec from, c2d_vec to, double cros
 
 /* A weighted mean cancels nothing, however unlike the two ends are. */
 static double nearness_at(const c2d_wall *wall, double bearing) {
-    return (wall->from_nearness * (wall->to - bearing) + wall->to_nearness * (bearing - wall->from)) /
+    return (wall->from_nearness * (wall->to - bearing) +
+            wall->to_nearness * (bearing - wall->from)) /
            (wall->to - wall->from);
 }
 
@@ -88,7 +89,8 @@ static void append(c2d_skyline *skyline, size_t first, c2d_span span) {
         skyline->spans[count - 1].to = span.to;
         return;
     }
-    skyline->spans = with_room(skyline, skyline->spans, count, &skyline->span_capacity, sizeof span);
+    skyline->spans =
+        with_room(skyline, skyline->spans, count, &skyline->span_capacity, sizeof span);
     if (!skyline->failed) {
         skyline->spans[skyline->span_count++] = span;
     }
@@ -138,7 +140,8 @@ static void merge(c2d_skyline *skyline, size_t first, size_t second) {
 static void envelop(c2d_skyline *skyline, size_t wall, size_t count) {
     size_t first = skyline->span_count;
     if (count == 1) {
-        append(skyline, first, (c2d_span){skyline->walls[wall].from, skyline->walls[wall].to, wall});
+        append(skyline, first,
+               (c2d_span){skyline->walls[wall].from, skyline->walls[wall].to, wall});
     } else if (count > 1 && !skyline->failed) {
         envelop(skyline, wall, count / 2);
         size_t second = skyline->span_count;

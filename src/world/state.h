@@ -43,7 +43,7 @@ typedef struct c2d_body {
 /* The low byte is the frame in which the pose last changed, or 0. The high byte holds the signs of
  * the last four steps, two bits each. */
 typedef uint16_t c2d_gait;
-enum { C2D_GAIT_FRAME = 0xFF };
+enum { C2D_GAIT_FRAME = 0xFF, C2D_FIRST_GAIT = 0x3300 /* to and fro, so not steady */ };
 
 /* A near pair is the lesser slot in the high half, and the greater above these two bits. */
 enum { C2D_NEAR_TESTED = 1, C2D_NEAR_OVERLAPS = 2, C2D_NEAR_STATE_BITS = 2 };

@@ -47,7 +47,9 @@ typedef struct circle {
     double radius;
 } circle;
 
-static c2d_vec on_circle(circle c, c2d_vec normal) { return c2d_add_scaled(c.centre, normal, c.radius); }
+static c2d_vec on_circle(circle c, c2d_vec normal) {
+    return c2d_add_scaled(c.centre, normal, c.radius);
+}
 
 /* An arc between two normals, as tangents, which stay outside it. */
 static void add_arc(view *v, circle c, c2d_vec from, c2d_vec to) {
@@ -174,7 +176,9 @@ static c2d_vec end_of(const c2d_skyline *skyline, size_t i) {
     return c2d_skyline_point(skyline, span, i % 2 ? span->to : span->from);
 }
 
-static bool coincide(c2d_vec a, c2d_vec b) { return c2d_norm1(c2d_sub(a, b)) <= 1e-8 * c2d_norm1(a); }
+static bool coincide(c2d_vec a, c2d_vec b) {
+    return c2d_norm1(c2d_sub(a, b)) <= 1e-8 * c2d_norm1(a);
+}
 
 /* Writes the spans' ends, but for those that repeat or lie along a straight run, as at seams. */
 static size_t write_outline(const view *v, c2d_vec2 *points, size_t capacity) {
@@ -205,8 +209,8 @@ static bool check_reach(const char *function, float radius, float tolerance) {
            c2d_check_radius(function, "tolerance", tolerance) &&
            (radius > 0 || c2d_fail(C2D_ERROR_ARGUMENT, function, "radius is 0")) &&
            (tolerance >= 0.999e-6 * radius ||
-            c2d_fail(C2D_ERROR_ARGUMENT, function, "tolerance (%.9g) is under a millionth of radius",
-                     (double)tolerance));
+            c2d_fail(C2D_ERROR_ARGUMENT, function,
+                     "tolerance (%.9g) is under a millionth of radius", (double)tolerance));
 }
 
 size_t c2d_world_visibility(const c2d_world *world, float x, float y, float radius, float tolerance,

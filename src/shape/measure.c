@@ -4,9 +4,9 @@
  * together in one direction each counts 1 / n, and rims that run together in opposite directions
  * cancel. So ties need no order among the parts. */
 #include "base/error.h"
+#include "base/heap.h"
 #include "base/memory.h"
 #include "shape/parts.h"
-#include "shape/polygon/order.h"
 #include "shape/rim.h"
 
 /* The share of two parts' size within which their rims are taken to run together. */
@@ -39,7 +39,7 @@ typedef struct survey {
     /* For the part in hand, whose rim is first and whose vertex 0 is the origin of all curves. */
     const c2d_part *part;
     uint32_t copies; /* of it in the shape, itself included */
-    list rims, curves, cuts, changes, order;
+    list rims, curves, cuts, changes;
 } survey;
 
 typedef struct neighbour_search {
@@ -117,26 +117,14 @@ static bool visit_neighbour(c2d_search *search, const c2d_part *part) {
     return !matters || add_rim(s, part, start, box);
 }
 
-static bool is_earlier(const void *context, uint32_t a, uint32_t b) {
-    const change *changes = context;
-    return changes[a].place != changes[b].place ? changes[a].place < changes[b].place : a < b;
+/* For places, and for changes, which begin with theirs. */
+static bool is_earlier(const void *a, const void *b) {
+    return *(const double *)a < *(const double *)b;
 }
 
-static bool is_less(const void *context, uint32_t a, uint32_t b) {
-    const double *places = context;
-    return places[a] != places[b] ? places[a] < places[b] : a < b;
-}
-
-/* Gives the numbers of a list's items in order, or NULL. */
-static const uint32_t *sort_list(survey *s, const list *items, c2d_item_order less) {
-    uint32_t *order = reserve(s, &s->order, items->count, sizeof *order);
-    if (order) {
-        for (uint32_t i = 0; i < items->count; i++) {
-            order[i] = i;
-        }
-        c2d_sort_items(order, (uint32_t)items->count, less, items->items);
-    }
-    return order;
+C2D_INLINE void sort_by_place(const list *items, size_t size) {
+    change spare;
+    c2d_heap_sort((c2d_heap){items->items, items->count, size, is_earlier, &spare});
 }
 
 /* Lists the places where a rim cuts a curve, and the curve's far end. */
@@ -161,17 +149,17 @@ static bool add_changes(survey *s, const c2d_curve *curve, const rim *other, boo
     const rim *own = s->rims.items;
     double tolerance = TIE * (c2d_norm1(c2d_sub(own->high, own->low)) +
                               c2d_norm1(c2d_sub(other->high, other->low)));
-    const uint32_t *order =
-        list_cuts(s, curve, other, tolerance) ? sort_list(s, &s->cuts, is_less) : NULL;
-    if (!order || !reserve(s, &s->changes, 2 * s->cuts.count, sizeof(change))) {
+    if (!list_cuts(s, curve, other, tolerance) ||
+        !reserve(s, &s->changes, 2 * s->cuts.count, sizeof(change))) {
         return false;
     }
     const c2d_curve *curves = (const c2d_curve *)s->curves.items + other->first;
+    sort_by_place(&s->cuts, sizeof(double));
     change *changes = s->changes.items;
     double from = -curve->half;
     *buried = true;
     for (size_t i = 0; i < s->cuts.count; i++) {
-        double to = ((const double *)s->cuts.items)[order[i]];
+        double to = ((const double *)s->cuts.items)[i];
         double middle = (from + to) / 2;
         c2d_vec normal = {0, 0};
         double separation =
@@ -201,10 +189,10 @@ static bool add_exposed(survey *s, const c2d_curve *curve, c2d_vec shift) {
             return true;
         }
     }
-    const uint32_t *order = sort_list(s, &s->changes, is_earlier);
+    sort_by_place(&s->changes, sizeof(change));
     change state = {-curve->half, 0, (int32_t)s->copies};
-    for (size_t i = 0; order && i <= s->changes.count; i++) {
-        change next = i < s->changes.count ? ((const change *)s->changes.items)[order[i]]
+    for (size_t i = 0; i <= s->changes.count; i++) {
+        change next = i < s->changes.count ? ((const change *)s->changes.items)[i]
                                            : (change){curve->half, 0, 0};
         if (state.covers == 0 && next.place > state.place) {
             add_mass(&s->area, c2d_curve_mass(curve, shift, state.place, next.place),
@@ -212,7 +200,7 @@ static bool add_exposed(survey *s, const c2d_curve *curve, c2d_vec shift) {
         }
         state = (change){next.place, state.covers + next.covers, state.ties + next.ties};
     }
-    return order != NULL;
+    return true;
 }
 
 /* A whole rim is closed, so it is summed about its own vertex, which loses no digits. */
@@ -272,7 +260,6 @@ static bool measure(const char *function, const c2d_shape *shape, survey *s) {
     c2d_free(s->curves.items);
     c2d_free(s->cuts.items);
     c2d_free(s->changes.items);
-    c2d_free(s->order.items);
     return finished;
 }
 

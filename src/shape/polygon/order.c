@@ -1,8 +1,10 @@
 #include "shape/polygon/order.h"
 
+#include "spatial/radix.h"
+
 #include <string.h>
 
-enum { FEW_ITEMS = 48, DIGITS = 4, DIGIT_VALUES = 256 };
+enum { FEW_ITEMS = 48 };
 
 /* The index, below a key that orders as the coordinate does. */
 static uint64_t keyed(float coordinate, uint32_t index) {
@@ -16,8 +18,6 @@ static uint64_t keyed(float coordinate, uint32_t index) {
 
 static uint32_t key_of(uint64_t item) { return (uint32_t)(item >> 32); }
 
-static uint32_t digit_of(uint64_t item, int digit) { return (key_of(item) >> (8 * digit)) & 255; }
-
 static void insertion_sort(uint64_t *items, uint32_t count) {
     for (uint32_t i = 1; i < count; i++) {
         uint64_t item = items[i];
@@ -29,33 +29,14 @@ static void insertion_sort(uint64_t *items, uint32_t count) {
     }
 }
 
-static void radix_sort(uint64_t *items, uint64_t *spare, uint32_t count) {
-    uint32_t places[DIGITS][DIGIT_VALUES] = {{0}};
-    for (uint32_t i = 0; i < count; i++) {
-        for (int digit = 0; digit < DIGITS; digit++) {
-            places[digit][digit_of(items[i], digit)]++;
-        }
-    }
-    for (int digit = 0; digit < DIGITS; digit++) {
-        const uint64_t *from = (digit & 1) ? spare : items;
-        uint64_t *to = (digit & 1) ? items : spare;
-        uint32_t *place = places[digit];
-        for (uint32_t value = 0, total = 0; value < DIGIT_VALUES; value++) {
-            total += place[value];
-            place[value] = total - place[value];
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            to[place[digit_of(from[i], digit)]++] = from[i];
-        }
-    }
-}
-
 static void sort_by_key(uint64_t *items, uint64_t *spare, uint32_t count) {
     if (count <= FEW_ITEMS) {
         insertion_sort(items, count);
-    } else {
-        radix_sort(items, spare, count);
+        return;
     }
+    c2d_keys list = {items, spare, count};
+    c2d_radix_sort(&list, 32, 32, &(c2d_workers){0});
+    memmove(items, list.keys, count * sizeof *items);
 }
 
 void c2d_sort_points(const c2d_vec2 *points, uint32_t *indexes, uint32_t count, uint64_t *spare) {

@@ -156,7 +156,7 @@ static bool replace_strands(c2d_ring_sweep *sweep) {
             }
         }
         strand->cover = add_cover(under, strand->step, 1);
-        c2d_check_cover(sweep, index, first, end);
+        c2d_check_cover(sweep, index);
         below = index;
     }
     return true;
@@ -216,14 +216,14 @@ static uint32_t link_ring(c2d_ring_sweep *sweep, uint32_t ring, uint32_t start, 
                           uint32_t *order) {
     uint32_t count = 0;
     for (uint32_t i = start; i < end; i++) {
+        sweep->vertices[i] = (c2d_ring_vertex){.next = i, .previous = i, .ring = ring};
         order[count] = i;
         count += !c2d_same_point(sweep->points[i], sweep->points[i + 1 < end ? i + 1 : start]);
     }
     count += count == 0;
     for (uint32_t i = 0; i < count; i++) {
-        sweep->vertices[order[i]] = (c2d_ring_vertex){.next = order[i + 1 < count ? i + 1 : 0],
-                                                      .previous = order[(i ? i : count) - 1],
-                                                      .ring = ring};
+        sweep->vertices[order[i]].next = order[i + 1 < count ? i + 1 : 0];
+        sweep->vertices[order[i]].previous = order[(i ? i : count) - 1];
     }
     return count;
 }
@@ -257,7 +257,8 @@ bool c2d_sweep_rings(const c2d_given *given, c2d_mesh *mesh) {
     if (!spare) {
         return false;
     }
-    c2d_ring_sweep sweep = {.function = mesh->function, .points = given->points};
+    c2d_ring_sweep sweep = {
+        .function = mesh->function, .points = given->points, .point_count = given->point_count};
     sweep.vertices = (c2d_ring_vertex *)(spare + spare_count);
     uint32_t *order = (uint32_t *)(sweep.vertices + count);
     sweep.senses = (int32_t *)(order + count);
@@ -265,9 +266,8 @@ bool c2d_sweep_rings(const c2d_given *given, c2d_mesh *mesh) {
     /* Enough for the triangles of rings that touch nowhere. */
     mesh->capacity = 3 * given->point_count + 6 * given->ring_count;
     mesh->vertices = c2d_allocate(mesh->function, count, sizeof *mesh->vertices);
-    if (mesh->vertices) {
-        mesh->edges = c2d_allocate(mesh->function, mesh->capacity, sizeof *mesh->edges);
-    }
+    mesh->edges =
+        mesh->vertices ? c2d_allocate(mesh->function, mesh->capacity, sizeof *mesh->edges) : NULL;
     bool swept = mesh->edges && c2d_status_init(mesh->function, &sweep.status) &&
                  sweep_all(&sweep, given, mesh, order, spare);
     c2d_free(sweep.status.strands);

@@ -10,7 +10,7 @@
 
 /* A vertex and the edge that leaves it, which share a number. */
 typedef struct c2d_ring_vertex {
-    uint32_t next, previous; /* skipping repeats; a ring that is one point is its own next */
+    uint32_t next, previous; /* skipping repeats; a repeat or a lone point is its own next */
     uint32_t ring;
     uint32_t strand;    /* that holds the edge, while the sweep line cuts it */
     uint32_t rank;      /* the edge's place around the stop where it starts */
@@ -28,6 +28,7 @@ typedef enum c2d_fault {
 typedef struct c2d_ring_sweep {
     const char *function;
     const c2d_vec2 *points;
+    uint32_t point_count;
     c2d_ring_vertex *vertices;
     int32_t *senses; /* of each ring: 1 if counterclockwise, -1 if clockwise, 0 if without area */
     bool with_holes; /* all rings at once; otherwise one, taken as an outline of unknown sense */
@@ -77,9 +78,9 @@ bool c2d_fail_crossing(const c2d_ring_sweep *sweep, uint32_t edge, uint32_t othe
 bool c2d_check_neighbours(const c2d_ring_sweep *sweep, uint32_t lower_strand);
 bool c2d_check_passages(const c2d_ring_sweep *sweep);
 
-/* These note the first fault: in the region above a strand whose spokes are those from `first` up
- * to `end`, or of a hole that is one point where no edge passes. */
-void c2d_check_cover(c2d_ring_sweep *sweep, uint32_t strand, uint32_t first, uint32_t end);
+/* These note the first fault: in the region above a strand that leaves the stop, or of a hole that
+ * is one point where no edge passes. */
+void c2d_check_cover(c2d_ring_sweep *sweep, uint32_t strand);
 void c2d_check_lone_point(c2d_ring_sweep *sweep);
 
 /* Reports the fault that was noted, and is false. */

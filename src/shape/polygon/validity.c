@@ -113,17 +113,31 @@ static void check_winding(c2d_ring_sweep *sweep, const c2d_strand *strand) {
     }
 }
 
-/* A hole that the strand leads into. */
-static uint32_t entered_hole(const c2d_ring_sweep *sweep, const c2d_strand *strand, uint32_t first,
-                             uint32_t end) {
-    uint32_t edge = strand->hole_edge;
-    for (uint32_t i = first; i < end; i++) {
-        edge = c2d_sweep_step(sweep, sweep->spokes[i]).holes > 0 ? sweep->spokes[i] : edge;
-    }
-    return sweep->vertices[edge].ring;
+/* Whether an edge runs along a strand as it leaves the stop. */
+static bool runs_along(const c2d_ring_sweep *sweep, uint32_t edge, const c2d_strand *strand) {
+    c2d_vec2 from = sweep->points[edge];
+    c2d_vec2 to = sweep->points[sweep->vertices[edge].next];
+    return c2d_precedes(sweep->stop.point, from) != c2d_precedes(sweep->stop.point, to) &&
+           c2d_strand_side(strand, from) == 0 && c2d_strand_side(strand, to) == 0;
 }
 
-void c2d_check_cover(c2d_ring_sweep *sweep, uint32_t strand, uint32_t first, uint32_t end) {
+/* The last hole that the strand leads into. Only the first fault pays for this pass over all edges.
+ */
+static uint32_t entered_hole(const c2d_ring_sweep *sweep, const c2d_strand *strand) {
+    uint32_t edge = sweep->point_count - 1;
+    for (int32_t step = 0;; edge--) {
+        step += runs_along(sweep, edge, strand) ? c2d_sweep_step(sweep, edge).holes : 0;
+        uint32_t ring = sweep->vertices[edge].ring;
+        if (sweep->vertices[edge - 1].ring != ring) {
+            if (step > 0 || ring == 1) {
+                return ring;
+            }
+            step = 0;
+        }
+    }
+}
+
+void c2d_check_cover(c2d_ring_sweep *sweep, uint32_t strand) {
     const c2d_strand *checked = &sweep->status.strands[strand];
     if (sweep->fault != C2D_FAULT_NONE) {
         return;
@@ -135,7 +149,7 @@ void c2d_check_cover(c2d_ring_sweep *sweep, uint32_t strand, uint32_t first, uin
     c2d_cover above = checked->cover;
     c2d_cover below = sweep->status.strands[checked->below].cover;
     if (above.holes > 1) {
-        note_fault(sweep, C2D_FAULT_HOLE_IN_HOLE, entered_hole(sweep, checked, first, end));
+        note_fault(sweep, C2D_FAULT_HOLE_IN_HOLE, entered_hole(sweep, checked));
     } else if (above.holes > above.outline) {
         note_fault(sweep, C2D_FAULT_HOLE_OUTSIDE, above.hole_sum);
     } else if (checked->hole_edge != C2D_NO_INDEX) {

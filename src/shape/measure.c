@@ -1,16 +1,18 @@
 /* Area and centroid, by Green's theorem over the boundary of the union of a shape's parts.
  *
- * A stretch of a part's rim counts unless it is strictly inside another part. Where n rims run
- * together in one direction each counts 1 / n, and rims that run together in opposite directions
- * cancel. So ties need no order among the parts. */
+ * A stretch of a part's rim counts unless it is inside another part. Rims often run together, or
+ * within rounding of it, and no test in doubles can say for both alike which is outside. So each
+ * part that has neighbours is first shrunk by its own pseudo-random share, too little to show in a
+ * float but far more than doubles round by. Then only true copies tie, and they share their rim. */
 #include "base/error.h"
 #include "base/heap.h"
 #include "base/memory.h"
 #include "shape/parts.h"
 #include "shape/rim.h"
 
-/* The share of two parts' size within which their rims are taken to run together. */
-#define TIE 0x1p-46
+#include <string.h>
+
+#define MAX_SHRINKAGE 0x1p-27
 
 typedef struct list {
     void *items;
@@ -23,10 +25,10 @@ typedef struct rim {
     c2d_vec low, high;
 } rim;
 
-/* Where other parts begin or cease to cover a curve, or to run along it. */
+/* Where other parts begin or cease to cover a curve. */
 typedef struct change {
     double place;
-    int32_t covers, ties;
+    int32_t covers;
 } change;
 
 typedef struct survey {
@@ -38,6 +40,7 @@ typedef struct survey {
 
     /* For the part in hand, whose rim is first and whose vertex 0 is the origin of all curves. */
     const c2d_part *part;
+    uint64_t fingerprint;
     uint32_t copies; /* of it in the shape, itself included */
     list rims, curves, cuts, changes;
 } survey;
@@ -93,28 +96,51 @@ static bool add_rim(survey *s, const c2d_part *part, c2d_vec start, rim box) {
     return true;
 }
 
-static bool same_vec(c2d_vec a, c2d_vec b) { return a.x == b.x && a.y == b.y; }
+static uint64_t mix(uint64_t hash, double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    hash = (hash ^ bits ^ (bits >> 32)) * 0x9E3779B97F4A7C15U;
+    return hash ^ (hash >> 29);
+}
 
-static bool is_copy(const c2d_part *a, const c2d_part *b) {
-    return a->points == b->points && a->count == b->count && a->radius == b->radius &&
-           same_vec(a->frame.origin, b->frame.origin) &&
-           same_vec(a->frame.x_axis, b->frame.x_axis) && same_vec(a->frame.y_axis, b->frame.y_axis);
+/* The same for two parts just if they are copies, but for a chance of 2^-64. */
+static uint64_t fingerprint_of(const c2d_part *part) {
+    uint64_t hash = mix(mix(mix(1, part->radius), part->frame.origin.x), part->frame.origin.y);
+    for (uint32_t i = 0; i < part->count; i++) {
+        c2d_vec vertex = c2d_frame_turn(&part->frame, c2d_widen(c2d_part_point(part, i)));
+        hash = mix(mix(hash, vertex.x + 0.0), vertex.y + 0.0);
+    }
+    return mix(hash, 0);
+}
+
+static void shrink_rim(const survey *s, size_t index, uint64_t fingerprint) {
+    const rim *shrunk = (const rim *)s->rims.items + index;
+    c2d_rim_scale((c2d_curve *)s->curves.items + shrunk->first, shrunk->count,
+                  1 - MAX_SHRINKAGE * 0x1p-32 * (uint32_t)(fingerprint >> 32));
 }
 
 /* Parts whose boxes only touch, as tiles do, have no bearing on each other. */
 static bool visit_neighbour(c2d_search *search, const c2d_part *part) {
     survey *s = ((neighbour_search *)search)->survey;
-    if (is_copy(part, s->part)) {
-        s->copies++;
-        return true;
-    }
     c2d_vector apart = c2d_vector_between(c2d_part_site(s->part, 0), c2d_part_site(part, 0));
     c2d_vec start = c2d_vector_accurate(&apart);
     rim box = box_of(part, start);
     const rim *own = s->rims.items;
     bool matters = c2d_part_has_area(part) && box.low.x < own->high.x && box.high.x > own->low.x &&
                    box.low.y < own->high.y && box.high.y > own->low.y;
-    return !matters || add_rim(s, part, start, box);
+    if (!matters) {
+        return true;
+    }
+    uint64_t fingerprint = fingerprint_of(part);
+    if (fingerprint == s->fingerprint) {
+        s->copies++;
+        return true;
+    }
+    if (!add_rim(s, part, start, box)) {
+        return false;
+    }
+    shrink_rim(s, s->rims.count - 1, fingerprint);
+    return true;
 }
 
 /* For places, and for changes, which begin with theirs. */
@@ -128,7 +154,7 @@ C2D_INLINE void sort_by_place(const list *items, size_t size) {
 }
 
 /* Lists the places where a rim cuts a curve, and the curve's far end. */
-static bool list_cuts(survey *s, const c2d_curve *curve, const rim *other, double tolerance) {
+static bool list_cuts(survey *s, const c2d_curve *curve, const rim *other) {
     const c2d_curve *curves = (const c2d_curve *)s->curves.items + other->first;
     s->cuts.count = 0;
     for (size_t i = 0; i <= other->count; i++) {
@@ -137,19 +163,15 @@ static bool list_cuts(survey *s, const c2d_curve *curve, const rim *other, doubl
             return false;
         }
         places[0] = curve->half;
-        s->cuts.count +=
-            i < other->count ? c2d_curve_cuts(curve, &curves[i], tolerance, places) : 1;
+        s->cuts.count += i < other->count ? c2d_curve_cuts(curve, &curves[i], places) : 1;
     }
     return true;
 }
 
-/* Between two cuts a curve is all in, all on or all off the other part, so its middle tells. Sets
+/* Between two cuts a curve is all in or all out of the other part, so its middle tells. Sets
  * `buried` if the whole curve is in it. */
 static bool add_changes(survey *s, const c2d_curve *curve, const rim *other, bool *buried) {
-    const rim *own = s->rims.items;
-    double tolerance = TIE * (c2d_norm1(c2d_sub(own->high, own->low)) +
-                              c2d_norm1(c2d_sub(other->high, other->low)));
-    if (!list_cuts(s, curve, other, tolerance) ||
+    if (!list_cuts(s, curve, other) ||
         !reserve(s, &s->changes, 2 * s->cuts.count, sizeof(change))) {
         return false;
     }
@@ -160,16 +182,10 @@ static bool add_changes(survey *s, const c2d_curve *curve, const rim *other, boo
     *buried = true;
     for (size_t i = 0; i < s->cuts.count; i++) {
         double to = ((const double *)s->cuts.items)[i];
-        double middle = (from + to) / 2;
-        c2d_vec normal = {0, 0};
-        double separation =
-            c2d_rim_separation(curves, other->count, c2d_curve_point(curve, middle), &normal);
-        bool covers = separation < -tolerance;
-        bool ties =
-            fabs(separation) <= tolerance && c2d_dot(normal, c2d_curve_normal(curve, middle)) > 0;
-        if (covers || ties) {
-            changes[s->changes.count++] = (change){from, covers, ties};
-            changes[s->changes.count++] = (change){to, -(int32_t)covers, -(int32_t)ties};
+        bool covers = c2d_rim_holds(curves, other->count, c2d_curve_point(curve, (from + to) / 2));
+        if (covers) {
+            changes[s->changes.count++] = (change){from, 1};
+            changes[s->changes.count++] = (change){to, -1};
         }
         *buried = *buried && covers;
         from = to;
@@ -190,15 +206,15 @@ static bool add_exposed(survey *s, const c2d_curve *curve, c2d_vec shift) {
         }
     }
     sort_by_place(&s->changes, sizeof(change));
-    change state = {-curve->half, 0, (int32_t)s->copies};
+    change state = {-curve->half, 0};
     for (size_t i = 0; i <= s->changes.count; i++) {
-        change next = i < s->changes.count ? ((const change *)s->changes.items)[i]
-                                           : (change){curve->half, 0, 0};
+        change next =
+            i < s->changes.count ? ((const change *)s->changes.items)[i] : (change){curve->half, 0};
         if (state.covers == 0 && next.place > state.place) {
             add_mass(&s->area, c2d_curve_mass(curve, shift, state.place, next.place),
-                     1.0 / state.ties);
+                     1.0 / s->copies);
         }
-        state = (change){next.place, state.covers + next.covers, state.ties + next.ties};
+        state = (change){next.place, state.covers + next.covers};
     }
     return true;
 }
@@ -218,6 +234,7 @@ static void add_whole(survey *s, c2d_vec shift) {
 static bool add_area(survey *s, const c2d_part *part, c2d_vec shift) {
     const c2d_vec start = {0, 0};
     s->part = part;
+    s->fingerprint = fingerprint_of(part);
     s->rims.count = s->curves.count = 0;
     if (!add_rim(s, part, start, box_of(part, start))) {
         return false;
@@ -233,6 +250,7 @@ static bool add_area(survey *s, const c2d_part *part, c2d_vec shift) {
         add_whole(s, shift);
         return true;
     }
+    shrink_rim(s, 0, s->fingerprint);
     const c2d_curve *curves = s->curves.items;
     for (size_t i = 0; i < ((const rim *)s->rims.items)->count; i++) {
         if (!add_exposed(s, &curves[i], shift)) {

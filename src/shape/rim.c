@@ -6,12 +6,6 @@ c2d_vec c2d_curve_point(const c2d_curve *curve, double place) {
                           c2d_right(curve->along), height);
 }
 
-c2d_vec c2d_curve_normal(const c2d_curve *curve, double place) {
-    c2d_curve unit = {.along = curve->along, .radius = 1};
-    return curve->radius > 0 ? c2d_curve_point(&unit, place / curve->radius)
-                             : c2d_right(curve->along);
-}
-
 /* An arc strays from its chord by at most half^2 / radius. */
 static c2d_curve curve_of(c2d_vec centre, c2d_vec along, double half, double radius) {
     c2d_curve curve = {.centre = centre, .along = along, .half = half, .radius = radius};
@@ -66,13 +60,25 @@ size_t c2d_rim_of(const c2d_part *part, c2d_vec start, c2d_curve *curves) {
     return count;
 }
 
+void c2d_rim_scale(c2d_curve *curves, size_t count, double scale) {
+    c2d_vec sum = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        sum = c2d_add(sum, curves[i].centre);
+    }
+    c2d_vec shift = c2d_scale(sum, (1 - scale) / (double)count);
+    for (c2d_curve *curve = curves; curve < curves + count; curve++) {
+        *curve = curve_of(c2d_add_scaled(shift, curve->centre, scale), curve->along,
+                          curve->half * scale, curve->radius * scale);
+    }
+}
+
 /* The point of a line nearest a circle's centre, and the two where they cross if they do. */
 static size_t meet_line_and_circle(c2d_vec point, c2d_vec direction, const c2d_curve *circle,
-                                   double tolerance, c2d_vec *points) {
+                                   c2d_vec *points) {
     c2d_vec offset = c2d_sub(circle->centre, point);
     double height = fabs(c2d_cross(direction, offset));
     points[0] = c2d_add_scaled(point, direction, c2d_dot(direction, offset));
-    if (circle->radius - height <= tolerance) {
+    if (circle->radius <= height) {
         return 1;
     }
     double half_chord = sqrt((circle->radius - height) * (circle->radius + height));
@@ -82,8 +88,7 @@ static size_t meet_line_and_circle(c2d_vec point, c2d_vec direction, const c2d_c
 }
 
 /* Where the whole lines or circles that carry two curves meet. */
-static size_t meet_carriers(const c2d_curve *a, const c2d_curve *b, double tolerance,
-                            c2d_vec *points) {
+static size_t meet_carriers(const c2d_curve *a, const c2d_curve *b, c2d_vec *points) {
     c2d_vec offset = c2d_sub(b->centre, a->centre);
     if (a->radius == 0 && b->radius == 0) {
         double sine = c2d_cross(a->along, b->along);
@@ -93,11 +98,10 @@ static size_t meet_carriers(const c2d_curve *a, const c2d_curve *b, double toler
     }
     if (a->radius == 0 || b->radius == 0) {
         const c2d_curve *line = a->radius == 0 ? a : b;
-        return meet_line_and_circle(line->centre, line->along, line == a ? b : a, tolerance,
-                                    points);
+        return meet_line_and_circle(line->centre, line->along, line == a ? b : a, points);
     }
     double distance = c2d_length(offset);
-    if (distance <= tolerance) {
+    if (distance == 0) {
         return 0;
     }
     /* Two circles meet on their radical axis, which the smaller cuts at the wider angle. */
@@ -108,18 +112,17 @@ static size_t meet_carriers(const c2d_curve *a, const c2d_curve *b, double toler
         ((distance - large_radius) * (distance + large_radius) + small->radius * small->radius) /
         (2 * distance);
     return meet_line_and_circle(c2d_add_scaled(small->centre, direction, to_axis),
-                                c2d_left(direction), small, tolerance, points);
+                                c2d_left(direction), small, points);
 }
 
-size_t c2d_curve_cuts(const c2d_curve *curve, const c2d_curve *other, double tolerance,
-                      double *places) {
-    if (other->low.x > curve->high.x + tolerance || other->high.x < curve->low.x - tolerance ||
-        other->low.y > curve->high.y + tolerance || other->high.y < curve->low.y - tolerance) {
+size_t c2d_curve_cuts(const c2d_curve *curve, const c2d_curve *other, double *places) {
+    if (other->low.x > curve->high.x || other->high.x < curve->low.x ||
+        other->low.y > curve->high.y || other->high.y < curve->low.y) {
         return 0;
     }
     c2d_vec points[C2D_MAX_CURVE_CUTS] = {c2d_curve_point(other, -other->half),
                                           c2d_curve_point(other, other->half)};
-    size_t found = 2 + meet_carriers(curve, other, tolerance, points + 2);
+    size_t found = 2 + meet_carriers(curve, other, points + 2);
     size_t count = 0;
     for (size_t i = 0; i < found; i++) {
         places[count] = c2d_dot(c2d_sub(points[i], curve->centre), curve->along);
@@ -128,25 +131,22 @@ size_t c2d_curve_cuts(const c2d_curve *curve, const c2d_curve *other, double tol
     return count;
 }
 
-/* A point is as far outside a convex set as it is outside the furthest of its tangents. */
-double c2d_rim_separation(const c2d_curve *curves, size_t count, c2d_vec point, c2d_vec *normal) {
-    double greatest = -INFINITY;
+/* A point is in a convex set if it is behind all its tangents. Of an arc's, the one that faces the
+ * point is the one to try. If none does, those at its ends are, and they belong to its neighbours.
+ */
+bool c2d_rim_holds(const c2d_curve *curves, size_t count, c2d_vec point) {
     for (const c2d_curve *curve = curves; curve < curves + count; curve++) {
         c2d_vec offset = c2d_sub(point, curve->centre);
-        c2d_vec direction = c2d_right(curve->along);
-        if (curve->radius > 0 && c2d_dot(direction, offset) > 0) {
-            double place = c2d_dot(c2d_unit(offset), curve->along) * curve->radius;
-            direction = c2d_curve_normal(curve, c2d_clamp(place, -curve->half, curve->half));
-        } else if (curve->radius > 0) {
-            continue;
-        }
-        double separation = c2d_dot(direction, offset) - curve->radius;
-        if (separation > greatest) {
-            greatest = separation;
-            *normal = direction;
+        double height = c2d_dot(c2d_right(curve->along), offset);
+        double distance = c2d_length(offset);
+        /* The slack leaves no gap between two arcs. */
+        bool faces = fabs(c2d_dot(offset, curve->along)) * curve->radius <=
+                     (curve->half + 0x1p-40 * curve->radius) * distance;
+        if (height > 0 && faces && distance > curve->radius) {
+            return false;
         }
     }
-    return greatest;
+    return true;
 }
 
 /* The area between a unit circle and a chord of length 2 x: the integral of 2 t^2 / sqrt(1 - t^2)

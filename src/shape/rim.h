@@ -28,19 +28,18 @@ C2D_INLINE size_t c2d_rim_capacity(const c2d_part *part) {
 /* Writes the curves of a part that has area, with its vertex 0 put at `start`, and counts them. */
 size_t c2d_rim_of(const c2d_part *part, c2d_vec start, c2d_curve *curves);
 
+/* Scales a rim about a point within it. */
+void c2d_rim_scale(c2d_curve *curves, size_t count, double scale);
+
 c2d_vec c2d_curve_point(const c2d_curve *curve, double place);
-c2d_vec c2d_curve_normal(const c2d_curve *curve, double place);
 
 enum { C2D_MAX_CURVE_CUTS = 5 };
 
 /* Writes places strictly within `curve` that include all where `other` meets it, or begins or ends
- * on it, and counts them. Curves within `tolerance` of being tangent are tangent. */
-size_t c2d_curve_cuts(const c2d_curve *curve, const c2d_curve *other, double tolerance,
-                      double *places);
+ * on it, and counts them. */
+size_t c2d_curve_cuts(const c2d_curve *curve, const c2d_curve *other, double *places);
 
-/* A number with the sign of a point's distance outside a rim, and equal to it near the rim's
- * curves, and the outward normal there. */
-double c2d_rim_separation(const c2d_curve *curves, size_t count, c2d_vec point, c2d_vec *normal);
+bool c2d_rim_holds(const c2d_curve *curves, size_t count, c2d_vec point);
 
 /* The mass that a line from zero sweeps as its end follows a curve, moved by `shift`, from one
  * place to another. Around a closed boundary these add up to the mass within. */

@@ -189,21 +189,24 @@ static verdict judge_banks(const lattice_rings *rings, size_t ring, banks b) {
     return result;
 }
 
+/* A hole that swallows another, or a void of the outline's, shows it only at that ring's edges. */
 static verdict judge_hole(const lattice_rings *rings, size_t ring) {
     verdict result = VALID;
     bool is_point = true;
     spot p = {0, 0};
     for (size_t edge = 0; edge < rings->count; edge++) {
         stick s = edge_at(rings, edge);
-        if (s.ring != ring) {
-            continue;
+        if (s.ring == ring) {
+            is_point = is_point && same(s.from, s.to);
+            p = s.from;
         }
-        is_point = is_point && same(s.from, s.to);
-        p = s.from;
         banks list[MAX_LATTICE_POINTS];
         for (size_t i = list_banks(rings, s, list); i-- > 0;) {
-            verdict v = judge_banks(rings, ring, list[i]);
-            result = v > result ? v : result;
+            if (s.ring == ring || winding(rings, ring, list[i].left) != 0 ||
+                winding(rings, ring, list[i].right) != 0) {
+                verdict v = judge_banks(rings, ring, list[i]);
+                result = v > result ? v : result;
+            }
         }
     }
     bool is_stray = is_point && !is_on_another_ring(rings, ring, p) && !is_solid(rings, p);
@@ -211,20 +214,7 @@ static verdict judge_hole(const lattice_rings *rings, size_t ring) {
 }
 
 bool lattice_hole_is_misplaced(const lattice_rings *rings, size_t ring) {
-    if (ring == 0 || ring >= rings->ring_count) {
-        return false;
-    }
-    /* A hole that swallows another shows it only at the other's edges. */
-    for (size_t edge = 0; edge < rings->count; edge++) {
-        banks list[MAX_LATTICE_POINTS];
-        for (size_t i = list_banks(rings, edge_at(rings, edge), list); i-- > 0;) {
-            if (judge_banks(rings, ring, list[i]) != VALID &&
-                (winding(rings, ring, list[i].left) || winding(rings, ring, list[i].right))) {
-                return true;
-            }
-        }
-    }
-    return judge_hole(rings, ring) != VALID;
+    return ring != 0 && ring < rings->ring_count && judge_hole(rings, ring) != VALID;
 }
 
 verdict lattice_judge(const lattice_rings *rings) {

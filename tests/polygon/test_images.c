@@ -1,5 +1,5 @@
 /* Ellipses, sectors and affine images: how near they are to the true shapes, and what they keep. */
-#include "support/test.h"
+#include "support/refusal.h"
 
 #include "support/allocator.h"
 
@@ -124,18 +124,18 @@ static void round_shapes_follow_any_map(void **state) {
 
 static c2d_shape *one_of_each(void) {
     const c2d_vec2 ring[] = {{0, 0}, {4, 0}, {4, 4}, {0, 4}, {1, 1}, {1, 2}, {2, 2}};
-    c2d_shape *shapes[] = {c2d_point_new(1, 2),
-                           c2d_segment_new(0, 0, 3, 1),
-                           c2d_circle_new(5, 1, 2),
-                           c2d_capsule_new(0, 5, 3, 6, 1),
-                           c2d_rect_new(1, 1, 2, 3),
-                           c2d_polygon_new(ell, 6),
-                           c2d_polygon_with_holes(ring, (const size_t[]){4, 3}, 2),
-                           c2d_rounded_polygon_new(ell, 3, 0.5F),
-                           c2d_polyline_new(ell, 6, 0.25F, true),
-                           c2d_compound_new(NULL, 0)};
-    c2d_shape *all = c2d_compound_new(shapes, COUNT_OF(shapes));
-    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+    c2d_shape *shapes[10] = {c2d_point_new(1, 2),
+                             c2d_segment_new(0, 0, 3, 1),
+                             c2d_circle_new(5, 1, 2),
+                             c2d_capsule_new(0, 5, 3, 6, 1),
+                             c2d_rect_new(1, 1, 2, 3),
+                             c2d_polygon_new(ell, 6),
+                             c2d_polygon_with_holes(ring, (const size_t[]){4, 3}, 2),
+                             c2d_rounded_polygon_new(ell, 3, 0.5F),
+                             c2d_polyline_new(ell, 6, 0.25F, true),
+                             c2d_compound_new(NULL, 0)};
+    c2d_shape *all = c2d_compound_new(shapes, 10);
+    for (size_t i = 0; i < 10; i++) {
         c2d_shape_release(shapes[i]);
     }
     return all;
@@ -182,38 +182,24 @@ static void a_shear_makes_polygons_and_scales_each_area(void **state) {
 
 static void bad_arguments_are_named(void **state) {
     (void)state;
-    assert_null(c2d_ellipse_new(0, 0, 1, -1, 0.1F));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "c2d_ellipse_new: ry");
-    assert_null(c2d_ellipse_new(0, 0, 0, 0, 0));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "tolerance is 0");
-    assert_null(c2d_ellipse_new(1e6F, 0, 1, 1, 0.01F));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "for floats to hold it");
-    assert_null(c2d_ellipse_new(1e9F, 0, 1e6F, 1, 1e4F));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "out of range");
-    assert_null(c2d_sector_new(0, 0, 1, 0, 6.3F, 0.1F));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "c2d_sector_new: spread");
-    assert_null(c2d_sector_new(0, 0, 1, 0, 1, NAN));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "tolerance");
+    assert_refused(c2d_ellipse_new(0, 0, 1, -1, 0.1F), ARGUMENT, "c2d_ellipse_new: ry");
+    assert_refused(c2d_ellipse_new(0, 0, 0, 0, 0), ARGUMENT, "tolerance is 0");
+    assert_refused(c2d_ellipse_new(1e6F, 0, 1, 1, 0.01F), ARGUMENT, "for floats to hold it");
+    assert_refused(c2d_ellipse_new(1e9F, 0, 1e6F, 1, 1e4F), ARGUMENT, "out of range");
+    assert_refused(c2d_sector_new(0, 0, 1, 0, 6.3F, 0.1F), ARGUMENT, "c2d_sector_new: spread");
+    assert_refused(c2d_sector_new(0, 0, 1, 0, 1, NAN), ARGUMENT, "tolerance");
 
     c2d_shape *circle = c2d_circle_new(0, 0, 10);
     c2d_shape *line = c2d_line_new(0, 0, 5, 0);
     c2d_shape *map = c2d_tilemap_new(1, 1, 1, 1);
-    assert_null(c2d_shape_scaled(circle, 1, 2, 0));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "c2d_shape_scaled: tolerance");
-    assert_null(c2d_shape_scaled(circle, 1e9F, 1e9F, 0));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "scaled radius");
-    assert_null(c2d_shape_scaled(line, 0, 1, 0));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "two points to one");
-    assert_null(c2d_shape_scaled(line, 1e9F, 1, 0));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "out of range");
-    assert_null(c2d_shape_scaled(map, 1, 1, 0));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "tile map");
-    assert_null(c2d_shape_scaled(NULL, 1, 1, 0));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "shape");
-    assert_null(c2d_shape_transformed(line, NULL, 0));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "c2d_shape_transformed: map");
-    assert_null(c2d_shape_transformed(line, &(c2d_affine){.xy = NAN}, 0));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "map->xy");
+    assert_refused(c2d_shape_scaled(circle, 1, 2, 0), ARGUMENT, "c2d_shape_scaled: tolerance");
+    assert_refused(c2d_shape_scaled(circle, 1e9F, 1e9F, 0), ARGUMENT, "scaled radius");
+    assert_refused(c2d_shape_scaled(line, 0, 1, 0), ARGUMENT, "two points to one");
+    assert_refused(c2d_shape_scaled(line, 1e9F, 1, 0), ARGUMENT, "out of range");
+    assert_refused(c2d_shape_scaled(map, 1, 1, 0), ARGUMENT, "tile map");
+    assert_refused(c2d_shape_scaled(NULL, 1, 1, 0), ARGUMENT, "shape");
+    assert_refused(c2d_shape_transformed(line, NULL, 0), ARGUMENT, "c2d_shape_transformed: map");
+    assert_refused(c2d_shape_transformed(line, &(c2d_affine){.xy = NAN}, 0), ARGUMENT, "map->xy");
     c2d_shape_release(circle);
     c2d_shape_release(line);
     c2d_shape_release(map);

@@ -113,10 +113,11 @@ static void check_membership(const lattice_rings *rings, const c2d_shape *shape,
 static void check_refusal(const lattice_rings *rings, verdict expected) {
     const char *message = c2d_last_error_message();
     require(c2d_last_error() == C2D_ERROR_GEOMETRY, rings, "refused as geometry");
-    const char *named = strstr(message, expected == CROSSING ? "at edges " : "points: hole ");
+    const char *cause = expected == CROSSING ? "at edges " : "points: hole ";
+    const char *named = strstr(message, cause);
     require(named != NULL, rings, "refused for the right cause");
     char *rest = NULL;
-    size_t first = strtoul(strpbrk(named, "0123456789"), &rest, 10);
+    size_t first = strtoul(named ? named + strlen(cause) : "", &rest, 10);
     if (expected == CROSSING) {
         size_t second = strtoul(rest + strlen(" and "), NULL, 10);
         require(first < second && second < rings->count && lattice_edges_meet(rings, first, second),

@@ -58,6 +58,13 @@ static void overlap_is_counted_once(void **state) {
     check_mass(both(c2d_shape_retain(disc), c2d_rect_new(-1, -1, 2, 2)), 4, 0, 0);
     check_mass(both(c2d_shape_retain(disc), c2d_circle_new(1, 0, 2)), 4 * PI, 1, 0);
     check_mass(both(disc, c2d_circle_new(1, 0, 1)), 4 * PI / 3 + sqrt(3) / 2, 0.5, 0);
+    /* Edges that part by no more than doubles round by. */
+    for (int exponent = -55; exponent < -30; exponent++) {
+        const c2d_vec2 wedge[] = {{0, 0}, {7, ldexpf(1, exponent)}, {0, 2}};
+        c2d_shape *trio[] = {c2d_polygon_new(wedge, 3), c2d_rect_new(0, 0, 8, 2),
+                             c2d_rect_new(1, 0, 2, 1)};
+        check_mass(union_of(trio, 3), 16, 4, 1);
+    }
     check_mass(both(c2d_rect_new(0, 0, 3, 1), c2d_rect_new(1, 0, 3, 1)), 4, 2, 0.5);
     check_mass(both(c2d_capsule_new(0, 0, 6, 8, 1), c2d_capsule_new(3, 4, 9, 12, 1)), 30 + PI, 4.5,
                6);
@@ -141,6 +148,15 @@ static void integrate(const blob *blobs, size_t count, double sums[3]) {
     }
 }
 
+/* Rounding turns each tie into a miss or a crossing by an ulp, which must change next to nothing.
+ */
+static void check_turned(const c2d_shape *shape, float angle) {
+    c2d_affine map = {cosf(angle), sinf(angle), -sinf(angle), cosf(angle), 0, 0};
+    c2d_shape *turned = c2d_shape_transformed(shape, &map, 0);
+    assert_near(c2d_shape_area(turned), c2d_shape_area(shape), 1e-4);
+    c2d_shape_release(turned);
+}
+
 /* On a lattice, with few radii, shared sides, shared arcs and tangents are the rule. */
 static void unions_full_of_ties_agree_with_slices(void **state) {
     (void)state;
@@ -169,6 +185,8 @@ static void unions_full_of_ties_agree_with_slices(void **state) {
         assert_true(c2d_shape_centroid(shape, &(c2d_pose){10, 20, 0, 1}, &centre));
         assert_near(centre.x, 10 - sums[2] / sums[0], 1e-4);
         assert_near(centre.y, 20 + sums[1] / sums[0], 1e-4);
+        check_turned(shape, rng_float(&random, 0, 7));
+        check_turned(shape, powf(10, rng_float(&random, -15, -2)));
         c2d_shape_release(shape);
     }
 }

@@ -1,6 +1,6 @@
 /* The constructors of polygons and hulls: named cases, large outlines, bad input and lost memory.
  */
-#include "support/test.h"
+#include "support/refusal.h"
 
 #include "shape/polygon/locate.h"
 #include "support/allocator.h"
@@ -65,20 +65,16 @@ static void hits_name_the_edges_as_the_caller_numbered_them(void **state) {
 static void crossings_are_refused_by_their_edges(void **state) {
     (void)state;
     const c2d_vec2 bow_tie[] = {{0, 0}, {2, 2}, {2, 0}, {0, 2}};
-    assert_null(POLYGON(bow_tie));
-    assert_failed_with(C2D_ERROR_GEOMETRY,
-                       "c2d_polygon_new: points: the outline crosses itself at edges 0 and 2");
+    assert_refused(POLYGON(bow_tie), GEOMETRY,
+                   "c2d_polygon_new: points: the outline crosses itself at edges 0 and 2");
     const c2d_vec2 at_a_vertex[] = {{0, 0}, {1, 1}, {2, 2}, {2, 0}, {1, 1}, {0, 2}};
-    assert_null(POLYGON(at_a_vertex));
-    assert_failed_with(C2D_ERROR_GEOMETRY, "edges 1 and 4");
+    assert_refused(POLYGON(at_a_vertex), GEOMETRY, "edges 1 and 4");
     const c2d_vec2 twice_around[] = {{0, 0}, {2, 0}, {0, 2}, {0, 0}, {2, 0}, {0, 2}};
-    assert_null(POLYGON(twice_around));
-    assert_failed_with(C2D_ERROR_GEOMETRY, "crosses itself");
+    assert_refused(POLYGON(twice_around), GEOMETRY, "crosses itself");
     /* The spike, edges 3 and 4, is doubled too, but is not where the outline twists. */
     const c2d_vec2 twisted[] = {{0, 0}, {1, 1}, {3, 1}, {4, 2}, {6, 2},
                                 {4, 2}, {4, 0}, {3, 1}, {1, 1}, {0, 2}};
-    assert_null(POLYGON(twisted));
-    assert_failed_with(C2D_ERROR_GEOMETRY, "edges 1 and 7");
+    assert_refused(POLYGON(twisted), GEOMETRY, "edges 1 and 7");
 }
 
 static void a_crossing_by_one_ulp_is_refused_and_a_touch_is_not(void **state) {
@@ -88,8 +84,7 @@ static void a_crossing_by_one_ulp_is_refused_and_a_touch_is_not(void **state) {
     assert_non_null(touching);
     c2d_shape_release(touching);
     points[3].y = nextafterf(points[3].y, 0);
-    assert_null(POLYGON(points));
-    assert_failed_with(C2D_ERROR_GEOMETRY, "edges 0 and");
+    assert_refused(POLYGON(points), GEOMETRY, "edges 0 and");
 }
 
 static void bad_holes_are_refused_by_name(void **state) {
@@ -109,36 +104,32 @@ static void bad_holes_are_refused_by_name(void **state) {
     const size_t sizes[] = {4, 4, 4};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         memcpy(points + 8, cases[i].hole, sizeof cases[i].hole);
-        assert_null(c2d_polygon_with_holes(points, sizes, 3));
-        assert_failed_with(C2D_ERROR_GEOMETRY, cases[i].words);
+        assert_refused(c2d_polygon_with_holes(points, sizes, 3), GEOMETRY, cases[i].words);
     }
+    /* This outline loops in to leave a void, and the hole covers it. */
+    const c2d_vec2 looped[] = {{0, 0}, {9, 0}, {9, 9}, {0, 9}, {0, 0},
+                               {1, 2}, {2, 1}, {0, 0}, {4, 2}, {2, 4}};
+    assert_refused(c2d_polygon_with_holes(looped, (const size_t[]){7, 3}, 2), GEOMETRY,
+                   "hole 1 lies outside");
 }
 
 static void bad_arguments_are_named(void **state) {
     (void)state;
     const c2d_vec2 bad[] = {{0, 0}, {1, 0}, {1, NAN}};
-    assert_null(POLYGON(bad));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "c2d_polygon_new: points[2].y");
-    assert_null(c2d_polygon_new(NULL, 3));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "points");
-    assert_null(c2d_hull_new(ell, 0, 0));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "c2d_hull_new: count");
-    assert_null(c2d_hull_new(ell, 6, -1));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "radius");
-    assert_null(c2d_rounded_polygon_new(ell, 3, INFINITY));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "radius");
+    assert_refused(POLYGON(bad), ARGUMENT, "c2d_polygon_new: points[2].y");
+    assert_refused(c2d_polygon_new(NULL, 3), ARGUMENT, "points");
+    assert_refused(c2d_hull_new(ell, 0, 0), ARGUMENT, "c2d_hull_new: count");
+    assert_refused(c2d_hull_new(ell, 6, -1), ARGUMENT, "radius");
+    assert_refused(c2d_rounded_polygon_new(ell, 3, INFINITY), ARGUMENT, "radius");
     for (int radius = 0; radius < 2; radius++) {
-        assert_null(c2d_rounded_polygon_new(ell, 6, (float)radius));
-        assert_failed_with(C2D_ERROR_GEOMETRY, "not convex");
+        assert_refused(c2d_rounded_polygon_new(ell, 6, (float)radius), GEOMETRY, "not convex");
     }
-    assert_null(c2d_polygon_with_holes(ell, NULL, 1));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "ring_sizes");
-    assert_null(c2d_polygon_with_holes(ell, (const size_t[]){6}, 0));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "ring_count");
-    assert_null(c2d_polygon_with_holes(ell, (const size_t[]){6, 0}, 2));
-    assert_failed_with(C2D_ERROR_ARGUMENT, "ring_sizes[1] is 0");
-    assert_null(c2d_polygon_with_holes(ell, (const size_t[]){6, SIZE_MAX - 2}, 2));
-    assert_failed_with(C2D_ERROR_LIMIT, "ring_sizes[1]");
+    assert_refused(c2d_polygon_with_holes(ell, NULL, 1), ARGUMENT, "ring_sizes");
+    assert_refused(c2d_polygon_with_holes(ell, (const size_t[]){6}, 0), ARGUMENT, "ring_count");
+    assert_refused(c2d_polygon_with_holes(ell, (const size_t[]){6, 0}, 2), ARGUMENT,
+                   "ring_sizes[1] is 0");
+    assert_refused(c2d_polygon_with_holes(ell, (const size_t[]){6, SIZE_MAX - 2}, 2), LIMIT,
+                   "ring_sizes[1]");
 
     c2d_shape *shape = POLYGON(ell);
     c2d_shape *point = c2d_point_new(1, 1);
@@ -204,9 +195,9 @@ static void check_grid_against_pieces(const c2d_vec2 *points, size_t count, rng 
             float x = rng_float(random, -1, 1) * points[0].x;
             c2d_pose_set(&pose, x, x / 3, i % 3 == 1 ? 0 : rng_float(random, -3, 3));
         }
-        size_t at = (size_t)rng_int(random, 0, (int32_t)count - 2);
+        size_t at = (size_t)(rng_next(random) % count);
         c2d_vec2 a = points[at];
-        c2d_vec2 b = points[i % 5 ? at + 1 : (size_t)rng_int(random, 0, (int32_t)count - 1)];
+        c2d_vec2 b = points[(i % 5 ? at + 1 : rng_next(random)) % count];
         double share = i % 2 ? 0 : rng_float(random, 0, 1);
         double u = a.x + share * (b.x - a.x), v = a.y + share * (b.y - a.y);
         c2d_shape *point = c2d_point_new((float)(pose.c * u - pose.s * v + pose.x),

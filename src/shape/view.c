@@ -8,7 +8,12 @@
  * both shapes are far away together. */
 #include "shape/view.h"
 
+#include "spatial/box.h"
+
 #define PADDING 0x1p-46
+
+/* Covers the roundings that are relative to a distance or a margin. */
+#define SLACK 0x1p-40
 
 /* The padding is never zero, and with this slowness for no motion a shift as small as it still
  * outlasts any path. So an axis without motion needs no case of its own. */
@@ -67,83 +72,109 @@ static c2d_vec farthest_from(const c2d_part *probe, c2d_vec from) {
 }
 
 /* Slabs along the edges or, if there are many, an octagon that lies along the probe's length. */
-C2D_NOINLINE static void add_slabs(c2d_view *view, const c2d_part *probe, const carrier *map,
+C2D_NOINLINE static void add_slabs(c2d_view *view, const c2d_part *probe, carrier map,
                                    double padding) {
     if (probe->count <= C2D_VIEW_SLABS) {
         for (uint32_t i = 0; i < (probe->count == 2 ? 1 : probe->count); i++) {
             c2d_vec end = c2d_widen(probe->points[c2d_part_next(probe, i)]);
-            add_slab(view, probe, map, turn(map, c2d_sub(end, c2d_widen(probe->points[i]))),
+            add_slab(view, probe, &map, turn(&map, c2d_sub(end, c2d_widen(probe->points[i]))),
                      padding);
         }
         return;
     }
     c2d_vec start = farthest_from(probe, c2d_widen(probe->points[0]));
-    c2d_vec along = turn(map, c2d_sub(farthest_from(probe, start), start));
+    c2d_vec along = turn(&map, c2d_sub(farthest_from(probe, start), start));
     for (uint32_t i = 0; i < C2D_VIEW_SLABS; i++) {
-        add_slab(view, probe, map, along, padding);
+        add_slab(view, probe, &map, along, padding);
         along = c2d_add(along, c2d_left(along));
     }
 }
 
 static const c2d_region everywhere = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
 
-C2D_INLINE c2d_region bounds_of(const c2d_part *probe, const carrier *map, double padding) {
-    c2d_vec low = turn(map, c2d_widen(probe->points[0]));
-    c2d_vec high = low;
-    for (uint32_t i = 1; i < probe->count; i++) {
-        c2d_vec point = turn(map, c2d_widen(probe->points[i]));
-        low = (c2d_vec){c2d_min(low.x, point.x), c2d_min(low.y, point.y)};
-        high = (c2d_vec){c2d_max(high.x, point.x), c2d_max(high.y, point.y)};
+static c2d_region bounds_of(const c2d_part *probe, const carrier *map) {
+    c2d_region bounds = {everywhere.high, everywhere.low};
+    for (uint32_t i = 0; i < probe->count; i++) {
+        c2d_vec point = carry(map, probe->points[i]);
+        bounds.low = (c2d_vec){c2d_min(bounds.low.x, point.x), c2d_min(bounds.low.y, point.y)};
+        bounds.high = (c2d_vec){c2d_max(bounds.high.x, point.x), c2d_max(bounds.high.y, point.y)};
     }
-    c2d_vec pad = {padding, padding};
-    return (c2d_region){c2d_add(low, c2d_sub(map->origin, pad)),
-                        c2d_add(high, c2d_add(map->origin, pad))};
+    return bounds;
+}
+
+/* Neither the pose nor a flip turns the frame. */
+C2D_INLINE bool is_upright(const c2d_frame *frame) {
+    return frame->pose.c == 1 && frame->pose.s == 0 && frame->x_axis.x + frame->y_axis.y == 2;
+}
+
+/* Each of the next two sets the view's factors, its motion and the unpadded bounds of its core. The
+ * probe's position is `apart` from the frame's. */
+
+C2D_INLINE carrier shift_probe(c2d_view *view, const c2d_part *probe, const c2d_frame *frame,
+                               c2d_vec apart) {
+    c2d_vec origin = c2d_add(apart, c2d_sub(probe->frame.origin, frame->origin));
+    c2d_box box = {probe->points[0], probe->points[0]};
+    for (uint32_t i = 1; i < probe->count; i++) {
+        box = c2d_box_union(box, (c2d_box){probe->points[i], probe->points[i]});
+    }
+    view->to_world = 1 - SLACK;
+    view->to_frame = 1 + SLACK;
+    view->motion = c2d_widen(view->scope->motion);
+    view->core =
+        (c2d_region){c2d_add(c2d_widen(box.min), origin), c2d_add(c2d_widen(box.max), origin)};
+    return (carrier){{1, 0}, {0, 1}, origin};
+}
+
+C2D_NOINLINE static carrier turn_probe(c2d_view *view, const c2d_part *probe,
+                                       const c2d_frame *frame, c2d_vec apart) {
+    double square = c2d_dot(frame->x_axis, frame->x_axis);
+    carrier inverse = {c2d_scale((c2d_vec){frame->x_axis.x, frame->y_axis.x}, 1 / square),
+                       c2d_scale((c2d_vec){frame->x_axis.y, frame->y_axis.y}, 1 / square),
+                       {0, 0}};
+    c2d_vec offset = c2d_sub(c2d_frame_offset(&probe->frame), c2d_frame_offset(frame));
+    carrier map = {turn(&inverse, probe->frame.x_axis), turn(&inverse, probe->frame.y_axis),
+                   turn(&inverse, c2d_add(apart, offset))};
+    view->to_world = sqrt(square) * (1 - SLACK);
+    view->to_frame = sqrt(square) * (1 / square) * (1 + SLACK);
+    view->motion = turn(&inverse, c2d_widen(view->scope->motion));
+    view->core = bounds_of(probe, &map);
+    return map;
 }
 
 void c2d_view_init(c2d_view *view, const c2d_scope *scope, const c2d_part *probe,
                    const c2d_frame *frame, double part_size, double magnitude) {
+    if (!probe) {
+        *view = (c2d_view){.scope = scope,
+                           .core = everywhere,
+                           .to_world = 1,
+                           .to_frame = 1,
+                           .part_size = part_size};
+        return;
+    }
     view->scope = scope;
     view->slab_count = 0;
     view->part_size = part_size;
-    if (!probe) {
-        view->core = everywhere;
-        view->radius = view->scale = 0;
-        view->motion = (c2d_vec){0, 0};
-        view->to_world = view->to_frame = 1;
-        view->moving = false;
-        return;
-    }
-    carrier inverse = {
-        {frame->x_axis.x, frame->y_axis.x}, {frame->x_axis.y, frame->y_axis.y}, {0, 0}};
-    double square = c2d_dot(frame->x_axis, frame->x_axis);
-    view->to_world = 1 - 0x1p-40;
-    view->to_frame = 1 + 0x1p-40;
-    if (square != 1) {
-        inverse.x_axis = c2d_scale(inverse.x_axis, 1 / square);
-        inverse.y_axis = c2d_scale(inverse.y_axis, 1 / square);
-        view->to_world *= sqrt(square);
-        view->to_frame *= sqrt(square) * (1 / square);
-    }
     view->radius = probe->radius;
-    view->motion = turn(&inverse, c2d_widen(scope->motion));
     view->moving = scope->motion.x != 0 || scope->motion.y != 0;
 
     c2d_vec apart = c2d_sub(c2d_frame_position(&probe->frame), c2d_frame_position(frame));
-    c2d_vec offset = c2d_sub(c2d_frame_offset(&probe->frame), c2d_frame_offset(frame));
+    carrier map = is_upright(frame) && is_upright(&probe->frame)
+                      ? shift_probe(view, probe, frame, apart)
+                      : turn_probe(view, probe, frame, apart);
     double scale = c2d_norm1(apart) + c2d_norm1(probe->frame.origin) + c2d_norm1(frame->origin) +
                    probe->magnitude + probe->radius;
     if (view->moving) {
         view->slowness = (c2d_vec){slowness_of(view->motion.x), slowness_of(view->motion.y)};
-        scale += c2d_norm1(view->motion) * c2d_max(scope->limit, 1);
+        scale += c2d_norm1(view->motion);
     }
     view->scale = scale + magnitude;
     double padding = scale * PADDING + LEAST_PADDING;
-    carrier map = {turn(&inverse, probe->frame.x_axis), turn(&inverse, probe->frame.y_axis),
-                   turn(&inverse, c2d_add(apart, offset))};
-    view->core = probe->infinite ? everywhere : bounds_of(probe, &map, padding);
+    double growth = probe->infinite ? INFINITY : padding;
+    view->core = (c2d_region){c2d_sub(view->core.low, (c2d_vec){growth, growth}),
+                              c2d_add(view->core.high, (c2d_vec){growth, growth})};
 
     c2d_vec size = c2d_sub(view->core.high, view->core.low);
     if (c2d_min(size.x, size.y) > 2 * part_size) {
-        add_slabs(view, probe, &map, padding + magnitude * PADDING);
+        add_slabs(view, probe, map, padding + magnitude * PADDING);
     }
 }

@@ -15,7 +15,8 @@ typedef struct c2d_glance {
     c2d_f4 motion[2], slowness[2];
     /* A slower motion is taken as this one, which stays well within the padding. */
     c2d_f4 least_speed;
-    /* It is too blurred for the parts, or blind to the probe's slabs: gauge each box as well. */
+    /* It is too blurred for the parts, or blind to the probe's true form: gauge each box as well.
+     */
     bool is_rough;
 } c2d_glance;
 
@@ -33,7 +34,7 @@ C2D_INLINE void c2d_glance_init(c2d_glance *glance, const c2d_view *view) {
     glance->low[1] = c2d_f4_splat((float)c2d_max(view->core.low.y - padding, -utmost));
     glance->high[0] = c2d_f4_splat((float)c2d_min(view->core.high.x + padding, utmost));
     glance->high[1] = c2d_f4_splat((float)c2d_min(view->core.high.y + padding, utmost));
-    glance->is_rough = view->slab_count > 0 || 4 * padding > view->part_size;
+    glance->is_rough = view->slab_count > 0 || view->is_round || 4 * padding > view->part_size;
     glance->least_speed = c2d_f4_splat((float)(padding / 16));
     glance->motion[0] = c2d_f4_splat((float)view->motion.x);
     glance->motion[1] = c2d_f4_splat((float)view->motion.y);

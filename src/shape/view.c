@@ -156,6 +156,7 @@ void c2d_view_init(c2d_view *view, const c2d_scope *scope, const c2d_part *probe
     view->part_size = part_size;
     view->radius = probe->radius;
     view->moving = scope->motion.x != 0 || scope->motion.y != 0;
+    view->is_round = view->moving && view->radius > 2 * part_size;
 
     c2d_vec apart = c2d_sub(c2d_frame_position(&probe->frame), c2d_frame_position(frame));
     carrier map = is_upright(frame) && is_upright(&probe->frame)
@@ -177,4 +178,21 @@ void c2d_view_init(c2d_view *view, const c2d_scope *scope, const c2d_part *probe
     if (c2d_min(size.x, size.y) > 2 * part_size) {
         add_slabs(view, probe, map, padding + magnitude * PADDING);
     }
+}
+
+/* Newton's steps. The gap is a convex function of the fraction, so none of them overshoots. */
+c2d_shifts c2d_span_rounded_off(c2d_shifts span, const c2d_view *view, c2d_shifts x, c2d_shifts y) {
+    double reach = c2d_view_reach(view);
+    for (int step = 0; step < 3 && span.least <= span.most; step++) {
+        c2d_vec moved = c2d_scale(view->motion, span.least);
+        c2d_vec gap = {c2d_clamp(moved.x, x.least, x.most) - moved.x,
+                       c2d_clamp(moved.y, y.least, y.most) - moved.y};
+        double distance = c2d_length(gap);
+        if (distance <= reach) {
+            break;
+        }
+        double closing = c2d_dot(gap, view->motion) / distance;
+        span.least += (distance - reach) * slowness_of(c2d_max(closing, 0));
+    }
+    return span;
 }

@@ -34,6 +34,8 @@ typedef struct c2d_view {
     double part_size;
     bool moving;
     c2d_vec motion, slowness;
+    /* It moves, and its radius is so large that the corners of its bounds matter. */
+    bool is_round;
     /* More axes, for a probe whose bounds are large and mostly empty. */
     uint32_t slab_count;
     c2d_slab slabs[C2D_VIEW_SLABS];
@@ -90,6 +92,10 @@ C2D_INLINE double c2d_shifts_gap(c2d_shifts shifts) {
     return c2d_max(c2d_max(shifts.least, -shifts.most), 0);
 }
 
+/* Raises the start of a span of fractions toward the first at which a round probe is within reach
+ * of a box, or past its end if there is none. */
+c2d_shifts c2d_span_rounded_off(c2d_shifts span, const c2d_view *view, c2d_shifts x, c2d_shifts y);
+
 /* Tells whether a box is wanted, and writes its rank. */
 C2D_INLINE bool c2d_view_gauge(const c2d_view *view, const c2d_region *box, double *rank) {
     c2d_shifts x = {box->low.x - view->core.high.x, box->high.x - view->core.low.x};
@@ -102,6 +108,9 @@ C2D_INLINE bool c2d_view_gauge(const c2d_view *view, const c2d_region *box, doub
         for (uint32_t i = 0; i < view->slab_count; i++) {
             const c2d_slab *slab = &view->slabs[i];
             c2d_span_narrow(&span, c2d_slab_shifts(slab, box), reach, slab->slowness);
+        }
+        if (view->is_round && span.least <= span.most) {
+            span = c2d_span_rounded_off(span, view, x, y);
         }
         *rank = span.least;
         return span.least <= span.most;

@@ -266,6 +266,9 @@ static void offers_the_cells_under_a_probe_and_not_under_its_bounds(void **state
                     1, 4);
     c2d_scope ray = {.motion = {9000, 100}, .limit = 1};
     assert_in_range(offers_between(probes[4], &outside, map, ray, true), 1, 4);
+    c2d_shape *ball = c2d_circle_new(4600, -350, SIDE);
+    assert_in_range(offers_between(ball, &outside, map, ray, true), 1, 10);
+    c2d_shape_release(ball);
     for (size_t i = 0; i < COUNT_OF(probes); i++) {
         c2d_shape_release(probes[i]);
     }

@@ -126,7 +126,7 @@ static bool find_gap(c2d_mover *m, const c2d_mark *start, gap_search *search) {
 
 bool c2d_enter_gap(c2d_mover *m, const c2d_mark *start, c2d_vec motion, c2d_vec surface,
                    double press, double *share) {
-    if ((surface.x != 0 && surface.y != 0) || press <= 0 || m->around.passive ||
+    if ((surface.x != 0 && surface.y != 0) || press <= 0 || (m->around.passive && !m->upright) ||
         !m->around.stage->options.enter_gaps) {
         return false;
     }

@@ -123,6 +123,15 @@ static bool visit_barrier(void *context, const c2d_barrier *barrier, double *lim
     return true;
 }
 
+static bool is_cut(const c2d_surface *surface) {
+    const c2d_part *part = &surface->piece.part;
+    if (!part->labels) {
+        return false;
+    }
+    c2d_feature feature = c2d_part_facing(part, surface->normal);
+    return feature.is_edge && c2d_part_edge_is_seam(part, feature.index);
+}
+
 /* Puts first the surface that the mover should follow. */
 static void choose_hand(const casting *cast, c2d_vec lean) {
     c2d_block *out = cast->out;
@@ -137,7 +146,14 @@ static void choose_hand(const casting *cast, c2d_vec lean) {
     double leaning = c2d_cross(cast->direction, lean);
     bool jutting = to_left + to_right > 0;
     out->pinched = to_left <= 0 && to_right <= 0;
-    if (jutting && leaning != 0 ? leaning < 0 : to_right > to_left) {
+    bool go_right = jutting && leaning != 0 ? leaning < 0 : to_right > to_left;
+    /* At a polygon's vertex, the piece that hides a cut may be only grazed, and so offer nothing.
+     */
+    if (is_cut(&out->surface) != is_cut(&out->other)) {
+        go_right = is_cut(&out->surface);
+        out->pinched = false;
+    }
+    if (go_right) {
         c2d_surface swapped = out->surface;
         out->surface = out->other;
         out->other = swapped;

@@ -94,8 +94,7 @@ static bool evade(c2d_mover *m, course *c, const c2d_block *block, uint32_t kind
     if (c->following && c2d_hop_flaw(m, piece, c->heading, c->normal)) {
         return true;
     }
-    if (m->upright && kind == C2D_ON_CEILING &&
-        c2d_correct_corner(m, &block->surface, c->wish)) {
+    if (m->upright && kind == C2D_ON_CEILING && c2d_correct_corner(m, &block->surface, c->wish)) {
         return true;
     }
     if (!piece->pushable || (m->upright && kind != C2D_ON_WALL)) {

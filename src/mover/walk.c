@@ -210,7 +210,9 @@ static bool walk(c2d_mover *m, gait *g) {
         c2d_block block;
         bool blocked = c2d_advance(m, motion, &normal, &block);
         double share = blocked ? block.fraction : 1;
-        if (c2d_enter_gap(m, &start, motion, normal, g->fall * stride / g->run, &share)) {
+        /* What is being pushed has no fall of its own in this move, but should not skip a hole. */
+        double press = m->depth > 0 ? c2d_grain(m) : g->fall * stride / g->run;
+        if (c2d_enter_gap(m, &start, motion, normal, press, &share)) {
             cover(m, g, stride * share);
             g->fall = 0;
             return false;

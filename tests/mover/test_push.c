@@ -79,6 +79,20 @@ static void a_crate_is_pushed_up_a_slope_and_can_be_stood_on(scene *s) {
     assert_point(position_of(s, crate), rest.x, rest.y, 0);
 }
 
+static void a_crate_is_pushed_into_a_hole_of_its_width(scene *s) {
+    add_tiles(s, 8,
+              "#### ####\n"
+              "#########\n");
+    c2d_id crate = add_crate(s, 9, 16);
+    add_mover(s, rect(s, 0, 16, 8, 32));
+    give_up(s);
+    move_often(s, 20, 3.5, -0.25);
+    assert_at(s, 24, 0);
+    s->mover = crate;
+    assert_int_equal(move(s, 0, -20), C2D_ON_FLOOR);
+    assert_at(s, 23, -8);
+}
+
 static void a_ball_is_pushed_along_the_line_of_centres(scene *s) {
     c2d_id ball = add_flagged(s, circle(s, 8, 6, 5), C2D_COLLIDER_PUSHABLE);
     add_mover(s, circle(s, 0, 0, 5));
@@ -252,6 +266,7 @@ int main(void) {
         scene_test(too_long_a_row_does_not_move),
         scene_test(pushing_can_be_turned_off),
         scene_test(a_crate_is_pushed_up_a_slope_and_can_be_stood_on),
+        scene_test(a_crate_is_pushed_into_a_hole_of_its_width),
         scene_test(a_ball_is_pushed_along_the_line_of_centres),
         scene_test(a_movable_tile_goes_one_cell_if_that_is_free),
         scene_test(a_map_that_the_world_may_not_edit_stays_as_it_is),

@@ -120,6 +120,15 @@ static double miss(c2d_vec2 position, double x, double y) {
     return fabs(position.x - x) + fabs(position.y - y);
 }
 
+/* In a slanted gap of just the mover's size, floats that fit are few or none. */
+static bool is_hemmed_in(const soak *s) {
+    const c2d_move_contact *contact = &s->contacts[0];
+    float room = (float)(32 * grain(s));
+    c2d_vec2 away = {room * contact->normal.x, room * contact->normal.y};
+    return away.x != 0 && away.y != 0 &&
+           !(is_free(s, contact->position, away) && is_free(s, s->result.position, away));
+}
+
 /* A plain slide loses only the motion into a surface, and stops only where nothing leads on. */
 static void check_progress(soak *s) {
     const c2d_move_result *result = &s->result;
@@ -139,7 +148,7 @@ static void check_progress(soak *s) {
         s->slides++;
         double x = (double)from.x + d.x - lost * n.x;
         double y = (double)from.y + d.y - lost * n.y;
-        require(s, miss(result->position, x, y) <= 32 * grain(s) + miss(d, 0, 0) / 1000,
+        require(s, miss(result->position, x, y) <= 32 * grain(s) || is_hemmed_in(s),
                 "a slide is whole");
     } else if (miss(result->motion, 0, 0) == 0 && miss(d, 0, 0) > 1000 * grain(s)) {
         s->stops++;

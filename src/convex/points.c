@@ -122,6 +122,18 @@ uint32_t c2d_parts_contact_points(const c2d_part *a, c2d_vec shift, const c2d_pa
                              points);
 }
 
+/* A seam has no name of its own, so it takes that of its end which is nearer to the point. */
+static void name_near(const c2d_part *part, c2d_feature feature, c2d_vec point, uint32_t *name,
+                      uint32_t *subname) {
+    if (feature.is_edge && c2d_part_edge_is_seam(part, feature.index)) {
+        c2d_vec edge = c2d_part_edge(part, feature.index);
+        c2d_vec arm = c2d_sub(point, vertex_of(part, feature.index));
+        bool at_end = 2 * c2d_dot(arm, edge) > c2d_dot(edge, edge);
+        feature = (c2d_feature){at_end ? c2d_part_next(part, feature.index) : feature.index, false};
+    }
+    c2d_part_name(part, feature, name, subname);
+}
+
 void c2d_parts_contact(const c2d_part *a, const c2d_part *b, const c2d_axis *axis,
                        c2d_contact *out) {
     c2d_vec points[2];
@@ -219,8 +231,8 @@ void c2d_parts_nearest(const c2d_part *a, const c2d_part *b, const c2d_axis *axi
     } else {
         out->point_a = out->point_b = c2d_narrow(shared_point(a, b, axis));
     }
-    c2d_part_name(a, axis->feature_a, &out->part_a, &out->subpart_a);
-    c2d_part_name(b, axis->feature_b, &out->part_b, &out->subpart_b);
+    name_near(a, axis->feature_a, c2d_widen(out->point_a), &out->part_a, &out->subpart_a);
+    name_near(b, axis->feature_b, c2d_widen(out->point_b), &out->part_b, &out->subpart_b);
 }
 
 static c2d_vec blended_point(const c2d_part *part, const c2d_blend *blend) {
@@ -265,6 +277,8 @@ void c2d_parts_hit(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, const 
     out->point = c2d_narrow(middle_of_contact(a, shift, b, &axis));
     out->normal = c2d_narrow(impact->normal);
     out->started_overlapping = 0;
-    c2d_part_name(a, axis.feature_a, &out->part_a, &out->subpart_a);
-    c2d_part_name(b, axis.feature_b, &out->part_b, &out->subpart_b);
+    c2d_vec point = c2d_widen(out->point);
+    name_near(a, axis.feature_a, c2d_add_scaled(point, c2d_widen(motion), -impact->fraction),
+              &out->part_a, &out->subpart_a);
+    name_near(b, axis.feature_b, point, &out->part_b, &out->subpart_b);
 }

@@ -21,6 +21,10 @@ static c2d_vector corner_of(const c2d_part *a, const c2d_part *b, const c2d_impa
 
 static bool is_sharp(const c2d_part *a, const c2d_part *b) { return a->radius + b->radius == 0; }
 
+static bool have_same_normal(const c2d_impact *p, const c2d_impact *q) {
+    return p->normal.x == q->normal.x && p->normal.y == q->normal.y;
+}
+
 /* Negative if the impact comes before the first so far, and zero for a tie. A sharp seam can lie
  * within rounding of the surface, so there the order is exact; a round one is a radius deep. */
 static int compare_times(const c2d_first_impact *first, const c2d_part *a, c2d_vec2 motion,
@@ -31,8 +35,7 @@ static int compare_times(const c2d_first_impact *first, const c2d_part *a, c2d_v
     if (fabs(lead) > error || error == 0 || impact->fraction == 0 || old->fraction == 0) {
         return c2d_sign(lead);
     }
-    bool same_normal = impact->normal.x == old->normal.x && impact->normal.y == old->normal.y;
-    if (same_normal || !is_sharp(a, b) || !is_sharp(&first->a, &first->b)) {
+    if (have_same_normal(impact, old) || !is_sharp(a, b) || !is_sharp(&first->a, &first->b)) {
         return 0;
     }
     c2d_vector direction = direction_of(a, motion, b, impact);
@@ -43,26 +46,25 @@ static int compare_times(const c2d_first_impact *first, const c2d_part *a, c2d_v
     return c2d_compare_ratios(&direction, &corner, &old_direction, &old_corner, &path);
 }
 
-static bool comes_first(const c2d_first_impact *first, const c2d_part *a, c2d_vec2 motion,
-                        const c2d_part *b, const c2d_impact *impact) {
-    if (!first->found) {
-        return true;
-    }
-    if (first->impact.started || impact->started) {
-        return !first->impact.started;
-    }
-    int order = compare_times(first, a, motion, b, impact);
-    return order != 0 ? order < 0 : impact->exposure > first->impact.exposure;
-}
-
 bool c2d_first_impact_offer(c2d_first_impact *first, const c2d_part *a, c2d_vec2 motion,
                             const c2d_part *b, const c2d_impact *impact) {
-    if (!comes_first(first, a, motion, b, impact)) {
-        return false;
+    c2d_impact *old = &first->impact;
+    int order = -1;
+    if (first->found && (old->started || impact->started)) {
+        order = old->started ? 1 : -1;
+    } else if (first->found) {
+        order = compare_times(first, a, motion, b, impact);
     }
-    first->found = true;
-    first->impact = *impact;
-    first->a = *a;
-    first->b = *b;
-    return true;
+    bool faces_meet = order == 0 && !have_same_normal(impact, old);
+    bool wins = order < 0 || (order == 0 && impact->exposure > old->exposure);
+    if (wins) {
+        bool was_at_corner = order == 0 && old->at_corner;
+        first->found = true;
+        first->impact = *impact;
+        first->impact.at_corner |= was_at_corner;
+        first->a = *a;
+        first->b = *b;
+    }
+    first->impact.at_corner |= faces_meet;
+    return wins;
 }

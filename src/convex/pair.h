@@ -52,7 +52,7 @@ typedef struct c2d_impact {
     /* The start is already a hit: it overlaps or, if only penetration counts, penetrates. Nothing
      * below is then set. */
     bool started;
-    bool at_corner; /* vertex meets vertex, so other parts may hide the face given */
+    bool at_corner; /* faces meet there, so other parts may hide the one given */
     c2d_vec normal; /* B's, unit */
     c2d_feature feature_a, feature_b;
     /* The cosine of the least angle between the way back and the surface at the contact. Of impacts

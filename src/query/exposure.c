@@ -8,7 +8,7 @@ typedef struct face_search {
     c2d_vec place, forward; /* A's translation at the impact, and the unit direction to it */
     double doubt;           /* how far off the place may be */
     c2d_surroundings around;
-    double best_opposition;
+    double best_merit;
 } face_search;
 
 static bool touch_at_impact(const face_search *s, const c2d_part *a, const c2d_part *b,
@@ -33,7 +33,30 @@ static bool gather_wedge(c2d_pair_search *search, const c2d_part *a, const c2d_p
     return true;
 }
 
-/* Takes the exposed face that most squarely opposes the motion. */
+static bool is_buried(const c2d_surroundings *around, c2d_vec ray) {
+    for (uint32_t i = 0; i < around->count; i++) {
+        const c2d_wedge *wedge = &around->wedges[i];
+        if (!wedge->thin && c2d_dot(wedge->normals[0], ray) < -C2D_SAME_ANGLE &&
+            c2d_dot(wedge->normals[1], ray) < -C2D_SAME_ANGLE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The best face is exposed, and squarely opposes the motion. In a snug fit none is exposed, and one
+ * that only lies against another will do. The face leaves the point along `ray`. */
+static double merit_of(const face_search *s, c2d_vec normal, c2d_vec ray) {
+    double opposition = -c2d_dot(normal, s->forward);
+    if (opposition <= C2D_SAME_ANGLE) {
+        return 0;
+    }
+    if (c2d_surroundings_have_normal(&s->around, normal)) {
+        return 2 + opposition;
+    }
+    return is_buried(&s->around, ray) ? 0 : opposition;
+}
+
 static bool offer_faces(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     face_search *s = (face_search *)search;
     c2d_wedge wedge;
@@ -43,11 +66,10 @@ static bool offer_faces(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     const c2d_vec normals[] = {wedge.normals[0],
                                wedge.thin ? c2d_neg(wedge.normals[0]) : wedge.normals[1]};
     for (int i = 0; i < 2; i++) {
-        double opposition = -c2d_dot(normals[i], s->forward);
-        if (opposition > s->best_opposition &&
-            c2d_surroundings_have_normal(&s->around, normals[i])) {
+        double merit = merit_of(s, normals[i], i ? c2d_left(normals[i]) : c2d_right(normals[i]));
+        if (merit > s->best_merit) {
             c2d_axis axis = c2d_axis_along(a, b, c2d_neg(normals[i]));
-            s->best_opposition = opposition;
+            s->best_merit = merit;
             s->first->a = *a;
             s->first->b = *b;
             s->first->impact.normal = normals[i];
@@ -70,7 +92,7 @@ void c2d_expose_impact(const c2d_operands *pair, c2d_vec2 motion, c2d_first_impa
     s.place = c2d_scale(c2d_widen(motion), impact->fraction);
     s.forward = c2d_unit(c2d_widen(motion));
     s.doubt = impact->error * c2d_norm1(c2d_widen(motion));
-    s.best_opposition = C2D_SAME_ANGLE;
+    s.best_merit = 0;
     c2d_surroundings_clear(&s.around);
     c2d_visit_operands(pair, &s.search);
     if (!c2d_surroundings_have_normal(&s.around, impact->normal)) {

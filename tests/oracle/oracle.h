@@ -34,7 +34,8 @@ oracle_relation oracle_relate(oracle_body *a, oracle_body *b);
 bool oracle_overlap(oracle_body *a, oracle_body *b);
 
 /* Whether all that A covers, as it moves by `fraction` times `motion`, overlaps B or, if
- * `penetrating`, penetrates it. A ray is a moving point. */
+ * `penetrating`, whether what it covers in some short stretch of the way penetrates B. A ray is a
+ * moving point. */
 bool oracle_sweep(oracle_body *a, oracle_vec motion, double fraction, oracle_body *b,
                   bool penetrating);
 

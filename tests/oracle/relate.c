@@ -120,12 +120,39 @@ bool oracle_overlap(oracle_body *a, oracle_body *b) {
     return figure_relate(&a->placed, &b->placed, true) != ORACLE_APART;
 }
 
+static oracle_relation relate_path(figure *moving, oracle_vec motion, double fraction,
+                                   figure *fixed, bool touch_suffices) {
+    static figure path;
+    figure_sweep(&path, moving, motion, fraction);
+    return figure_relate(&path, fixed, touch_suffices);
+}
+
+/* The tracks of two teeth of a comb can abut, and so enclose what neither ever more than touches.
+ * True penetration also shows in some short stretch of the path. */
+static bool penetrates_briefly(figure *a, oracle_vec motion, double from, double length, figure *b,
+                               int halvings) {
+    static figure advanced;
+    figure_place(&advanced, a, NULL);
+    figure_shift(&advanced, motion, from);
+    if (relate_path(&advanced, motion, length, b, false) != ORACLE_PENETRATING) {
+        return false;
+    }
+    bool found = halvings == 0;
+    for (int i = 0; i < 3 && !found; i++) {
+        found = penetrates_briefly(a, motion, from + i * length / 4, length / 2, b, halvings - 1);
+    }
+    return found;
+}
+
 bool oracle_sweep(oracle_body *a, oracle_vec motion, double fraction, oracle_body *b,
                   bool penetrating) {
-    static figure path;
-    figure_sweep(&path, &a->placed, motion, fraction);
-    oracle_relation relation = figure_relate(&path, &b->placed, !penetrating);
-    return penetrating ? relation == ORACLE_PENETRATING : relation != ORACLE_APART;
+    if (!penetrating) {
+        return relate_path(&a->placed, motion, fraction, &b->placed, true) != ORACLE_APART;
+    }
+    if (!a->convex && b->convex) {
+        return oracle_sweep(b, motion, -fraction, a, true);
+    }
+    return penetrates_briefly(&a->placed, motion, 0, fraction, &b->placed, a->convex ? 0 : 8);
 }
 
 double oracle_fraction(oracle_body *a, oracle_vec motion, oracle_body *b, bool penetrating) {

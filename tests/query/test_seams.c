@@ -18,17 +18,41 @@ static bool opens_along_normal(oracle_case *c, const c2d_hit *hit, double aside,
            oracle_distance(c->a.body, c->b.body) - near > 0.99 * step;
 }
 
-/* Whether A comes along a slot that it fits exactly, so that there is no room beside the hit. */
-static bool is_in_slot(oracle_case *c, const c2d_hit *hit, double step) {
-    bool blocked = true;
-    for (int side = -1; side <= 1; side += 2) {
-        double share = step / length_of(c->motion);
-        oracle_place(c->a.body, c->a.pose);
-        oracle_shift(c->a.body, widened(c->motion), fmax(hit->fraction - 4 * share, 0));
-        oracle_shift(c->a.body, (oracle_vec){-c->motion.y, c->motion.x}, side * share / 16);
-        blocked = blocked && oracle_overlap(c->a.body, c->b.body);
+static bool recedes(const oracle_operand *operand, const c2d_hit *hit, double step) {
+    bool found = false;
+    for (int aside = -4; aside <= 4 && !found; aside += 4) {
+        oracle_vec foot =
+            moved(hit->point, aside * step, (c2d_vec2){-hit->normal.y, hit->normal.x});
+        double heights[2];
+        for (int i = 0; i < 2; i++) {
+            oracle_vec probe = {foot.x + (i + 1) * step * hit->normal.x,
+                                foot.y + (i + 1) * step * hit->normal.y};
+            heights[i] = oracle_distance_to(operand->body, probe, NULL);
+        }
+        found = heights[1] - heights[0] > 0.99 * fabs(step);
     }
-    return blocked;
+    return found;
+}
+
+/* In a snug fit A cannot move off, but the normal is still that of both shapes at the point. */
+static bool faces_at_point(oracle_case *c, const c2d_hit *hit, double step) {
+    move_near_hit(c, hit, 0, 0);
+    return recedes(&c->b, hit, step) && recedes(&c->a, hit, -step);
+}
+
+static bool is_partly_round(const oracle_operand *operand) {
+    size_t count = 0;
+    const oracle_landmark *edges = oracle_landmarks(operand->body, &count);
+    while (count > 0 && edges[count - 1].radius == 0) {
+        count--;
+    }
+    return count > 0;
+}
+
+/* A path that squeezes between tangent surfaces meets no face, and is sent straight back. */
+static bool may_be_in_cusp(const oracle_case *c, const c2d_hit *hit) {
+    return dot_of(hit->normal, c->motion) < -0.999999 * length_of(c->motion) &&
+           (is_partly_round(&c->a) || is_partly_round(&c->b));
 }
 
 /* A normal of the true surface leads straight away from it: at the hit itself or, in a hollow
@@ -52,7 +76,9 @@ static const char *check_normal(oracle_case *c, uint32_t flags) {
     }
     oracle_note("fraction %.9g, point %.9g %.9g, normal %.9g %.9g", hit.fraction, hit.point.x,
                 hit.point.y, hit.normal.x, hit.normal.y);
-    return flags && is_in_slot(c, &hit, unit * 0x1p-12) ? NULL : "the normal is not the surface's";
+    return faces_at_point(c, &hit, unit * 0x1p-10) || (flags && may_be_in_cusp(c, &hit))
+               ? NULL
+               : "the normal is not the surface's";
 }
 
 static const char *check_touching_normal(oracle_case *c) { return check_normal(c, 0); }

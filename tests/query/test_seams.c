@@ -34,10 +34,13 @@ static bool recedes(const oracle_operand *operand, const c2d_hit *hit, double st
     return found;
 }
 
-/* In a snug fit A cannot move off, but the normal is still that of both shapes at the point. */
+/* In a snug fit A cannot move off, but the normal is still that of both shapes at the point.
+ * A segment that starts wedged by its ends may be given its own side. */
 static bool faces_at_point(oracle_case *c, const c2d_hit *hit, double step) {
+    move_near_hit(c, hit, 0, step);
+    bool wedged = hit->fraction == 0 && oracle_relate(c->a.body, c->b.body) == ORACLE_PENETRATING;
     move_near_hit(c, hit, 0, 0);
-    return recedes(&c->b, hit, step) && recedes(&c->a, hit, -step);
+    return recedes(&c->b, hit, step) + recedes(&c->a, hit, -step) + wedged >= 2;
 }
 
 static bool is_partly_round(const oracle_operand *operand) {

@@ -132,6 +132,19 @@ static bool find_surface_axis(const listing *l, const c2d_part *a, const c2d_par
     return found;
 }
 
+/* The face may be a neighbour's, so the points are those where the push ends, half of it back. */
+static void move_to_surface(const c2d_part *a, const c2d_part *b, c2d_axis axis,
+                            c2d_contact *contact) {
+    c2d_vec shift = c2d_scale(axis.normal, axis.separation);
+    c2d_vec points[2];
+    axis.separation = 0;
+    contact->point_count = c2d_parts_contact_points(a, shift, b, &axis, points);
+    for (uint32_t i = 0; i < 2; i++) {
+        contact->points[i] =
+            c2d_narrow(c2d_add_scaled(points[i < contact->point_count ? i : 0], shift, -0.5));
+    }
+}
+
 static void follow_whole_push(const listing *l, const c2d_obstacle *obstacle, c2d_relation relation,
                               c2d_contact *contact) {
     c2d_vec direction = c2d_neg(c2d_unit(c2d_widen(l->whole.normal)));
@@ -156,6 +169,7 @@ static void make_contact(listing *l, const c2d_part *a, const c2d_part *b, c2d_a
     l->knows_whole = l->knows_whole || c2d_shapes_collide(l->pair, &l->whole);
     if (find_surface_axis(l, a, b, &obstacle, &axis)) {
         c2d_parts_contact(a, b, &axis, out);
+        move_to_surface(a, b, axis, out);
     } else {
         follow_whole_push(l, &obstacle, axis.relation, out);
     }

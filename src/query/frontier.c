@@ -10,6 +10,7 @@ enum { MOST_STEPS = 8 * C2D_FRONTIER_CAPACITY };
 typedef struct march {
     c2d_frontier *frontier;
     const c2d_frontier_entry *owner;
+    c2d_frontier_entry *last_cover;
     c2d_place best;
 } march;
 
@@ -29,15 +30,27 @@ static double rough_depth(c2d_frontier_entry *entry, c2d_vec point, double toler
     return entry->sample_depth;
 }
 
-static c2d_frontier_entry *find_cover(const march *m, c2d_vec point) {
+static bool covers(const march *m, c2d_frontier_entry *entry, c2d_vec point) {
+    double tolerance = tolerance_between(m, entry);
+    return entry != m->owner && rough_depth(entry, point, tolerance) > tolerance;
+}
+
+static c2d_frontier_entry *find_cover(march *m, c2d_vec point) {
+    if (m->last_cover && covers(m, m->last_cover, point)) {
+        return m->last_cover;
+    }
     for (uint32_t i = m->frontier->count; i-- > 0;) {
-        c2d_frontier_entry *entry = &m->frontier->entries[i];
-        double tolerance = tolerance_between(m, entry);
-        if (entry != m->owner && rough_depth(entry, point, tolerance) > tolerance) {
-            return entry;
+        if (covers(m, &m->frontier->entries[i], point)) {
+            m->last_cover = &m->frontier->entries[i];
+            return m->last_cover;
         }
     }
     return NULL;
+}
+
+/* The distance within which no point is free, allowing for rounding. */
+static double surely_barred(const march *m) {
+    return m->frontier->cleared - 64 * m->owner->obstacle.tolerance;
 }
 
 static bool touches(const march *m, c2d_frontier_entry *entry, c2d_vec point) {
@@ -45,9 +58,12 @@ static bool touches(const march *m, c2d_frontier_entry *entry, c2d_vec point) {
     return rough_depth(entry, point, tolerance) >= -tolerance;
 }
 
+/* Asking is slow, and brings in more obstacles, so a point beyond the search so far passes for free
+ * until its turn comes. */
 static bool is_in_seam(const march *m, c2d_vec point) {
     c2d_frontier *frontier = m->frontier;
-    if (!frontier->is_seam) {
+    double tolerance = m->owner->obstacle.tolerance;
+    if (!frontier->is_seam || c2d_length(point) > frontier->cleared) {
         return false;
     }
     c2d_surroundings around;
@@ -60,8 +76,16 @@ static bool is_in_seam(const march *m, c2d_vec point) {
             c2d_surroundings_add(&around, &wedge);
         }
     }
-    return c2d_surroundings_are_tight(&around) &&
-           frontier->is_seam(frontier->context, point, m->owner->obstacle.tolerance);
+    if (!c2d_surroundings_are_tight(&around)) {
+        return false;
+    }
+    if (c2d_length(point) < surely_barred(m) ||
+        c2d_norm1(c2d_sub(point, frontier->last_seam)) <= tolerance) {
+        return true;
+    }
+    bool seam = frontier->is_seam(frontier->context, point, tolerance);
+    frontier->last_seam = seam ? point : frontier->last_seam;
+    return seam;
 }
 
 /* A seam lasts at least until one of the obstacles that form it is left behind. Those that the
@@ -86,7 +110,7 @@ static bool covers_to_end(const c2d_frontier_entry *cover, const c2d_track *trac
                           double to) {
     double length = (to - from) * (track->radius > 0 ? 2 * track->radius : 1);
     return c2d_norm1(c2d_sub(c2d_track_point(track, from), cover->sample)) + length <
-           cover->sample_depth / 2;
+           0.99 * cover->sample_depth;
 }
 
 static void settle(march *m, const c2d_track *track, double parameter, c2d_vec point) {
@@ -104,6 +128,9 @@ static void march_along(march *m, const c2d_track *track, double from, double to
     /* A free point at the very end must not be lost to rounding. */
     double last = to + m->best.tolerance / (track->radius > 0 ? track->radius : 1);
     double parameter = from;
+    if (to < INFINITY && c2d_length(c2d_track_point(track, to)) < surely_barred(m)) {
+        return;
+    }
     for (int step = 0; step < MOST_STEPS && parameter <= last && parameter < INFINITY; step++) {
         c2d_vec point = c2d_track_point(track, parameter);
         if (c2d_dot(point, point) >= m->best.distance * m->best.distance) {
@@ -167,19 +194,18 @@ static void march_arc(march *m, const c2d_border *side) {
     }
 }
 
-static c2d_place nearest_on_outline(c2d_frontier *frontier, const c2d_frontier_entry *entry) {
-    const c2d_obstacle *obstacle = &entry->obstacle;
-    march m = {frontier, entry, {.distance = INFINITY, .tolerance = obstacle->tolerance}};
+static void march_round(march *m) {
+    const c2d_obstacle *obstacle = &m->owner->obstacle;
+    m->best = (c2d_place){.distance = INFINITY, .tolerance = obstacle->tolerance};
     if (obstacle->side_count == 0 && obstacle->radius > 0) {
-        march_over(&m, circle_about(obstacle->start, obstacle->radius), -2, 2);
+        march_over(m, circle_about(obstacle->start, obstacle->radius), -2, 2);
     }
     for (c2d_border_walk walk = c2d_border_walk_of(obstacle); c2d_border_walk_next(&walk);) {
-        march_side(&m, &walk.side);
+        march_side(m, &walk.side);
         if (obstacle->radius > 0 && !obstacle->is_strip) {
-            march_arc(&m, &walk.side);
+            march_arc(m, &walk.side);
         }
     }
-    return m.best;
 }
 
 static bool is_same_obstacle(const c2d_obstacle *p, const c2d_obstacle *q) {
@@ -202,7 +228,7 @@ static c2d_frontier_entry *find_room(c2d_frontier *frontier) {
     c2d_frontier_entry *oldest = NULL;
     for (uint32_t i = 0; i < frontier->count; i++) {
         c2d_frontier_entry *entry = &frontier->entries[i];
-        if (entry->nearest.distance == INFINITY && (!oldest || entry->version < oldest->version)) {
+        if (entry->nearest.distance == INFINITY && (!oldest || entry->serial < oldest->serial)) {
             oldest = entry;
         }
     }
@@ -215,13 +241,12 @@ bool c2d_frontier_add(c2d_frontier *frontier, const c2d_obstacle *obstacle) {
             return false;
         }
     }
-    c2d_frontier_entry *entry =
-        frontier->version < C2D_FRONTIER_MOST_ADDED ? find_room(frontier) : NULL;
+    c2d_frontier_entry *entry = frontier->added < frontier->most_added ? find_room(frontier) : NULL;
     if (!entry) {
         return false;
     }
-    *entry = (c2d_frontier_entry){.obstacle = *obstacle, .nearest.distance = -1};
-    frontier->version++;
+    *entry = (c2d_frontier_entry){
+        .obstacle = *obstacle, .nearest.distance = -1, .serial = frontier->added++};
     return true;
 }
 
@@ -232,15 +257,16 @@ c2d_place c2d_frontier_nearest(c2d_frontier *frontier) {
             c2d_frontier_entry *entry = &frontier->entries[i];
             leader = entry->nearest.distance < leader->nearest.distance ? entry : leader;
         }
-        if (leader->version == frontier->version || leader->nearest.distance == INFINITY) {
+        if (leader->nearest.distance == INFINITY) {
             return leader->nearest;
         }
-        uint32_t version = frontier->version;
-        march check = {.frontier = frontier, .owner = leader};
-        if (leader->nearest.distance < 0 || find_cover(&check, leader->nearest.point) ||
-            is_in_seam(&check, leader->nearest.point)) {
-            leader->nearest = nearest_on_outline(frontier, leader);
+        frontier->cleared = c2d_max(frontier->cleared, leader->nearest.distance);
+        march m = {.frontier = frontier, .owner = leader};
+        if (leader->nearest.distance >= 0 && !find_cover(&m, leader->nearest.point) &&
+            !is_in_seam(&m, leader->nearest.point)) {
+            return leader->nearest;
         }
-        leader->version = version;
+        march_round(&m);
+        leader->nearest = m.best;
     }
 }

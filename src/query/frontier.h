@@ -4,8 +4,7 @@
 
 #include "query/obstacle.h"
 
-/* Two composites can form more pairs than they have parts, so more may be added than are held. */
-enum { C2D_FRONTIER_CAPACITY = 256, C2D_FRONTIER_MOST_ADDED = 1024 };
+enum { C2D_FRONTIER_CAPACITY = 256 };
 
 /* A translation on some obstacle's outline. */
 typedef struct c2d_place {
@@ -17,9 +16,9 @@ typedef struct c2d_place {
 
 typedef struct c2d_frontier_entry {
     c2d_obstacle obstacle;
-    /* The nearest point of its outline that was free at `version` of the set. */
+    /* The nearest point of its outline that seemed free when it was last sought. */
     c2d_place nearest;
-    uint32_t version;
+    uint32_t serial;
     /* The latest depth measured, which settles all points nearer to that one than to the outline.
      */
     c2d_vec sample;
@@ -31,10 +30,20 @@ typedef struct c2d_frontier {
      * obstacles, and must add those that form the seam. */
     bool (*is_seam)(void *context, c2d_vec point, double tolerance);
     void *context;
-    uint32_t count;   /* start it at 0 */
-    uint32_t version; /* how many have been added; start it at 0 */
+    uint32_t count, added;
+    uint32_t most_added; /* which may be more than are held at once */
+    double cleared;      /* no nearer point is free */
+    c2d_vec last_seam;
     c2d_frontier_entry entries[C2D_FRONTIER_CAPACITY];
 } c2d_frontier;
+
+/* Empties it, and sets all but the callback. */
+C2D_INLINE void c2d_frontier_clear(c2d_frontier *frontier) {
+    frontier->count = frontier->added = 0;
+    frontier->most_added = C2D_FRONTIER_CAPACITY;
+    frontier->cleared = 0;
+    frontier->last_seam = (c2d_vec){INFINITY, INFINITY};
+}
 
 /* Returns false if the obstacle is there already, or if there is no room. An obstacle whose outline
  * is wholly covered gives up its room, so a later answer may fall inside it. */

@@ -84,6 +84,11 @@ c2d_wedge c2d_obstacle_wedge(const c2d_obstacle *obstacle, c2d_vec point, double
 /* How far left of an edge's line a site is, to within 2^-45 of that. */
 double c2d_height_above_line(const c2d_vector *line, c2d_site site);
 
+/* Whether a part is all of a convex shape. */
+C2D_INLINE bool c2d_part_is_whole(const c2d_part *part) {
+    return part->names[0] == C2D_NO_PART && !part->labels;
+}
+
 /* The axis of two parts that have been moved until they touch along a unit normal. */
 c2d_axis c2d_axis_along(const c2d_part *a, const c2d_part *b, c2d_vec normal);
 

@@ -9,6 +9,9 @@
 /* A long seam is formed by many pairs, and a few of each sort are enough to show it. */
 enum { MOST_ALIKE_AT_A_SEAM = 16 };
 
+/* Two composites can form more pairs than they have parts. */
+enum { MOST_PAIRS_OF_COMPOSITES = 4 * C2D_FRONTIER_CAPACITY };
+
 typedef struct solver {
     c2d_push_source *source;
     c2d_pose pose; /* A's */
@@ -142,6 +145,9 @@ static bool survey_pair(c2d_pair_search *search, const c2d_part *a, const c2d_pa
         return true;
     }
     s->solver->pose = a->frame.pose;
+    if (!c2d_part_is_whole(a) && !c2d_part_is_whole(b)) {
+        s->solver->frontier.most_added = MOST_PAIRS_OF_COMPOSITES;
+    }
     if (depth > tolerance && (!s->blocked || depth > s->depth)) {
         s->blocked = true;
         s->depth = depth;
@@ -231,12 +237,12 @@ static bool is_barred(solver *self, const survey *s) {
  * nothing would only repeat itself. */
 static void search_outward(solver *self, survey *s) {
     uint32_t known = 0;
-    while (known < self->frontier.version) {
+    while (known < self->frontier.added) {
         c2d_place place = c2d_frontier_nearest(&self->frontier);
         if (place.distance == INFINITY) {
             break;
         }
-        known = self->frontier.version;
+        known = self->frontier.added;
         take_survey(s, place);
         if (!is_barred(self, s)) {
             return;
@@ -250,7 +256,7 @@ bool c2d_find_push(c2d_push_source *source, c2d_push *out) {
     self.source = source;
     self.frontier.is_seam = source->penetrates ? is_seam : NULL;
     self.frontier.context = &self;
-    self.frontier.count = self.frontier.version = 0;
+    c2d_frontier_clear(&self.frontier);
 
     survey s;
     s.solver = &self;

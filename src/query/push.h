@@ -29,7 +29,7 @@ typedef struct c2d_push {
 } c2d_push;
 
 /* The shortest translation after which A penetrates nothing, or false if it overlaps nothing. If
- * two lines cross, the depth is infinite and the shift is zero. Takes about 90 KB of stack. */
+ * two lines cross, the depth is infinite and the shift is zero. Takes about 100 KB of stack. */
 bool c2d_find_push(c2d_push_source *source, c2d_push *out);
 
 #endif

@@ -25,8 +25,8 @@ typedef struct touch_list {
 
 /* Nothing crosses at the end of a segment that is a whole shape. */
 static bool is_at_loose_end(const touch *t, const c2d_part *part, c2d_vec shift) {
-    if (part->count != 2 || part->radius > 0 || part->infinite || part->names[0] != C2D_NO_PART ||
-        part->labels || c2d_norm1(c2d_part_edge(part, 0)) <= 4 * t->tolerance) {
+    if (part->count != 2 || part->radius > 0 || part->infinite || !c2d_part_is_whole(part) ||
+        c2d_norm1(c2d_part_edge(part, 0)) <= 4 * t->tolerance) {
         return false;
     }
     for (uint32_t i = 0; i < 2; i++) {

@@ -3,3 +3,7 @@ foreach(name exact_overlap exact_lengths exact_sweeps pitfalls properties query_
 endforeach()
 target_compile_definitions(test_pitfalls PRIVATE
   PITFALLS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/pitfalls.txt")
+
+foreach(name contacts contains crossings entries junctions push)
+  c2d_add_test(${name} SOURCES test_${name}.c sketch.c LIBRARIES c2d_oracle)
+endforeach()

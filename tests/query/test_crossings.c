@@ -1,0 +1,184 @@
+/* c2d_crossings(). */
+#include "query/shorthand.h"
+#include "query/sketch.h"
+
+#include "support/refusal.h"
+
+#include <stdlib.h>
+
+enum { MOST_POINTS = SKETCH_MOST_PLACES };
+
+static bool is_in_order(const c2d_vec2 *points, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        c2d_vec2 p = points[i - 1];
+        if (!(p.x < points[i].x || (p.x == points[i].x && p.y < points[i].y))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static size_t count_near(const c2d_vec2 *points, size_t count, oracle_vec place) {
+    size_t near = 0;
+    for (size_t i = 0; i < count; i++) {
+        near += sketch_gap(widened(points[i]), place) <= 1e-6 * (1 + hypot(place.x, place.y));
+    }
+    return near;
+}
+
+static bool is_crowded(const oracle_vec *places, size_t count) {
+    for (size_t i = 0; i < count * count; i++) {
+        if (i / count < i % count &&
+            sketch_gap(places[i / count], places[i % count]) < 4 * SKETCH_STEP) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Adds to the number of points that were checked. */
+static bool agrees_with_brute_force(const sketch *a, const sketch *b, size_t *checked) {
+    static oracle_vec places[SKETCH_MOST_PLACES];
+    static c2d_vec2 points[MOST_POINTS];
+    size_t place_count = sketch_meetings(a, b, places);
+    if (is_crowded(places, place_count)) {
+        return true;
+    }
+    size_t count = c2d_crossings(SKETCHES(a, b), points, MOST_POINTS);
+    size_t expected = 0;
+    for (size_t i = 0; i < place_count; i++) {
+        bool wanted = sketch_is_on_outline(a, places[i]) && sketch_is_on_outline(b, places[i]) &&
+                      !sketch_run_together(a, b, places[i]);
+        size_t found = count_near(points, count, places[i]);
+        if (found != wanted) {
+            print_error("(%.9g, %.9g) is listed %zu times\n", places[i].x, places[i].y, found);
+            return false;
+        }
+        expected += wanted;
+    }
+    *checked += count;
+    return count == expected && is_in_order(points, count);
+}
+
+static void crossings_match_brute_force_for_every_pair_of_kinds(void **state) {
+    (void)state;
+    static sketch a;
+    static sketch b;
+    rng random = {1};
+    size_t checked = 0;
+    for (int round = 0; round < sketch_rounds(4 * 256); round++) {
+        sketch_init(&a, &random, (oracle_kind)(round % ORACLE_KIND_COUNT), 1);
+        sketch_init(&b, &random, (oracle_kind)(round / ORACLE_KIND_COUNT % ORACLE_KIND_COUNT), 1);
+        for (int placing = 0; placing < 4; placing++) {
+            sketch_place(&a, &random, 2);
+            sketch_place(&b, &random, 1);
+            if (!agrees_with_brute_force(&a, &b, &checked) ||
+                (placing == 0 && round % 8 == 0 && !agrees_with_brute_force(&b, &b, &checked))) {
+                sketch_print(&a, "a");
+                sketch_print(&b, "b");
+                fail();
+            }
+        }
+        sketch_free(&a);
+        sketch_free(&b);
+    }
+    assert_true(checked > 4000);
+}
+
+static const char *check_crossings(oracle_case *c) {
+    static c2d_vec2 points[MOST_POINTS];
+    size_t count = c2d_crossings(OPERANDS(c), points, MOST_POINTS);
+    oracle_relation relation = oracle_relate(c->a.body, c->b.body);
+    if (relation == ORACLE_APART && count > 0) {
+        return "shapes that are apart have a crossing";
+    }
+    if (relation == ORACLE_TOUCHING && count == 0 && both_convex(c) && !both_lines(c)) {
+        return "shapes that touch have no crossing";
+    }
+    for (size_t i = 0; i < count && !both_lines(c); i++) {
+        double tolerance = oracle_point_tolerance(c, 0, points[i]);
+        oracle_note("point %.9g %.9g", points[i].x, points[i].y);
+        if (!is_on(&c->a, widened(points[i]), tolerance) ||
+            !is_on(&c->b, widened(points[i]), tolerance)) {
+            return "a point is off a shape";
+        }
+    }
+    return is_in_order(points, count) ? NULL : "the points are out of order";
+}
+
+static void crossings_lie_on_both_shapes_at_any_pose_and_scale(void **state) {
+    (void)state;
+    assert_survey_passes((oracle_survey){
+        .name = "crossings", .check = check_crossings, .quick_cases = 1e4, .long_cases = 5e5});
+}
+
+static void known_crossings_are_listed(void **state) {
+    (void)state;
+    static const struct {
+        const char *a, *b;
+        size_t count;
+        c2d_vec2 points[4];
+    } cases[] = {
+        {"line 0 0 1 1", "line 0 2 1 1.5", 1, {{4.0F / 3, 4.0F / 3}}},
+        {"line 0 0 1 1", "line 2 2 5 5", 0, {{0, 0}}},
+        {"line 0 0 1 1", "line 0 1 1 2", 0, {{0, 0}}},
+        {"circle 1 1 2", "circle 1 1 2", 0, {{0, 0}}},
+        {"circle 0 0 5", "circle 8 0 5", 2, {{4, -3}, {4, 3}}},
+        {"circle 0 0 5", "circle 2 0 3", 1, {{5, 0}}},
+        {"segment -9 3 9 3", "circle 0 0 5", 2, {{-4, 3}, {4, 3}}},
+        {"segment 0 0 4 0", "segment 2 0 9 0", 2, {{2, 0}, {4, 0}}},
+        {"segment -1e6 -1e-3 1e6 1e-3", "polyline -9 0 0 0 9 0", 1, {{0, 0}}},
+        {"rect 0 0 1 1", "rect 0 0 1 1", 4, {{0, 0}, {0, 1}, {1, 0}, {1, 1}}},
+        {"rect 1 1 2 2", "rect 0 0 3 3", 0, {{0, 0}}},
+        {"line 0 0.5 1 0.5", "rect 0 0 1 1 + rect 1 0 2 1", 2, {{0, 0.5F}, {2, 0.5F}}},
+        {"line 0 1 1 1", "rect 0 0 1 1 + rect 1 0 2 1", 2, {{0, 1}, {2, 1}}},
+        {"line 1 0 1 1", "rect 0 0 1 1 + rect 1 0 2 1", 2, {{1, 0}, {1, 1}}},
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        c2d_shape *a = shape_of(i % 2 ? cases[i / 2].b : cases[i / 2].a);
+        c2d_shape *b = shape_of(i % 2 ? cases[i / 2].a : cases[i / 2].b);
+        c2d_vec2 points[4];
+        size_t count = c2d_crossings(a, NULL, b, NULL, points, COUNT_OF(points));
+        assert_int_equal(count, cases[i / 2].count);
+        for (size_t k = 0; k < count; k++) {
+            assert_near(gap_between(points[k], cases[i / 2].points[k]), 0, 1e-6);
+        }
+        c2d_shape_release(a);
+        c2d_shape_release(b);
+    }
+}
+
+static void thousands_of_crossings_are_counted_once_each(void **state) {
+    (void)state;
+    enum { TEETH = 9001, ROOM = 5000 };
+    static c2d_vec2 points[TEETH];
+    static const float heights[] = {0, 1, 0, -1};
+    for (int i = 0; i < TEETH; i++) {
+        points[i] = (c2d_vec2){(float)i, heights[i % 4]};
+    }
+    c2d_shape *zigzag = c2d_polyline_new(points, TEETH, 0, false);
+    c2d_shape *axis = shape_of("line 0 0 1 0");
+    assert_int_equal(c2d_crossings(zigzag, NULL, axis, NULL, points, ROOM), TEETH / 2 + 1);
+    for (int i = 0; i <= TEETH / 2; i++) {
+        assert_true(points[i].x == (float)(2 * i) && points[i].y == 0);
+    }
+    points[2].x = -1;
+    assert_int_equal(c2d_crossings(zigzag, NULL, axis, NULL, points, 2), TEETH / 2 + 1);
+    assert_near(points[2].x, -1, 0);
+    assert_int_equal(c2d_crossings(axis, NULL, zigzag, NULL, NULL, 0), TEETH / 2 + 1);
+
+    assert_refused(c2d_crossings(axis, NULL, zigzag, NULL, NULL, 1), ARGUMENT, "points");
+    assert_refused(c2d_crossings(axis, NULL, NULL, NULL, NULL, 0), ARGUMENT, "c2d_crossings");
+    c2d_shape_release(zigzag);
+    c2d_shape_release(axis);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(known_crossings_are_listed),
+        cmocka_unit_test(thousands_of_crossings_are_counted_once_each),
+        cmocka_unit_test(crossings_match_brute_force_for_every_pair_of_kinds),
+        cmocka_unit_test(crossings_lie_on_both_shapes_at_any_pose_and_scale),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

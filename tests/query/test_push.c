@@ -1,0 +1,379 @@
+/* c2d_collide() with a composite on either side. */
+#include "query/shorthand.h"
+#include "query/sketch.h"
+
+#include "query/shapes.h"
+#include "support/allocator.h"
+
+static const double full_turn = 6.283185307179586;
+
+static bool penetrates_after(oracle_case *c, oracle_vec shift) {
+    oracle_shift(c->a.body, shift, 1);
+    bool penetrates = oracle_relate(c->a.body, c->b.body) == ORACLE_PENETRATING;
+    oracle_place(c->a.body, c->a.pose);
+    return penetrates;
+}
+
+static double round_to(double value, double step) { return step * round(value / step); }
+
+static c2d_pose pose_of(const oracle_operand *operand) {
+    c2d_pose pose = operand->pose ? *operand->pose : (c2d_pose){0};
+    pose.c = pose.c == 0 && pose.s == 0 ? 1 : pose.c;
+    return pose;
+}
+
+/* A corridor of no width is found only by a grid that suits it. */
+static bool is_near_free_node(oracle_case *c, oracle_vec shift, oracle_vec origin, c2d_vec2 turn,
+                              double step) {
+    oracle_vec offset = {shift.x - origin.x, shift.y - origin.y};
+    double u = round_to((turn.x * offset.x + turn.y * offset.y) / dot_of(turn, turn), step);
+    double v = round_to((turn.x * offset.y - turn.y * offset.x) / dot_of(turn, turn), step);
+    for (int col = -10; col <= 10; col++) {
+        for (int row = -10; row <= 10; row++) {
+            oracle_vec node = {u + col * step, v + row * step};
+            if (!penetrates_after(c,
+                                  (oracle_vec){origin.x + (turn.x * node.x - turn.y * node.y),
+                                               origin.y + (turn.y * node.x + turn.x * node.y)})) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The result is in floats, so it is only near the free place that it stands for. */
+static bool is_near_free_place(oracle_case *c, oracle_vec shift, double tolerance) {
+    double heading = atan2(shift.y, shift.x);
+    for (int i = 0; i < 200; i++) {
+        double angle = heading + 2.39996 * i;
+        if (!penetrates_after(c, (oracle_vec){shift.x + tolerance * cos(angle),
+                                              shift.y + tolerance * sin(angle)})) {
+            return true;
+        }
+    }
+    c2d_pose pa = pose_of(&c->a);
+    c2d_pose pb = pose_of(&c->b);
+    oracle_vec aligned = {(double)pb.x - pa.x, (double)pb.y - pa.y};
+    double step = ldexp(1, ilogb(tolerance) - 4);
+    return !penetrates_after(c, shift) ||
+           is_near_free_node(c, shift, aligned, (c2d_vec2){pa.c, pa.s}, step) ||
+           is_near_free_node(c, shift, (oracle_vec){-pa.x, -pa.y}, (c2d_vec2){1, 0}, step);
+}
+
+typedef struct sounding {
+    c2d_pair_search search;
+    c2d_vec shift;
+    double deepest;
+    bool all_have_area;
+} sounding;
+
+static bool sound_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    sounding *s = (sounding *)search;
+    c2d_part shifted = *a;
+    c2d_vec turn = {a->frame.pose.c, a->frame.pose.s};
+    c2d_vec local = {c2d_dot(turn, s->shift), c2d_cross(turn, s->shift)};
+    shifted.frame.origin = c2d_add_scaled(a->frame.origin, local, 1 / c2d_dot(turn, turn));
+    double depth = -c2d_parts_axis(&shifted, b).separation;
+    s->deepest = fmax(s->deepest, depth);
+    s->all_have_area &=
+        depth < -s->search.scope.limit || (c2d_part_has_area(a) && c2d_part_has_area(b));
+    return true;
+}
+
+/* No sample lands in a slanted corridor of no width. Parts with area fit no seam, so there it is
+ * enough that no pair of them is deep. */
+static bool is_snug_fit(oracle_case *c, oracle_vec shift, double tolerance) {
+    c2d_operands pair;
+    assert_true(c2d_check_operands("test", OPERANDS(c), &pair));
+    sounding s = {
+        {{.limit = tolerance, .margin = INFINITY}, sound_pair}, {shift.x, shift.y}, 0, true};
+    c2d_visit_operands(&pair, &s.search);
+    return s.deepest <= tolerance && (s.all_have_area || !c2d_has_junctions(&pair));
+}
+
+static bool is_float_pose(const oracle_case *c, oracle_vec shift) {
+    c2d_pose pose = pose_of(&c->a);
+    return (double)(float)(pose.x + shift.x) - pose.x == shift.x &&
+           (double)(float)(pose.y + shift.y) - pose.y == shift.y;
+}
+
+/* Samples just inside the push, anywhere within it, and on the lattice, where snug fits are. */
+static bool finds_shorter_push(oracle_case *c, double length) {
+    rng random = {7};
+    double step = c->a.style.unit / 2;
+    for (int i = 0; i < 36 && length > 0; i++) {
+        double angle = rng_float(&random, 0, full_turn);
+        double reach = length * (i % 3 == 0 ? 1 : sqrt(rng_float(&random, 0, 1)));
+        oracle_vec shift = {reach * cos(angle), reach * sin(angle)};
+        if (i % 3 == 2) {
+            shift = (oracle_vec){round_to(shift.x, step), round_to(shift.y, step)};
+        }
+        if (hypot(shift.x, shift.y) <= length && (i % 3 != 2 || is_float_pose(c, shift)) &&
+            !penetrates_after(c, shift)) {
+            oracle_note("%.9g is longer than (%.9g, %.9g)", length, shift.x, shift.y);
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *check_points(oracle_case *c, const c2d_contact *contact) {
+    if (contact->point_count != 1 && contact->point_count != 2) {
+        return "the number of points is wrong";
+    }
+    for (uint32_t i = 0; i < contact->point_count; i++) {
+        c2d_vec2 point = contact->points[i];
+        double tolerance = oracle_point_tolerance(c, contact->depth, point);
+        if (!is_on(&c->a, moved(point, contact->depth / 2, contact->normal), tolerance) ||
+            !is_on(&c->b, moved(point, -contact->depth / 2, contact->normal), tolerance)) {
+            return "a point is not midway between the surfaces";
+        }
+    }
+    oracle_vec anywhere = widened(contact->points[0]);
+    bool named = is_on_part(&c->a, anywhere, contact->part_a, contact->subpart_a, DBL_MAX) &&
+                 is_on_part(&c->b, anywhere, contact->part_b, contact->subpart_b, DBL_MAX);
+    return named ? NULL : "a name is of no part";
+}
+
+static const char *check_push(oracle_case *c) {
+    c2d_contact contact = {.depth = -1};
+    c2d_contact swapped;
+    if (c2d_shape_is_convex(c->a.shape) && c2d_shape_is_convex(c->b.shape)) {
+        return NULL;
+    }
+    oracle_relation relation = oracle_relate(c->a.body, c->b.body);
+    bool hit = c2d_collide(OPERANDS(c), &contact);
+    if (hit != (relation != ORACLE_APART) || c2d_collide(SWAPPED_OPERANDS(c), &swapped) != hit) {
+        return "hit or miss is wrong";
+    }
+    if (!hit) {
+        return contact.depth == -1 ? NULL : "a miss changes the result";
+    }
+    oracle_note("depth %.9g, swapped %.9g; normal %.9g %.9g; %u points %.9g %.9g, %.9g %.9g",
+                contact.depth, swapped.depth, contact.normal.x, contact.normal.y,
+                contact.point_count, contact.points[0].x, contact.points[0].y, contact.points[1].x,
+                contact.points[1].y);
+    if (relation == ORACLE_TOUCHING ? contact.depth != 0 : !(contact.depth > 0)) {
+        return "the depth contradicts the exact answer";
+    }
+    if (!is_unit(contact.normal)) {
+        return "the normal is no unit vector";
+    }
+    double tolerance = oracle_length_tolerance(c, contact.depth);
+    oracle_vec shift = moved((c2d_vec2){0, 0}, -contact.depth, contact.normal);
+    if (contact.depth > 0 && !is_near_free_place(c, shift, tolerance) &&
+        !is_snug_fit(c, shift, tolerance)) {
+        return "the push does not separate";
+    }
+    if (finds_shorter_push(c, contact.depth - 2 * tolerance)) {
+        return "a shorter push separates";
+    }
+    if (!is_within(contact.depth - swapped.depth, tolerance)) {
+        return "swapping changes the depth";
+    }
+    return check_points(c, &contact);
+}
+
+static void push_separates_and_no_shorter_one_does(void **state) {
+    (void)state;
+    assert_survey_passes((oracle_survey){
+        .name = "push", .check = check_push, .quick_cases = 4e3, .long_cases = 2e5});
+}
+
+static void assert_push(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b, double x,
+                        double y) {
+    c2d_contact contact;
+    assert_true(c2d_collide(a, pa, b, NULL, &contact));
+    assert_near(-contact.normal.x * contact.depth, x, 1e-5);
+    assert_near(-contact.normal.y * contact.depth, y, 1e-5);
+    assert_true(c2d_collide(b, NULL, a, pa, &contact));
+    assert_near(contact.normal.x * contact.depth, x, 1e-5);
+    assert_near(contact.normal.y * contact.depth, y, 1e-5);
+}
+
+static void box_sunk_in_eleven_tiles_gets_the_push_of_one_block(void **state) {
+    (void)state;
+    c2d_shape *floor = solid_map(12, 1, 16);
+    c2d_shape *box = shape_of("rect 8 15.5 168 31.5");
+    c2d_contact contact;
+    assert_push(box, NULL, floor, 0, 0.5);
+    assert_true(c2d_collide(box, NULL, floor, NULL, &contact));
+    assert_true(contact.depth == 0.5F && contact.normal.x == 0 && contact.normal.y == -1);
+    assert_int_equal(contact.point_count, 2);
+    assert_near(fminf(contact.points[0].x, contact.points[1].x), 8, 0);
+    assert_near(fmaxf(contact.points[0].x, contact.points[1].x), 168, 0);
+    assert_near(contact.points[0].y, 15.75, 0);
+    assert_in_range(contact.part_b, 0, 10);
+    c2d_shape_release(box);
+    c2d_shape_release(floor);
+}
+
+static void known_pushes_are_found(void **state) {
+    (void)state;
+    static const struct {
+        const char *a, *b;
+        double x, y;
+    } cases[] = {
+        /* Out of a corner, and off two circles at once. */
+        {"rect -1 -2 3 3", "rect -9 -9 9 0 + rect -9 0 0 9", 1, 2},
+        {"circle 0 1 2", "circle -3 0 3 + circle 3 0 3", 0, 3},
+        /* Into a corridor, a slanted corridor and a hole of exactly the right size. */
+        {"rect 0 0.25 2 2.25", "rect -20 -9 20 0 + rect -20 2 20 9", 0, -0.25},
+        {"circle 3 2.5 2.5", "polygon -40 -30 40 30 40 -30 + polygon -40 -23.75 40 36.25 -40 36.25",
+         -1.38, 1.84},
+        {"rect 0.5 0.25 2.5 2.25", "rect -9 -9 9 0 + rect -9 2 9 9 + rect -9 0 0 2 + rect 2 0 9 2",
+         -0.5, -0.25},
+        {"segment 1 0.5 1 2.5", "rect -20 -9 1 0 + rect 1 -9 20 0 + rect -20 2 20 9", 0, -0.5},
+        {"rect 0 0.25 2 2.25", "polyline -20 0 20 0 20 2 -20 2", 0, -0.25},
+        /* A seam is no way out for a shape without area. */
+        {"point 0.25 3", "rect -9 0 0 5 + rect 0 0 9 5", 0, 2},
+        {"point 0 3", "rect -9 0 0 5 + rect 0 0 9 5", 0, 2},
+        {"segment 0.25 3 0.25 4", "rect -9 0 0 5 + rect 0 0 9 5", 0, 2},
+        {"line 0.25 0 0.25 1", "rect -9 0 0 5 + rect 0 0 3 5", 2.75, 0},
+        {"segment -1 0.25 9 0.25", "polyline 0 -5 0 0 0 5", 1, 0},
+        {"segment -1 0.25 9 0.25", "rect 0 0 4 7 + rect 4 -7 8 0", 5, 0},
+        /* But parts on either side that do not join leave one. */
+        {"segment -1 0.25 9 0.25", "rect 0 0 3 7 + rect 4 -7 8 0", 0, -0.25},
+        {"line 0 0.5 2 1.5", "polygon 0 0 -9 0 0 9 + polygon 2 1 9 1 2 -9", 0.2, -0.4},
+        /* The end of a snug corridor, made by a part that is met late. */
+        {"polyline 4.5 3 3.5 4 4.5 5 4.5 4 5 4 5 3.5",
+         "polygon 10 0 0 0 0 1 1 1 1 4 2 4 2 8 3 8 3 4 4 4 4 6 5 6 5 2 6 2 6 6 7 6 7 5 8 5 8 2 9 2 "
+         "9 3 10 3",
+         -0.5, 2.5},
+        /* A circle's tangent does not open a seam. */
+        {"point 0.5 0", "rect -9 -3 0 9 + rect 0 -3 9 9 + circle 1 0 1", 0, -3},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        c2d_shape *a = shape_of(cases[i].a);
+        c2d_shape *b = shape_of(cases[i].b);
+        assert_push(a, NULL, b, cases[i].x, cases[i].y);
+        c2d_shape_release(a);
+        c2d_shape_release(b);
+    }
+}
+
+static void touching_never_gives_a_seams_normal(void **state) {
+    (void)state;
+    static const char *const movers[] = {
+        "point 0 0",    "segment 0 0 1 0",  "segment 0 0 0 1",      "rect 0 0 1 1",
+        "rect 0 0 2 1", "circle 0 0.5 0.5", "polygon 0 0 1 1 -1 1", "polyline 1 1 0 0 -1 1"};
+    c2d_shape *floors[] = {solid_map(8, 2, 1), solid_map(8, 5, 1),
+                           shape_of("polyline 0 2 3 2 4 2 5 2 8 2")};
+    for (int32_t col = 0; col < 8; col++) {
+        c2d_tilemap_set(floors[1], col, 2, 0); /* a corridor one cell high */
+    }
+    for (size_t i = 0; i < COUNT_OF(movers) * COUNT_OF(floors); i++) {
+        c2d_shape *mover = shape_of(movers[i / COUNT_OF(floors)]);
+        for (int x = 4; x <= 10; x++) {
+            c2d_contact contact;
+            c2d_pose pose = {.x = (float)x / 2, .y = 2};
+            assert_true(c2d_collide(mover, &pose, floors[i % COUNT_OF(floors)], NULL, &contact));
+            assert_true(contact.depth == 0 && contact.normal.x == 0);
+            assert_true(contact.normal.y == -1 || i % COUNT_OF(floors) != 0);
+        }
+        c2d_shape_release(mover);
+    }
+    for (size_t i = 0; i < COUNT_OF(floors); i++) {
+        c2d_shape_release(floors[i]);
+    }
+}
+
+enum { SKYLINE_COLS = 10 };
+
+/* The same columns as tiles and as one outline. */
+static void make_skyline(rng *random, c2d_shape **map, c2d_shape **outline) {
+    c2d_vec2 points[2 * SKYLINE_COLS + 2] = {{SKYLINE_COLS, 0}, {0, 0}};
+    *map = c2d_tilemap_new(SKYLINE_COLS, 8, 1, 1);
+    for (int32_t col = 0; col < SKYLINE_COLS; col++) {
+        int32_t height = rng_int(random, 1, 8);
+        for (int32_t row = 0; row < height; row++) {
+            c2d_tilemap_set(*map, col, row, 1);
+        }
+        points[2 * col + 2] = (c2d_vec2){(float)col, (float)height};
+        points[2 * col + 3] = (c2d_vec2){(float)col + 1, (float)height};
+    }
+    *outline = c2d_polygon_new(points, COUNT_OF(points));
+}
+
+static void tile_map_answers_as_its_outline_near_and_far(void **state) {
+    (void)state;
+    static sketch mover;
+    rng random = {3};
+    for (int round = 0; round < sketch_rounds(600); round++) {
+        c2d_shape *map;
+        c2d_shape *outline;
+        make_skyline(&random, &map, &outline);
+        sketch_init(&mover, &random, (oracle_kind)(round % ORACLE_KIND_COUNT), 0.5);
+        sketch_place(&mover, &random, 6);
+        c2d_pose near = {-5, -4, 1, 0};
+        c2d_pose far = {near.x + 1e6F, near.y - 3e6F, 1, 0};
+        c2d_pose mover_far = *mover.operand.pose;
+        mover_far.x += 1e6F;
+        mover_far.y -= 3e6F;
+        c2d_contact tiled = {.depth = -1};
+        c2d_contact merged = tiled;
+        c2d_contact distant = tiled;
+        c2d_collide(mover.operand.shape, mover.operand.pose, map, &near, &tiled);
+        c2d_collide(mover.operand.shape, mover.operand.pose, outline, &near, &merged);
+        c2d_collide(mover.operand.shape, &mover_far, map, &far, &distant);
+        if (!is_within(merged.depth - tiled.depth, 1e-5) ||
+            !is_within(distant.depth - tiled.depth, 1e-5)) {
+            sketch_print(&mover, "mover");
+            fail_msg("round %d: %g in tiles, %g merged, %g far away", round, tiled.depth,
+                     merged.depth, distant.depth);
+        }
+        sketch_free(&mover);
+        c2d_shape_release(map);
+        c2d_shape_release(outline);
+    }
+}
+
+static void buried_shapes_come_out_without_allocating(void **state) {
+    (void)state;
+    static const char *const movers[] = {"point 0 0",    "segment 0 0 0 1",      "circle 0 0 0.3",
+                                         "rect 0 0 1 1", "polyline 0 0 1 0 1 1", "line 0 0 1 0"};
+    c2d_shape *rock = solid_map(200, 200, 1);
+    for (size_t i = 0; i < COUNT_OF(movers); i++) {
+        c2d_shape *mover = shape_of(movers[i]);
+        c2d_pose pose = {.x = 90, .y = 70};
+        c2d_contact contact;
+        heap counted = {0};
+        heap_install(&counted);
+        assert_true(c2d_collide(mover, &pose, rock, NULL, &contact));
+        heap_uninstall();
+        assert_int_equal(counted.requests, 0);
+        assert_near(contact.depth, 70.5, 0.501);
+        pose.x -= contact.normal.x * (contact.depth + 1e-4F);
+        pose.y -= contact.normal.y * (contact.depth + 1e-4F);
+        assert_false(c2d_overlap(mover, &pose, rock, NULL));
+        c2d_shape_release(mover);
+    }
+    c2d_shape_release(rock);
+}
+
+/* No straight walk along an axis or a diagonal would find this cave. */
+static void shortest_push_is_found_among_256_parts(void **state) {
+    (void)state;
+    c2d_shape *rock = solid_map(40, 40, 1);
+    c2d_shape *ball = shape_of("circle 20.5 20.5 0.25");
+    c2d_tilemap_set(rock, 28, 23, 0);
+    c2d_shape *point = shape_of("point 22.5 20.5");
+    assert_push(ball, NULL, rock, 7.75, 2.75);
+    assert_push(point, NULL, rock, 5.5, 2.5);
+    c2d_shape_release(point);
+    c2d_shape_release(ball);
+    c2d_shape_release(rock);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(box_sunk_in_eleven_tiles_gets_the_push_of_one_block),
+        cmocka_unit_test(known_pushes_are_found),
+        cmocka_unit_test(touching_never_gives_a_seams_normal),
+        cmocka_unit_test(tile_map_answers_as_its_outline_near_and_far),
+        cmocka_unit_test(buried_shapes_come_out_without_allocating),
+        cmocka_unit_test(shortest_push_is_found_among_256_parts),
+        cmocka_unit_test(push_separates_and_no_shorter_one_does),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

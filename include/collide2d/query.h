@@ -66,8 +66,11 @@ typedef struct c2d_contact {
 C2D_API bool c2d_collide(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
                          const c2d_pose *pb, c2d_contact *out);
 
-/** Lists up to @p capacity contacts, one for each pair of parts that overlap, and returns how many
- * there are. They are ordered by part, and no normal points into a seam.
+/** Lists up to @p capacity contacts, one for each pair of convex parts that overlap, and returns
+ * how many there are.
+ *
+ * They are ordered by A's part and subpart, then B's. No normal points into a seam: a pair takes
+ * its shortest push that leads out through the surface, or else the direction of c2d_collide().
  * @fails With 0, as every query does.
  * @threads Any. */
 C2D_API size_t c2d_contacts(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
@@ -135,8 +138,11 @@ enum c2d_sweep_flag {
 C2D_API bool c2d_sweep(const c2d_shape *a, const c2d_pose *pa, float dx, float dy,
                        const c2d_shape *b, const c2d_pose *pb, uint32_t flags, c2d_hit *out);
 
-/** Lists up to @p capacity points where the outlines of two shapes meet, and returns how many
- * there are. A stretch that both outlines share gives its two ends.
+/** Lists up to @p capacity points where the outlines of two shapes meet, ordered by x and then y,
+ * and returns how many there are.
+ *
+ * A straight stretch or an arc that both outlines share gives its two ends, so two lines or circles
+ * that coincide give none. A shape without area is its own outline, and a seam is no outline.
  * @fails With 0, as every query does.
  * @threads Any. */
 C2D_API size_t c2d_crossings(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,

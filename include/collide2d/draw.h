@@ -6,7 +6,7 @@
 #ifndef C2D_DRAW_H
 #define C2D_DRAW_H
 
-#include <collide2d/shape.h>
+#include <collide2d/world.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -55,6 +55,14 @@ C2D_API bool c2d_draw_shape(const c2d_renderer *renderer, const c2d_shape *shape
  * @threads Any, if the callbacks allow. */
 C2D_API bool c2d_draw_arrow(const c2d_renderer *renderer, float x, float y, float dx, float dy,
                             uint32_t color);
+
+/** Hands @p renderer the outlines of a world's enabled colliders that are in view, by ascending id.
+ *
+ * Static ones are blue, sensors orange and the rest green, and an arrow shows a one-way side. The
+ * callbacks may query the world, but not change it.
+ * @fails On a NULL world, and on a renderer that c2d_draw_shape() refuses.
+ * @threads Any, if the callbacks allow, while none changes the world. */
+C2D_API bool c2d_draw_world(const c2d_renderer *renderer, const c2d_world *world);
 
 /** A picture being put together. Things are painted in the order in which they are added. */
 typedef struct c2d_svg c2d_svg;

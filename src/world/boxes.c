@@ -147,13 +147,16 @@ size_t c2d_near_budget(const c2d_world *world, size_t pair_count) {
 
 void c2d_tune_horizon(c2d_world *world) {
     c2d_forecast *forecast = &world->ledger.forecast;
+    forecast->updates++;
     if (forecast->renewals > world->trees[C2D_MOVING_TREE].item_count / 2) {
         double budget = (double)c2d_near_budget(world, world->results.pair_count);
         /* Near pairs grow no faster than the square of the horizon, so this does not overshoot. */
         double ratio = (budget + 1) / ((double)world->ledger.near_count + 1);
-        ratio = c2d_clamp(ratio > 1 ? sqrt(ratio) : ratio, 0.5, 1.3);
+        ratio = ratio > 1 ? sqrt(ratio) : ratio;
+        /* Boxes that lasted one update were made for jumps, and say nothing of the horizon. */
+        ratio = c2d_clamp(ratio, 0.5, forecast->updates > 1 ? 1.3 : 1);
         forecast->horizon = (float)c2d_clamp(forecast->horizon * ratio, 3, 48);
-        forecast->renewals = 0;
+        forecast->renewals = forecast->updates = 0;
     }
 }
 

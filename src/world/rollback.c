@@ -15,14 +15,12 @@ static void copy_array(void *to, const void *from, size_t count, size_t size) {
 
 static bool reserve_copy(const char *function, c2d_world *world, const c2d_world *from) {
     const c2d_results *results = &from->results;
-    size_t near_count = from->ledger.near_count;
-    size_t near_room = near_count > world->near.capacity ? from->near.capacity : 0;
     return c2d_reserve_slots(function, world, from->ledger.slot_count, from->starts != NULL) &&
            c2d_tree_reserve_copy(function, &world->trees[0], &from->trees[0]) &&
            c2d_tree_reserve_copy(function, &world->trees[1], &from->trees[1]) &&
            c2d_profiles_reserve_copy(function, &world->profiles, &from->profiles) &&
            c2d_reserve_maps(function, world, from->ledger.map_count) &&
-           c2d_reserve_words(function, &world->near, near_room) &&
+           c2d_reserve_words(function, &world->near, from->near.capacity) &&
            c2d_reserve_pairs(function, world, results->pair_count) &&
            c2d_reserve_events(function, world, results->began_count + results->ended_count);
 }

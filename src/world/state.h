@@ -80,9 +80,9 @@ enum { C2D_MOVING_TREE, C2D_STATIC_TREE, C2D_TREES };
 
 /* What the sizes of loose boxes are chosen from. */
 typedef struct c2d_forecast {
-    float horizon;     /* how many steps a box should last */
-    int32_t pace;      /* a running mean of the bits of steady steps' lengths */
-    uint64_t renewals; /* boxes made since the horizon was last tuned */
+    float horizon;              /* how many steps a box should last */
+    int32_t pace;               /* a running mean of the bits of steady steps' lengths */
+    uint64_t renewals, updates; /* boxes made, and updates, since the horizon was last tuned */
     uint64_t moves[C2D_TREES], escapes[C2D_TREES]; /* since a tree's boxes were all renewed */
 } c2d_forecast;
 

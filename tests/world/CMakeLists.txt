@@ -1,1 +1,11 @@
-c2d_add_test(world_sequences SOURCES sequences.c model.c model_queries.c EACH_SIMD)
+c2d_add_test(world_sequences SOURCES test_sequences.c model.c model_queries.c EACH_SIMD)
+c2d_add_test(world_pairs SOURCES test_pairs.c)
+c2d_add_test(world_scene SOURCES test_scene.c)
+c2d_add_test(world_visibility SOURCES test_visibility.c model.c)
+c2d_add_test(world_rollback SOURCES test_rollback.c)
+c2d_add_test(world_failures SOURCES test_failures.c)
+
+find_package(Threads)
+if(CMAKE_USE_PTHREADS_INIT AND NOT EMSCRIPTEN)
+  c2d_add_test(world_threads SOURCES test_threads.c LIBRARIES Threads::Threads)
+endif()

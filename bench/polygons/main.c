@@ -174,11 +174,11 @@ static double run_build(size_t count, int passes, double target) {
 }
 
 static void run_builds(void) {
-    double small = run_build(10000, 30, 0);
+    double small = run_build(10000, 10, 0);
     double large = run_build(100000, 10, 0.1);
     bench_report_limit("build 100000 over 10000", large / small, "x", 15);
     if (!bench_quick()) {
-        bench_report_limit("build 1000000 over 100000", run_build(1000000, 3, 0) / large, "x", 15);
+        bench_report_limit("build 1000000 over 100000", run_build(1000000, 10, 0) / large, "x", 15);
     }
 }
 

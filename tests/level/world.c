@@ -31,6 +31,11 @@ static c2d_level_source below(scene s, float x, float y, const c2d_filter *filte
     return source;
 }
 
+static const c2d_level_item *present(const c2d_level_item *item) {
+    static const c2d_level_item none = {.name = "(none)", .class_name = "(none)", .parent = &none};
+    return item ? item : &none;
+}
+
 static void a_hit_leads_back_to_its_layer_cell_tile_and_shape(void **state) {
     (void)state;
     scene s = enter(load(FIXTURE("cave.tmx")));
@@ -38,13 +43,13 @@ static void a_hit_leads_back_to_its_layer_cell_tile_and_shape(void **state) {
     assert_ptr_equal(source.layer, layer_named(s.level, "H\xC3\xB6hle/Terrain"));
     assert_int_equal(source.col, 4);
     assert_int_equal(source.row, 3);
-    assert_string_equal(source.tile->class_name, "trap");
-    assert_string_equal(source.tile->parent->name, "cave");
-    assert_string_equal(source.shape->name, "right");
+    assert_string_equal(present(source.tile)->class_name, "trap");
+    assert_string_equal(present(source.tile)->parent->name, "cave");
+    assert_string_equal(present(source.shape)->name, "right");
     assert_null(source.object);
-    assert_string_equal(below(s, 66, 20, NULL).shape->name, "left");
+    assert_string_equal(present(below(s, 66, 20, NULL).shape)->name, "left");
     assert_int_equal(below(s, 4, 20, NULL).cell, 2 | (uint32_t)C2D_FLIP_HORIZONTAL);
-    assert_string_equal(below(s, 216, -9, NULL).object->name, "keg");
+    assert_string_equal(present(below(s, 216, -9, NULL).object)->name, "keg");
 
     c2d_shape *stranger = c2d_point_new(0, 0);
     c2d_id id = c2d_world_add(s.world, stranger, NULL, NULL);
@@ -67,8 +72,8 @@ static void sensors_are_seen_only_when_asked_for_by_category(void **state) {
     assert_int_equal(below(s, 56, 0, &filter).role, C2D_ROLE_LADDER);
     assert_int_equal(below(s, 120, 0, &filter).role, C2D_ROLE_NONE);
     filter.mask = filter.tile_mask = 1U << 20;
-    assert_string_equal(below(s, 120, 0, &filter).object->name, "exit");
-    assert_string_equal(below(s, 72, 0, &filter).shape->name, "tips");
+    assert_string_equal(present(below(s, 120, 0, &filter).object)->name, "exit");
+    assert_string_equal(present(below(s, 72, 0, &filter).shape)->name, "tips");
     leave(s);
 }
 
@@ -135,7 +140,7 @@ static void edits_through_the_core_are_believed(void **state) {
     assert_true(c2d_tilemap_push(terrain->shape, 5, 3, 1, 0));
     c2d_level_source source;
     assert_false(c2d_level_get_cell(terrain->item, 5, 3, &source));
-    assert_string_equal(below(s, 104, 20, NULL).tile->class_name, "barrel");
+    assert_string_equal(present(below(s, 104, 20, NULL).tile)->class_name, "barrel");
     assert_true(c2d_tilemap_set(terrain->shape, 0, 0, 500));
     source = below(s, 8, -5, NULL);
     assert_int_equal(source.cell, 500);

@@ -65,18 +65,30 @@ def record_name(library: Path) -> str:
     return library.name.partition(".")[0] + ".abi"
 
 
+def hiding_opaque_types(facts: set[str]) -> str:
+    """libabigail tells public headers by their base names, which some private ones share. Under
+    this label, its own for private types, a struct is recorded as a bare declaration."""
+    names = set(re.findall(r"typedef (\w+): struct", "\n".join(facts)))
+    opaque = names - {fact.split()[1] for fact in facts if fact.startswith("field")}
+    return ("[suppress_type]\nlabel = Artificial private types suppression specification\n"
+            f"type_kind = struct\nname_regexp = ^({'|'.join(opaque)})$\ndrop = yes\n")
+
+
 def record(include: Path, libraries: list[Path], folder: Path) -> None:
+    facts = header_facts(include)
     folder.mkdir(exist_ok=True)
-    (folder / FACTS).write_text("".join(f"{fact}\n" for fact in sorted(header_facts(include))))
-    for library in libraries:
-        text = subprocess.check_output(
-            ["abidw", "--headers-dir", include, "--drop-private-types", "--drop-undefined-syms",
-             "--exported-interfaces-only", "--no-corpus-path", "--no-comp-dir-path",
-             "--no-show-locs", "--short-locs", "--no-architecture", "--no-elf-needed",
-             "--type-id-style", "hash", library], text=True)
-        if "<function-decl" not in text:
-            sys.exit(f"{library} has no debug information")
-        (folder / record_name(library)).write_text(text)
+    (folder / FACTS).write_text("".join(f"{fact}\n" for fact in sorted(facts)))
+    with tempfile.NamedTemporaryFile("w", buffering=1) as hidden:
+        hidden.write(hiding_opaque_types(facts))
+        for library in libraries:
+            text = subprocess.check_output(
+                ["abidw", "--suppressions", hidden.name, "--drop-undefined-syms",
+                 "--exported-interfaces-only", "--no-corpus-path", "--no-comp-dir-path",
+                 "--no-show-locs", "--short-locs", "--no-architecture", "--no-elf-needed",
+                 "--type-id-style", "hash", library], text=True)
+            if "<function-decl" not in text:
+                sys.exit(f"{library} has no debug information")
+            (folder / record_name(library)).write_text(text)
 
 
 def breaks(include: Path, libraries: list[Path], baseline: Path) -> dict[str, str]:
@@ -109,6 +121,7 @@ EXPERIMENTS: list[tuple[str, dict[str, str], set[str]]] = [
      set()),
     ("add a constant", {"C2D_OK = 0,": "C2D_OK = 0, C2D_ERROR_NEW = 99,"}, set()),
     ("grow a growable struct", {"} c2d_renderer;": "void *more;\n} c2d_renderer;"}, set()),
+    ("change an opaque struct", {"int32_t references;": "int32_t more[9], references;"}, set()),
     ("remove a function", {"C2D_API void c2d_clear_error(void);": ""}, {"abidiff", "headers"}),
     ("change an argument", {"float y, float radians)": "float y, double radians)"},
      {"abidiff", "headers"}),
@@ -124,7 +137,8 @@ EXPERIMENTS: list[tuple[str, dict[str, str], set[str]]] = [
 
 def build_altered(folder: Path, replacements: dict[str, str]) -> Path:
     """Builds a slice of the core that is small enough to be built a dozen times."""
-    for part in ("include", "src/base", "src/io"):
+    for part in ("include", "src/base", "src/io", "src/exact", "src/spatial", "src/convex",
+                 "src/shape"):
         shutil.copytree(ROOT / part, folder / part, dirs_exist_ok=True)
     for old, new in replacements.items():
         files = [file for file in folder.rglob("*.[ch]") if old in file.read_text()]
@@ -135,7 +149,7 @@ def build_altered(folder: Path, replacements: dict[str, str]) -> Path:
     subprocess.check_call(
         ["gcc", "-g", "-w", "-shared", "-fPIC", "-fvisibility=hidden", "-Iinclude", "-Isrc",
          '-DC2D_VERSION_TEXT="0"', *sorted(folder.glob("src/base/*.c")), "src/io/renderer.c",
-         "-o", "libslice.so"], cwd=folder)
+         "src/shape/shape.c", "-o", "libslice.so"], cwd=folder)
     return folder / "libslice.so"
 
 

@@ -56,6 +56,10 @@ else()
     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes$<SEMICOLON>-Wmissing-prototypes>"
     $<$<BOOL:${COLLIDE2D_WERROR}>:-Werror>)
   set(C2D_AVX2_FLAGS -mavx2 -mfma)
+  # GCC for Windows spills 32-byte vectors as if the stack were aligned for them, and it is not.
+  if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    list(APPEND C2D_AVX2_FLAGS -Wa,-muse-unaligned-vector-move)
+  endif()
   set(C2D_MATH_LIBRARY m)
 endif()
 

@@ -325,6 +325,35 @@ static void a_bouncing_floor_is_not_stood_on(scene *s) {
     assert_point(scene_vector(s, s->result.velocity), 1, 6, 0);
 }
 
+static int32_t bounce_off_movable_tiles(void *context, c2d_id mover, c2d_id other, uint32_t tile) {
+    (void)context, (void)mover, (void)other;
+    return (tile & C2D_TILE_ID_MASK) == TILE_MOVABLE ? C2D_RESPONSE_BOUNCE : C2D_RESPONSE_SLIDE;
+}
+
+static void a_walker_bounces_off_the_tiles_that_a_filter_picks(scene *s) {
+    add_tiles(s, 16,
+              "#  o\n"
+              "####\n");
+    add_figure(s, BOX, 40, 16);
+    s->options.filter = bounce_off_movable_tiles;
+    s->options.velocity = world_vector(s, 10, -1);
+    assert_int_equal(move(s, 10, -1), C2D_ON_FLOOR | C2D_ON_WALL);
+    assert_at(s, -2, 0);
+    assert_point(scene_vector(s, s->result.velocity), -10, 0, 0);
+    move(s, -30, -1);
+    assert_at(s, -20, 0);
+}
+
+static void a_jump_toward_a_corner_is_corrected_only_if_it_is_mostly_upward(scene *s) {
+    add(s, rect(s, 4, 17, 40, 30));
+    add_figure(s, BOX, 0, 0);
+    assert_int_equal(move(s, 2, 8), C2D_CORRECTED | C2D_ON_WALL);
+    assert_at(s, 0, 8);
+    place(s, s->mover, 0, 0);
+    assert_int_equal(move(s, 8, 4), C2D_ON_CEILING);
+    assert_at(s, 8, 1);
+}
+
 static void up_may_point_anywhere(scene *s) {
     add(s, polygon(s, {-80, -60}, {80, 60}, {80, -60}));
     add_mover(s, circle(s, -6, 8, 5));
@@ -363,6 +392,8 @@ int main(void) {
         scene_test(falling_past_a_corridor_of_its_height_enters_it),
         scene_test(walking_over_a_hole_of_its_width_drops_in),
         scene_test(a_bouncing_floor_is_not_stood_on),
+        scene_test(a_walker_bounces_off_the_tiles_that_a_filter_picks),
+        scene_test(a_jump_toward_a_corner_is_corrected_only_if_it_is_mostly_upward),
         scene_test(up_may_point_anywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -283,6 +283,8 @@ static entry enter_at(c2d_supports *s, const chord *c, c2d_vec forward) {
         found.impact.feature_a = c2d_support_feature(s->a, c->from.a, c2d_neg(normal));
         found.impact.feature_b = c2d_support_feature(s->b, c->from.b, normal);
     } else {
+        /* A chord that lies along the path may stop short of the tip of a sliver. */
+        s->failed |= !(c2d_dot(normal, forward) < -0x1p-8);
         const c2d_extreme *corner = left < 0 ? &c->from : &c->to;
         double aside = c2d_cross(forward, corner->at);
         double half_chord = sqrt(c2d_max((s->radius - aside) * (s->radius + aside), 0));

@@ -80,11 +80,55 @@ static bool keeps_inside_edges(const c2d_part *outer, const c2d_part *inner) {
     return true;
 }
 
+static c2d_vec offset_of_vertex(const c2d_part *part, uint32_t i) {
+    return c2d_frame_turn(&part->frame, c2d_sub(c2d_widen(c2d_part_point(part, i)),
+                                                c2d_widen(c2d_part_point(part, 0))));
+}
+
+enum { MOST_ESTIMATED = 16 };
+
+/* The same for a small inner part, in doubles: 1 for yes, -1 for no and 0 if they cannot tell.
+ * Vertices are measured from the outer part's first, and each is good to 2^-50 of its own offset
+ * besides the error of `between`. */
+static int estimate_inside_edges(const c2d_part *outer, const c2d_part *inner) {
+    c2d_vector between = c2d_vector_between(c2d_part_site(outer, 0), c2d_part_site(inner, 0));
+    c2d_vec vertices[MOST_ESTIMATED];
+    double size = 0;
+    for (uint32_t j = 0; j < inner->count; j++) {
+        c2d_vec offset = offset_of_vertex(inner, j);
+        vertices[j] = c2d_add(between.estimate, offset);
+        size = c2d_max(size, c2d_norm1(offset));
+    }
+    double margin = c2d_max((double)inner->radius - outer->radius, 0);
+    size += c2d_norm1(between.estimate) + margin;
+    int answer = 1;
+    for (uint32_t i = 0; i < outer->count; i++) {
+        c2d_vec start = offset_of_vertex(outer, i);
+        c2d_vec edge = c2d_part_edge(outer, i);
+        double least = INFINITY;
+        for (uint32_t j = 0; j < inner->count; j++) {
+            least = c2d_min(least, c2d_cross(edge, vertices[j]));
+        }
+        least -= c2d_cross(edge, start) + (margin > 0 ? margin * c2d_length(edge) : 0);
+        double error = c2d_norm1(edge) * (2 * between.error + 0x1p-47 * (size + c2d_norm1(start)));
+        if (least < -error) {
+            return -1;
+        }
+        answer = least > error ? answer : 0;
+    }
+    return answer;
+}
+
+static bool is_inside_edges(const c2d_part *outer, const c2d_part *inner) {
+    int estimate = inner->count <= MOST_ESTIMATED ? estimate_inside_edges(outer, inner) : 0;
+    return estimate != 0 ? estimate > 0 : keeps_inside_edges(outer, inner);
+}
+
 static bool part_contains(const c2d_part *outer, const c2d_part *inner) {
     if (outer->infinite || inner->infinite) {
         return outer->infinite && line_contains(outer, inner);
     }
-    if (outer->count > 2 && keeps_inside_edges(outer, inner)) {
+    if (outer->count > 2 && is_inside_edges(outer, inner)) {
         return true;
     }
     bool may_stick_out =

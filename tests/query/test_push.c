@@ -103,7 +103,7 @@ static bool finds_shorter_push(oracle_case *c, double length) {
     double step = c->a.style.unit / 2;
     for (int i = 0; i < 36 && length > 0; i++) {
         double angle = rng_float(&random, 0, full_turn);
-        double reach = length * (i % 3 == 0 ? 1 : sqrt(rng_float(&random, 0, 1)));
+        double reach = length * (i % 3 == 0 ? 1 : sqrtf(rng_float(&random, 0, 1)));
         oracle_vec shift = {reach * cos(angle), reach * sin(angle)};
         if (i % 3 == 2) {
             shift = (oracle_vec){round_to(shift.x, step), round_to(shift.y, step)};
@@ -257,23 +257,24 @@ static void touching_never_gives_a_seams_normal(void **state) {
     static const char *const movers[] = {
         "point 0 0",    "segment 0 0 1 0",  "segment 0 0 0 1",      "rect 0 0 1 1",
         "rect 0 0 2 1", "circle 0 0.5 0.5", "polygon 0 0 1 1 -1 1", "polyline 1 1 0 0 -1 1"};
-    c2d_shape *floors[] = {solid_map(8, 2, 1), solid_map(8, 5, 1),
-                           shape_of("polyline 0 2 3 2 4 2 5 2 8 2")};
+    enum { FLOORS = 3 };
+    c2d_shape *floors[FLOORS] = {solid_map(8, 2, 1), solid_map(8, 5, 1),
+                                 shape_of("polyline 0 2 3 2 4 2 5 2 8 2")};
     for (int32_t col = 0; col < 8; col++) {
         c2d_tilemap_set(floors[1], col, 2, 0); /* a corridor one cell high */
     }
-    for (size_t i = 0; i < COUNT_OF(movers) * COUNT_OF(floors); i++) {
-        c2d_shape *mover = shape_of(movers[i / COUNT_OF(floors)]);
+    for (size_t i = 0; i < COUNT_OF(movers) * FLOORS; i++) {
+        c2d_shape *mover = shape_of(movers[i / FLOORS]);
         for (int x = 4; x <= 10; x++) {
             c2d_contact contact;
             c2d_pose pose = {.x = (float)x / 2, .y = 2};
-            assert_true(c2d_collide(mover, &pose, floors[i % COUNT_OF(floors)], NULL, &contact));
+            assert_true(c2d_collide(mover, &pose, floors[i % FLOORS], NULL, &contact));
             assert_true(contact.depth == 0 && contact.normal.x == 0);
-            assert_true(contact.normal.y == -1 || i % COUNT_OF(floors) != 0);
+            assert_true(contact.normal.y == -1 || i % FLOORS != 0);
         }
         c2d_shape_release(mover);
     }
-    for (size_t i = 0; i < COUNT_OF(floors); i++) {
+    for (size_t i = 0; i < FLOORS; i++) {
         c2d_shape_release(floors[i]);
     }
 }

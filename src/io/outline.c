@@ -14,6 +14,9 @@ typedef struct tracer {
     /* Takes a piece of its perimeter, which lies up to `sag` inside the true curve. */
     void (*piece)(const struct tracer *trace, c2d_vec a, c2d_vec b, double sag);
     bool with_seams;
+    /* The first of some full cells in a row that wait to be filled as one rect, and how many. */
+    c2d_cell run;
+    int32_t run_length;
 } tracer;
 
 static c2d_layer layer_of(const c2d_search *search) {
@@ -190,10 +193,38 @@ static bool draw_whole_circle(const tracer *trace) {
            trace->pen->circle(trace->pen, centre, part->radius);
 }
 
+/* Tells whether the part being traced is a whole cell of a tile map, and if so which. */
+static bool is_full_cell(const tracer *trace, c2d_cell *cell) {
+    const c2d_shape *defined = NULL;
+    int32_t cols = 1;
+    if (trace->search.tile == 0 ||
+        !c2d_tilemap_definition(trace->shape, trace->search.tile, &defined, NULL) || defined ||
+        !c2d_tilemap_size(trace->shape, &cols, NULL, NULL, NULL)) {
+        return false;
+    }
+    int32_t index = (int32_t)trace->part->names[0];
+    *cell = (c2d_cell){index % cols, index / cols, trace->search.tile};
+    return true;
+}
+
+/* Most of a large map is full cells amid more of the same, which need no search. */
+static bool is_buried_cell(const tracer *trace) {
+    const c2d_shape *map = trace->shape;
+    c2d_cell at;
+    int32_t cols = 0;
+    int32_t rows = 0;
+    return is_full_cell(trace, &at) && c2d_tilemap_size(map, &cols, &rows, NULL, NULL) &&
+           at.col > 0 && at.col + 1 < cols && at.row > 0 && at.row + 1 < rows &&
+           c2d_tilemap_get(map, at.col - 1, at.row) == at.tile &&
+           c2d_tilemap_get(map, at.col + 1, at.row) == at.tile &&
+           c2d_tilemap_get(map, at.col, at.row - 1) == at.tile &&
+           c2d_tilemap_get(map, at.col, at.row + 1) == at.tile;
+}
+
 static bool outline_part(c2d_search *search, const c2d_part *part) {
     tracer *trace = (tracer *)search;
     trace->part = part;
-    if (layer_of(search) != trace->layer || draw_whole_circle(trace)) {
+    if (layer_of(search) != trace->layer || is_buried_cell(trace) || draw_whole_circle(trace)) {
         return true;
     }
     if (part->infinite) {
@@ -207,12 +238,41 @@ static bool outline_part(c2d_search *search, const c2d_part *part) {
     return true;
 }
 
+static void end_run(tracer *trace) {
+    c2d_vec2 size;
+    if (trace->run_length == 0 || !c2d_tilemap_size(trace->shape, NULL, NULL, &size.x, &size.y)) {
+        return;
+    }
+    c2d_frame frame = c2d_frame_of(trace->pose);
+    c2d_vec corners[4];
+    for (int i = 0; i < 4; i++) {
+        double col = trace->run.col + (i == 1 || i == 2 ? trace->run_length : 0);
+        double row = trace->run.row + (i >= 2);
+        c2d_vec turned = c2d_frame_turn(&frame, (c2d_vec){col * size.x, row * size.y});
+        corners[i] = c2d_add(turned, c2d_frame_position(&frame));
+    }
+    for (int i = 0; i < 4; i++) {
+        c2d_pen_side(trace->pen, corners[i], corners[(i + 1) % 4]);
+    }
+    trace->run_length = 0;
+}
+
 static bool loop_part(c2d_search *search, const c2d_part *part) {
     tracer *trace = (tracer *)search;
     trace->part = part;
-    if (layer_of(search) == trace->layer && c2d_part_has_area(part)) {
-        walk_perimeter(trace);
+    c2d_cell cell;
+    if (layer_of(search) != trace->layer || !c2d_part_has_area(part)) {
+        return true;
     }
+    if (!is_full_cell(trace, &cell)) {
+        walk_perimeter(trace);
+        return true;
+    }
+    if (cell.row != trace->run.row || cell.col != trace->run.col + trace->run_length) {
+        end_run(trace);
+        trace->run = cell;
+    }
+    trace->run_length++;
     return true;
 }
 
@@ -230,6 +290,7 @@ static void visit_view(tracer *trace) {
     trace->search.scope.tiles.sensors = true;
     c2d_visit_parts(trace->shape, trace->pose, &trace->search);
     trace->search.probe = NULL;
+    end_run(trace);
 }
 
 void c2d_pen_outline(c2d_pen *pen, const c2d_shape *shape, const c2d_pose *pose, c2d_layer layer) {

@@ -101,7 +101,7 @@ static void a_tile_map_shows_only_the_faces_that_are_exposed(void **state) {
         bool filled[SIDE + 2][SIDE + 2] = {{false}};
         int faces = 0;
         for (int i = 0; i < SIDE * SIDE; i++) {
-            int tile = rng_int(&random, 0, 2);
+            int tile = trial % 2 ? rng_int(&random, 0, 2) : rng_int(&random, 0, 7) > 0;
             filled[1 + i / SIDE][1 + i % SIDE] = tile != 0;
             assert_true(c2d_tilemap_set(map, i % SIDE, i / SIDE, (uint32_t)tile));
         }

@@ -69,6 +69,18 @@ static void a_fill_larger_than_the_view_covers_it(void **state) {
     assert_null(strstr(text, "stroke="));
 }
 
+static void a_row_of_full_cells_is_filled_as_one_rect(void **state) {
+    (void)state;
+    c2d_shape *map = c2d_tilemap_new(5, 2, 1, 2);
+    assert_true(c2d_tilemap_write(map, 0, 0, 5, 2, (uint32_t[]){1, 2, 1, 0, 1, 1, 1, 0, 0, 0}));
+    c2d_svg *svg = picture_at(0, 0, 0);
+    add_and_release(svg, map, &(c2d_pose){.x = 1});
+    write_and_free(svg);
+    assert_written("M10 0L40 0L40 20L10 20L10 0");
+    assert_written("M50 0L60 0L60 20L50 20L50 0");
+    assert_written("M10 20L30 20L30 40L10 40L10 20");
+}
+
 static void the_view_fits_the_content_by_default(void **state) {
     (void)state;
     c2d_svg *svg = c2d_svg_new(NULL);
@@ -192,6 +204,7 @@ int main(void) {
         cmocka_unit_test(shapes_land_on_their_pixels_either_way_up),
         cmocka_unit_test(a_small_shape_far_away_keeps_its_detail),
         cmocka_unit_test(a_fill_larger_than_the_view_covers_it),
+        cmocka_unit_test(a_row_of_full_cells_is_filled_as_one_rect),
         cmocka_unit_test(the_view_fits_the_content_by_default),
         cmocka_unit_test(styles_and_renderers_set_the_paint),
         cmocka_unit_test(text_stays_text),

@@ -55,6 +55,10 @@ else()
   set(C2D_WARNING_FLAGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla
     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes$<SEMICOLON>-Wmissing-prototypes>"
     $<$<BOOL:${COLLIDE2D_WERROR}>:-Werror>)
+  # The kernels join conditions with & and | on purpose, to avoid branches.
+  if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+    list(APPEND C2D_WARNING_FLAGS -Wno-unknown-warning-option -Wno-bitwise-instead-of-logical)
+  endif()
   set(C2D_AVX2_FLAGS -mavx2 -mfma)
   # GCC for Windows spills 32-byte vectors as if the stack were aligned for them, and it is not.
   if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")

@@ -4,7 +4,12 @@
 
 #include "base/compiler.h"
 
-#include <collide2d/world.h>
+#include <stddef.h>
+
+/* As in the public header of worlds, which this layer knows nothing of. C11 lets a typedef repeat
+ * only if it agrees. */
+typedef void (*c2d_task)(void *job, uint32_t index);
+typedef void (*c2d_parallel_for)(void *context, c2d_task task, void *job, uint32_t count);
 
 /* Zeroed, it runs everything on the calling thread. */
 typedef struct c2d_workers {

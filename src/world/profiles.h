@@ -4,6 +4,8 @@
 
 #include "spatial/tree.h"
 
+#include <collide2d/world.h>
+
 typedef struct c2d_profile {
     c2d_vec2 one_way;
     uint32_t users;

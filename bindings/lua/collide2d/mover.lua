@@ -1,0 +1,192 @@
+-- Movers: a collider, how it moves, and what its last move did.
+
+local library = require("collide2d.library")
+local options = require("collide2d.options")
+local results = require("collide2d.results")
+local bit = require("bit")
+local ffi = require("ffi")
+
+local C, check = library.C, library.check
+
+-- A move cannot be made again with more room, so its lists have a fixed length.
+local LIST_CAPACITY = 1024
+
+local response_list = { "slide", "stop", "bounce", "pass", "ignore" }
+local responses = options.enum("C2D_RESPONSE_", response_list)
+local response_names = options.names("C2D_RESPONSE_", response_list)
+
+local move_options = options.schema("c2d_move_options", C.c2d_move_options_init, {
+    dry_run = options.flag(C.C2D_MOVE_DRY_RUN),
+    drop_through = options.flag(C.C2D_MOVE_DROP_THROUGH),
+    no_pushing = options.flag(C.C2D_MOVE_NO_PUSHING),
+    level_speed = options.flag(C.C2D_MOVE_LEVEL_SPEED),
+    slippery = options.flag(C.C2D_MOVE_SLIPPERY),
+    response = options.choice(responses),
+    enter_gaps = options.choice({ [false] = 0, [true] = 1 }),
+    up = options.vector,
+    bounciness = options.number,
+    max_slope = options.number,
+    step_height = options.number,
+    snap_distance = options.number,
+    corner_correction = options.number,
+    max_push_out = options.number,
+})
+
+local function copy_state(state, to)
+    local band = bit.band
+    to.on_floor = band(state, C.C2D_ON_FLOOR) ~= 0
+    to.on_wall = band(state, C.C2D_ON_WALL) ~= 0
+    to.on_ceiling = band(state, C.C2D_ON_CEILING) ~= 0
+    to.started_overlapping = band(state, C.C2D_STARTED_OVERLAPPING) ~= 0
+    to.crushed = band(state, C.C2D_CRUSHED) ~= 0
+    to.pushed = band(state, C.C2D_PUSHED) ~= 0
+    to.stepped = band(state, C.C2D_STEPPED) ~= 0
+    to.corrected = band(state, C.C2D_CORRECTED) ~= 0
+    return to
+end
+
+local function contact_view(contact)
+    local id = results.integer_at(contact, ffi.offsetof("c2d_move_contact", "collider"))
+    local normal, position = contact.normal, contact.position
+    return function(to)
+        to.id, to.fraction, to.tile = id(), contact.fraction, contact.tile
+        to.x, to.y, to.normal_x, to.normal_y = position.x, position.y, normal.x, normal.y
+        to.part, to.subpart = results.part(contact.part), results.part(contact.subpart)
+        to.response = response_names[contact.response]
+        return copy_state(contact.state, to)
+    end
+end
+
+local function passenger_view(passenger)
+    local id = results.integer_at(passenger, ffi.offsetof("c2d_passenger", "collider"))
+    local motion = passenger.motion
+    return function(to)
+        to.id, to.dx, to.dy, to.part = id(), motion.x, motion.y, results.part(passenger.part)
+        return copy_state(passenger.state, to)
+    end
+end
+
+-- Returns a result with its buffers, and a function that reads it into a mover.
+local function new_workspace()
+    local result = ffi.new("c2d_move_result")
+    local contacts = results.list("c2d_move_contact", contact_view, LIST_CAPACITY)
+    local crossings = results.list("c2d_move_contact", contact_view, LIST_CAPACITY)
+    local path = results.list("c2d_vec2", results.point_view, C.C2D_MAX_PATH)
+    local pushed = results.list("c2d_id", results.id_view, C.C2D_MAX_PUSHED)
+    C.c2d_move_result_init(result, ffi.sizeof(result))
+    result.contacts, result.contact_capacity = contacts.items, contacts.capacity
+    result.crossings, result.crossing_capacity = crossings.items, crossings.capacity
+    result.path, result.path_capacity = path.items, path.capacity
+    result.pushed, result.pushed_capacity = pushed.items, pushed.capacity
+    local position, motion, velocity = result.position, result.motion, result.velocity
+    local read_floor = contact_view(ffi.cast("c2d_move_contact *", result.floor))
+    local function read(to)
+        to.x, to.y, to.dx, to.dy = position.x, position.y, motion.x, motion.y
+        to.vx, to.vy = velocity.x, velocity.y
+        copy_state(result.state, to)
+        to.floor = to.on_floor and read_floor(to._floor) or nil
+        contacts:read(result.contact_count, to.contacts)
+        crossings:read(result.crossing_count, to.crossings)
+        path:read(result.path_count, to.path)
+        pushed:read(result.pushed_count, to.pushed_ids)
+    end
+    return { result = result, read = read }
+end
+
+-- A filter may make a dry run, so each depth of filters has its own workspace.
+local workspaces, depth = {}, 0
+local active_filter, filter_failed, filter_error
+
+local function ask_filter(other, tile)
+    return options.choose(responses, "a response", active_filter(tonumber(other), tile) or "slide")
+end
+
+-- An error must not unwind through the library. An unknown response makes it fail with no change.
+local callback = ffi.cast("c2d_move_filter", function(_, _, other, tile)
+    if filter_failed then
+        return -1
+    end
+    local fine, response = pcall(ask_filter, other, tile)
+    if not fine then
+        filter_failed, filter_error = true, response
+    end
+    return fine and response or -1
+end)
+
+local function call_with_filter(mover, call, ...)
+    local outer_filter = active_filter
+    active_filter, depth = mover._filter, depth + 1
+    local fine, answer = pcall(call, mover.world, mover.id, ...)
+    active_filter, depth = outer_filter, depth - 1
+    if filter_failed then
+        fine, answer, filter_failed, filter_error = false, filter_error, false, nil
+        C.c2d_clear_error()
+    end
+    if not fine then
+        error(answer, 0)
+    end
+    return answer
+end
+-- C cannot call back into a compiled trace.
+jit.off(call_with_filter)
+
+local Mover = {}
+Mover.__index = Mover
+
+function Mover:set(name, value)
+    if name == "filter" then
+        self._filter = value or nil
+        self._options.filter = value and callback or nil
+    else
+        move_options:set(self._options, name, value)
+    end
+end
+
+function Mover:move(dx, dy, vx, vy)
+    workspaces[depth] = workspaces[depth] or new_workspace()
+    local workspace = workspaces[depth]
+    self._velocity.x, self._velocity.y = vx or 0, vy or 0
+    if self._filter then
+        check(call_with_filter(self, C.c2d_world_move, dx, dy, self._options, workspace.result))
+    else
+        check(C.c2d_world_move(self.world, self.id, dx, dy, self._options, workspace.result))
+    end
+    workspace.read(self)
+    return self.x, self.y
+end
+
+function Mover:fits(shape, pose)
+    if self._filter then
+        return check(call_with_filter(self, C.c2d_world_fits, shape, pose, self._options))
+    end
+    return check(C.c2d_world_fits(self.world, self.id, shape, pose, self._options))
+end
+
+local passengers = results.list("c2d_passenger", passenger_view, LIST_CAPACITY)
+
+function Mover:move_platform(pose, to)
+    local call, count = C.c2d_world_move_platform
+    if self._filter then
+        count = call_with_filter(self, call, pose, self._options, passengers.items, LIST_CAPACITY)
+    else
+        count = call(self.world, self.id, pose, self._options, passengers.items, LIST_CAPACITY)
+    end
+    check(count > 0)
+    self.x, self.y = self.world:position(self.id)
+    return passengers:read(count, to)
+end
+
+local function new(world, id, settings)
+    local mover = { world = world, id = id, dx = 0, dy = 0, vx = 0, vy = 0 }
+    mover.x, mover.y = world:position(id)
+    mover.contacts, mover.crossings, mover.path, mover.pushed_ids = {}, {}, {}, {}
+    mover._floor, mover._options = {}, move_options:new()
+    mover._velocity = mover._options.velocity
+    setmetatable(copy_state(0, mover), Mover)
+    for name, value in pairs(settings or {}) do
+        mover:set(name, value)
+    end
+    return mover
+end
+
+return { new = new }

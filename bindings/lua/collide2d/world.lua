@@ -1,0 +1,281 @@
+-- Worlds: colliders, pairs, events, scene queries and rollback.
+
+local library = require("collide2d.library")
+local mover = require("collide2d.mover")
+local options = require("collide2d.options")
+local query = require("collide2d.query")
+local results = require("collide2d.results")
+local shape = require("collide2d.shape")
+local ffi = require("ffi")
+
+local C, check = library.C, library.check
+
+local exports = {}
+local World = { mover = mover.new }
+ffi.metatype("c2d_world", { __index = World })
+
+local world_options = options.schema("c2d_world_options", C.c2d_world_options_init, {
+    max_pairs = options.number,
+})
+
+local collider_options = options.schema("c2d_collider_options", C.c2d_collider_options_init, {
+    static = options.flag(C.C2D_COLLIDER_STATIC),
+    sensor = options.flag(C.C2D_COLLIDER_SENSOR),
+    disabled = options.flag(C.C2D_COLLIDER_DISABLED),
+    fast = options.flag(C.C2D_COLLIDER_FAST),
+    pushable = options.flag(C.C2D_COLLIDER_PUSHABLE),
+    rider = options.flag(C.C2D_COLLIDER_RIDER),
+    category = options.bits,
+    mask = options.bits,
+    group = options.bits,
+    one_way = options.vector,
+})
+
+local filters = options.schema("c2d_filter", C.c2d_filter_init, {
+    sensors = options.flag(C.C2D_FILTER_SENSORS),
+    sensor_tiles = options.flag(C.C2D_FILTER_SENSOR_TILES),
+    mask = options.bits,
+    tile_mask = options.bits,
+    group = options.bits,
+    ignore = options.number,
+})
+
+local function own(world)
+    return ffi.gc(library.check_pointer(world), C.c2d_world_free)
+end
+
+function exports.world(settings)
+    return own(C.c2d_world_new(world_options:accept(settings)))
+end
+
+function exports.filter(settings)
+    return filters:new(settings)
+end
+
+function exports.collider_options(settings)
+    return collider_options:new(settings)
+end
+
+function World:copy()
+    return own(C.c2d_world_copy(self))
+end
+
+function World:restore(from)
+    check(C.c2d_world_restore(self, from))
+end
+
+-- Colliders
+
+local function check_id(id)
+    id = tonumber(id)
+    check(id ~= 0)
+    return id
+end
+
+function World:add(collider_shape, pose, settings)
+    return check_id(C.c2d_world_add(self, collider_shape, pose, collider_options:accept(settings)))
+end
+
+function World:add_tilemap(map, pose, settings)
+    return check_id(C.c2d_world_add_tilemap(self, map, pose, collider_options:accept(settings)))
+end
+
+function World:remove(id)
+    check(C.c2d_world_remove(self, id))
+end
+
+function World:has(id)
+    return check(C.c2d_world_has(self, id))
+end
+
+local placing = shape.exports.pose()
+
+function World:position(id)
+    check(C.c2d_world_get_pose(self, id, placing))
+    return placing.x, placing.y
+end
+
+function World:set_position(id, x, y)
+    check(C.c2d_world_get_pose(self, id, placing))
+    placing.x, placing.y = x, y
+    check(C.c2d_world_set_pose(self, id, placing))
+end
+
+function World:pose(id, to)
+    to = to or shape.exports.pose()
+    check(C.c2d_world_get_pose(self, id, to))
+    return to
+end
+
+function World:set_pose(id, pose)
+    check(C.c2d_world_set_pose(self, id, pose))
+end
+
+function World:teleport(id, pose)
+    check(C.c2d_world_teleport(self, id, pose))
+end
+
+function World:shape(id)
+    return shape.share(C.c2d_world_get_shape(self, id))
+end
+
+function World:set_shape(id, collider_shape)
+    check(C.c2d_world_set_shape(self, id, collider_shape))
+end
+
+local changing = collider_options:new()
+
+function World:set(id, name, value)
+    check(C.c2d_world_get_collider(self, id, changing))
+    collider_options:set(changing, name, value)
+    check(C.c2d_world_set_collider(self, id, changing))
+end
+
+local colliders = results.list("c2d_id", results.id_view)
+
+function World:colliders(to)
+    local count = C.c2d_world_colliders(self, colliders.items, colliders.capacity)
+    if not colliders:held(count) then
+        return self:colliders(to)
+    end
+    return colliders:read(count, to)
+end
+
+-- Pairs and events
+
+function World:update()
+    check(C.c2d_world_update(self))
+end
+
+local lent_count = ffi.new("size_t[1]")
+local low_word = ffi.cast("uint32_t *", lent_count) + (ffi.abi("be") and ffi.abi("64bit") and 1 or 0)
+
+local function copy_lent(lent, list)
+    ffi.copy(list.items, lent, math.min(low_word[0], list.capacity) * list.item_size)
+    return low_word[0]
+end
+
+local function pair_list(struct, fetch)
+    local list = results.list(struct, function(pair)
+        local a = results.integer_at(pair, ffi.offsetof(struct, "a"))
+        local b = results.integer_at(pair, ffi.offsetof(struct, "b"))
+        return function(to)
+            to.a, to.b = a(), b()
+            return to
+        end
+    end)
+    return function(world, to)
+        local count = fetch(world, list)
+        if not list:held(count) then
+            fetch(world, list)
+        end
+        return list:read(count, to)
+    end
+end
+
+-- The lent pointer is boxed unless its use is compiled. Separate functions with no branch always are.
+World.pairs = pair_list("c2d_pair", function(world, list)
+    return (copy_lent(C.c2d_world_pairs(world, lent_count), list))
+end)
+World.began = pair_list("c2d_event", function(world, list)
+    return (copy_lent(C.c2d_world_began(world, lent_count), list))
+end)
+World.ended = pair_list("c2d_event", function(world, list)
+    return (copy_lent(C.c2d_world_ended(world, lent_count), list))
+end)
+
+-- Scene queries
+
+local found = results.list("c2d_id", results.id_view)
+
+function World:query_point(x, y, filter, to)
+    local count = C.c2d_world_query_point(self, x, y, filters:accept(filter), found.items,
+        found.capacity)
+    if not found:held(count) then
+        return self:query_point(x, y, filter, to)
+    end
+    return found:read(count, to)
+end
+
+function World:query_box(x1, y1, x2, y2, filter, to)
+    local count = C.c2d_world_query_box(self, x1, y1, x2, y2, filters:accept(filter), found.items,
+        found.capacity)
+    if not found:held(count) then
+        return self:query_box(x1, y1, x2, y2, filter, to)
+    end
+    return found:read(count, to)
+end
+
+function World:query_shape(probe, pose, filter, to)
+    local count = C.c2d_world_query_shape(self, probe, pose, filters:accept(filter), found.items,
+        found.capacity)
+    if not found:held(count) then
+        return self:query_shape(probe, pose, filter, to)
+    end
+    return found:read(count, to)
+end
+
+local function hit_view(world_hit)
+    local id = results.integer_at(world_hit, ffi.offsetof("c2d_world_hit", "id"))
+    local read = query.hit_view(world_hit.hit)
+    return function(to)
+        to.id = id()
+        return read(to)
+    end
+end
+
+local hit, read_hit = results.single("c2d_world_hit", hit_view)
+
+function World:raycast(x, y, dx, dy, filter, to)
+    filter = filters:accept(filter)
+    return check(C.c2d_world_raycast(self, x, y, dx, dy, filter, hit)) and read_hit(to) or nil
+end
+
+function World:raycast_any(x, y, dx, dy, filter)
+    return check(C.c2d_world_raycast(self, x, y, dx, dy, filters:accept(filter), nil))
+end
+
+local hits = results.list("c2d_world_hit", hit_view)
+
+function World:raycast_all(x, y, dx, dy, filter, to)
+    local count = C.c2d_world_raycast_all(self, x, y, dx, dy, filters:accept(filter), hits.items,
+        hits.capacity)
+    if not hits:held(count) then
+        return self:raycast_all(x, y, dx, dy, filter, to)
+    end
+    return hits:read(count, to)
+end
+
+function World:sweep(moving, pose, dx, dy, penetrating, filter, to)
+    local flags = penetrating and C.C2D_SWEEP_PENETRATING or 0
+    local struck = C.c2d_world_sweep(self, moving, pose, dx, dy, flags, filters:accept(filter), hit)
+    return check(struck) and read_hit(to) or nil
+end
+
+local nearest, read_nearest = results.single("c2d_world_nearest", function(from)
+    local id = results.integer_at(from, ffi.offsetof("c2d_world_nearest", "id"))
+    local read = query.nearest_view(from.nearest)
+    return function(to)
+        to.id, to.distance = id(), from.distance
+        return read(to)
+    end
+end)
+
+function World:nearest(probe, pose, max_distance, filter, to)
+    local any = C.c2d_world_query_nearest(self, probe, pose, max_distance or math.huge,
+        filters:accept(filter), nearest)
+    return check(any) and read_nearest(to) or nil
+end
+
+local outline = results.list("c2d_vec2", results.point_view, 256)
+
+function World:visibility(x, y, radius, tolerance, filter, to)
+    local count = C.c2d_world_visibility(self, x, y, radius, tolerance, filters:accept(filter),
+        outline.items, outline.capacity)
+    if not outline:held(count) then
+        return self:visibility(x, y, radius, tolerance, filter, to)
+    end
+    return outline:read(count, to)
+end
+
+return { exports = exports }

@@ -12,7 +12,7 @@
 #define KERNELS_OF(set) &c2d_batch_kernels_##set,
 static const c2d_batch_kernels *const kernel_sets[] = {C2D_FOR_EACH_SIMD(KERNELS_OF)};
 
-static const char *const array_names[][C2D_BATCH_ARRAYS] = {
+static const char *const array_names[C2D_ELEMENT_MOVER + 1][C2D_BATCH_ARRAYS] = {
     {"x", "y"}, {"x", "y", "radius"}, {"x", "y", "w", "h"}, {"x", "y", "radius", "dx", "dy"}};
 
 static const c2d_pose identity = {0, 0, 1, 0};
@@ -78,7 +78,7 @@ static bool check_entry(const char *function, const c2d_batch *batch, uint32_t a
 static bool check_elements(const char *function, const c2d_batch *batch, uint32_t first,
                            uint32_t end) {
     for (uint32_t index = first; index < end; index++) {
-        for (uint32_t array = 0; array < c2d_element_arrays(batch->element); array++) {
+        for (uint32_t array = 0; array < C2D_BATCH_ARRAYS && batch->arrays[array]; array++) {
             if (!check_entry(function, batch, array, index)) {
                 return false;
             }

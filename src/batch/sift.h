@@ -22,7 +22,7 @@ C2D_INLINE uint32_t c2d_element_arrays(c2d_element element) { return 2 + (uint32
 
 typedef struct c2d_batch {
     c2d_element element;
-    const float *arrays[C2D_BATCH_ARRAYS];
+    const float *arrays[C2D_BATCH_ARRAYS]; /* NULL past the element's own */
     const c2d_shape *shape;
     c2d_pose pose;
     c2d_target target;

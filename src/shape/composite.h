@@ -52,7 +52,7 @@ C2D_INLINE bool c2d_polyline_edge_is_point(const c2d_shape *polyline, uint32_t e
 C2D_INLINE const c2d_vec2 *c2d_composite_core(const c2d_composite *composite, uint32_t item,
                                               uint32_t *count) {
     const c2d_pieces *pieces = &composite->pieces;
-    if (composite->shape.kind == C2D_KIND_POLYLINE) {
+    if (!pieces->starts) {
         *count = c2d_polyline_edge_is_point(&composite->shape, item) ? 1 : 2;
         return composite->shape.given.points + item;
     }

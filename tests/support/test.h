@@ -15,7 +15,7 @@
 #include <math.h>
 #include <string.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Unlike assert_float_equal, this fails on NaN and works in double precision. */
 #define assert_near(actual, expected, tolerance)                                                   \

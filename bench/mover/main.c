@@ -89,7 +89,8 @@ static level *level_new(int32_t cols, int32_t storeys, const c2d_shape *shape) {
     c2d_shape_release(map);
     for (int32_t i = 0; i < CHARACTERS; i++) {
         int32_t place = i / storeys;
-        float spacing = (float)((cols - 8) * TILE) / (float)((CHARACTERS + storeys - 1) / storeys);
+        int32_t places = (CHARACTERS + storeys - 1) / storeys;
+        float spacing = (float)((cols - 8) * TILE) / (float)places;
         c2d_pose pose = {4 * TILE + spacing * (float)place,
                          (float)((i % storeys * STOREY_ROWS + 9) * TILE), 1, 0};
         float run = rng_float(&r, 1.5, 3);

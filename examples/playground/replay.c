@@ -77,7 +77,7 @@ bool game_replay(game *g, const char *path) {
             fault = *end ? check(g, word) : hold_buttons(g, frames);
         }
     }
-    fclose(script);
+    (void)fclose(script);
     if (fault) {
         fprintf(stderr, "%s:%d: %s\n", path, number, fault);
     }

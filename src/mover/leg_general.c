@@ -10,7 +10,7 @@ static const c2d_vec2 no_shift = {0, 0};
 typedef struct passage {
     const c2d_leg *leg;
     c2d_part start, end;
-    c2d_difference difference;
+    c2d_difference *difference;
 } passage;
 
 static c2d_vector exact_motion(const passage *p) {
@@ -20,13 +20,13 @@ static c2d_vector exact_motion(const passage *p) {
 
 static c2d_vector corner_from(const passage *p, const c2d_part *body, const c2d_corner *corner) {
     return c2d_vector_between(c2d_part_site(body, corner->a),
-                              c2d_part_site(p->difference.b, corner->b));
+                              c2d_part_site(p->difference->b, corner->b));
 }
 
 /* 1 if a corner of the current side is left of the leg's line, -1 if right, 0 if on it. */
 static int corner_height(const passage *p, const c2d_corner *corner) {
     double height = c2d_cross(p->leg->motion, corner->at);
-    if (fabs(height) > c2d_norm1(p->leg->motion) * p->difference.side.error) {
+    if (fabs(height) > c2d_norm1(p->leg->motion) * p->difference->side.error) {
         return height > 0 ? 1 : -1;
     }
     c2d_vector motion = exact_motion(p);
@@ -35,20 +35,20 @@ static int corner_height(const passage *p, const c2d_corner *corner) {
 }
 
 static bool ends_inside_side(const passage *p) {
-    const c2d_side *side = &p->difference.side;
+    const c2d_side *side = &p->difference->side;
     double height = c2d_cross(side->direction, c2d_sub(p->leg->motion, side->start.at));
     double error = side->error + 0x1p-48 * c2d_norm1(p->leg->motion);
     if (fabs(height) > c2d_norm1(side->direction) * error) {
         return height > 0;
     }
-    c2d_vector direction = c2d_side_vector(&p->difference, side);
+    c2d_vector direction = c2d_side_vector(p->difference, side);
     c2d_vector to_corner = corner_from(p, &p->end, &side->start);
     return c2d_cross_sign(&direction, &to_corner) < 0;
 }
 
 /* Whether the leg passes to the inner side of the current side's line. */
 static bool crosses_side_line(const passage *p) {
-    return c2d_side_height(&p->difference, no_shift) <= 0 && ends_inside_side(p);
+    return c2d_side_height(p->difference, no_shift) <= 0 && ends_inside_side(p);
 }
 
 /* The side by which a leg enters the difference, and the directions of its neighbours. */
@@ -60,7 +60,7 @@ typedef struct doorway {
 /* The sides run counterclockwise, so the leg's line can enter only by the one that goes from its
  * left to its right. It reaches the interior if there is a corner strictly on each hand. */
 static bool find_doorway(passage *p, doorway *out) {
-    c2d_difference *d = &p->difference;
+    c2d_difference *d = p->difference;
     uint32_t count = 0;
     uint32_t found = UINT32_MAX;
     bool any_right = false;
@@ -91,10 +91,10 @@ static bool find_doorway(passage *p, doorway *out) {
 }
 
 static bool find_strip_doorway(passage *p, doorway *out) {
-    while (c2d_difference_step(&p->difference)) {
+    while (c2d_difference_step(p->difference)) {
         if (crosses_side_line(p)) {
-            c2d_vec direction = p->difference.side.direction;
-            *out = (doorway){p->difference.side, direction, direction};
+            c2d_vec direction = p->difference->side.direction;
+            *out = (doorway){p->difference->side, direction, direction};
             return true;
         }
     }
@@ -102,7 +102,7 @@ static bool find_strip_doorway(passage *p, doorway *out) {
 }
 
 static bool enters_core(passage *p, const c2d_part *part, doorway *out) {
-    c2d_difference_start(&p->difference, &p->start, part);
+    c2d_difference_start(p->difference, &p->start, part);
     return part->infinite ? find_strip_doorway(p, out) : find_doorway(p, out);
 }
 
@@ -118,7 +118,7 @@ static void describe_doorway(const passage *p, const doorway *door, c2d_entry *o
     double gap = c2d_cross(side->direction, side->start.at);
     double fraction = approach > 0 ? gap / approach : 0;
     out->left = out->right = c2d_unit(c2d_right(side->direction));
-    if (!p->difference.endless) {
+    if (!p->difference->endless) {
         /* At a shallow angle the quotient is poor, but the entry is between the side's corners. */
         double length2 = c2d_dot(motion, motion);
         double start = c2d_dot(side->start.at, motion) / length2;
@@ -143,7 +143,7 @@ static bool passes_within_radius(const passage *p, const c2d_corner *corner) {
     c2d_vector from_start = corner_from(p, &p->start, corner);
     c2d_vector from_end = corner_from(p, &p->end, corner);
     return c2d_dot_sign(&motion, &from_start) > 0 && c2d_dot_sign(&motion, &from_end) < 0 &&
-           c2d_offset_sign(&motion, &from_start, p->start.radius, p->difference.b->radius) < 0;
+           c2d_offset_sign(&motion, &from_start, p->start.radius, p->difference->b->radius) < 0;
 }
 
 /* A segment that does not cross a convex set is nearest it at one of its own ends or at a corner.
@@ -156,12 +156,12 @@ static bool enters_rounded(passage *p, const c2d_part *part) {
     if (part->infinite) {
         return false;
     }
-    c2d_difference_start(&p->difference, &p->start, part);
+    c2d_difference_start(p->difference, &p->start, part);
     do {
-        if (passes_within_radius(p, &p->difference.side.end)) {
+        if (passes_within_radius(p, &p->difference->side.end)) {
             return true;
         }
-    } while (c2d_difference_step(&p->difference));
+    } while (c2d_difference_step(p->difference));
     return false;
 }
 
@@ -201,7 +201,9 @@ static bool enter_rounded(passage *p, const c2d_part *part, c2d_entry *out) {
 }
 
 bool c2d_leg_enters_part(const c2d_leg *leg, const c2d_part *part, c2d_entry *out) {
+    c2d_difference difference;
     passage p;
+    p.difference = &difference;
     p.leg = leg;
     p.start = c2d_body_at(leg->body, leg->from);
     p.end = c2d_body_at(leg->body, leg->to);

@@ -187,7 +187,6 @@ static bool survey_collider(void *context, const c2d_collider *collider) {
         !c2d_colliders_meet(&around->self.options, &collider->options)) {
         return true;
     }
-    s->collider = collider;
     s->response = C2D_RESPONSE_SLIDE;
     if (collider->options.flags & C2D_COLLIDER_SENSOR) {
         s->response = C2D_RESPONSE_PASS;
@@ -198,7 +197,10 @@ static bool survey_collider(void *context, const c2d_collider *collider) {
         around->crossable = true;
         return true;
     }
-    return c2d_visit_parts(collider->shape, &collider->pose, &s->parts);
+    s->collider = collider;
+    bool going = c2d_visit_parts(collider->shape, &collider->pose, &s->parts);
+    s->collider = NULL;
+    return going;
 }
 
 static bool run_survey(c2d_vicinity *around, c2d_piece_search *pieces, const c2d_part *probe,

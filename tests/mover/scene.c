@@ -29,7 +29,7 @@ void play_in_every_view(void **state) {
         s.result.contact_capacity = s.result.crossing_capacity = SCENE_LIST;
         s.result.path_capacity = C2D_MAX_PATH;
         s.result.pushed_capacity = C2D_MAX_PUSHED;
-        double offset = fmax(fabsf(s.view.pose.x), fabsf(s.view.pose.y));
+        double offset = fmaxf(fabsf(s.view.pose.x), fabsf(s.view.pose.y));
         s.rounding = 0x1p-23 * (256 + offset / fabsf(s.view.scale_x));
         chosen->play(&s);
         assert_string_equal(c2d_last_error_message(), "");

@@ -64,10 +64,14 @@ static void only_a_convex_shape_with_area_can_move(void **state) {
     (void)state;
     yard y = make_yard();
     const c2d_vec2 dart[] = {{0, 0}, {2, 1}, {4, 0}, {2, 4}};
-    c2d_shape *shapes[] = {c2d_polygon_new(dart, 4), c2d_tilemap_new(1, 1, 1, 1),
-                           c2d_point_new(0, 5),      c2d_segment_new(0, 5, 1, 6),
-                           c2d_line_new(0, 5, 1, 5), c2d_rect_new(0, 5, 0, 1)};
-    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+    c2d_shape *shapes[] = {c2d_polygon_new(dart, 4),
+                           c2d_tilemap_new(1, 1, 1, 1),
+                           c2d_point_new(0, 5),
+                           c2d_segment_new(0, 5, 1, 6),
+                           c2d_line_new(0, 5, 1, 5),
+                           c2d_rect_new(0, 5, 0, 1),
+                           NULL};
+    for (size_t i = 0; shapes[i]; i++) {
         const char *cause = i < 2 ? "is not convex" : "has no area";
         assert_refused(c2d_world_fits(y.world, y.mover, shapes[i], NULL, NULL), ARGUMENT, cause);
         c2d_id id = add(y.world, shapes[i], 0);

@@ -54,8 +54,8 @@ static void slope_seams_are_never_felt(scene *s) {
               "  /###\n"
               "######\n");
     c2d_shape *shapes[] = {rect(s, 0, 16, 8, 24), circle(s, 4, 20, 4),
-                           polygon(s, {2, 16}, {6, 16}, {8, 22}, {0, 22})};
-    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+                           polygon(s, {2, 16}, {6, 16}, {8, 22}, {0, 22}), NULL};
+    for (size_t i = 0; shapes[i]; i++) {
         add_mover(s, shapes[i]);
         for (int step = 0; step < 50; step++) {
             double x = position_of(s, s->mover).x;
@@ -133,8 +133,8 @@ static void an_acute_corner_brings_any_shape_to_rest(scene *s) {
     add(s, polygon(s, {0, 0}, {200, 31.3}, {200, 90}, {-50, 0}, {200, -90}, {200, 7.7}));
     c2d_shape *shapes[] = {rect(s, 150, 12, 153, 15), circle(s, 150, 14, 2.1),
                            capsule(s, 150, 14, 153, 15, 1.3),
-                           polygon(s, {150, 13}, {154, 12.2}, {153, 15.9})};
-    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+                           polygon(s, {150, 13}, {154, 12.2}, {153, 15.9}), NULL};
+    for (size_t i = 0; shapes[i]; i++) {
         add_mover(s, shapes[i]);
         move_often(s, 60, -7.3, 1.9);
         point rest = position_of(s, s->mover);
@@ -154,8 +154,8 @@ static void a_corridor_of_exactly_its_height_lets_it_through(scene *s) {
               "  ####\n"
               "      \n"
               "######\n");
-    c2d_shape *shapes[] = {rect(s, 0, 16, 16, 32), circle(s, 8, 24, 8)};
-    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+    c2d_shape *shapes[] = {rect(s, 0, 16, 16, 32), circle(s, 8, 24, 8), NULL};
+    for (size_t i = 0; shapes[i]; i++) {
         add_mover(s, shapes[i]);
         move_often(s, 3, 8, -1);
         move_often(s, 3, 8, 0);

@@ -310,7 +310,7 @@ static void bury(soak *s) {
     c2d_world_move(t->world, s->mover->id, 0, 0, &s->options, &s->result);
     c2d_vec2 push = s->result.motion;
     require(s, clear == !(s->result.state & C2D_STARTED_OVERLAPPING), "an overlap is reported");
-    require(s, hypot(push.x, push.y) <= t->tile + 64 * grain(s), "a push out is bounded");
+    require(s, hypotf(push.x, push.y) <= t->tile + 64 * grain(s), "a push out is bounded");
     if (s->result.state & C2D_CRUSHED) {
         require(s, miss(push, 0, 0) == 0, "a crushed mover stays");
         terrain_respawn(t, s->mover, &s->random);

@@ -115,7 +115,7 @@ static void check_answers(const row *r, const entrant *entrants, size_t entrant_
 
 static void measure(const row *r) {
     scene *s = scene_new(&r->made_from, 1);
-    entrant entrants[6] = {r->without_handles ? ours_without_handles(s) : ours_with_handles(s),
+    entrant entrants[7] = {r->without_handles ? ours_without_handles(s) : ours_with_handles(s),
                            chipmunk_entrant(s), box2d2_entrant(s, false), box2d2_entrant(s, true)};
 #ifdef BENCH_HAVE_BOX2D3
     entrants[4] = box2d3_entrant(s, false);
@@ -128,7 +128,10 @@ static void measure(const row *r) {
                        .target = r->target > 0 ? r->target : 1,
                        .against = r->target > 0 ? BENCH_BOX2D2 : NULL};
     check_answers(r, entrants, 6, (uint32_t)timed.inputs);
-    for (size_t e = 0; e < 6; e++) {
+    if (r->without_handles) {
+        entrants[6] = empty_call(s);
+    }
+    for (size_t e = 0; e < 7; e++) {
         timed.contestants[e] = entrants[e].contestant;
     }
     double times[BENCH_MAX_CONTESTANTS];
@@ -139,7 +142,7 @@ static void measure(const row *r) {
         timed.contestants[slower] = (bench_contestant){0};
     }
     bench_report(&timed, times);
-    for (size_t e = 0; e < 6; e++) {
+    for (size_t e = 0; e < 7; e++) {
         release(&entrants[e]);
     }
     scene_free(s);

@@ -97,3 +97,21 @@ entrant ours_without_handles(const scene *s) {
     }
     return made;
 }
+
+static bool compare_two(float a, float b, float c, float d, float e, float f, float g, float h) {
+    (void)c, (void)d, (void)e, (void)f, (void)g, (void)h;
+    return a < b;
+}
+
+static bool (*volatile const opaque)(float, float, float, float, float, float, float,
+                                     float) = compare_two;
+
+PASS(nothing, numbers, ,
+     opaque(in->a[0], in->a[1], in->a[2], in->a[3], in->b[0], in->b[1], in->b[2], in->b[3]))
+
+entrant empty_call(const scene *s) {
+    entrant made = ours_without_handles(s);
+    made.contestant.name = "an empty call";
+    made.contestant.run = nothing;
+    return made;
+}

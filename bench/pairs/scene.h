@@ -65,6 +65,8 @@ typedef struct entrant {
 
 entrant ours_with_handles(const scene *s);
 entrant ours_without_handles(const scene *s);
+/* Passes eight numbers to a function that only compares two: the least that a call can cost. */
+entrant empty_call(const scene *s);
 /* With `by_distance`, overlap is decided by GJK and not by a manifold. */
 entrant box2d2_entrant(const scene *s, bool by_distance);
 entrant box2d3_entrant(const scene *s, bool by_distance);

@@ -130,6 +130,10 @@ void c2d_convex_init(c2d_convex *convex, void *storage, const c2d_vec2 *points, 
         memcpy(copy, (c2d_vec2[]){box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}},
                4 * sizeof *copy);
     }
+    if (count <= 32) {
+        convex->lane_count = (uint8_t)(count == 2 ? 4 : count);
+        convex->live_lanes = UINT32_MAX >> (32 - convex->lane_count);
+    }
     measure(convex);
     find_faces(convex);
     fill_lanes(convex, lanes);

@@ -31,15 +31,17 @@ typedef struct c2d_convex {
     uint8_t form;
     uint8_t simd; /* c2d_simd_level(), kept here so that a query needs no other state */
     uint8_t placing;
+    uint8_t lane_count;  /* how many lanes are not repeats, if at most 32; */
+    uint32_t live_lanes; /* and a bit for each */
     float radius;
+    float reach;     /* at least the distance from the centre to any point of the shape */
     c2d_vec2 centre; /* of the core's bounds, rounded; exact for a disc */
     c2d_vec2 half;   /* half the size of those bounds; for a capsule, half of end minus start */
-    float reach;     /* at least the distance from the centre to any point of the shape */
     float magnitude; /* at least |x| + |y| of every vertex, plus the radius */
-    c2d_box core;    /* the exact bounds of the core */
     uint32_t count;
-    const c2d_vec2 *points;
     const c2d_lanes *lanes; /* (count + 7) / 8 of them; none for a disc */
+    c2d_box core;           /* the exact bounds of the core */
+    const c2d_vec2 *points;
     /* The exact stretch of each side of `core` that the core touches, in the order of its fields.
      */
     float face_start[4], face_end[4];

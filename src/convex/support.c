@@ -19,18 +19,22 @@ C2D_INLINE uint32_t scan_for_extreme(const c2d_part *part, c2d_vec direction) {
     return best;
 }
 
+/* How heights run from the start of a search. Between two extremes there is only one hill. */
+typedef enum course { ONE_HILL, RISES, FALLS } course;
+
 /* Heights round a convex polygon rise once and fall once. From a start that is rising, the top
  * comes after every rising point that is no lower; from one that is falling, also after every
  * lower. */
 C2D_INLINE uint32_t bisect_for_extreme(const c2d_part *part, c2d_vec direction, uint32_t start,
-                                       uint32_t edges, bool starts_rising) {
+                                       uint32_t edges, course from_start) {
     c2d_vec first = c2d_widen(part->points[start]);
     uint32_t low = 0;
     for (uint32_t left = edges + 1; left > 1; left -= left / 2) {
         uint32_t i = wrap(start + low + left / 2 - 1, part->count);
         bool rising = c2d_dot(direction, stored_edge(part, i)) > 0;
         double height = c2d_dot(direction, c2d_sub(c2d_widen(part->points[i]), first));
-        bool before_top = starts_rising ? rising & (height >= 0) : rising | (height <= 0);
+        bool before_top = from_start == FALLS ? rising | (height <= 0)
+                                              : rising & ((height >= 0) | (from_start == ONE_HILL));
         low += left / 2 & (0 - (uint32_t)before_top);
     }
     return wrap(start + low, part->count);
@@ -68,11 +72,11 @@ C2D_INLINE uint32_t extreme_of(c2d_supports *s, const c2d_part *part, c2d_vec wo
         uint32_t start = part->mirrored ? *to : *from;
         uint32_t end = part->mirrored ? *from : *to;
         found = bisect_for_extreme(part, direction, start,
-                                   wrap(end + part->count - start, part->count), true);
+                                   wrap(end + part->count - start, part->count), ONE_HILL);
     } else if (c2d_dot(direction, stored_edge(part, 0)) > 0) {
-        found = bisect_for_extreme(part, direction, 0, part->count, true);
+        found = bisect_for_extreme(part, direction, 0, part->count, RISES);
     } else {
-        found = bisect_for_extreme(part, direction, 0, part->count, false);
+        found = bisect_for_extreme(part, direction, 0, part->count, FALLS);
     }
     s->failed |= !is_extreme(part, direction, found);
     return found;

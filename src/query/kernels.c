@@ -98,7 +98,7 @@ static C2D_NOINLINE bool sweep_flush(SWEEP_ARGUMENTS) {
     return otherwise;
 
 #define OVERLAP(pair, filter, how)                                                                 \
-    static bool overlap_##pair(PAIR, bool penetrating) {                                           \
+    static C2D_NOINLINE bool overlap_##pair(PAIR, bool penetrating) {                              \
         FILTER(open_view(&view, a, pa, b, pb, how), filter(&view),                                 \
                overlap_flush(a, pa, b, pb, penetrating))                                           \
     }
@@ -119,7 +119,7 @@ static C2D_NOINLINE bool sweep_flush(SWEEP_ARGUMENTS) {
 
 /* A sweep's view is never swapped, since only A moves: its filter is told where the disc is. */
 #define SWEEP(pair, filter, how)                                                                   \
-    static bool sweep_##pair(SWEEP_ARGUMENTS) {                                                    \
+    static C2D_NOINLINE bool sweep_##pair(SWEEP_ARGUMENTS) {                                       \
         c2d_vec2 motion = {dx, dy};                                                                \
         FILTER(open_poses(&view, a, pa, b, pb, (how)&WIDE) && c2d_view_sweep(&view, motion),       \
                filter, sweep_flush(a, pa, dx, dy, b, pb, flags, out))                              \
@@ -140,7 +140,6 @@ static C2D_NOINLINE bool sweep_flush(SWEEP_ARGUMENTS) {
     SWEEP(pair, c2d_disc_sweep(&view, (how)&SWAPPED, at_disc, motion, out), how)
 
 #define WITHOUT_DISC(pair, how)                                                                    \
-    OVERLAP(pair, c2d_polygons_overlap, how)                                                       \
     COLLIDE(pair, c2d_polygons_contact(&view, out), how)                                           \
     DISTANCE(pair, c2d_polygons_distance(&view, &distance, out), how)                              \
     SWEEP(pair, c2d_polygons_sweep(&view, motion, out), how)
@@ -152,6 +151,7 @@ WITH_DISC(disc_large, c2d_disc_polygon_overlap, c2d_polygon_bearing, false, WIDE
 WITH_DISC(large_disc, c2d_disc_polygon_overlap, c2d_polygon_bearing, false, WIDE | SWAPPED)
 WITHOUT_DISC(polygons, PLAIN)
 WITHOUT_DISC(large, WIDE)
+OVERLAP(large, c2d_polygons_overlap, WIDE)
 OVERLAP(disc_box, c2d_disc_box_overlap, PLAIN)
 OVERLAP(box_disc, c2d_disc_box_overlap, SWAPPED)
 OVERLAP(capsules, c2d_capsules_overlap, PLAIN)
@@ -162,6 +162,15 @@ RAYCAST(distant_disc, c2d_ray_distant_disc, PLAIN, c2d_general_raycast)
 RAYCAST(disc, c2d_ray_disc, PLAIN, raycast_distant_disc)
 RAYCAST(large, c2d_ray_grown, WIDE, c2d_general_raycast)
 RAYCAST(polygon, c2d_ray_polygon, PLAIN, raycast_large)
+
+/* Rounded polygons are rare, and would crowd this kernel's registers. */
+static bool overlap_polygons(PAIR, bool penetrating) {
+    if (C2D_UNLIKELY(a->convex.radius + b->convex.radius > 0)) {
+        return overlap_large(a, pa, b, pb, penetrating);
+    }
+    FILTER(open_view(&view, a, pa, b, pb, PLAIN), c2d_cores_overlap(&view, true),
+           overlap_flush(a, pa, b, pb, penetrating))
+}
 
 static bool overlap_boxes(PAIR, bool penetrating) {
     c2d_view view;

@@ -4,23 +4,40 @@
 
 #include "convex/filter/edges.h"
 
-/* Segments cross if neither's centre is further from the other's line than its half length reaches.
- * Where all four ends are more than a few errors from the other segment, that test is sure, even
- * for segments on one line. */
+/* Each segment's half vector, in the world. */
+C2D_INLINE c2d_f4 c2d_half_vectors(const c2d_view *view) {
+    return c2d_pairs_turn(view->rotation,
+                          c2d_pairs_load(&view->shapes[0]->half, &view->shapes[1]->half));
+}
+
+/* How far each segment lies off the other's line, times the other's half length. They cross if both
+ * are negative.  */
+C2D_INLINE c2d_f4 c2d_segment_gaps(const c2d_view *view, c2d_f4 own) {
+    c2d_f4 swapped = c2d_f4_swap_pairs(own);
+    c2d_f4 centres = c2d_f4_mul(swapped, view->between);
+    c2d_f4 halves = c2d_f4_mul(swapped, c2d_f4_swap_halves(own));
+    return c2d_f4_sub(c2d_f4_abs(c2d_f4_sub(centres, c2d_f4_swap_pairs(centres))),
+                      c2d_f4_abs(c2d_f4_sub(halves, c2d_f4_swap_pairs(halves))));
+}
+
+/* The half vectors are no longer than the pair's size. */
+C2D_INLINE c2d_verdict c2d_segments_overlap(const c2d_view *view) {
+    c2d_f4 gaps = c2d_segment_gaps(view, c2d_half_vectors(view));
+    float widest = c2d_f4_lane(c2d_f4_max(gaps, c2d_f4_swap_halves(gaps)), 0);
+    return (c2d_verdict){fabsf(widest) > view->error * view->size + 0x1p-126F, widest < 0};
+}
+
+/* Where all four ends are more than a few errors from the other segment, the test for a crossing is
+ * sure, even for segments on one line. */
 C2D_INLINE c2d_verdict c2d_capsules_overlap(const c2d_view *view) {
-    c2d_f4 own = c2d_pairs_turn(view->rotation,
-                                c2d_pairs_load(&view->shapes[0]->half, &view->shapes[1]->half));
-    c2d_f4 other = c2d_f4_swap_halves(own);
-    c2d_f4 right = c2d_f4_xor(c2d_f4_swap_pairs(own), c2d_f4_set(0, -0.0F, 0, -0.0F));
-    c2d_f4 gaps = c2d_f4_sub(c2d_f4_abs(c2d_pairs_sum(c2d_f4_mul(right, view->between))),
-                             c2d_f4_abs(c2d_pairs_sum(c2d_f4_mul(right, other))));
-    c2d_f4 margins =
-        c2d_f4_mul(c2d_f4_splat(view->error),
-                   c2d_f4_add(c2d_pairs_sum(c2d_f4_abs(own)), c2d_f4_splat(C2D_LEAST_LENGTH)));
-    bool cross = c2d_f4_bits(c2d_f4_less(c2d_f4_add(gaps, margins), c2d_f4_splat(0))) == 15;
     if (view->radius == 0) {
-        return (c2d_verdict){cross | (c2d_f4_bits(c2d_f4_less(margins, gaps)) != 0), cross};
+        return c2d_segments_overlap(view);
     }
+    c2d_f4 own = c2d_half_vectors(view);
+    c2d_f4 other = c2d_f4_swap_halves(own);
+    c2d_f4 lengths = c2d_f4_add(c2d_pairs_sum(c2d_f4_abs(own)), c2d_f4_splat(C2D_LEAST_LENGTH));
+    bool cross = c2d_f4_all(
+        c2d_f4_less(c2d_segment_gaps(view, own), c2d_pairs_scale(lengths, -view->error)));
 
     /* The lanes: B's two ends against A, then A's two ends against B. */
     c2d_f4 ends = c2d_f4_set(0, -0.0F, 0, -0.0F);
@@ -34,11 +51,10 @@ C2D_INLINE c2d_verdict c2d_capsules_overlap(const c2d_view *view) {
     x = c2d_f4_sub(x, c2d_f4_mul(foot, hx));
     y = c2d_f4_sub(y, c2d_f4_mul(foot, hy));
     c2d_f4 squares = c2d_f4_add(c2d_f4_mul(x, x), c2d_f4_mul(y, y));
-    float inner = c2d_maxf(view->radius - view->error, 0);
+    float inner = view->radius - view->error;
     float outer = view->radius + 4 * view->error;
-    bool hit = cross | (c2d_f4_bits(c2d_f4_less(squares, c2d_f4_splat(inner * inner))) != 0);
-    return (c2d_verdict){
-        hit | (c2d_f4_bits(c2d_f4_less(c2d_f4_splat(outer * outer), squares)) == 15), hit};
+    bool hit = cross | (c2d_f4_bits(c2d_f4_less(squares, c2d_f4_splat(inner * fabsf(inner)))) != 0);
+    return c2d_either(hit, !cross & c2d_f4_all(c2d_f4_less(c2d_f4_splat(outer * outer), squares)));
 }
 
 /* In the polygon's frame: its edges against the two ends, and its vertices against the segment. */
@@ -65,7 +81,7 @@ C2D_INLINE c2d_verdict c2d_capsule_polygon_overlap(const c2d_view *view) {
     bool apart =
         (c2d_f8_above(gaps, view->error) != 0) | (left == C2D_ALL_LANES) | (right == C2D_ALL_LANES);
     if (view->radius == 0) {
-        return (c2d_verdict){hit | apart, hit};
+        return c2d_either(hit, apart);
     }
 
     c2d_f8 foot =
@@ -79,7 +95,7 @@ C2D_INLINE c2d_verdict c2d_capsule_polygon_overlap(const c2d_view *view) {
                                                   c2d_f8_sub(edges.progress, run), edges.length));
     squares = c2d_f8_min(squares, c2d_f8_dot(x, y, x, y));
     hit |= c2d_any_within(view, squares);
-    return (c2d_verdict){hit | (apart & c2d_all_beyond(view, squares)), hit};
+    return c2d_either(hit, apart & c2d_all_beyond(view, squares));
 }
 
 #endif

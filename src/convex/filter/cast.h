@@ -44,14 +44,27 @@ typedef struct c2d_path {
     c2d_vec start, motion;
 } c2d_path;
 
-/* When a path comes within `radius` of the line of an edge of shape `which`. */
-C2D_INLINE double c2d_time_to_edge(const c2d_view *view, uint32_t which, uint32_t lane,
-                                   c2d_path path, double radius) {
+/* When a path comes within a radius of the line of an edge. */
+typedef struct c2d_meeting {
+    double time;
+    bool is_sure; /* it is then beside the edge, and it goes on in, each by more than the error */
+} c2d_meeting;
+
+C2D_INLINE c2d_meeting c2d_meet_edge(const c2d_view *view, uint32_t which, uint32_t lane,
+                                     c2d_path path, double radius) {
     c2d_vec start = c2d_lane_exact_start(view->shapes[which], lane);
     c2d_vec edge =
         c2d_view_turn(view, which, c2d_sub(c2d_lane_exact_end(view->shapes[which], lane), start));
-    double gap = c2d_cross(edge, c2d_sub(c2d_view_turn(view, which, start), path.start));
-    return (radius > 0 ? gap - radius * c2d_length(edge) : gap) / c2d_cross(edge, path.motion);
+    c2d_vec to_start = c2d_sub(c2d_view_turn(view, which, start), path.start);
+    double gap = c2d_cross(edge, to_start);
+    if (radius > 0) {
+        gap -= radius * c2d_length(edge);
+    }
+    double approach = c2d_cross(edge, path.motion);
+    double time = gap / approach;
+    double foot = time * c2d_dot(edge, path.motion) - c2d_dot(edge, to_start);
+    double least = c2d_min(c2d_min(gap, approach - gap), c2d_min(foot, c2d_dot(edge, edge) - foot));
+    return (c2d_meeting){time, least > view->error * c2d_norm1(edge)};
 }
 
 /* A path against eight edges, in their frame. */
@@ -115,14 +128,14 @@ C2D_INLINE c2d_passage c2d_passage_of(const c2d_view *view, uint32_t which, c2d_
 
 /* The lanes that follow those of a set, round the shape. */
 C2D_INLINE uint32_t c2d_lanes_after(const c2d_convex *convex, uint32_t lanes) {
-    uint32_t live = c2d_live_lanes(convex);
-    return (lanes << 1 | (lanes & live) >> (c2d_live_count(convex) - 1)) & live;
+    uint32_t live = convex->live_lanes;
+    return (lanes << 1 | (lanes & live) >> (convex->lane_count - 1)) & live;
 }
 
 /* The vertices round which the path's line enters. If it passes every edge on one side, it can
  * still clip the arc round the vertex that is nearest to it. */
 C2D_INLINE uint32_t c2d_entered_vertices(const c2d_convex *convex, const c2d_passage *p) {
-    uint32_t live = c2d_live_lanes(convex);
+    uint32_t live = convex->live_lanes;
     if ((p->starts_left & p->ends_left & live) == live) {
         return c2d_lanes_after(convex, p->closing) & p->opening;
     }
@@ -141,13 +154,13 @@ C2D_INLINE c2d_cast c2d_cast_at_grown(const c2d_view *view, uint32_t which, c2d_
     if (p.misses) {
         return (c2d_cast){.verdict = {true, false}};
     }
-    uint32_t edges = p.starts_left & p.ends_right & p.crossed & c2d_live_lanes(convex);
+    uint32_t edges = p.starts_left & p.ends_right & p.crossed & convex->live_lanes;
     if (edges != 0) {
         uint32_t lane = c2d_lowest_bit(edges);
         return (c2d_cast){
             {c2d_view_is_precise(view), true},
             false,
-            c2d_time_to_edge(view, which, lane, path, radius),
+            c2d_meet_edge(view, which, lane, path, radius).time,
             c2d_view_turn(view, which, c2d_widen(c2d_lane_normal(view, which, lane)))};
     }
     uint32_t vertices = c2d_entered_vertices(convex, &p);

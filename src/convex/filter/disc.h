@@ -48,7 +48,7 @@ C2D_INLINE c2d_verdict c2d_disc_polygon_overlap(const c2d_view *view) {
     bool hit =
         (c2d_f8_below(heights, -view->error) == C2D_ALL_LANES) | c2d_any_within(view, squares);
     bool miss = (c2d_f8_bits(heights) != C2D_ALL_LANES) & c2d_all_beyond(view, squares);
-    return (c2d_verdict){hit | miss, hit};
+    return c2d_either(hit, miss);
 }
 
 /* The way from the disc's centre to the nearest point on the boundary of B's core. */
@@ -56,60 +56,85 @@ typedef struct c2d_bearing {
     c2d_verdict verdict;
     float distance; /* negative from inside */
     c2d_f4 normal;  /* from A to B, in the world, in both pairs */
-    bool normal_is_sure;
+
 } c2d_bearing;
 
 C2D_INLINE c2d_bearing c2d_disc_bearing(const c2d_view *view) {
     c2d_f4 distance = c2d_f4_sqrt(c2d_squared_centre_distance(view));
     c2d_bearing bearing = {c2d_discs_overlap(view), c2d_f4_lane(distance, 0),
-                           c2d_f4_div(c2d_f4_low_halves(view->between, view->between), distance),
-                           true};
+                           c2d_f4_div(c2d_f4_low_halves(view->between, view->between), distance)};
     float least = 0x1p17F * view->slack + 0x1p-36F;
     bearing.verdict.sure &= c2d_f4_lane(c2d_squared_centre_distance(view), 0) > least * least;
+
     return bearing;
 }
 
+/* The direction from the centre to the nearest point of one edge, in doubles. False if even they
+ * are too coarse. */
+C2D_INLINE bool c2d_refine_normal(const c2d_view *view, uint32_t lane, c2d_f4 *normal) {
+    const c2d_convex *disc = view->shapes[0];
+    const c2d_convex *polygon = view->shapes[1];
+    c2d_vec start = c2d_lane_exact_start(polygon, lane);
+    c2d_vec edge = c2d_view_turn(view, 1, c2d_sub(c2d_lane_exact_end(polygon, lane), start));
+    c2d_vec way = c2d_add(
+        c2d_sub(c2d_view_turn(view, 1, start), c2d_view_turn(view, 0, c2d_widen(disc->centre))),
+        c2d_sub(c2d_view_position(view, 1), c2d_view_position(view, 0)));
+    way = c2d_add_scaled(way, edge,
+                         c2d_clamp(-c2d_dot(way, edge) / (c2d_dot(edge, edge) + DBL_MIN), 0, 1));
+    double length = c2d_length(way);
+    *normal = c2d_pairs_of(c2d_narrow(c2d_scale(way, 1 / length)));
+    return length > 0x1p-28 * (disc->magnitude + polygon->magnitude);
+}
+
 /* The nearest point is on the edge that the centre is furthest outside, if one edge stands out.
- * Past that edge's end the normal turns by the error over the distance. This filter turns nothing
- * between frames, so its true error is under half the view's. */
+ * Past that edge's end the normal turns by the error over the distance, and a close
+ * contact there is refined. This filter turns no edge, so its true error is under half the view's.
+ */
 C2D_INLINE c2d_bearing c2d_polygon_bearing(const c2d_view *view) {
     c2d_per_edge heights;
-    c2d_f8 progresses[C2D_MAX_BLOCKS];
     heights.count = c2d_blocks(view, 1);
     uint32_t block = 0;
     do {
-        c2d_edges edges = c2d_edges_seen(view, 1, block);
-        heights.blocks[block] = edges.height;
-        progresses[block] = edges.progress;
+        heights.blocks[block] = c2d_edges_seen(view, 1, block).height;
     } while (++block < heights.count);
-    float height = c2d_f8_greatest(c2d_per_edge_max(&heights));
-    c2d_bearing bearing = {{c2d_view_is_precise(view), false}, height, c2d_f4_splat(0), true};
+    float highest = c2d_f8_greatest(c2d_per_edge_max(&heights));
     uint32_t rivals =
-        c2d_per_edge_from(&heights, height - 2 * view->error) & c2d_live_lanes(view->shapes[1]);
-    uint32_t lane = c2d_lowest_bit(rivals);
-    float progress = c2d_f8_lane(progresses[view->wide ? lane / 8 : 0], c2d_slot_of(view, lane));
-    float inset = c2d_minf(progress, c2d_lane_length(view, 1, lane) - progress);
-    c2d_f4 inward = c2d_pairs_turn(c2d_f4_high_halves(view->rotation, view->rotation),
-                                   c2d_pairs_of(c2d_lane_normal(view, 1, lane)));
+        c2d_per_edge_from(&heights, highest - 2 * view->error) & view->shapes[1]->live_lanes;
+    uint32_t slot = c2d_slot_of(view, c2d_lowest_bit(rivals));
 
-    /* From inside the foot is always on the edge, and a height of zero needs a direction. */
-    float rise = c2d_maxf(height, C2D_LEAST_LENGTH);
-    float run = c2d_maxf(c2d_minf(-inset, 0x1p60F * height), 0);
-    float distance = sqrtf(rise * rise + run * run);
-    c2d_f4 turn = c2d_pairs_of((c2d_vec2){-rise, copysignf(run, -progress)});
-    bearing.distance = distance + c2d_minf(height, 0);
-    bearing.normal = c2d_f4_div(c2d_pairs_turn(inward, turn), c2d_f4_splat(distance));
-    float gap = bearing.distance - view->radius;
-    bearing.verdict.hit = gap < 0;
-    bearing.verdict.sure = bearing.verdict.sure && c2d_at_most_one(rivals) &&
-                           c2d_minf(fabsf(gap), c2d_maxf(inset, fabsf(height))) > view->error;
-    bearing.normal_is_sure = c2d_maxf(c2d_maxf(inset, -height), 0x1p-16F * distance) > view->error;
+    /* Working on all eight edges lets this overlap with the choice among them. From inside the foot
+     * is always on the edge, and a height of zero needs a direction. */
+    c2d_edges e = c2d_edges_seen(view, 1, view->wide ? c2d_lowest_bit(rivals) / 8 : 0);
+    c2d_f8 zero = c2d_f8_splat(0);
+    c2d_f8 drop = c2d_f8_sub(zero, e.height);
+    c2d_f8 rise = c2d_f8_min(drop, c2d_f8_splat(-C2D_LEAST_LENGTH));
+    c2d_f8 run = c2d_f8_and(c2d_edges_beyond(e.progress, e.length), c2d_f8_less(drop, zero));
+    c2d_f8 length = c2d_f8_sqrt(c2d_f8_dot(rise, run, rise, run));
+    c2d_f8 distance = c2d_f8_add(length, c2d_f8_min(e.height, zero));
+    c2d_f8 gap = c2d_f8_sub(distance, c2d_f8_splat(view->radius));
+    c2d_f8 inset = c2d_f8_max(c2d_f8_min(e.progress, c2d_f8_sub(e.length, e.progress)), drop);
+    c2d_f8 clarity = c2d_f8_min(c2d_f8_abs(gap), c2d_f8_max(inset, e.height));
+    c2d_f8 steadiness =
+        c2d_f8_max(c2d_f8_max(inset, gap), c2d_f8_mul(length, c2d_f8_splat(0x1p-16F)));
+
+    c2d_vec2 way = {c2d_f8_lane(c2d_f8_dot(e.nx, e.ny, rise, run), slot),
+                    c2d_f8_lane(c2d_f8_cross(e.ny, e.nx, run, rise), slot)};
+    c2d_f4 turned =
+        c2d_pairs_turn(c2d_f4_high_halves(view->rotation, view->rotation), c2d_pairs_of(way));
+    c2d_bearing bearing = {
+        {c2d_view_is_precise(view) && c2d_at_most_one(rivals), c2d_f8_bits(gap) >> slot & 1},
+        c2d_f8_lane(distance, slot),
+        c2d_f4_div(turned, c2d_f4_splat(c2d_f8_lane(length, slot)))};
+    if (C2D_UNLIKELY(!(c2d_f8_above(c2d_f8_min(clarity, steadiness), view->error) >> slot & 1))) {
+        bearing.verdict.sure = bearing.verdict.sure && c2d_f8_lane(clarity, slot) > view->error &&
+                               c2d_refine_normal(view, c2d_lowest_bit(rivals), &bearing.normal);
+    }
     return bearing;
 }
 
 C2D_INLINE c2d_verdict c2d_bearing_contact(const c2d_view *view, c2d_bearing bearing, bool swapped,
                                            c2d_contact *out) {
-    if (C2D_UNLIKELY(!bearing.verdict.sure || (!bearing.normal_is_sure & bearing.verdict.hit))) {
+    if (C2D_UNLIKELY(!bearing.verdict.sure)) {
         return (c2d_verdict){false, false};
     }
     float midway = 0.5F * (bearing.distance + (view->shapes[0]->radius - view->shapes[1]->radius));
@@ -125,9 +150,9 @@ C2D_INLINE c2d_verdict c2d_bearing_contact(const c2d_view *view, c2d_bearing bea
  * nearest to the centre that is in B. */
 C2D_INLINE bool c2d_bearing_distance(const c2d_view *view, c2d_bearing bearing, bool swapped,
                                      float *distance, c2d_nearest *out) {
-    *distance = c2d_maxf(bearing.distance - view->radius, 0);
+    *distance = c2d_positive_part(bearing.distance - view->radius);
     if (out && bearing.verdict.sure) {
-        float to_b = c2d_maxf(bearing.distance - view->shapes[1]->radius, 0);
+        float to_b = c2d_positive_part(bearing.distance - view->shapes[1]->radius);
         float to_a = c2d_minf(view->shapes[0]->radius, to_b);
         c2d_f4 ways =
             swapped ? c2d_f4_set(to_b, to_b, to_a, to_a) : c2d_f4_set(to_a, to_a, to_b, to_b);

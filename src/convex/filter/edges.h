@@ -13,14 +13,6 @@ C2D_INLINE uint32_t c2d_blocks(const c2d_view *view, uint32_t which) {
     return view->wide ? (view->shapes[which]->count + 7) / 8 : 1;
 }
 
-/* How many lanes are not repeats, and the set of them. */
-C2D_INLINE uint32_t c2d_live_count(const c2d_convex *convex) {
-    return convex->count == 2 ? 4 : convex->count;
-}
-C2D_INLINE uint32_t c2d_live_lanes(const c2d_convex *convex) {
-    return UINT32_MAX >> (32 - c2d_live_count(convex));
-}
-
 C2D_INLINE bool c2d_at_most_one(uint32_t lanes) { return (lanes & (lanes - 1)) == 0; }
 
 /* One number for each edge of a shape. */
@@ -87,7 +79,7 @@ C2D_INLINE c2d_vec c2d_lane_exact_start(const c2d_convex *convex, uint32_t i) {
     return c2d_widen(convex->points[convex->count == 2 ? (i + 1) / 2 % 2 : i]);
 }
 C2D_INLINE c2d_vec c2d_lane_exact_end(const c2d_convex *convex, uint32_t i) {
-    return c2d_lane_exact_start(convex, i + 1 == c2d_live_count(convex) ? 0 : i + 1);
+    return c2d_lane_exact_start(convex, i + 1 == convex->lane_count ? 0 : i + 1);
 }
 
 /* How far along a direction of its own frame each vertex, or each normal, of a shape lies. */

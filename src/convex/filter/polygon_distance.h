@@ -11,7 +11,7 @@ C2D_INLINE c2d_verdict c2d_cores_overlap(const c2d_view *view, bool rough) {
     c2d_per_edge from_b = c2d_view_gaps(view, 1, rough);
     c2d_f8 gaps = c2d_f8_max(c2d_per_edge_max(&from_a), c2d_per_edge_max(&from_b));
     bool hit = c2d_f8_below(gaps, -view->error) == C2D_ALL_LANES;
-    return (c2d_verdict){hit | (c2d_f8_above(gaps, view->error) != 0), hit};
+    return c2d_either(hit, c2d_f8_above(gaps, view->error) != 0);
 }
 
 /* A square carries the number of its vertex in its last bits, so that a minimum finds both. */
@@ -58,13 +58,12 @@ C2D_INLINE c2d_per_edge c2d_nearest_vertices(const c2d_view *view, uint32_t whic
 
 C2D_INLINE c2d_verdict c2d_polygons_overlap(const c2d_view *view) {
     c2d_verdict cores = c2d_cores_overlap(view, true);
-    if (C2D_LIKELY(view->radius == 0)) {
+    if (view->radius == 0 || cores.hit) {
         return cores;
     }
     const c2d_per_edge nearness[2] = {c2d_nearest_vertices(view, 0), c2d_nearest_vertices(view, 1)};
     c2d_f8 squares = c2d_f8_abs(c2d_both_max(nearness));
-    bool hit = cores.hit | c2d_any_within(view, squares);
-    return (c2d_verdict){hit | (cores.sure & c2d_all_beyond(view, squares)), hit};
+    return c2d_either(c2d_any_within(view, squares), cores.sure & c2d_all_beyond(view, squares));
 }
 
 /* Writes a vertex of one shape that is surely inside the other's core, if there is one. */
@@ -121,7 +120,7 @@ C2D_INLINE void c2d_write_nearest_pair(const c2d_view *view, c2d_edge_choice edg
         c2d_pairs_scale(along, c2d_clampf(progress, 0, c2d_lane_length(view, which, edge.lane))));
 
     float ways[2];
-    ways[which] = c2d_maxf(1 - view->shapes[which]->radius / distance, 0);
+    ways[which] = c2d_positive_part(1 - view->shapes[which]->radius / distance);
     ways[1 - which] = c2d_minf(view->shapes[1 - which]->radius / distance, ways[which]);
     c2d_f4 offsets =
         c2d_f4_add(arm, c2d_f4_mul(back, c2d_f4_set(ways[0], ways[0], ways[1], ways[1])));
@@ -143,7 +142,7 @@ C2D_INLINE bool c2d_polygons_distance(const c2d_view *view, float *distance, c2d
     float best = c2d_f8_greatest(c2d_both_max(nearness));
     float between_cores = sqrtf(-best);
     bool sure = c2d_verdict_of(view, between_cores - view->radius).sure;
-    *distance = c2d_maxf(between_cores - view->radius, 0);
+    *distance = c2d_positive_part(between_cores - view->radius);
     if (out && sure) {
         c2d_write_nearest_pair(view, c2d_choose_edge(nearness, best),
                                c2d_bits_of_float(best) & c2d_tag_mask(view), between_cores, out);

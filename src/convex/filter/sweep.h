@@ -103,24 +103,23 @@ C2D_INLINE c2d_per_edge c2d_open_until(const c2d_moving_gaps *axes, float clear)
     return until;
 }
 
-/* The gaps that are wider than `limit` at both of two times, or at either. */
-C2D_INLINE uint32_t c2d_open_gaps(const c2d_moving_gaps *axes, float from, float to, float limit,
-                                  bool both) {
+/* The gaps that are wider than `clear` from a time to the end. */
+C2D_INLINE uint32_t c2d_lasting_gaps(const c2d_moving_gaps *axes, float from, float clear) {
     uint32_t lanes = 0;
     for (uint32_t block = 0; block < axes->gaps.count; block++) {
-        c2d_f8 early = c2d_f8_mul(axes->rates.blocks[block], c2d_f8_splat(from));
-        c2d_f8 late = c2d_f8_mul(axes->rates.blocks[block], c2d_f8_splat(to));
-        c2d_f8 change = both ? c2d_f8_min(early, late) : c2d_f8_max(early, late);
-        lanes |= c2d_f8_above(c2d_f8_add(axes->gaps.blocks[block], change), limit) << 8 * block;
+        c2d_f8 rates = axes->rates.blocks[block];
+        c2d_f8 change = c2d_f8_min(c2d_f8_mul(rates, c2d_f8_splat(from)), rates);
+        lanes |= c2d_f8_above(c2d_f8_add(axes->gaps.blocks[block], change), clear);
     }
     return lanes;
 }
 
-/* Finishes a sweep in which an edge is the last to close. False if more than one vertex of the
- * other shape could be the one that meets it. */
-C2D_INLINE bool c2d_write_vertex_hit(const c2d_view *view, c2d_edge_choice edge, c2d_vec2 motion,
-                                     c2d_hit *out) {
+/* The shapes are apart until the other's deepest vertex comes within the radius of an edge's line.
+ * That is their first touch if it is then beside the edge. False unless that is sure. */
+C2D_INLINE bool c2d_vertex_meets_edge(const c2d_view *view, c2d_edge_choice edge, c2d_vec2 motion,
+                                      c2d_hit *out) {
     uint32_t which = 1 - edge.which;
+    const c2d_convex *own = view->shapes[edge.which];
     const c2d_convex *other = view->shapes[which];
     c2d_f4 outward = c2d_pairs_of(c2d_lane_normal(view, edge.which, edge.lane));
     c2d_f4 normal =
@@ -129,23 +128,29 @@ C2D_INLINE bool c2d_write_vertex_hit(const c2d_view *view, c2d_edge_choice edge,
         c2d_project_own(view, which, c2d_pairs_get(c2d_pairs_scale(normal, -1), 0), false);
     uint32_t deepest =
         c2d_per_edge_from(&depths, c2d_f8_greatest(c2d_per_edge_max(&depths)) - 2 * view->error) &
-        (other->count == 2 ? 5 : c2d_live_lanes(other));
-    if (C2D_UNLIKELY(!c2d_at_most_one(deepest) || !c2d_view_is_precise(view))) {
+        (other->count == 2 ? 5 : other->live_lanes);
+    c2d_vec vertex = c2d_lane_exact_start(other, c2d_lowest_bit(deepest));
+    c2d_meeting meeting =
+        c2d_meet_edge(view, edge.which, edge.lane, c2d_path_of(view, which, vertex, motion),
+                      (double)own->radius + other->radius);
+    if (C2D_UNLIKELY(!c2d_at_most_one(deepest) || !meeting.is_sure || !c2d_view_is_precise(view))) {
         return false;
     }
-    c2d_vec vertex = c2d_lane_exact_start(other, c2d_lowest_bit(deepest));
-    double time =
-        c2d_time_to_edge(view, edge.which, edge.lane, c2d_path_of(view, which, vertex, motion), 0);
-    c2d_vec point = c2d_add(c2d_view_turn(view, which, vertex), c2d_view_position(view, which));
-    point = c2d_add_scaled(point, c2d_widen(motion), (int)edge.which * time);
-    normal = c2d_pairs_turn(c2d_pairs_repeat(view->rotation, edge.which), outward);
-    c2d_write_hit(out, (float)time, c2d_pairs_narrow(point, point),
-                  c2d_f4_xor(normal, c2d_f4_splat(c2d_float_of_bits(which << 31))), false);
+    if (out) {
+        normal = c2d_pairs_turn(c2d_pairs_repeat(view->rotation, edge.which), outward);
+        c2d_vec point = c2d_add_scaled(c2d_view_turn(view, which, vertex), c2d_widen(motion),
+                                       (int)edge.which * meeting.time);
+        if (other->radius > 0) {
+            point = c2d_add_scaled(point, c2d_widen(c2d_pairs_get(normal, 0)), -other->radius);
+        }
+        point = c2d_add(point, c2d_view_position(view, which));
+        c2d_write_hit(out, (float)meeting.time, c2d_pairs_narrow(point, point),
+                      c2d_f4_xor(normal, c2d_f4_splat(c2d_float_of_bits(which << 31))), false);
+    }
     return true;
 }
 
-/* Cores are apart until the last closing gap closes, and meet then unless another has opened. With
- * a radius the same test can only show a miss. */
+/* Shapes are apart until the last closing gap closes, and stay so if another has opened by then. */
 C2D_INLINE c2d_verdict c2d_polygons_sweep(const c2d_view *view, c2d_vec2 motion, c2d_hit *out) {
     if (c2d_pass_by(view, motion)) {
         return (c2d_verdict){true, false};
@@ -157,25 +162,12 @@ C2D_INLINE c2d_verdict c2d_polygons_sweep(const c2d_view *view, c2d_vec2 motion,
                                    c2d_open_until(&axes[1], clear + 0.25F * view->error)};
     float latest = c2d_f8_greatest(c2d_both_max(until));
     float time = c2d_clampf(latest, 0, 1);
-    if (c2d_open_gaps(&axes[0], time, 1, clear, true) |
-        c2d_open_gaps(&axes[1], time, 1, clear, true)) {
+    if (c2d_lasting_gaps(&axes[0], time, clear) | c2d_lasting_gaps(&axes[1], time, clear)) {
         return (c2d_verdict){true, false};
     }
-    c2d_edge_choice edge = c2d_choose_edge(until, latest);
-    float rates[2] = {
-        c2d_f8_lane(axes[0].rates.blocks[view->wide ? edge.lane / 8 % axes[0].rates.count : 0],
-                    edge.lane % 8),
-        c2d_f8_lane(axes[1].rates.blocks[view->wide ? edge.lane / 8 % axes[1].rates.count : 0],
-                    edge.lane % 8)};
-    float closed = time - 3 * view->error / rates[edge.which];
-    uint64_t open = (c2d_open_gaps(&axes[0], time, closed, -view->error, false) &
-                     c2d_live_lanes(view->shapes[0])) |
-                    (uint64_t)(c2d_open_gaps(&axes[1], time, closed, -view->error, false) &
-                               c2d_live_lanes(view->shapes[1]))
-                        << 32;
-    bool sure = view->radius == 0 && time > 0 && closed > time && closed < 1 &&
-                open == (uint64_t)1 << (32 * edge.which + edge.lane);
-    return (c2d_verdict){sure && (!out || c2d_write_vertex_hit(view, edge, motion, out)), true};
+    return (c2d_verdict){
+        latest > 0 && c2d_vertex_meets_edge(view, c2d_choose_edge(until, latest), motion, out),
+        true};
 }
 
 /* Unrotated boxes meet face to face, which the filter above cannot call. Their gaps are good to two

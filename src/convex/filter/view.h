@@ -17,6 +17,9 @@ typedef struct c2d_verdict {
     bool hit;
 } c2d_verdict;
 
+/* From two findings that exclude each other. An `or` would invite a branch on the first. */
+C2D_INLINE c2d_verdict c2d_either(bool hit, bool miss) { return (c2d_verdict){hit != miss, hit}; }
+
 /* Each vector of four holds an (x, y) for A and then one for B. */
 typedef struct c2d_view {
     const c2d_convex *shapes[2];
@@ -63,16 +66,19 @@ C2D_INLINE c2d_f4 c2d_pairs_repeat(c2d_f4 v, uint32_t which) {
 C2D_INLINE c2d_f4 c2d_pairs_of(c2d_vec2 v) { return c2d_f4_set(v.x, v.y, v.x, v.y); }
 C2D_INLINE c2d_f4 c2d_pairs_scale(c2d_f4 v, float k) { return c2d_f4_mul(v, c2d_f4_splat(k)); }
 
+/* Unlike a scalar maximum with a constant, this never becomes a branch. */
+C2D_INLINE float c2d_positive_part(float a) {
+    return c2d_f4_lane(c2d_f4_max(c2d_f4_splat(a), c2d_f4_splat(0)), 0);
+}
+
 C2D_INLINE float c2d_dotf(c2d_vec2 a, c2d_vec2 b) { return a.x * b.x + a.y * b.y; }
 C2D_INLINE float c2d_crossf(c2d_vec2 a, c2d_vec2 b) { return a.x * b.y - a.y * b.x; }
 C2D_INLINE float c2d_clampf(float a, float low, float high) {
-    return c2d_minf(c2d_maxf(a, low), high);
+    return c2d_f4_lane(
+        c2d_f4_min(c2d_f4_max(c2d_f4_splat(a), c2d_f4_splat(low)), c2d_f4_splat(high)), 0);
 }
 C2D_INLINE c2d_vec2 c2d_turnf(c2d_vec2 rotation, c2d_vec2 v) {
     return (c2d_vec2){rotation.x * v.x - rotation.y * v.y, rotation.y * v.x + rotation.x * v.y};
-}
-C2D_INLINE c2d_vec2 c2d_unturnf(c2d_vec2 rotation, c2d_vec2 v) {
-    return (c2d_vec2){c2d_dotf(rotation, v), c2d_crossf(rotation, v)};
 }
 
 C2D_INLINE c2d_f4 c2d_lanes_in_range(c2d_f4 v) {

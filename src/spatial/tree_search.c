@@ -34,16 +34,6 @@ C2D_INLINE bool probe_admits_all(const c2d_probe *probe) {
 
 enum { BATCH = 64 };
 
-/* Appends the children in the chosen lanes, and may write one more. */
-C2D_INLINE uint32_t append_children(const c2d_tree_node *node, uint32_t chosen, uint32_t *list,
-                                    uint32_t count) {
-    for (uint32_t lane = 0; lane < C2D_TREE_LANES; lane++) {
-        list[count] = node->children[lane];
-        count += chosen >> lane & 1;
-    }
-    return count;
-}
-
 static bool search_level(const c2d_tree_node *nodes, c2d_probe *probe, const uint32_t *level,
                          uint32_t count, uint32_t height) {
     lanes box = lanes_of_box(probe->box);
@@ -57,7 +47,7 @@ static bool search_level(const c2d_tree_node *nodes, c2d_probe *probe, const uin
             if (!admits_all) {
                 chosen &= 0U - (uint32_t)c2d_probe_admits(probe, &node->traits);
             }
-            found_count = append_children(node, chosen, found, found_count);
+            found_count += c2d_copy_chosen(found + found_count, node->children, chosen);
         } while (++i < count && found_count < BATCH);
         if (found_count > 0 && !(height ? search_level(nodes, probe, found, found_count, height - 1)
                                         : probe->visit(probe, found, found_count))) {

@@ -226,57 +226,97 @@ static outcome search_afresh(const char *function, c2d_world *world, bool overla
     }
 }
 
-/* Merges the new pairs with the old ones that have no stale collider. The new ones lie at the end
- * of the output's buffer, and there is room enough that the output never overtakes them. */
-static size_t merge(const c2d_world *world, const uint64_t *fresh, size_t fresh_count,
-                    uint64_t *out) {
-    const uint32_t *stale = world->stale;
-    const uint64_t *old = world->near.words;
-    const uint64_t *old_end = old + world->ledger.near_count;
-    size_t count = 0;
-    for (size_t i = 0; i <= fresh_count; i++) {
-        uint64_t next = i < fresh_count ? fresh[i] : UINT64_MAX;
-        for (; old < old_end && *old < next; old++) {
-            uint64_t pair = *old;
-            out[count] = pair;
-            count +=
-                !(c2d_is_stale(stale, c2d_near_a(pair)) | c2d_is_stale(stale, c2d_near_b(pair)));
-        }
-        if (i < fresh_count) {
-            out[count++] = next;
+/* Each task has a run of the old pairs, and the run of the new ones that falls among them. */
+typedef struct merger {
+    c2d_world *world;
+    c2d_split split;
+    const uint64_t *fresh;
+    size_t fresh_starts[C2D_MAX_TASKS + 1];
+    size_t kept_starts[C2D_MAX_TASKS + 1];
+} merger;
+
+/* Packs at the start of a run the pairs that have no stale collider. */
+static void drop_stale(void *job, uint32_t task) {
+    merger *m = job;
+    const uint32_t *stale = m->world->stale;
+    uint64_t *start = m->world->near.words + c2d_split_start(m->split, task);
+    const uint64_t *end = m->world->near.words + c2d_split_start(m->split, task + 1);
+    uint64_t *out = start;
+    for (const uint64_t *old = start; old < end; old++) {
+        if (!c2d_is_stale(stale, c2d_near_a(*old)) && !c2d_is_stale(stale, c2d_near_b(*old))) {
+            *out++ = *old;
         }
     }
-    return count;
+    m->kept_starts[task] = (size_t)(out - start);
 }
 
-/* Returns false, with the list as it was, if the new pairs do not fit beside the old. */
+static size_t count_below(const uint64_t *pairs, size_t count, uint64_t limit) {
+    const uint64_t *low = pairs;
+    for (; count > 1; count -= count / 2) {
+        low += low[count / 2] < limit ? count / 2 : 0;
+    }
+    return (size_t)(low - pairs) + (count > 0 && *low < limit);
+}
+
+static void merge_runs(void *job, uint32_t task) {
+    const merger *m = job;
+    const uint64_t *old = m->world->near.words + c2d_split_start(m->split, task);
+    const uint64_t *end = old + (m->kept_starts[task + 1] - m->kept_starts[task]);
+    uint64_t *out = m->world->scratch.words + m->kept_starts[task] + m->fresh_starts[task];
+    for (size_t i = m->fresh_starts[task], last = m->fresh_starts[task + 1]; i < last; i++) {
+        enum { STRIDE = 8 };
+        uint64_t fresh = m->fresh[i];
+        for (; end - old >= STRIDE && old[STRIDE - 1] < fresh; old += STRIDE, out += STRIDE) {
+            memcpy(out, old, STRIDE * sizeof *old);
+        }
+        while (old < end && *old < fresh) {
+            *out++ = *old++;
+        }
+        *out++ = fresh;
+    }
+    memcpy(out, old, (size_t)(end - old) * sizeof *old);
+}
+
+/* Replaces the stale colliders' pairs with new ones, which are sorted and follow the old. */
+static void merge(c2d_world *world, size_t fresh_count) {
+    size_t count = world->ledger.near_count;
+    merger m = {.world = world,
+                .split = c2d_split_work(&world->workers, count),
+                .fresh = world->near.words + count};
+    for (uint32_t task = 1; task < m.split.tasks; task++) {
+        uint64_t first = world->near.words[c2d_split_start(m.split, task)];
+        m.fresh_starts[task] = count_below(m.fresh, fresh_count, first);
+    }
+    m.fresh_starts[m.split.tasks] = fresh_count;
+    c2d_run_tasks(&world->workers, drop_stale, &m, m.split.tasks);
+    world->ledger.near_count = c2d_counts_to_starts(m.kept_starts, m.split.tasks) + fresh_count;
+    c2d_run_tasks(&world->workers, merge_runs, &m, m.split.tasks);
+    swap_buffers(world);
+}
+
+/* Returns false, with the list as it was, if the new pairs do not fit after the old. */
 static bool mend(c2d_world *world) {
-    size_t capacity = world->scratch.capacity;
     if (world->ledger.near_count >= room_in_both(world)) {
         return false;
     }
     size_t room = room_in_both(world) - world->ledger.near_count;
-    room = room < capacity / 2 ? room : capacity / 2;
     /* A search costs about as much as a few dozen of the items by which work is split. */
     c2d_split split = c2d_split_work(&world->workers, 32 * (size_t)world->ledger.stale_count);
     harvest h = {.world = world,
-                 .pairs = world->scratch.words,
+                 .pairs = world->near.words + world->ledger.near_count,
                  .capacity = room,
                  .limit = room,
                  .split = {world->ledger.slot_count, split.tasks}};
     c2d_run_tasks(&world->workers, seek_for_stale, &h, h.split.tasks);
-    size_t count = (size_t)h.count;
-    if (count > room) {
+    c2d_keys list = {h.pairs, world->scratch.words, (size_t)h.count};
+    if (list.count > room) {
         return false;
     }
-    uint64_t *tail = world->scratch.words + capacity - count;
-    c2d_keys list = {world->scratch.words, tail, count};
     sort_pairs(world, &list);
-    if (list.keys != tail) {
-        memcpy(tail, list.keys, count * sizeof *tail);
+    if (list.keys != h.pairs) {
+        memcpy(h.pairs, list.keys, list.count * sizeof *list.keys);
     }
-    world->ledger.near_count = merge(world, tail, count, world->scratch.words);
-    swap_buffers(world);
+    merge(world, list.count);
     return true;
 }
 

@@ -4,32 +4,6 @@
 #include "world/boxes.h"
 
 #include <stdio.h>
-#include <string.h>
-
-/* Renews the box of a collider that has just moved, if it must or if asked to, and tells whether
- * it did. The tree is left for the caller to mend. */
-static C2D_NOINLINE bool renew_box(c2d_world *world, uint32_t slot, const c2d_pose *before,
-                                   bool always) {
-    uint32_t *tag = &world->bodies[slot].tag;
-    if (*tag & C2D_TAG_DISABLED) {
-        return false;
-    }
-    c2d_box needed = c2d_needed_box(world, slot);
-    c2d_box *box = &world->boxes[slot];
-    /* A long path leaves a box that the collider might never leave. */
-    bool oversized = (*tag & C2D_TAG_FAST) && c2d_box_size(*box) > 128 * c2d_box_size(needed);
-    if (!always && !(*tag & C2D_TAG_PINNED) && !oversized && c2d_box_holds(*box, needed)) {
-        return false;
-    }
-    if (*tag & C2D_TAG_PINNED && world->shapes[slot]->convex.form != C2D_FORM_LINE) {
-        *tag &= ~(uint32_t)C2D_TAG_PINNED;
-    }
-    c2d_pose now = c2d_pose_of(world, slot);
-    c2d_stride stride = {{now.x - before->x, now.y - before->y},
-                         fabsf(now.c - before->c) + fabsf(now.s - before->s)};
-    *box = c2d_loose_box(world, slot, needed, stride);
-    return true;
-}
 
 /* Whether a box holds c2d_disc_box() of a pose's position. Negating the upper sides makes the four
  * comparisons one. */
@@ -56,34 +30,65 @@ C2D_INLINE pose_store pose_store_of(const c2d_world *world) {
                         world->ledger.frame};
 }
 
-/* Stores a canonical pose, and tells whether the collider has a new box. It touches no other
- * collider's data, so tasks may run it side by side. */
-C2D_INLINE bool store_pose(c2d_world *world, const pose_store *to, uint32_t slot, c2d_f4 pose,
-                           bool renew_always) {
-    c2d_body *body = &to->bodies[slot];
-    c2d_f4 old = c2d_f4_low_halves(c2d_f4_load(body), c2d_f4_load_pair(&to->rotations[slot]));
+C2D_INLINE c2d_f4 stored_pose(const pose_store *to, uint32_t slot) {
+    return c2d_f4_low_halves(c2d_f4_load(&to->bodies[slot]),
+                             c2d_f4_load_pair(&to->rotations[slot]));
+}
+
+C2D_INLINE void write_pose(const pose_store *to, uint32_t slot, c2d_f4 pose, c2d_f4 old) {
+    uint32_t signs = c2d_f4_bits(c2d_f4_less(pose, old)) & 3;
+    to->gaits[slot] = (c2d_gait)((((uint32_t)to->gaits[slot] >> 8) * 4 + signs) << 8 | to->frame);
+    c2d_f4_store_pair(&to->bodies[slot], pose);
+    c2d_f4_store_pair(&to->rotations[slot], c2d_f4_swap_halves(pose));
+}
+
+/* Stores a canonical pose if it is the commonest case: a plain disc that stays in its box. */
+C2D_INLINE bool store_quickly(const pose_store *to, uint32_t slot, c2d_f4 pose) {
+    const c2d_body *body = &to->bodies[slot];
+    uint32_t kinds = C2D_TAG_FAST | C2D_TAG_PINNED | C2D_TAG_DISABLED | C2D_TAG_DISC;
+    if ((body->tag & kinds) != C2D_TAG_DISC || !holds_disc(&to->boxes[slot], pose, body->radius)) {
+        return false;
+    }
+    write_pose(to, slot, pose, c2d_f4_load(body));
+    return true;
+}
+
+/* A long path leaves a box that the collider might never leave. */
+C2D_INLINE bool box_serves(uint32_t tag, c2d_box box, c2d_box needed) {
+    return !(tag & C2D_TAG_PINNED) && c2d_box_holds(box, needed) &&
+           !((tag & C2D_TAG_FAST) && c2d_box_size(box) > 128 * c2d_box_size(needed));
+}
+
+/* Stores any canonical pose. If it is a change, it renews the box where it must or is asked to, and
+ * tells whether it did; the tree is left to mend. It touches no other collider's data, so tasks may
+ * run it side by side. */
+static C2D_NOINLINE bool store_pose(c2d_world *world, uint32_t slot, c2d_f4 pose, bool renew) {
+    pose_store to = pose_store_of(world);
+    c2d_body *body = &to.bodies[slot];
+    uint32_t tag = body->tag;
+    c2d_f4 old = stored_pose(&to, slot);
     if (c2d_f4_bits(c2d_f4_equal(pose, old)) == 0xF) {
         return false;
     }
-    uint32_t gait = to->gaits[slot];
-    uint32_t signs = c2d_f4_bits(c2d_f4_less(pose, old)) & 3;
-    to->gaits[slot] = (c2d_gait)(((gait & 0xFF00) << 2) + (signs << 8) + to->frame);
-    c2d_vec2 halves[2];
-    c2d_f4_store(halves, pose);
-    memcpy(body, &halves[0], sizeof *halves);
-    to->rotations[slot] = halves[1];
-
-    uint32_t kinds = C2D_TAG_FAST | C2D_TAG_PINNED | C2D_TAG_DISABLED | C2D_TAG_DISC;
-    if (C2D_LIKELY(!renew_always && (body->tag & kinds) == C2D_TAG_DISC &&
-                   holds_disc(&to->boxes[slot], pose, body->radius))) {
+    if ((tag & C2D_TAG_FAST) && !c2d_has_moved(world, slot)) {
+        c2d_f4_store_pair(&world->starts[slot], old);
+    }
+    write_pose(&to, slot, pose, old);
+    if (tag & C2D_TAG_DISABLED) {
         return false;
     }
-    c2d_pose before;
-    c2d_f4_store(&before, old);
-    if ((body->tag & C2D_TAG_FAST) && (gait & C2D_GAIT_FRAME) != to->frame) {
-        world->starts[slot] = (c2d_vec2){before.x, before.y};
+    c2d_box needed = c2d_needed_box(world, slot);
+    if (!renew && box_serves(tag, to.boxes[slot], needed)) {
+        return false;
     }
-    return renew_box(world, slot, &before, renew_always);
+    if ((tag & C2D_TAG_PINNED) && world->shapes[slot]->convex.form != C2D_FORM_LINE) {
+        body->tag = tag & ~(uint32_t)C2D_TAG_PINNED;
+    }
+    c2d_pose change;
+    c2d_f4_store(&change, c2d_f4_sub(pose, old));
+    c2d_stride stride = {{change.x, change.y}, fabsf(change.c) + fabsf(change.s)};
+    world->boxes[slot] = c2d_loose_box(world, slot, needed, stride);
+    return true;
 }
 
 static void note_new_box(c2d_world *world, uint32_t slot) {
@@ -110,7 +115,7 @@ static C2D_NOINLINE void mend_one(c2d_world *world, uint32_t slot, c2d_vec2 from
 C2D_INLINE void place(c2d_world *world, uint32_t slot, c2d_f4 pose) {
     pose_store to = pose_store_of(world);
     c2d_vec2 from = {to.bodies[slot].x, to.bodies[slot].y};
-    if (store_pose(world, &to, slot, pose, false)) {
+    if (!store_quickly(&to, slot, pose) && store_pose(world, slot, pose, false)) {
         mend_one(world, slot, from);
     }
 }
@@ -136,7 +141,8 @@ C2D_INLINE bool is_plainly_valid(c2d_f4 pose) {
     const float range = (float)C2D_MAX_COORDINATE;
     c2d_f4 at = canonical(pose);
     c2d_f4 squares = c2d_f4_mul(at, at);
-    c2d_f4 excess = c2d_f4_sub(c2d_f4_add(squares, c2d_f4_swap_pairs(squares)), c2d_f4_splat(1));
+    c2d_f4 excess =
+        c2d_f4_sub(c2d_f4_add(squares, c2d_f4_swap_pairs(squares)), c2d_f4_set(0, 0, 1, 1));
     c2d_f4 sizes = c2d_f4_abs(c2d_f4_low_halves(pose, c2d_f4_swap_halves(excess)));
     return c2d_f4_bits(c2d_f4_at_most(sizes, c2d_f4_set(range, range, 0.99e-4F, 0.99e-4F))) == 0xF;
 }
@@ -303,31 +309,34 @@ static void plan_renewals(batch *b) {
     }
 }
 
+/* Returns the first entry from `i` on that is not the commonest case. With no call in it, the loop
+ * keeps all it needs in registers. */
+C2D_INLINE size_t store_quick_run(const batch *b, size_t i, size_t end) {
+    const pose_store to = pose_store_of(b->world);
+    const c2d_id *ids = b->ids;
+    const c2d_pose *poses = b->poses;
+    while (i < end && store_quickly(&to, c2d_slot_of(ids[i]), canonical(c2d_f4_load(&poses[i])))) {
+        i++;
+    }
+    return i;
+}
+
 /* Each task lists, in its own stretch of the scratch, the colliders to mend. */
-C2D_INLINE void store_run(batch *b, uint32_t task, bool renew_any) {
+static void store_batch(void *job, uint32_t task) {
+    batch *b = job;
     c2d_world *world = b->world;
-    const pose_store to = pose_store_of(world);
+    bool renew_any = b->renew[C2D_MOVING_TREE] || b->renew[C2D_STATIC_TREE];
     size_t start = c2d_split_start(b->split, task);
-    const c2d_id *id = b->ids + start;
-    const c2d_id *end = b->ids + c2d_split_start(b->split, task + 1);
+    size_t end = c2d_split_start(b->split, task + 1);
     size_t count = 0;
-    for (const c2d_pose *pose = b->poses + start; id < end; id++, pose++) {
-        uint32_t slot = c2d_slot_of(*id);
-        bool renew = renew_any && b->renew[c2d_tree_of(to.bodies[slot].tag)];
-        if (store_pose(world, &to, slot, canonical(c2d_f4_load(pose)), renew) && !renew) {
+    for (size_t i = start; (i = renew_any ? i : store_quick_run(b, i, end)) < end; i++) {
+        uint32_t slot = c2d_slot_of(b->ids[i]);
+        bool renew = b->renew[c2d_tree_of(world->bodies[slot].tag)];
+        if (store_pose(world, slot, canonical(c2d_f4_load(&b->poses[i])), renew) && !renew) {
             world->scratch.words[start + count++] = slot;
         }
     }
     b->escaped[task] = count;
-}
-
-static void store_batch(void *job, uint32_t task) {
-    batch *b = job;
-    if (b->renew[C2D_MOVING_TREE] || b->renew[C2D_STATIC_TREE]) {
-        store_run(b, task, true);
-    } else {
-        store_run(b, task, false);
-    }
 }
 
 /* The list is in the scratch, which building a tree overwrites. So it is first turned into stale

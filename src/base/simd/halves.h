@@ -39,4 +39,15 @@ C2D_BY_HALVES(less)
 C2D_BY_HALVES(at_most)
 C2D_BY_HALVES(equal)
 
+/* Copies those of eight words whose bits are set, in order, and returns how many. It may write all
+ * eight places. */
+C2D_INLINE uint32_t c2d_copy_chosen(uint32_t *to, const uint32_t *from, uint32_t bits) {
+    uint32_t count = 0;
+    for (uint32_t lane = 0; lane < 8; lane++) {
+        to[count] = from[lane];
+        count += bits >> lane & 1;
+    }
+    return count;
+}
+
 #endif

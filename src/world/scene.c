@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/heap.h"
 #include "base/options.h"
+#include "base/simd.h"
 
 static const c2d_filter default_filter = {
     .size = sizeof(c2d_filter), .mask = UINT64_MAX, .tile_mask = UINT64_MAX};
@@ -86,32 +87,45 @@ void c2d_id_list_overflow(c2d_id_list *list, c2d_id id) {
     c2d_heap_offer(heap, &id);
 }
 
-/* A short list is sorted by counting how many slots precede each, which takes no branch. */
+enum { SHORT_LIST = 64 };
+
+/* Counts how many slots precede each, which takes no branch. Set among the bits of a normal float,
+ * slots keep their order. */
+static void sort_by_rank(c2d_id *ids, size_t count) {
+    c2d_id unsorted[SHORT_LIST];
+    float keys[SHORT_LIST];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits = c2d_slot_of(ids[i]) | 0x40000000U;
+        memcpy(&keys[i], &bits, sizeof bits);
+        unsorted[i] = ids[i];
+    }
+    for (size_t first = 0; first < count; first += 4) {
+        /* Past the end, the last is placed again. */
+        size_t own[4];
+        for (size_t k = 0; k < 4; k++) {
+            own[k] = first + k < count ? first + k : count - 1;
+        }
+        c2d_f4 four = c2d_f4_set(keys[own[0]], keys[own[1]], keys[own[2]], keys[own[3]]);
+        c2d_f4 sums = c2d_f4_splat(0);
+        for (size_t i = 0; i < count; i++) {
+            sums = c2d_f4_add(
+                sums, c2d_f4_and(c2d_f4_less(c2d_f4_splat(keys[i]), four), c2d_f4_splat(1)));
+        }
+        float ranks[4];
+        c2d_f4_store(ranks, sums);
+        for (size_t k = 0; k < 4; k++) {
+            ids[(int32_t)ranks[k]] = unsorted[own[k]];
+        }
+    }
+}
+
 size_t c2d_id_list_sort(c2d_id_list *list) {
-    enum { SHORT = 64, GROUP = 8 };
     size_t count = list->count < list->capacity ? list->count : list->capacity;
-    if (count > SHORT) {
+    if (count > SHORT_LIST) {
         c2d_id spare;
         c2d_heap_sort((c2d_heap){list->ids, count, sizeof spare, id_is_less, &spare});
     } else if (count > 1) {
-        c2d_id ids[SHORT + GROUP];
-        int32_t slots[SHORT + GROUP];
-        for (size_t i = 0; i < count; i++) {
-            ids[i] = list->ids[i];
-            slots[i] = (int32_t)c2d_slot_of(ids[i]);
-        }
-        memset(slots + count, 0, GROUP * sizeof *slots);
-        for (size_t first = 0; first < count; first += GROUP) {
-            int32_t ranks[GROUP] = {0};
-            for (size_t i = 0; i < count; i++) {
-                for (size_t k = 0; k < GROUP; k++) {
-                    ranks[k] += slots[i] < slots[first + k];
-                }
-            }
-            for (size_t k = 0; k < GROUP && first + k < count; k++) {
-                list->ids[ranks[k]] = ids[first + k];
-            }
-        }
+        sort_by_rank(list->ids, count);
     }
     return count;
 }

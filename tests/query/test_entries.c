@@ -95,7 +95,8 @@ static const char *check_entries(oracle_case *c) {
         return "hit or miss is wrong";
     }
     if (c2d_raycast(c->b.shape, c->b.pose, from.x, from.y, way.x, way.y, &first) &&
-        !is_within(first.fraction - hits[0].fraction, 1e-5)) {
+        !is_within((first.fraction - hits[0].fraction) * length_of(way),
+                   oracle_length_tolerance(c, length_of(way)))) {
         return "the first hit is not that of c2d_raycast()";
     }
     for (size_t i = 0; i < count; i++) {

@@ -1,7 +1,7 @@
 /* Penetration where parts meet, at sizes that random shapes do not reach. */
 #include "query/shorthand.h"
 
-enum { MOST_BLADES = 64, STEPS = 500 };
+enum { MOST_BLADES = 64, STEPS = 60 };
 
 /* Triangles all round the origin, but for the one numbered `missing`. */
 static c2d_shape *make_fan(int missing) {

@@ -43,6 +43,8 @@ function(c2d_add_bench name)
       add_library(${target} OBJECT ${arg_${group}})
       c2d_target_defaults(${target})
       set_target_properties(${target} PROPERTIES CXX_STANDARD 17)
+      # The library's own caution about vectorising must not slow the code that calls the peers.
+      target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-ftree-slp-vectorize>)
       target_link_libraries(${target} PRIVATE bench_peers ${${group}_needs})
       list(APPEND groups ${target})
     endif()

@@ -156,5 +156,6 @@ int main(int argc, char **argv) {
         }
     }
     measure_ties();
+    measure_mistakes();
     return bench_finish();
 }

@@ -75,6 +75,7 @@ entrant chipmunk_entrant(const scene *s);
 c2d_shape *shape_of(const figure *f);
 
 void measure_ties(void);
+void measure_mistakes(void);
 
 /* Defines a timed pass, which sums `result` over the inputs, each as `const type *in`. */
 #define PASS(name, type, declarations, result)                                                     \

@@ -12,7 +12,7 @@ build_packages=(gcc libc6-dev make cmake pkg-config libexpat1-dev libcjson-dev z
 # shellcheck disable=SC2034
 test_packages=("${build_packages[@]}" g++ libcmocka-dev libgmp-dev python3)
 # shellcheck disable=SC2034
-bench_packages=("${build_packages[@]}" g++ python3 libbox2d-dev chipmunk-dev libgeos-dev)
+bench_packages=("${build_packages[@]}" g++ python3 libbox2d-dev chipmunk-dev libgeos-dev libgmp-dev)
 
 die() {
     echo "${0##*/}: $*" >&2

@@ -103,6 +103,18 @@ static C2D_NOINLINE bool sweep_flush(SWEEP_ARGUMENTS) {
                overlap_flush(a, pa, b, pb, penetrating))                                           \
     }
 
+/* These filters are so short that even the flush test would triple the cost of a tie. */
+#define OVERLAP_RESTING(pair, filter, how)                                                         \
+    static bool overlap_##pair(PAIR, bool penetrating) {                                           \
+        FILTER(open_view(&view, a, pa, b, pb, how), or_resting(&view, filter(&view), penetrating), \
+               overlap_flush(a, pa, b, pb, penetrating))                                           \
+    }
+
+C2D_INLINE c2d_verdict or_resting(const c2d_view *view, c2d_verdict verdict, bool penetrating) {
+    return C2D_LIKELY(verdict.sure) ? verdict
+                                    : (c2d_verdict){c2d_disc_rests_on_side(view), !penetrating};
+}
+
 #define COLLIDE(pair, filter, how)                                                                 \
     static bool collide_##pair(PAIR, c2d_contact *out) {                                           \
         FILTER(open_view(&view, a, pa, b, pb, how), filter, collide_flush(a, pa, b, pb, out))      \
@@ -132,8 +144,7 @@ static C2D_NOINLINE bool sweep_flush(SWEEP_ARGUMENTS) {
                filter(&view, ray, out), otherwise(target, pose, x, y, dx, dy, out))                \
     }
 
-#define WITH_DISC(pair, overlap, bearing, at_disc, how)                                            \
-    OVERLAP(pair, overlap, how)                                                                    \
+#define WITH_DISC(pair, bearing, at_disc, how)                                                     \
     COLLIDE(pair, c2d_bearing_contact(&view, bearing(&view), (how)&SWAPPED, out), how)             \
     DISTANCE(pair, c2d_bearing_distance(&view, bearing(&view), (how)&SWAPPED, &distance, out),     \
              how)                                                                                  \
@@ -144,16 +155,21 @@ static C2D_NOINLINE bool sweep_flush(SWEEP_ARGUMENTS) {
     DISTANCE(pair, c2d_polygons_distance(&view, &distance, out), how)                              \
     SWEEP(pair, c2d_polygons_sweep(&view, motion, out), how)
 
-WITH_DISC(discs, c2d_discs_overlap, c2d_disc_bearing, true, PLAIN)
-WITH_DISC(disc_polygon, c2d_disc_polygon_overlap, c2d_polygon_bearing, false, PLAIN)
-WITH_DISC(polygon_disc, c2d_disc_polygon_overlap, c2d_polygon_bearing, false, SWAPPED)
-WITH_DISC(disc_large, c2d_disc_polygon_overlap, c2d_polygon_bearing, false, WIDE)
-WITH_DISC(large_disc, c2d_disc_polygon_overlap, c2d_polygon_bearing, false, WIDE | SWAPPED)
+WITH_DISC(discs, c2d_disc_bearing, true, PLAIN)
+WITH_DISC(disc_polygon, c2d_polygon_bearing, false, PLAIN)
+WITH_DISC(polygon_disc, c2d_polygon_bearing, false, SWAPPED)
+WITH_DISC(disc_large, c2d_polygon_bearing, false, WIDE)
+WITH_DISC(large_disc, c2d_polygon_bearing, false, WIDE | SWAPPED)
 WITHOUT_DISC(polygons, PLAIN)
 WITHOUT_DISC(large, WIDE)
 OVERLAP(large, c2d_polygons_overlap, WIDE)
-OVERLAP(disc_box, c2d_disc_box_overlap, PLAIN)
-OVERLAP(box_disc, c2d_disc_box_overlap, SWAPPED)
+OVERLAP(disc_polygon, c2d_disc_polygon_overlap, PLAIN)
+OVERLAP(polygon_disc, c2d_disc_polygon_overlap, SWAPPED)
+OVERLAP(disc_large, c2d_disc_polygon_overlap, WIDE)
+OVERLAP(large_disc, c2d_disc_polygon_overlap, WIDE | SWAPPED)
+OVERLAP_RESTING(discs, c2d_discs_overlap, PLAIN)
+OVERLAP_RESTING(disc_box, c2d_disc_box_overlap, PLAIN)
+OVERLAP_RESTING(box_disc, c2d_disc_box_overlap, SWAPPED)
 OVERLAP(capsules, c2d_capsules_overlap, PLAIN)
 OVERLAP(capsule_polygon, c2d_capsule_polygon_overlap, PLAIN)
 OVERLAP(polygon_capsule, c2d_capsule_polygon_overlap, SWAPPED)

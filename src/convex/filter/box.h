@@ -64,6 +64,34 @@ C2D_INLINE bool c2d_unrotated_boxes_overlap(const c2d_view *view, bool penetrati
     return c2d_f4_all(penetrating ? c2d_f4_less(gaps, zero) : c2d_f4_at_most(gaps, zero));
 }
 
+/* The rounded sum of two terms lost nothing if taking away either term gives back the other. */
+C2D_INLINE c2d_f4 c2d_lanes_exact(c2d_f4 a, c2d_f4 b, c2d_f4 sum) {
+    return c2d_f4_and(c2d_f4_equal(c2d_f4_sub(sum, a), b), c2d_f4_equal(c2d_f4_sub(sum, b), a));
+}
+
+/* Whether an unrotated disc surely just touches a side of a box, or another disc along an axis: one
+ * gap between the cores is the radius, the others are shut, and no sum was rounded. */
+C2D_INLINE bool c2d_disc_rests_on_side(const c2d_view *view) {
+    c2d_f4 a = c2d_f4_load(&view->shapes[0]->core);
+    c2d_f4 b = c2d_f4_load(&view->shapes[1]->core);
+    c2d_f4 own_low = c2d_f4_low_halves(a, b);
+    c2d_f4 own_high = c2d_f4_high_halves(b, a);
+    c2d_f4 others = c2d_f4_swap_halves(view->position);
+    c2d_f4 low = c2d_f4_add(own_low, view->position);
+    c2d_f4 high = c2d_f4_add(own_high, others);
+    c2d_f4 radius = c2d_f4_splat(view->radius);
+    c2d_f4 exact = c2d_f4_and(c2d_lanes_exact(own_low, view->position, low),
+                              c2d_lanes_exact(own_high, others, high));
+    c2d_f4 reach = c2d_f4_add(high, radius);
+    uint32_t resting =
+        c2d_f4_bits(c2d_f4_and(c2d_f4_equal(reach, low), c2d_lanes_exact(high, radius, reach)));
+    uint32_t open = c2d_f4_bits(c2d_f4_less(high, low));
+    return c2d_f4_all(exact) && resting != 0 && (open & ~resting) == 0 &&
+           (open & (open - 1)) == 0 && c2d_view_is_unrotated(view) &&
+           view->radius - view->shapes[1]->radius == view->shapes[0]->radius &&
+           view->radius - view->shapes[0]->radius == view->shapes[1]->radius;
+}
+
 /* The lanes of c2d_flanks in which the bounds of two unrotated shapes, radii included, exactly
  * touch. It finds all but those where rounding is involved and a radius too. */
 C2D_INLINE uint32_t c2d_touching_flanks(const c2d_view *view) {

@@ -19,8 +19,15 @@
 extern "C" {
 #endif
 
-/** Stands for a part or subpart where there is none: the greatest 32-bit value. */
+/** A value that a part or a subpart may take. */
+enum c2d_part_value {
+    /** There is none. It has all 32 bits set. An enum is signed, so C and C++ also get a macro of
+     * this name that is a uint32_t; other languages convert the constant. */
+    C2D_NO_PART = -1
+};
+/** @cond */
 #define C2D_NO_PART UINT32_MAX
+/** @endcond */
 
 /** Tells whether two shapes share a point. Touching counts, and so does containment.
  * @fails As every query does.

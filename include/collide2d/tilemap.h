@@ -25,13 +25,17 @@ enum c2d_tilemap_limit {
 
 /** The bits of a cell that flip its tile's shape within the cell, as Tiled stores them.
  *
- * The diagonal flip is applied first. Cast the horizontal one to uint32_t: it is the sign bit.
+ * The diagonal flip is applied first. The horizontal one is the sign bit, so C and C++ also get a
+ * macro of its name that is a uint32_t; other languages convert the constant.
  */
 enum c2d_tile_flip {
     C2D_FLIP_DIAGONAL = 0x20000000,       /**< Swaps x and y. */
     C2D_FLIP_VERTICAL = 0x40000000,       /**< Sends y to tile_h - y. */
     C2D_FLIP_HORIZONTAL = -0x7FFFFFFF - 1 /**< Sends x to tile_w - x. */
 };
+/** @cond */
+#define C2D_FLIP_HORIZONTAL UINT32_C(0x80000000)
+/** @endcond */
 
 /** How a tile behaves. */
 enum c2d_tile_flag {

@@ -73,9 +73,19 @@ static void enums_keep_their_values(void **state) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         assert_int_equal(kinds[i], i);
     }
-    assert_int_equal((uint32_t)C2D_FLIP_HORIZONTAL, 0x80000000U);
+    assert_int_equal(C2D_FLIP_HORIZONTAL, 0x80000000U);
     assert_int_equal(C2D_FLIP_VERTICAL, 0x40000000);
     assert_int_equal(C2D_FLIP_DIAGONAL, 0x20000000);
+}
+
+static void macros_have_constants_with_the_same_bits_for_bindings(void **state) {
+    (void)state;
+    const uint32_t no_part = C2D_NO_PART;
+    const uint32_t flip = C2D_FLIP_HORIZONTAL;
+#undef C2D_NO_PART
+#undef C2D_FLIP_HORIZONTAL
+    assert_int_equal((uint32_t)C2D_NO_PART, no_part);
+    assert_int_equal((uint32_t)C2D_FLIP_HORIZONTAL, flip);
 }
 
 int main(void) {
@@ -84,6 +94,7 @@ int main(void) {
         cmocka_unit_test(query_results_are_frozen),
         cmocka_unit_test(tile_map_structs_keep_their_fields),
         cmocka_unit_test(enums_keep_their_values),
+        cmocka_unit_test(macros_have_constants_with_the_same_bits_for_bindings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,7 +62,7 @@ suite.test("every struct is laid out, and every constant valued, as in C", funct
         end
     end
     for name in headers:gmatch("(C2D_[%w_]+) =") do
-        claims[#claims + 1] = ("%s == %d"):format(name, symbol(name))
+        claims[#claims + 1] = ("(int32_t)%s == %d"):format(name, symbol(name))
     end
     assert(#claims > 200 and compiles(claims))
 end)

@@ -9,7 +9,7 @@ local ffi = require("ffi")
 
 local results = {}
 
-local NO_PART = 0xFFFFFFFF
+local NO_PART = library.C.C2D_NO_PART % 2 ^ 32
 local LOW = ffi.abi("le") and 0 or 1
 
 function results.part(part)

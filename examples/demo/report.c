@@ -42,7 +42,7 @@ static void draw_level(const stage *scene) {
 static void print_source(const stage *scene, c2d_id id, uint32_t part) {
     c2d_level_source source;
     if (!c2d_level_identify(scene->level, id, part, C2D_NO_PART, &source)) {
-        printf(" the %s", scene->actors[c2d_world_user_data(scene->world, id)].name);
+        printf(" the %s", scene->actors[c2d_world_get_user_data(scene->world, id)].name);
         return;
     }
     if (source.object) {

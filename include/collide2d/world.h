@@ -18,7 +18,7 @@ extern "C" {
 typedef struct c2d_world c2d_world;
 
 /** Names a collider of one world and its copies. 0 is none. Ids are below 2^53, and that of a
- * removed collider is not given out again. */
+ * removed collider is not given out again. A later collider may get a lesser id. */
 typedef uint64_t c2d_id;
 
 /** Limits on worlds. */
@@ -69,7 +69,7 @@ typedef struct c2d_collider_options {
     uint64_t category;  /**< What it is, as the user's own bits. Default: 1. */
     uint64_t mask;      /**< The categories that it meets. Default: all. */
     uint64_t group;     /**< 0 (the default), or a number whose holders never meet each other. */
-    uint64_t user_data; /**< The user's own: an index, or a pointer cast through uintptr_t. */
+    uint64_t user_data; /**< An index, say, or a pointer cast through uintptr_t. Default: 0. */
     /** Zero (the default), or the outward direction of the only side that stops a mover: up, for a
      * platform. It is in the shape's frame, so it turns with the pose. Pairs and scene queries
      * treat a one-way collider as any other. */
@@ -186,7 +186,7 @@ C2D_API bool c2d_world_set_shape(c2d_world *world, c2d_id id, const c2d_shape *s
 /** Gives a collider's c2d_collider_options::user_data.
  * @fails With 0 on a stale id.
  * @threads Any, while none changes the world. */
-C2D_API uint64_t c2d_world_user_data(const c2d_world *world, c2d_id id);
+C2D_API uint64_t c2d_world_get_user_data(const c2d_world *world, c2d_id id);
 
 /** Writes a collider's settings to @p options, which must have its size set.
  * @fails On a stale id or a bad size.
@@ -195,12 +195,17 @@ C2D_API bool c2d_world_get_collider(const c2d_world *world, c2d_id id,
                                     c2d_collider_options *options);
 
 /** Replaces all of a collider's settings. NULL @p options are the defaults.
+ *
+ * To change one setting, start from c2d_world_get_collider().
  * @fails On a stale id or invalid options, or if memory runs out.
  * @threads One, while no other uses the world. */
 C2D_API bool c2d_world_set_collider(c2d_world *world, c2d_id id,
                                     const c2d_collider_options *options);
 
 /** Finds the pairs that overlap, as c2d_overlap() says, and those that began and ended.
+ *
+ * A tile map pairs by its blocking tiles. Its sensor tiles show in c2d_tilemap_cells(), in scene
+ * queries that ask for them, and in c2d_move_result::crossings.
  * @fails With ::C2D_ERROR_LIMIT past c2d_world_options::max_pairs, or if memory runs out. The world
  * stays usable, and keeps the results of the last update that succeeded.
  * @threads One, while no other uses the world. */

@@ -240,7 +240,7 @@ bool c2d_world_get_collider(const c2d_world *world, c2d_id id, c2d_collider_opti
     return true;
 }
 
-uint64_t c2d_world_user_data(const c2d_world *world, c2d_id id) {
+uint64_t c2d_world_get_user_data(const c2d_world *world, c2d_id id) {
     return c2d_world_check_id(__func__, world, id) ? world->user_data[c2d_slot_of(id)] : 0;
 }
 

@@ -181,7 +181,7 @@ static void a_wall_scrapes_a_rider_off(scene *s) {
     assert_int_equal(move_platform(s, platform, 10, 0), 1);
     assert_int_equal(passengers[0].state, C2D_ON_FLOOR);
     assert_point(scene_vector(s, passengers[0].motion), 4, 0, 0);
-    assert_int_equal(passengers[0].user_data, c2d_world_user_data(s->world, s->mover));
+    assert_int_equal(passengers[0].user_data, c2d_world_get_user_data(s->world, s->mover));
     move_platform(s, platform, 40, 0);
     assert_int_equal(move_platform(s, platform, 41, 0), 0);
     assert_at(s, 4, 0);

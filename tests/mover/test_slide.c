@@ -220,7 +220,7 @@ static void a_contact_names_the_edge_of_a_concave_polygon(scene *s) {
     assert_int_equal(s->result.contact_count, 2);
     assert_int_equal(s->contacts[0].part, 4);
     assert_int_equal(s->contacts[1].part, 3);
-    assert_int_equal(s->contacts[1].user_data, c2d_world_user_data(s->world, cup));
+    assert_int_equal(s->contacts[1].user_data, c2d_world_get_user_data(s->world, cup));
     assert_memory_equal(&s->contacts[1].position, &s->result.position, sizeof(c2d_vec2));
 }
 
@@ -230,7 +230,7 @@ static int32_t respond_by_user_data(void *context, c2d_id mover, c2d_id other, u
                                         C2D_RESPONSE_STOP};
     assert_int_equal(mover, s->mover);
     assert_int_equal(tile, 0);
-    return responses[c2d_world_user_data(s->world, other) - 1000];
+    return responses[c2d_world_get_user_data(s->world, other) - 1000];
 }
 
 static void a_filter_chooses_each_response(scene *s) {

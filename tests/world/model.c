@@ -329,7 +329,7 @@ void model_check_colliders(const model *m) {
         assert_true(pose.c == c->pose.c && pose.s == c->pose.s);
         assert_true(c2d_world_get_collider(m->world, c->id, &options));
         assert_memory_equal(&options, &c->options, sizeof options);
-        assert_int_equal(c2d_world_user_data(m->world, c->id), c->options.user_data);
+        assert_int_equal(c2d_world_get_user_data(m->world, c->id), c->options.user_data);
         assert_ptr_equal(c2d_world_get_shape(m->world, c->id), c->shape);
     }
 }

@@ -25,7 +25,7 @@ static void stale_ids_are_refused_everywhere(void **state) {
         assert_refused(c2d_world_get_tilemap(world, id), STALE_ID, "id");
         assert_refused(c2d_world_set_shape(world, id, c2d_world_get_shape(world, live)), STALE_ID,
                        "id");
-        assert_refused(c2d_world_user_data(world, id), STALE_ID, "id");
+        assert_refused(c2d_world_get_user_data(world, id), STALE_ID, "id");
         assert_refused(c2d_world_get_collider(world, id, &options), STALE_ID, "id");
         assert_refused(c2d_world_set_collider(world, id, &options), STALE_ID, "id");
     }

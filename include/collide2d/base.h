@@ -3,6 +3,14 @@
  *
  * A call that fails returns NULL, false, 0 or a negative distance, changes nothing, and sets a
  * code and a message for the calling thread. Pointers must not be NULL unless a call says so.
+ *
+ * A call that *lists* writes at most `capacity` entries to the caller's buffer and returns the full
+ * count, which may be greater. The buffer may be NULL if the capacity is 0. What a call *lends*
+ * stays the library's, and is not freed by the caller.
+ *
+ * A struct that begins with `size` may gain fields. Give it and its `sizeof` to its `_init` call,
+ * and then change what you need: a field left at zero means zero, not its default. A call reads
+ * such a struct before it returns, so it may live on the stack. All other structs are frozen.
  */
 #ifndef C2D_BASE_H
 #define C2D_BASE_H
@@ -80,7 +88,7 @@ C2D_API const char *c2d_version(void);
 /** Names the instruction set in use, in static storage: "scalar", "sse2", "avx2" or "neon".
  *
  * It is chosen once, on first use. COLLIDE2D_SIMD in the environment, set to one of these names,
- * caps it. Results are the same on all of them.
+ * caps it. Results are the same on all of them. Later versions may add names.
  * @fails Never.
  * @threads Any. */
 C2D_API const char *c2d_simd_name(void);

@@ -155,12 +155,12 @@ C2D_API bool c2d_svg_renderer(c2d_svg *svg, c2d_renderer *renderer);
  *
  * At most @p capacity bytes are written, the closing zero included. The locale has no effect.
  * @fails With 0 on NULL or an incomplete picture.
- * @threads Any. */
+ * @threads Any, while none changes the picture. */
 C2D_API size_t c2d_svg_text(const c2d_svg *svg, char *text, size_t capacity);
 
 /** Writes the picture to the file at @p path, replacing what it held.
  * @fails On NULL or an incomplete picture, and with ::C2D_ERROR_IO if the file cannot be written.
- * @threads Any. */
+ * @threads Any, while none changes the picture. */
 C2D_API bool c2d_svg_save(const c2d_svg *svg, const char *path);
 
 #ifdef __cplusplus

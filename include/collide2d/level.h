@@ -4,6 +4,7 @@
  *
  * Coordinates are the editor's pixels, with y pointing down. Text is UTF-8 and is never NULL.
  * Levels, items, colliders and text are lent by their ::c2d_level_file, and last until it is freed.
+ * A call that any thread may make still must not run while another changes or frees the file.
  */
 #ifndef C2D_LEVEL_H
 #define C2D_LEVEL_H
@@ -30,7 +31,10 @@ enum c2d_level_role {
     C2D_ROLE_SENSOR = 5   /**< Any other sensor: a trigger or a hazard. */
 };
 
-/** The category that each role has unless c2d_level_options::categories says otherwise. */
+/** The category that each role has unless c2d_level_options::categories says otherwise.
+ *
+ * The core's default category is 1 too, so give a game's own colliders bits from 32 up.
+ */
 enum c2d_level_category {
     C2D_CATEGORY_SOLID = 1,   /**< Of ::C2D_ROLE_SOLID. */
     C2D_CATEGORY_ONE_WAY = 2, /**< Of ::C2D_ROLE_ONE_WAY. */
@@ -256,7 +260,8 @@ C2D_API const c2d_property *c2d_level_property(const c2d_level_item *item, const
 /** Adds all that collides in @p level to @p world, as static colliders.
  *
  * The level remembers their ids for c2d_level_identify(), in place of any from an earlier call.
- * Tile maps are added as by c2d_world_add_tilemap(), with the categories of all roles.
+ * Tile maps are added as by c2d_world_add_tilemap(), with the categories of all roles. Each
+ * collider's user data is 0, so count a game's own from 1.
  * @fails On NULL, and as c2d_world_add() does; the world then holds none of them.
  * @threads One, while no other uses the level or the world. */
 C2D_API bool c2d_level_add_to_world(c2d_level *level, c2d_world *world);

@@ -50,7 +50,7 @@ enum c2d_move_flag {
     C2D_MOVE_SLIPPERY = 16 /**< Slides down sloping floors, and neither snaps nor steps. */
 };
 
-/** A value that some of ::c2d_move_options may take. */
+/** A value that some fields of ::c2d_move_options may take. It is no flag. */
 enum c2d_move_default {
     C2D_MOVE_AUTO = -1 /**< The library chooses, as the field describes. */
 };

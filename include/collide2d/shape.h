@@ -137,6 +137,8 @@ C2D_API c2d_shape *c2d_sector_new(float x, float y, float radius, float directio
 /** Makes the union of @p count shapes that share one frame, and keeps a reference to each.
  *
  * They may overlap. With no children the compound is empty. c2d_shape_transformed() places a child.
+ * Children are never changed. To use one that was lent as const, pass c2d_shape_retain() of it, and
+ * release that afterwards.
  * @fails As every constructor does, if a child is a line or a tile map, and past
  * ::C2D_MAX_CHILDREN or ::C2D_MAX_NESTING.
  * @threads Any. */
@@ -193,7 +195,7 @@ C2D_API float c2d_shape_radius(const c2d_shape *shape);
 /** Copies up to @p capacity of the points that define a shape, and returns how many it has.
  *
  * ::c2d_kind says what they are; a polygon's come as they were given. Compounds and tile maps have
- * none. @p points may be NULL if @p capacity is 0, as with every list in this library.
+ * none. They are in the shape's own frame.
  * @fails With 0 on NULL.
  * @threads Any. */
 C2D_API size_t c2d_shape_points(const c2d_shape *shape, c2d_vec2 *points, size_t capacity);

@@ -160,6 +160,19 @@ static void edges_within_rounding_of_parallel_meet_only_where_they_face(void **s
     c2d_shape_release(b);
 }
 
+static void a_motion_whose_square_underflows_still_starts_overlapping(void **state) {
+    (void)state;
+    const float speck = 0x1p-78F;
+    c2d_shape *a = c2d_polygon_new((c2d_vec2[]){{-speck, -speck}, {speck, -speck}, {0, speck}}, 3);
+    c2d_shape *b = c2d_circle_new(0, 0x1p23F, 0x1p23F);
+    for (float dx = 0x1p-60F; dx > 0; dx /= 2) {
+        assert_true(c2d_sweep(a, NULL, 3 * dx, -dx, b, NULL, 0, NULL));
+        assert_true(c2d_sweep(b, NULL, 3 * dx, -dx, a, NULL, 0, NULL));
+    }
+    c2d_shape_release(a);
+    c2d_shape_release(b);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(listed_pitfalls_are_avoided),
@@ -167,6 +180,7 @@ int main(void) {
         cmocka_unit_test(a_fast_fall_stops_on_a_thin_floor),
         cmocka_unit_test(a_ray_from_inside_tiles_hits_at_once_and_not_at_a_seam),
         cmocka_unit_test(edges_within_rounding_of_parallel_meet_only_where_they_face),
+        cmocka_unit_test(a_motion_whose_square_underflows_still_starts_overlapping),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -97,7 +97,8 @@ typedef struct c2d_passage {
 C2D_INLINE c2d_passage c2d_passage_of(const c2d_view *view, uint32_t which, c2d_vec2 start,
                                       c2d_vec2 motion) {
     float margin = view->error * (fabsf(motion.x) + fabsf(motion.y) + C2D_LEAST_LENGTH);
-    float clear = view->radius * sqrtf(c2d_dotf(motion, motion)) + margin;
+    float length = sqrtf(c2d_dotf(motion, motion) + C2D_LEAST_LENGTH * C2D_LEAST_LENGTH);
+    float clear = view->radius * length + margin;
     uint32_t all_left = C2D_ALL_LANES;
     uint32_t all_right = C2D_ALL_LANES;
     c2d_passage p = {0};

@@ -46,6 +46,19 @@ static int compare_times(const c2d_first_impact *first, const c2d_part *a, c2d_v
     return c2d_compare_ratios(&direction, &corner, &old_direction, &old_corner, &path);
 }
 
+static bool is_on_cut(const c2d_part *a, const c2d_part *b, const c2d_impact *impact) {
+    return (impact->feature_a.is_edge && c2d_part_edge_is_seam(a, impact->feature_a.index)) ||
+           (impact->feature_b.is_edge && c2d_part_edge_is_seam(b, impact->feature_b.index));
+}
+
+/* Behind a sliver, a polygon's cut can be within rounding of its edge in both time and angle. */
+static bool wins_tie(const c2d_first_impact *first, const c2d_part *a, const c2d_part *b,
+                     const c2d_impact *impact) {
+    bool old_on_cut = is_on_cut(&first->a, &first->b, &first->impact);
+    return is_on_cut(a, b, impact) != old_on_cut ? old_on_cut
+                                                 : impact->exposure > first->impact.exposure;
+}
+
 bool c2d_first_impact_offer(c2d_first_impact *first, const c2d_part *a, c2d_vec2 motion,
                             const c2d_part *b, const c2d_impact *impact) {
     c2d_impact *old = &first->impact;
@@ -56,7 +69,7 @@ bool c2d_first_impact_offer(c2d_first_impact *first, const c2d_part *a, c2d_vec2
         order = compare_times(first, a, motion, b, impact);
     }
     bool faces_meet = order == 0 && !have_same_normal(impact, old);
-    bool wins = order < 0 || (order == 0 && impact->exposure > old->exposure);
+    bool wins = order < 0 || (order == 0 && wins_tie(first, a, b, impact));
     if (wins) {
         bool was_at_corner = order == 0 && old->at_corner;
         first->found = true;

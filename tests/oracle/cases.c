@@ -262,7 +262,8 @@ static void choose_anchors(const oracle_case *c, mover *a, mover *b, oracle_vec 
 static void choose_motion(oracle_case *c, mover *a, oracle_vec tangent) {
     const oracle_style *style = one_in(c, 2) ? &c->a.style : &c->b.style;
     oracle_vec motion = one_in(c, 3) ? tangent : any_step(c, style, one_in(c, 2) ? 1 : 8);
-    double speed = ldexp(1, one_in(c, 8) ? pick(c, -20, 20) : pick(c, 0, 3));
+    int slowest = one_in(c, 2) ? -20 : -150;
+    double speed = ldexp(1, one_in(c, 8) ? pick(c, slowest, 20) : pick(c, 0, 3));
     c->motion = (c2d_vec2){in_range(speed * motion.x), in_range(speed * motion.y)};
     double share = style->irregular && one_in(c, 2) ? between(c, 0, 1.2) : pick(c, 0, 2) / 2.0;
     a->anchor = add(a->anchor, share, (oracle_vec){c->motion.x, c->motion.y});

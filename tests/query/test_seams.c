@@ -34,11 +34,17 @@ static bool recedes(const oracle_operand *operand, const c2d_hit *hit, double st
     return found;
 }
 
+static bool is_blocked(oracle_case *c, const c2d_hit *hit, double aside, double out) {
+    move_near_hit(c, hit, aside, out);
+    return oracle_relate(c->a.body, c->b.body) == ORACLE_PENETRATING;
+}
+
 /* In a snug fit A cannot move off, but the normal is still that of both shapes at the point.
  * A segment that starts wedged by its ends may be given its own side. */
 static bool faces_at_point(oracle_case *c, const c2d_hit *hit, double step) {
-    move_near_hit(c, hit, 0, step);
-    bool wedged = hit->fraction == 0 && oracle_relate(c->a.body, c->b.body) == ORACLE_PENETRATING;
+    bool wedged =
+        hit->fraction == 0 && (is_blocked(c, hit, 0, step) ||
+                               (is_blocked(c, hit, step, step) && is_blocked(c, hit, -step, step)));
     move_near_hit(c, hit, 0, 0);
     return recedes(&c->b, hit, step) + recedes(&c->a, hit, -step) + wedged >= 2;
 }
@@ -63,7 +69,8 @@ static bool may_be_in_cusp(const oracle_case *c, const c2d_hit *hit) {
 static const char *check_normal(oracle_case *c, uint32_t flags) {
     c2d_hit hit;
     double unit = c->a.style.unit;
-    if (length_of(c->motion) > 100 * unit || length_of(c->motion) < unit / 4 ||
+    if (c->a.style.radius_scale != 1 || length_of(c->motion) > 100 * unit ||
+        length_of(c->motion) < unit / 4 ||
         !c2d_sweep(c->a.shape, c->a.pose, c->motion.x, c->motion.y, c->b.shape, c->b.pose, flags,
                    &hit) ||
         hit.started_overlapping) {

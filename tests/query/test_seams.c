@@ -40,11 +40,10 @@ static bool is_blocked(oracle_case *c, const c2d_hit *hit, double aside, double 
 }
 
 /* In a snug fit A cannot move off, but the normal is still that of both shapes at the point.
- * A segment that starts wedged by its ends may be given its own side. */
+ * A segment that is wedged by its ends may be given its own side. */
 static bool faces_at_point(oracle_case *c, const c2d_hit *hit, double step) {
-    bool wedged =
-        hit->fraction == 0 && (is_blocked(c, hit, 0, step) ||
-                               (is_blocked(c, hit, step, step) && is_blocked(c, hit, -step, step)));
+    bool wedged = (hit->fraction == 0 && is_blocked(c, hit, 0, step)) ||
+                  (is_blocked(c, hit, step, step) && is_blocked(c, hit, -step, step));
     move_near_hit(c, hit, 0, 0);
     return recedes(&c->b, hit, step) + recedes(&c->a, hit, -step) + wedged >= 2;
 }

@@ -10,6 +10,17 @@ function(c2d_add_example name)
     ${arg_LIBRARIES} collide2d::collide2d ${C2D_MATH_LIBRARY})
 endfunction()
 
+# c2d_check_example(NAME [argument...])
+# Tests that the program, given these arguments, prints the expected.txt in its folder.
+function(c2d_check_example name)
+  if(COLLIDE2D_TESTS)
+    add_test(NAME example_${name} COMMAND ${CMAKE_COMMAND}
+      "-DPROGRAM=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:example_${name}>"
+      "-DARGUMENTS=${ARGN}" -DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/expected.txt
+      -P ${PROJECT_SOURCE_DIR}/examples/expect.cmake)
+  endif()
+endfunction()
+
 file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 foreach(example IN LISTS examples)
   get_filename_component(folder ${example} DIRECTORY)

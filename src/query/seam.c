@@ -119,6 +119,25 @@ static bool is_held_at_one_place(touch_list *list) {
     return false;
 }
 
+/* Parts with area can still cross like two bow ties, and then one point alone leaves no room. */
+static bool is_held_at_one_point(const touch_list *list) {
+    for (uint32_t i = 0; i < 2 * list->count; i++) {
+        const touch *centre = &list->touches[i / 2];
+        c2d_surroundings around;
+        c2d_surroundings_clear(&around);
+        for (uint32_t j = 0; j < list->count; j++) {
+            const touch *other = &list->touches[j];
+            if (is_beside(other, centre->ends[i % 2], centre->tolerance + other->tolerance)) {
+                c2d_surroundings_add(&around, &other->wedge);
+            }
+        }
+        if (c2d_surroundings_are_tight(&around)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Moves a coordinate of a pose, if a float lies within the tolerance of where it should go. */
 static bool shift_coordinate(float *coordinate, double shift, double tolerance) {
     if (fabs(shift) <= tolerance) {
@@ -131,7 +150,7 @@ static bool shift_coordinate(float *coordinate, double shift, double tolerance) 
     return reached && fabsf(moved) <= 2.0F * C2D_MAX_COORDINATE;
 }
 
-/* The exact test decides where it can. Elsewhere, parts with area are known to fit no seam. */
+/* The exact test decides where it can. */
 bool c2d_ends_in_seam(c2d_push_source *source, const c2d_pose *pose, c2d_vec shift,
                       double tolerance) {
     c2d_pose moved = *pose;
@@ -148,6 +167,6 @@ bool c2d_ends_in_seam(c2d_push_source *source, const c2d_pose *pose, c2d_vec shi
     list.grazed = list.has_thin_part = list.overflowed = list.blocked = false;
     list.count = 0;
     source->search(source, &list.search);
-    return list.blocked || (reached && !list.grazed) ||
+    return list.blocked || (reached && !list.grazed) || is_held_at_one_point(&list) ||
            (list.has_thin_part && (list.overflowed || is_held_at_one_place(&list)));
 }

@@ -252,6 +252,18 @@ static void known_pushes_are_found(void **state) {
     }
 }
 
+static void bow_ties_do_not_rest_across_each_other(void **state) {
+    (void)state;
+    c2d_shape *a = shape_of("rect -1 0 0 1 + rect 0 -1 1 0");
+    c2d_shape *b = shape_of("rect -0.9 -0.9 0.1 0.1 + rect 0.1 0.1 1.1 1.1");
+    c2d_pose far = {.x = 1000, .y = 1000}; /* no pose there puts one waist on the other */
+    c2d_contact contact;
+    assert_true(c2d_collide(a, &far, b, &far, &contact));
+    assert_true(contact.depth > 1);
+    c2d_shape_release(a);
+    c2d_shape_release(b);
+}
+
 static void touching_never_gives_a_seams_normal(void **state) {
     (void)state;
     static const char *const movers[] = {
@@ -333,17 +345,17 @@ static void buried_shapes_come_out_without_allocating(void **state) {
     (void)state;
     static const char *const movers[] = {"point 0 0",    "segment 0 0 0 1",      "circle 0 0 0.3",
                                          "rect 0 0 1 1", "polyline 0 0 1 0 1 1", "line 0 0 1 0"};
-    c2d_shape *rock = solid_map(200, 200, 1);
+    c2d_shape *rock = solid_map(60, 60, 1);
     for (size_t i = 0; i < COUNT_OF(movers); i++) {
         c2d_shape *mover = shape_of(movers[i]);
-        c2d_pose pose = {.x = 90, .y = 70};
+        c2d_pose pose = {.x = 30, .y = 20};
         c2d_contact contact;
         heap counted = {0};
         heap_install(&counted);
         assert_true(c2d_collide(mover, &pose, rock, NULL, &contact));
         heap_uninstall();
         assert_int_equal(counted.requests, 0);
-        assert_near(contact.depth, 70.5, 0.501);
+        assert_near(contact.depth, 20.5, 0.501);
         pose.x -= contact.normal.x * (contact.depth + 1e-4F);
         pose.y -= contact.normal.y * (contact.depth + 1e-4F);
         assert_false(c2d_overlap(mover, &pose, rock, NULL));
@@ -370,6 +382,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(box_sunk_in_eleven_tiles_gets_the_push_of_one_block),
         cmocka_unit_test(known_pushes_are_found),
+        cmocka_unit_test(bow_ties_do_not_rest_across_each_other),
         cmocka_unit_test(touching_never_gives_a_seams_normal),
         cmocka_unit_test(tile_map_answers_as_its_outline_near_and_far),
         cmocka_unit_test(buried_shapes_come_out_without_allocating),

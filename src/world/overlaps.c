@@ -136,25 +136,26 @@ typedef struct nearest_search {
 /* Beyond this, not even a distance that errs by all that it may can tie with the best. */
 static float worth_measuring(float distance) { return distance * (1 + C2D_BOX_SLACK); }
 
+static float measure(const nearest_search *s, uint32_t slot, float limit, c2d_nearest *out) {
+    c2d_operands pair = c2d_scene_operands(&s->scene, s->shape, &s->pose, slot);
+    return c2d_shape_is_convex(pair.a) && c2d_shape_is_convex(pair.b)
+               ? c2d_distance(pair.a, &pair.pa, pair.b, &pair.pb, out)
+               : (float)c2d_shapes_distance(&pair, limit, out);
+}
+
 static bool visit_nearby(c2d_probe *probe, const uint32_t *slots, uint32_t count) {
+    (void)count;
     nearest_search *s = (nearest_search *)probe;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!c2d_scene_sees(&s->scene, slots[i])) {
-            continue;
-        }
-        c2d_operands pair = c2d_scene_operands(&s->scene, s->shape, &s->pose, slots[i]);
-        c2d_world_nearest found = {.id = c2d_scene_id(&s->scene, slots[i])};
-        if (c2d_shape_is_convex(pair.a) && c2d_shape_is_convex(pair.b)) {
-            found.distance = c2d_distance(pair.a, &pair.pa, pair.b, &pair.pb, &found.nearest);
-        } else {
-            found.distance = (float)c2d_shapes_distance(&pair, probe->limit, &found.nearest);
-        }
-        if (found.distance < s->best.distance ||
-            (found.distance == s->best.distance && found.distance < INFINITY &&
-             (s->best.id == 0 || found.id < s->best.id))) {
-            s->best = found;
-            probe->limit = worth_measuring(found.distance);
-        }
+    if (!c2d_scene_sees(&s->scene, *slots)) {
+        return true;
+    }
+    c2d_id id = c2d_scene_id(&s->scene, *slots);
+    float distance = measure(s, *slots, probe->limit, NULL);
+    if (distance < s->best.distance || (distance == s->best.distance && distance < INFINITY &&
+                                        (s->best.id == 0 || id < s->best.id))) {
+        s->best.id = id;
+        s->best.distance = distance;
+        probe->limit = worth_measuring(distance);
     }
     return true;
 }
@@ -174,6 +175,8 @@ bool c2d_world_query_nearest(const c2d_world *world, const c2d_shape *shape, con
     s.scene.probe.visit = visit_nearby;
     c2d_scene_search(&s.scene);
     if (out && s.best.id != 0) {
+        /* Which of several equally near parts is named depends on the limit, so there is none. */
+        measure(&s, c2d_slot_of(s.best.id), INFINITY, &s.best.nearest);
         *out = s.best;
     }
     return s.best.id != 0;

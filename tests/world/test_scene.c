@@ -61,6 +61,30 @@ static void a_tie_among_hundreds_goes_to_the_least_id(void **state) {
     c2d_world_free(world);
 }
 
+/* The static box is searched first, and lowers the limit to 0. */
+static void the_nearest_part_of_a_map_does_not_depend_on_the_other_colliders(void **state) {
+    (void)state;
+    c2d_shape *map = c2d_tilemap_new(8, 8, 2, 2);
+    for (int32_t cell = 0; cell < 64; cell++) {
+        assert_true(c2d_tilemap_set(map, cell % 8, cell / 8, 1));
+    }
+    c2d_shape *probe = c2d_circle_new(0, 0, 3);
+    c2d_world *world = c2d_world_new(NULL);
+    assert_true(c2d_world_add(world, map, NULL, NULL));
+    give_box(world, 0, 0, 16, 16);
+    for (int cell = 0; cell < 64; cell++) {
+        c2d_pose at = {.x = (float)(cell % 8 * 2), .y = (float)(cell - cell % 8) / 4};
+        c2d_nearest expected;
+        c2d_world_nearest found;
+        assert_near(c2d_distance(probe, &at, map, NULL, &expected), 0, 0);
+        assert_true(c2d_world_query_nearest(world, probe, &at, INFINITY, NULL, &found));
+        assert_memory_equal(&found.nearest, &expected, sizeof expected);
+    }
+    c2d_shape_release(map);
+    c2d_shape_release(probe);
+    c2d_world_free(world);
+}
+
 /* A row of three tiles: water, glass and stone. */
 static void filters_choose_tiles_by_category_and_sensors_on_request(void **state) {
     (void)state;
@@ -162,6 +186,7 @@ int main(void) {
         cmocka_unit_test(a_sweep_that_starts_barely_overlapping_hits_at_once),
         cmocka_unit_test(a_seam_between_two_colliders_is_never_the_hit),
         cmocka_unit_test(a_tie_among_hundreds_goes_to_the_least_id),
+        cmocka_unit_test(the_nearest_part_of_a_map_does_not_depend_on_the_other_colliders),
         cmocka_unit_test(filters_choose_tiles_by_category_and_sensors_on_request),
         cmocka_unit_test(drawing_covers_what_is_enabled_and_in_view_in_order),
     };

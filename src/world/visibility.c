@@ -108,8 +108,12 @@ static void add_corner(view *v, circle c, const side *before, const side *after)
     double cosine = c2d_min(c.radius / distance, 1);
     c2d_vec toward = c2d_scale(back, cosine / distance);
     c2d_vec aside = c2d_scale(c2d_left(back), sqrt(1 - cosine * cosine) / distance);
-    add_arc(v, c, lit_before ? before->normal : c2d_sub(toward, aside),
-            lit_after ? after->normal : c2d_add(toward, aside));
+    c2d_vec from = lit_before ? before->normal : c2d_sub(toward, aside);
+    c2d_vec to = lit_after ? after->normal : c2d_add(toward, aside);
+    /* Two tangents that both graze meet at the viewpoint, and would cast no shadow. */
+    c2d_vec middle = bisector(from, to);
+    add_arc(v, c, from, middle);
+    add_arc(v, c, middle, to);
 }
 
 static void add_line(view *v, const c2d_part *part) {

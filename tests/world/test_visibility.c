@@ -134,6 +134,23 @@ static void no_light_passes_between_round_shapes_that_touch(void **state) {
     c2d_world_free(world);
 }
 
+static void a_curve_closer_than_the_tolerance_still_casts_its_shadow(void **state) {
+    (void)state;
+    static light l;
+    static const c2d_vec2 square[] = {{-9, 0}, {0, 0}, {0, 9}, {-9, 9}};
+    for (int rounded = 0; rounded < 2; rounded++) {
+        c2d_world *world = c2d_world_new(NULL);
+        give(world, rounded ? c2d_rounded_polygon_new(square, 4, 5) : c2d_circle_new(0, 0, 5), NULL,
+             0);
+        for (float gap = 2; gap > 1e-6F; gap /= 2) {
+            shine(&l, world, (c2d_vec2){3 + gap, -4 - gap / 2}, 100, 4);
+            assert_true(is_lit(&l, (c2d_vec2){30, -41}));
+            assert_false(is_lit(&l, (c2d_vec2){-30, 41}) || is_lit(&l, (c2d_vec2){0.1F, 0}));
+        }
+        c2d_world_free(world);
+    }
+}
+
 /* A point is lit only if a ray reaches it, and is lit if a ball a little wider than the tolerance
  * does. The allowance on the first is for the rounding of vertices. */
 static size_t check_against_rays(model *m, const light *l, float radius, float tolerance) {
@@ -192,6 +209,7 @@ int main(void) {
         cmocka_unit_test(an_empty_world_gives_the_circle_and_a_collider_gives_nothing),
         cmocka_unit_test(no_light_leaves_a_room_by_a_corner_or_a_seam),
         cmocka_unit_test(no_light_passes_between_round_shapes_that_touch),
+        cmocka_unit_test(a_curve_closer_than_the_tolerance_still_casts_its_shadow),
         cmocka_unit_test(random_scenes_are_lit_as_rays_say),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -211,8 +211,8 @@ double oracle_normal_error(oracle_body *a, oracle_body *b, oracle_vec normal, do
     if (fabs(depth) <= slack && oracle_depth_along(a, b, normal) <= radii_of(a, b) + 2 * slack) {
         return 0;
     }
-    if (depth < 0) {
-        approach near = closest_approach(fa, fb, false);
+    approach near = depth < 0 ? closest_approach(fa, fb, false) : (approach){0};
+    if (near.other) {
         exact_offset(&way, near.vertex, figure_from(near.other, near.edge),
                      figure_to(near.other, near.edge));
         oracle_vec unit = unit_of(&way.p);

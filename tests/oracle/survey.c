@@ -33,7 +33,8 @@ double oracle_length_tolerance(const oracle_case *c, double gap) {
 }
 
 double oracle_point_tolerance(const oracle_case *c, double gap, c2d_vec2 point) {
-    return oracle_length_tolerance(c, gap) + 0x1p-23 * hypot(point.x, point.y) + 0x1p-149;
+    return oracle_length_tolerance(c, gap) + 0x1p-23 * hypot((double)point.x, (double)point.y) +
+           0x1p-149;
 }
 
 static double setting(const char *name, double otherwise) {

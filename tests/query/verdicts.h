@@ -12,7 +12,7 @@ static inline oracle_vec moved(c2d_vec2 point, double length, c2d_vec2 direction
     return (oracle_vec){point.x + length * direction.x, point.y + length * direction.y};
 }
 
-static inline double length_of(c2d_vec2 v) { return hypot(v.x, v.y); }
+static inline double length_of(c2d_vec2 v) { return hypot((double)v.x, (double)v.y); }
 
 static inline double dot_of(c2d_vec2 a, c2d_vec2 b) {
     return (double)a.x * b.x + (double)a.y * b.y;

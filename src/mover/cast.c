@@ -137,7 +137,7 @@ static void choose_hand(const casting *cast, c2d_vec lean) {
     c2d_block *out = cast->out;
     c2d_vec left = out->surface.normal;
     c2d_vec right = out->other.normal;
-    out->pinched = false;
+    out->pinched = out->forked = false;
     if (left.x == right.x && left.y == right.y) {
         return;
     }
@@ -146,12 +146,13 @@ static void choose_hand(const casting *cast, c2d_vec lean) {
     double leaning = c2d_cross(cast->direction, lean);
     bool jutting = to_left + to_right > 0;
     out->pinched = to_left <= 0 && to_right <= 0;
+    out->forked = to_left > 0 && to_right > 0;
     bool go_right = jutting && leaning != 0 ? leaning < 0 : to_right > to_left;
     /* At a polygon's vertex, the piece that hides a cut may be only grazed, and so offer nothing.
      */
     if (is_cut(&out->surface) != is_cut(&out->other)) {
         go_right = is_cut(&out->surface);
-        out->pinched = false;
+        out->pinched = out->forked = false;
     }
     if (go_right) {
         c2d_surface swapped = out->surface;

@@ -14,6 +14,8 @@ typedef struct c2d_block {
     c2d_vec point; /* the mover's position at the contact, before rounding to floats */
     /* The mover is stopped between two surfaces at once, and `other` is set. */
     bool pinched;
+    /* It meets the very corner of something, and `other` is the way round on the other hand. */
+    bool forked;
     c2d_surface surface, other;
 } c2d_block;
 

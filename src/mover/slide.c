@@ -137,6 +137,24 @@ static void respond(c2d_mover *m, course *c, const c2d_surface *surface, uint32_
     }
 }
 
+/* Whether sliding along a surface would get the mover anywhere. */
+static bool leads_on(c2d_mover *m, const course *c, const c2d_surface *surface) {
+    uint32_t kind = c2d_surface_kind(m, surface);
+    c2d_mark start = c2d_mover_mark(m);
+    c2d_block block;
+    c2d_advance(m, deflect(m, c->wish, surface->normal, kind), &surface->normal, &block);
+    bool moved = c2d_norm1(c2d_moved_since(m, &start)) > 4 * c2d_grain(m);
+    c2d_mover_return(m, &start);
+    return moved || lands_on(m, c, surface, kind);
+}
+
+/* One way round a corner may be shut by something that the leg only grazed. */
+static void take_open_fork(c2d_mover *m, const course *c, c2d_block *block) {
+    if (block->forked && !leads_on(m, c, &block->surface) && leads_on(m, c, &block->other)) {
+        block->surface = block->other;
+    }
+}
+
 /* Deals with a block at the end of a leg from `start`. Returns the floor landed on, or NULL. */
 static const c2d_surface *meet(c2d_mover *m, course *c, const c2d_mark *start,
                                const c2d_block *block) {
@@ -189,6 +207,7 @@ bool c2d_slide(c2d_mover *m, c2d_vec *motion, c2d_surface *floor) {
             break;
         }
         shorten(m, &c, block.fraction);
+        take_open_fork(m, &c, &block);
         const c2d_surface *landed = meet(m, &c, &start, &block);
         if (landed) {
             *floor = *landed;

@@ -85,6 +85,15 @@ static void a_shared_corner_does_not_block_moving_clear(scene *s) {
     assert_at(s, -1, -1);
 }
 
+static void a_corner_met_head_on_is_passed_on_the_side_that_is_open(scene *s) {
+    add(s, rect(s, -8, 8, 0, 16));
+    add(s, polygon(s, {-8, 0}, {0, 0}, {-8, 8}));
+    add_mover(s, rect(s, 0, 0, 8, 8));
+    move(s, -4, 4);
+    assert_at(s, 0, 4);
+    assert_every_normal(s, 1, 0);
+}
+
 static void a_graze_does_not_block(scene *s) {
     add(s, rect(s, 0, 0, 64, 16));
     add_mover(s, rect(s, 64, 20, 80, 36));
@@ -462,6 +471,7 @@ int main(void) {
         scene_test(slope_seams_are_never_felt),
         scene_test(a_flaw_of_one_rounding_is_no_step),
         scene_test(a_shared_corner_does_not_block_moving_clear),
+        scene_test(a_corner_met_head_on_is_passed_on_the_side_that_is_open),
         scene_test(a_graze_does_not_block),
         scene_test(touching_blocks_only_motion_into_the_surface),
         scene_test(a_wedge_holds_a_circle_still_and_lets_it_go),

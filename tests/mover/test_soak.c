@@ -17,6 +17,7 @@ typedef struct soak {
     c2d_move_result result;
     c2d_move_contact contacts[8];
     c2d_vec2 path[C2D_MAX_PATH];
+    c2d_id pushed[C2D_MAX_PUSHED];
     uint32_t moves;
     bool verbose;
     /* How often each check had something to check. */
@@ -96,7 +97,8 @@ static void check_leg(soak *s, c2d_vec2 from, c2d_vec2 to, thing *other) {
     require(s, !blocked || (other->one_way && rounded), "the path crosses nothing");
 }
 
-/* Reads the poses back, and checks the path against all that stood still. */
+/* Reads the poses back, and checks the path against all that stood still. A collider that was
+ * pushed may have been pushed back to where it began. */
 static void check_path(soak *s) {
     const c2d_move_result *result = &s->result;
     bool moved[TERRAIN_THINGS];
@@ -106,7 +108,12 @@ static void check_path(soak *s) {
         if (i >= s->terrain.first_mover) {
             c2d_world_get_pose(s->terrain.world, other->id, &other->pose);
         }
-        moved[i] = other == s->mover || pose.x != other->pose.x || pose.y != other->pose.y;
+        moved[i] = other == s->mover;
+        for (uint32_t j = 0; j < result->pushed_count; j++) {
+            moved[i] |= s->pushed[j] == other->id;
+        }
+        require(s, moved[i] || (pose.x == other->pose.x && pose.y == other->pose.y),
+                "all that it pushed is listed");
         for (uint32_t leg = 1; leg < result->path_count && !moved[i]; leg++) {
             check_leg(s, result->path[leg - 1], result->path[leg], other);
         }
@@ -347,6 +354,8 @@ static void the_invariants_hold_after_every_move(void **state) {
     c2d_move_result_init(&s.result, sizeof s.result);
     s.result.contacts = s.contacts;
     s.result.contact_capacity = COUNT_OF(s.contacts);
+    s.result.pushed = s.pushed;
+    s.result.pushed_capacity = C2D_MAX_PUSHED;
     s.result.path = s.path;
     s.result.path_capacity = C2D_MAX_PATH;
     const char *chosen = getenv("COLLIDE2D_SEED");

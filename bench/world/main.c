@@ -63,7 +63,9 @@ static uint32_t size_of(const contest *c) {
 }
 
 static bool name_row(const contest *c, char name[80]) {
-    (void)snprintf(name, 80, "%s, %u", c->title, (unsigned)size_of(c));
+    unsigned thousands = size_of(c) / 1000;
+    (void)snprintf(name, 80, "%s, %u%c", c->title, thousands < 1000 ? thousands : thousands / 1000,
+                   thousands < 1000 ? 'k' : 'M');
     return bench_wanted(name) && !(bench_quick() && c->count > LARGEST_TUNED);
 }
 
@@ -321,6 +323,8 @@ int main(int argc, char **argv) {
                 move_and_query, 0);
     run_queries(&(contest){"static short rays", SCENE_STILL, 100000, 2, EVERYONE}, cast_rays, 10);
     run_queries(&(contest){"static long rays", SCENE_STILL, 100000, 2, EVERYONE}, cast_rays, 500);
+    run_queries(&(contest){"static endless rays", SCENE_STILL, 100000, 0, {&collide2d_engine}},
+                cast_rays, 1e8);
     run_queries(&(contest){"static box queries", SCENE_STILL, 100000, 2, EVERYONE}, query_boxes, 0);
     run_memory("memory a collider, no pairs", 100000, 0.01F, 128);
     run_memory("memory a collider, with pairs", 100000, 1, 0);

@@ -3,9 +3,6 @@
 #include "base/heap.h"
 #include "world/scene.h"
 
-/* Fractions this close may be in either order in truth: it is several times their stated error. */
-#define TIE 0x1p-14F
-
 typedef struct cast {
     c2d_scene scene;
     const c2d_shape *shape; /* NULL for a ray */
@@ -81,6 +78,16 @@ static bool beats(const c2d_world_hit *a, const c2d_world_hit *b) {
                                                                     : hit_is_less(a, b);
 }
 
+/* Fractions this soon after the best may come before it in truth. The lengths that they stand for
+ * are good to 1e-5 of the shapes' sizes and the way travelled, and this is several times that. */
+static float tie_window(const cast *c) {
+    const c2d_probe *probe = &c->scene.probe;
+    float size =
+        2 * c->scene.world->bodies[c2d_slot_of(c->best.id)].radius + c2d_box_size(probe->box);
+    float length = c2d_maxf(fabsf(probe->motion.x), fabsf(probe->motion.y));
+    return 0x1p-14F * (size < length ? c->best.hit.fraction + size / length : 1);
+}
+
 static bool visit_for_first(c2d_probe *probe, const uint32_t *slots, uint32_t count) {
     (void)count;
     cast *c = (cast *)probe;
@@ -92,7 +99,7 @@ static bool visit_for_first(c2d_probe *probe, const uint32_t *slots, uint32_t co
     c->runner_up = c2d_minf(c->runner_up, c2d_maxf(found.hit.fraction, c->best.hit.fraction));
     if (beats(&found, &c->best)) {
         c->best = found;
-        probe->limit = found.hit.fraction + 2 * TIE;
+        probe->limit = c2d_minf(found.hit.fraction + 2 * tie_window(c), 1);
     }
     return true;
 }
@@ -140,7 +147,7 @@ static C2D_NOINLINE void break_tie(cast *c) {
     enum { PAGE = 256 };
     c2d_id ids[PAGE];
     ray_shape ray;
-    tie_search s = {.cast = *c, .tie = {.cast = c, .latest = c->best.hit.fraction + TIE}};
+    tie_search s = {.cast = *c, .tie = {.cast = c, .latest = c->best.hit.fraction + tie_window(c)}};
     tie_break *t = &s.tie;
     t->cast = &s.cast;
     s.cast.scene.probe.visit = visit_for_ties;
@@ -182,7 +189,7 @@ static bool find_first(cast *c, c2d_world_hit *out) {
     if (c->best.id == 0) {
         return false;
     }
-    if (!c->best.hit.started_overlapping && c->runner_up <= c->best.hit.fraction + TIE) {
+    if (!c->best.hit.started_overlapping && c->runner_up <= c->best.hit.fraction + tie_window(c)) {
         break_tie(c);
     }
     *out = c->best;

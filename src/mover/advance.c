@@ -64,20 +64,6 @@ c2d_vec c2d_motion_at_least(const c2d_mover *m, c2d_vec motion, c2d_vec normal) 
     return c2d_sub(c2d_widen(c2d_round_outward(target, normal, noise)), m->ideal);
 }
 
-/* Moves a position along one axis to the free side of a block, and by at least `least`. */
-static c2d_vec2 lift(c2d_vec2 position, const c2d_block *block, axis solved, double least) {
-    c2d_vec normal = block->surface.normal;
-    if (solved == EITHER || transposed(normal, solved).y == 0) {
-        solved = major_axis(normal);
-    }
-    c2d_vec p = transposed(c2d_widen(position), solved);
-    double slope = transposed(normal, solved).y;
-    double depth = c2d_dot(c2d_sub(block->point, c2d_widen(position)), normal) / fabs(slope);
-    double shift = c2d_max(depth, least);
-    return position_of((float)p.x, float_toward(slope > 0 ? p.y + shift : p.y - shift, slope),
-                       solved);
-}
-
 typedef struct approach {
     c2d_vec target;
     c2d_vec direction;      /* unit */
@@ -88,10 +74,36 @@ typedef struct approach {
     double noise;
 } approach;
 
+/* Odd attempts adjust the other coordinate from even ones, where the surface lets them. */
+C2D_INLINE axis axis_to_solve(const approach *a, c2d_vec normal, int attempt) {
+    if (normal.x == 0 || normal.y == 0) {
+        return major_axis(normal);
+    }
+    if (a->solved != EITHER) {
+        return a->solved;
+    }
+    return (major_axis(normal) == ALONG_X) == (attempt % 2 == 0) ? ALONG_X : ALONG_Y;
+}
+
+/* Moves a position along one axis onto the surface of a block, or, if it seems to be there already,
+ * off it by `least`. */
+static c2d_vec2 lift(c2d_vec2 position, const c2d_block *block, axis solved, double noise,
+                     double least) {
+    c2d_vec normal = block->surface.normal;
+    c2d_vec p = transposed(c2d_widen(position), solved);
+    double slope = transposed(normal, solved).y;
+    double depth = c2d_dot(c2d_sub(block->point, c2d_widen(position)), normal);
+    double value = c2d_denoise(p.y + depth / slope, noise);
+    if (!((value - p.y) * c2d_sign(slope) > least)) {
+        value = p.y + least * c2d_sign(slope);
+    }
+    return position_of((float)p.x, float_toward(value, slope), solved);
+}
+
 typedef enum outcome { ARRIVED, BLOCKED, REFUSED } outcome;
 
 static outcome try_position(c2d_mover *m, const approach *a, c2d_vec2 position, c2d_vec goal,
-                            double least_lift, c2d_block *block) {
+                            int attempt, double least_lift, c2d_block *block) {
     c2d_vec lean = a->surface && !a->settling ? *a->surface : m->around.stage->up;
     for (int lifts = 0; lifts <= MAX_LIFTS; lifts++) {
         c2d_vec leg = c2d_sub(c2d_widen(position), c2d_widen(m->at));
@@ -112,7 +124,8 @@ static outcome try_position(c2d_mover *m, const approach *a, c2d_vec2 position, 
         if (!a->settling && c2d_dot(a->direction, block->surface.normal) < -grazing) {
             return BLOCKED;
         }
-        position = lift(position, block, a->solved, least_lift);
+        position = lift(position, block, axis_to_solve(a, block->surface.normal, attempt), a->noise,
+                        least_lift);
         least_lift *= 4;
     }
     return REFUSED;
@@ -127,13 +140,10 @@ C2D_INLINE bool reach(c2d_mover *m, const approach *a, c2d_block *block) {
     for (int attempt = 0; m->path_count < C2D_MAX_PATH; attempt++) {
         c2d_vec2 position = c2d_narrow(goal);
         if (a->surface) {
-            axis solved = a->solved == EITHER ? major_axis(*a->surface) : a->solved;
-            if (attempt % 2 && a->solved == EITHER && a->surface->x != 0 && a->surface->y != 0) {
-                solved = solved == ALONG_X ? ALONG_Y : ALONG_X;
-            }
-            position = round_along(goal, *a->surface, solved, a->noise);
+            position =
+                round_along(goal, *a->surface, axis_to_solve(a, *a->surface, attempt), a->noise);
         }
-        outcome result = try_position(m, a, position, goal, least_lift, block);
+        outcome result = try_position(m, a, position, goal, attempt, least_lift, block);
         if (result != REFUSED) {
             m->ideal = goal;
             return result == BLOCKED;

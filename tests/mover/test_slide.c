@@ -186,6 +186,14 @@ static void a_slanted_corridor_of_exactly_its_size_lets_it_through(scene *s) {
     assert_near(position_of(s, s->mover).x, 2 * position_of(s, s->mover).y, 0);
 }
 
+static void motion_along_a_snug_diagonal_corridor_is_whole(scene *s) {
+    add(s, polyline(s, {-92, -100}, {208, 200}));
+    add(s, polyline(s, {-100, -92}, {200, 208}));
+    add_mover(s, rect(s, 0, 0, 8, 8));
+    assert_int_equal(move_often(s, 100, 0.7, 0.7), 0);
+    assert_about(s, 70, 70, 100);
+}
+
 static void nothing_is_tunnelled_at_any_speed(scene *s) {
     c2d_id map = add_tiles(s, 16, "####\n");
     add(s, line(s, -40, 0, -40, 1));
@@ -478,6 +486,7 @@ int main(void) {
         scene_test(an_acute_corner_brings_any_shape_to_rest),
         scene_test(a_corridor_of_exactly_its_height_lets_it_through),
         scene_test(a_slanted_corridor_of_exactly_its_size_lets_it_through),
+        scene_test(motion_along_a_snug_diagonal_corridor_is_whole),
         scene_test(nothing_is_tunnelled_at_any_speed),
         scene_test(a_long_slide_over_many_tiles_is_whole),
         scene_test(it_slides_round_a_pillar),

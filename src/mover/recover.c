@@ -200,7 +200,7 @@ static void report_overlap(c2d_mover *m, c2d_vec direction, uint32_t state) {
 }
 
 bool c2d_recover(c2d_mover *m, double limit) {
-    overlap_source source = {{search_pieces, NULL, 0}, m, limit};
+    overlap_source source = {{.search = search_pieces}, m, limit};
     c2d_push push;
     c2d_vec2 to;
     if (limit == 0 || !c2d_find_push(&source.source, &push) ||

@@ -3,6 +3,7 @@
  * deepest at the answer so far, until none is: most pushes need one. */
 #include "query/push.h"
 
+#include "exact/doubles.h"
 #include "query/escape.h"
 #include "query/seam.h"
 
@@ -14,7 +15,7 @@ enum { MOST_PAIRS_OF_COMPOSITES = 4 * C2D_FRONTIER_CAPACITY };
 
 typedef struct solver {
     c2d_push_source *source;
-    c2d_pose pose; /* A's */
+    c2d_pose pose; /* A's, from the source's origin */
     c2d_frontier frontier;
 } solver;
 
@@ -144,7 +145,7 @@ static bool survey_pair(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     if (depth < -tolerance) {
         return true;
     }
-    s->solver->pose = a->frame.pose;
+    s->solver->pose = c2d_pose_from_origin(s->solver->source, a->frame.pose);
     if (!c2d_part_is_whole(a) && !c2d_part_is_whole(b)) {
         s->solver->frontier.most_added = MOST_PAIRS_OF_COMPOSITES;
     }
@@ -302,11 +303,18 @@ static void search_pair(c2d_push_source *source, c2d_pair_search *search) {
 static bool pair_penetrates(c2d_push_source *source, const c2d_pose *pa) {
     c2d_operands moved = *((pair_source *)source)->pair;
     moved.pa = *pa;
+    moved.pb = c2d_pose_from_origin(source, moved.pb);
     return c2d_shapes_penetrate(&moved);
 }
 
+static float exact_origin(float a, float b) { return c2d_sum_is_exact(a, -b, a - b) ? b : 0; }
+
 bool c2d_composites_collide(const c2d_operands *pair, c2d_contact *out) {
-    pair_source source = {{search_pair, c2d_has_junctions(pair) ? pair_penetrates : NULL, 0}, pair};
+    pair_source source = {
+        {.search = search_pair,
+         .penetrates = c2d_has_junctions(pair) ? pair_penetrates : NULL,
+         .origin = {exact_origin(pair->pa.x, pair->pb.x), exact_origin(pair->pa.y, pair->pb.y)}},
+        pair};
     c2d_push push;
     if (!c2d_find_push(&source.source, &push)) {
         return false;

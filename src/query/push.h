@@ -20,7 +20,14 @@ typedef struct c2d_push_source {
     bool (*penetrates)(struct c2d_push_source *source, const c2d_pose *pa);
     /* `search` may set this before each shape, to learn which one the push ends on. */
     uint64_t tag;
+    /* The poses given to `penetrates` are measured from here, which takes nothing from any pose by
+     * rounding. Floats then reach the same places wherever in the world the shapes stand. */
+    c2d_vec2 origin;
 } c2d_push_source;
+
+C2D_INLINE c2d_pose c2d_pose_from_origin(const c2d_push_source *source, c2d_pose pose) {
+    return (c2d_pose){pose.x - source->origin.x, pose.y - source->origin.y, pose.c, pose.s};
+}
 
 typedef struct c2d_push {
     c2d_vec shift;       /* -normal * depth, before rounding to float */

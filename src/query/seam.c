@@ -14,6 +14,7 @@ typedef struct touch {
 
 typedef struct touch_list {
     c2d_pair_search search;
+    const c2d_push_source *source;
     c2d_vec shift;
     double tolerance;
     const c2d_pose *moved; /* NULL, or the shifted pose, in floats */
@@ -51,8 +52,10 @@ static bool list_touch(c2d_pair_search *search, const c2d_part *a, const c2d_par
     }
     if (list->moved) {
         c2d_part moved = *a;
+        c2d_part other = *b;
         moved.frame.pose = *list->moved;
-        list->grazed = list->grazed || c2d_parts_relate(&moved, b) == C2D_PENETRATING;
+        other.frame.pose = c2d_pose_from_origin(list->source, b->frame.pose);
+        list->grazed = list->grazed || c2d_parts_relate(&moved, &other) == C2D_PENETRATING;
     }
     touch t = {.wedge = c2d_obstacle_wedge(&obstacle, list->shift, tolerance),
                .has_thin_part = !c2d_part_has_area(a) || !c2d_part_has_area(b)};
@@ -161,6 +164,7 @@ bool c2d_ends_in_seam(c2d_push_source *source, const c2d_pose *pose, c2d_vec shi
     }
     touch_list list;
     list.search = (c2d_pair_search){c2d_scope_reaching(shift, tolerance), list_touch};
+    list.source = source;
     list.shift = shift;
     list.tolerance = tolerance;
     list.moved = reached ? &moved : NULL;

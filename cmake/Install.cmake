@@ -1,4 +1,4 @@
-# Install rules. The components are the Debian packages: runtime, dev, level, level_dev and tools.
+# Install rules. Each component but the licence is a Debian package.
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/collide2d)

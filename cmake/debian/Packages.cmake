@@ -18,7 +18,7 @@ if(NOT CPACK_C2D_BUILT_FOR_DEBIAN)
   set(CPACK_INSTALL_CMAKE_PROJECTS "${tree};collide2d;ALL;/")
 endif()
 
-set(CPACK_COMPONENTS_ALL runtime dev level level_dev tools)
+set(CPACK_COMPONENTS_ALL runtime dev level level_dev tools lua)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SOURCE collide2d)
@@ -57,3 +57,5 @@ c2d_package(LEVEL_DEV libcollide2d-level-dev libdevel
   "This package holds the level library's header and static library.")
 c2d_package(TOOLS collide2d-tools devel "${level} ${same}, ${core} ${same}"
   "This package holds the collide2d program, which checks and draws levels.")
+c2d_package(LUA lua-collide2d interpreters "${level} ${same}, ${core} ${same}"
+  "This package holds the module for LuaJIT.")

@@ -32,10 +32,10 @@ C2D_INLINE float c2d_float_of_bits(uint32_t bits) {
     memcpy(&value, &bits, sizeof value);
     return value;
 }
-/* How many floats lie from one to another, neither negative. As a measure of error it is relative,
- * and becomes absolute where floats underflow. */
+/* How many floats lie from one sum of squares to another. As a measure of error it is relative. The
+ * constant makes it absolute, and under one float, for squares that underflow or are flushed. */
 C2D_INLINE int32_t c2d_floats_between(float from, float to) {
-    return (int32_t)(c2d_bits_of_float(to) - c2d_bits_of_float(from));
+    return (int32_t)(c2d_bits_of_float(to + 0x1p-100F) - c2d_bits_of_float(from + 0x1p-100F));
 }
 /* Whether a count is beyond a limit on either side of zero. */
 C2D_INLINE bool c2d_more_than(int32_t count, uint32_t limit) {

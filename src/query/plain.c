@@ -80,7 +80,7 @@ C2D_INLINE bool closely_within(float ax, float ay, float bx, float by, float r1,
     return c2d_length_sign(&between, r1, r2) <= 0;
 }
 
-/* A squared distance and a squared radius are each rounded at most four times. */
+/* A squared distance and a squared radius are each rounded at most five times. */
 enum { DOUBTFUL_FLOATS = 16 };
 
 static C2D_NOINLINE bool circles_closely(float ax, float ay, float ar, float bx, float by, float br,

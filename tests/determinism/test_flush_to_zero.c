@@ -84,10 +84,31 @@ static void yes_and_no_stay_exact_for_tiny_shapes(void **state) {
     assert_string_equal(c2d_last_error_message(), "");
 }
 
+/* The squares of the centre's coordinates are flushed, and that of the radius is not. */
+static void circles_stay_apart_when_only_some_squares_are_flushed(void **state) {
+    (void)state;
+    skip_unless_it_can_flush();
+    const float step = 0x1.Ep-64F;
+    const float radius = 0x1.1p-63F;
+    c2d_shape *circle = c2d_circle_new(0, 0, radius);
+    c2d_shape *point = c2d_point_new(0, 0);
+    flush_to_zero(true);
+    const bool said[] = {c2d_overlap(circle, NULL, point, &(c2d_pose){step, step, 1, 0}),
+                         c2d_overlap_point_circle(step, step, 0, 0, radius),
+                         c2d_overlap_circle_rect(0, 0, radius, step, step, 1, 1)};
+    flush_to_zero(false);
+    c2d_shape_release(circle);
+    c2d_shape_release(point);
+    for (size_t i = 0; i < COUNT_OF(said); i++) {
+        assert_false(said[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_scenario_gives_the_same_bits),
         cmocka_unit_test(yes_and_no_stay_exact_for_tiny_shapes),
+        cmocka_unit_test(circles_stay_apart_when_only_some_squares_are_flushed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -84,6 +84,20 @@ static double side_separation(const c2d_difference *d, const c2d_side *side) {
     return area / c2d_length(side->direction);
 }
 
+/* The squared distance from the origin to the current side. That to its line would be least at the
+ * same side, but sides that are nearly in line tie in it however far they are from the contact. */
+static double squared_side_distance(const c2d_difference *d) {
+    const c2d_side *side = &d->side;
+    if (d->endless) {
+        double separation = side_separation(d, side);
+        return separation * separation;
+    }
+    double area = c2d_cross(side->direction, side->start.at);
+    double beyond = c2d_max(c2d_dot(side->direction, side->start.at), 0) +
+                    c2d_min(c2d_dot(side->direction, side->end.at), 0);
+    return (area * area + beyond * beyond) / c2d_dot(side->direction, side->direction);
+}
+
 static c2d_axis axis_of_side(const c2d_difference *d, const c2d_side *side, c2d_relation relation) {
     c2d_vec normal = c2d_left(c2d_unit(side->direction));
     double separation = side_separation(d, side) - d->radius;
@@ -123,15 +137,15 @@ static c2d_axis walk_to_axis(const c2d_part *a, const c2d_part *b) {
                               c2d_relation_of(c2d_corner_offset(&d, &nearest, no_shift)));
     }
     c2d_side shallowest = {0};
-    double least_depth = INFINITY;
+    double least_square = INFINITY;
     int least_offset = 2;
     while (c2d_difference_step(&d)) {
         const c2d_side *side = &d.side;
         int height = c2d_side_height(&d, no_shift);
         if (height > 0) {
-            double depth = -side_separation(&d, side);
-            if (depth < least_depth) {
-                least_depth = depth;
+            double square = squared_side_distance(&d);
+            if (square < least_square) {
+                least_square = square;
                 shallowest = *side;
             }
             continue;
@@ -151,8 +165,8 @@ static c2d_axis walk_to_axis(const c2d_part *a, const c2d_part *b) {
     if (least_offset < 2) {
         return axis_of_corner(&d, nearest, c2d_relation_of(least_offset));
     }
-    return least_depth < INFINITY ? axis_of_side(&d, &shallowest, C2D_PENETRATING)
-                                  : axis_of_crossing_lines(b);
+    return least_square < INFINITY ? axis_of_side(&d, &shallowest, C2D_PENETRATING)
+                                   : axis_of_crossing_lines(b);
 }
 
 static c2d_axis find_axis(const c2d_part *a, const c2d_part *b, bool only_overlap) {

@@ -192,8 +192,11 @@ static bool axis_at(c2d_supports *s, const chord *c, c2d_axis *out) {
         out->feature_b = (c2d_feature){c2d_vertex_of_stored(s->b, e->b), false};
     } else {
         out->normal = c2d_neg(c2d_support_normal(s, e, &c->to));
-        out->feature_a = c2d_support_feature(s->a, e->a, out->normal);
-        out->feature_b = c2d_support_feature(s->b, e->b, c2d_neg(out->normal));
+        /* Sides that are nearly in line tie in depth, and only one has the origin's foot on it. */
+        s->failed |= c2d_cross(out->normal, e->at) < -s->margin ||
+                     c2d_cross(out->normal, c->to.at) > s->margin;
+        out->feature_a = c2d_support_feature(s->a, e->a, c->to.a, out->normal);
+        out->feature_b = c2d_support_feature(s->b, e->b, c->to.b, c2d_neg(out->normal));
     }
     out->separation = c2d_dot(out->normal, e->at) - s->radius;
     out->relation = out->separation > 0 ? C2D_APART : C2D_PENETRATING;
@@ -280,8 +283,8 @@ static entry enter_at(c2d_supports *s, const chord *c, c2d_vec forward) {
     if (left > 0 && right < 0) {
         found.sharpness = -c2d_dot(normal, forward);
         found.distance = -(c2d_dot(normal, c->from.at) + s->radius) / found.sharpness;
-        found.impact.feature_a = c2d_support_feature(s->a, c->from.a, c2d_neg(normal));
-        found.impact.feature_b = c2d_support_feature(s->b, c->from.b, normal);
+        found.impact.feature_a = c2d_support_feature(s->a, c->from.a, c->to.a, c2d_neg(normal));
+        found.impact.feature_b = c2d_support_feature(s->b, c->from.b, c->to.b, normal);
     } else {
         /* A chord that lies along the path may stop short of the tip of a sliver. */
         s->failed |= !(c2d_dot(normal, forward) < -0x1p-8);

@@ -106,8 +106,12 @@ c2d_vec c2d_support_normal(c2d_supports *s, const c2d_extreme *from, const c2d_e
     const c2d_part *other = on_b ? s->a : s->b;
     if (other->count > 1) {
         c2d_vec facing = in_frame_of(other, c2d_neg(outward));
-        s->failed |= !is_extreme(other, facing, on_b ? from->a : from->b) ||
-                     (on_b && from->a != to->a && !is_extreme(other, facing, to->a));
+        s->failed |= !is_extreme(other, facing, on_b ? from->a : from->b);
+        if (on_b && from->a != to->a) {
+            s->failed |= !is_extreme(other, facing, to->a) ||
+                         c2d_vertex_of_stored(other, to->a) !=
+                             c2d_part_next(other, c2d_vertex_of_stored(other, from->a));
+        }
     }
     return c2d_unit(on_b ? outward : c2d_neg(outward));
 }
@@ -117,10 +121,11 @@ static bool faces_squarely(const c2d_part *part, uint32_t edge, c2d_vec directio
     return fabs(c2d_dot(along, direction)) < 0x1p-48 * c2d_cross(direction, along);
 }
 
-c2d_feature c2d_support_feature(const c2d_part *part, uint32_t stored, c2d_vec direction) {
-    uint32_t vertex = c2d_vertex_of_stored(part, stored);
-    if (part->count == 1) {
-        return (c2d_feature){0, false};
+c2d_feature c2d_support_feature(const c2d_part *part, uint32_t from, uint32_t to,
+                                c2d_vec direction) {
+    uint32_t vertex = c2d_vertex_of_stored(part, from);
+    if (part->count == 1 || from != to) {
+        return (c2d_feature){vertex, from != to};
     }
     uint32_t previous = c2d_part_previous(part, vertex);
     if (faces_squarely(part, previous, direction)) {

@@ -38,8 +38,11 @@ c2d_extreme c2d_support(c2d_supports *s, c2d_vec direction, const c2d_extreme *f
  * lie on, taken from a part's own edge. */
 c2d_vec c2d_support_normal(c2d_supports *s, const c2d_extreme *from, const c2d_extreme *to);
 
-/* What a part shows in a direction, given its stored point that is furthest that way. */
-c2d_feature c2d_support_feature(const c2d_part *part, uint32_t stored, c2d_vec direction);
+/* What a part shows in a direction, given its stored points at the two ends of that side. If they
+ * differ it is their edge, even one not quite square on, since the contact may be anywhere on it.
+ */
+c2d_feature c2d_support_feature(const c2d_part *part, uint32_t from, uint32_t to,
+                                c2d_vec direction);
 
 /* The vertex number of a stored point, and the reverse. */
 C2D_INLINE uint32_t c2d_vertex_of_stored(const c2d_part *part, uint32_t stored) {

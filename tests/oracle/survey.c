@@ -87,10 +87,10 @@ static void run_pair(tally *t, oracle_kind a, oracle_kind b, oracle_regime regim
     size_t placings = (size_t)fmin(2 + sqrt((double)cases), MOST_PLACINGS);
     for (size_t done = 0; done < cases; done += placings) {
         oracle_case c;
-        oracle_case_init(&c, &t->random, a, b, regime);
+        (t->survey->init ? t->survey->init : oracle_case_init)(&c, &t->random, a, b, regime);
         c.upright = t->survey->upright;
         for (size_t i = 0; i < placings; i++) {
-            oracle_case_place(&c, t->survey->moving);
+            (t->survey->place ? t->survey->place : oracle_case_place)(&c, t->survey->moving);
             const char *fault = t->survey->check(&c);
             if (fault || c2d_last_error() != C2D_OK) {
                 record(t, &c, fault ? fault : "the library reported an error");

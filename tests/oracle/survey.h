@@ -16,6 +16,9 @@ typedef struct oracle_survey {
     uint32_t kinds_a, kinds_b; /* a bit for each oracle_kind; 0 is all but ORACLE_RAY_START */
     uint32_t regimes;          /* a bit for each oracle_regime; 0 is all */
     bool moving, upright;
+    /* NULL, or what to call for oracle_case_init() and oracle_case_place(). */
+    void (*init)(oracle_case *c, rng *random, oracle_kind a, oracle_kind b, oracle_regime regime);
+    void (*place)(oracle_case *c, bool moving);
 } oracle_survey;
 
 enum {

@@ -1,5 +1,9 @@
+add_library(c2d_checks STATIC checks.c)
+c2d_target_defaults(c2d_checks)
+target_link_libraries(c2d_checks PUBLIC c2d_oracle PkgConfig::CMOCKA)
+
 foreach(name exact_overlap exact_lengths exact_sweeps pitfalls properties query_table seams)
-  c2d_add_test(${name} SOURCES test_${name}.c LIBRARIES c2d_oracle EACH_SIMD)
+  c2d_add_test(${name} SOURCES test_${name}.c LIBRARIES c2d_checks EACH_SIMD)
 endforeach()
 target_compile_definitions(test_pitfalls PRIVATE
   PITFALLS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/pitfalls.txt")

@@ -1,24 +1,7 @@
 /* Overlap and penetration against the oracle. */
-#include "query/verdicts.h"
+#include "query/checks.h"
 
 #include "oracle/relations.h"
-
-static const char *compare_relation(const oracle_case *c, oracle_relation relation) {
-    bool overlap = relation != ORACLE_APART;
-    bool penetrate = relation == ORACLE_PENETRATING;
-    if (c2d_overlap(OPERANDS(c)) != overlap || c2d_overlap(SWAPPED_OPERANDS(c)) != overlap) {
-        return overlap ? "an overlap is missed" : "shapes that are apart overlap";
-    }
-    if (c2d_penetrates(OPERANDS(c)) != penetrate ||
-        c2d_penetrates(SWAPPED_OPERANDS(c)) != penetrate) {
-        return penetrate ? "a penetration is missed" : "there is a false penetration";
-    }
-    return NULL;
-}
-
-static const char *check_relation(oracle_case *c) {
-    return compare_relation(c, oracle_relate(c->a.body, c->b.body));
-}
 
 static void overlap_and_penetration_are_exact(void **state) {
     (void)state;

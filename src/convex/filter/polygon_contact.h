@@ -43,12 +43,21 @@ C2D_INLINE bool c2d_faces_span(const c2d_view *view, const c2d_incidence *incide
     return c2d_minf(parallel ? first : deeper, span - (parallel ? last : deeper)) > view->error;
 }
 
+/* Whether a point, as (height, progress) in both pairs, is as deep as the gap and beside the
+ * reference edge. Among edges that are nearly in line, floats may choose a reference or an incident
+ * edge that is not at the contact, and then it is not. */
+C2D_INLINE bool c2d_is_at_contact(const c2d_view *view, c2d_f4 point, float gap, float span) {
+    c2d_f4 excess =
+        c2d_f4_sub(c2d_f4_xor(point, c2d_f4_set(0, 0, 0, -0.0F)), c2d_f4_set(gap, span, gap, 0));
+    return c2d_f4_all(c2d_f4_at_most(excess, c2d_f4_splat(view->error)));
+}
+
 /* Finishes a contact on a reference edge whose `gap` is less than the radius. */
 C2D_INLINE bool c2d_write_clipped_contact(const c2d_view *view, c2d_edge_choice edge, float gap,
                                           c2d_contact *out) {
     c2d_incidence incident = c2d_incidence_on(view, edge);
     float span = c2d_lane_length(view, edge.which, edge.lane);
-    if (C2D_UNLIKELY(!c2d_view_is_precise(view) || gap >= view->radius - view->error) ||
+    if (C2D_UNLIKELY(!c2d_view_is_precise(view) || gap >= view->radius - 2 * view->error) ||
         (gap >= -view->error && !c2d_faces_span(view, &incident, span))) {
         return false;
     }
@@ -68,6 +77,9 @@ C2D_INLINE bool c2d_write_clipped_contact(const c2d_view *view, c2d_edge_choice 
 
     c2d_f4 ends = c2d_f4_add(start, c2d_f4_mul(places, along));
     c2d_f4 deeper = c2d_f4_low_halves(ends, ends);
+    if (C2D_UNLIKELY(!c2d_is_at_contact(view, deeper, gap, span))) {
+        return false;
+    }
     c2d_f4 distinct = c2d_f4_less(c2d_f4_splat(view->error),
                                   c2d_f4_abs(c2d_f4_sub(places, c2d_f4_swap_halves(places))));
     c2d_f4 kept =

@@ -1,0 +1,1 @@
+c2d_add_test(awkward_pairs SOURCES test_awkward_pairs.c awkward.c LIBRARIES c2d_checks EACH_SIMD)

@@ -1,0 +1,84 @@
+/* The filters and searches against the oracle, on the pairs that their arguments find hardest. */
+#include "query/checks.h"
+
+#include "convex/awkward.h"
+
+static void assert_awkward_pairs_pass(oracle_survey survey) {
+    survey.long_cases = 50 * survey.quick_cases;
+    survey.kinds_a = survey.kinds_a ? survey.kinds_a : ORACLE_CONVEX_KINDS;
+    survey.kinds_b = ORACLE_CONVEX_KINDS;
+    survey.regimes = 1 << ORACLE_RANDOM | 1 << ORACLE_GRAZING | 1 << ORACLE_NUDGED |
+                     1 << ORACLE_TINY | 1 << ORACLE_STRETCHED;
+    survey.init = awkward_init;
+    survey.place = awkward_place;
+    assert_survey_passes(survey);
+}
+
+static void overlap_is_exact(void **state) {
+    (void)state;
+    assert_awkward_pairs_pass(
+        (oracle_survey){"awkward overlap", check_relation, .quick_cases = 3e4});
+}
+
+static void contacts_are_within_tolerance(void **state) {
+    (void)state;
+    assert_awkward_pairs_pass(
+        (oracle_survey){"awkward contacts", check_contact, .quick_cases = 2e4});
+}
+
+static void distances_are_within_tolerance(void **state) {
+    (void)state;
+    assert_awkward_pairs_pass(
+        (oracle_survey){"awkward distance", check_distance, .quick_cases = 1e4});
+}
+
+static void rays_find_the_first_touch(void **state) {
+    (void)state;
+    assert_awkward_pairs_pass((oracle_survey){"awkward rays", check_ray, .quick_cases = 3e4,
+                                              .kinds_a = 1 << ORACLE_RAY_START, .moving = true});
+}
+
+static void sweeps_find_the_first_touch(void **state) {
+    (void)state;
+    assert_awkward_pairs_pass((oracle_survey){"awkward sweeps", check_touching_sweep,
+                                              .quick_cases = 1e4, .moving = true});
+}
+
+static void penetrating_sweeps_let_grazes_pass(void **state) {
+    (void)state;
+    assert_awkward_pairs_pass((oracle_survey){"awkward penetrating sweeps", check_penetrating_sweep,
+                                              .quick_cases = 5e3, .moving = true});
+}
+
+/* The faces differ by more than rounding and by less than a search can see, and each
+ * overhangs the other. */
+static void faces_that_are_all_but_parallel_meet_where_both_are(void **state) {
+    (void)state;
+    c2d_shape *rect = c2d_rect_from_corners(-4, 2, 4, 3);
+    for (int exponent = -52; exponent < -38; exponent++) {
+        for (int turn = 0; turn < 4; turn++) {
+            float tilt = ldexpf(turn & 1 ? 1 : -1, exponent);
+            float x = turn & 2 ? 6 : -6;
+            c2d_shape *capsule = c2d_capsule_new(x - 4, -tilt, x + 4, tilt, 1);
+            c2d_hit hit;
+            assert_true(c2d_sweep(capsule, NULL, 0, 2, rect, NULL, 0, &hit));
+            assert_near(hit.point.x, x / 2, 1.0001);
+            assert_near(hit.point.y, 2, 1e-4);
+            c2d_shape_release(capsule);
+        }
+    }
+    c2d_shape_release(rect);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(overlap_is_exact),
+        cmocka_unit_test(contacts_are_within_tolerance),
+        cmocka_unit_test(distances_are_within_tolerance),
+        cmocka_unit_test(rays_find_the_first_touch),
+        cmocka_unit_test(sweeps_find_the_first_touch),
+        cmocka_unit_test(penetrating_sweeps_let_grazes_pass),
+        cmocka_unit_test(faces_that_are_all_but_parallel_meet_where_both_are),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

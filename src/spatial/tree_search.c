@@ -108,7 +108,7 @@ C2D_INLINE c2d_f8 path_keys(const c2d_tree_node *node, const slabs *s) {
     c2d_f8 leave = c2d_f8_min(crossing(node, s->entry_x ^ opposite, s->far_x, s->per_x),
                               crossing(node, s->entry_y ^ opposite, s->far_y, s->per_y));
     enter = c2d_f8_max(enter, c2d_f8_splat(AT_ONCE));
-    c2d_f8 missed = c2d_f8_less(c2d_f8_add(leave, c2d_f8_splat(0x1p-18F)), enter);
+    c2d_f8 missed = c2d_f8_less(c2d_f8_mul(leave, c2d_f8_splat(1 + 0x1p-18F)), enter);
     return c2d_f8_max(enter, c2d_f8_and(missed, c2d_f8_splat(NEVER)));
 }
 

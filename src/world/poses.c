@@ -149,8 +149,8 @@ C2D_INLINE bool is_plainly_valid(c2d_f4 pose) {
 
 static bool check_move(const char *function, const c2d_world *world, c2d_id id,
                        const c2d_pose *pose, c2d_pose *out) {
-    return c2d_world_check_changeable(function, world) && c2d_world_check_id(function, world, id) &&
-           c2d_check_pose(function, "pose", pose, out);
+    return c2d_world_check_changeable(function, world) && world &&
+           c2d_world_check_id(function, world, id) && c2d_check_pose(function, "pose", pose, out);
 }
 
 bool c2d_world_set_pose(c2d_world *world, c2d_id id, const c2d_pose *pose) {

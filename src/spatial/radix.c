@@ -36,17 +36,21 @@ static void deal_keys(void *job, uint32_t task) {
     }
 }
 
+static void counts_to_places(pass p) {
+    uint32_t total = 0;
+    for (uint32_t digit = 0; digit < p.buckets; digit++) {
+        uint32_t task = 0;
+        do {
+            uint32_t count = p.places[task][digit];
+            p.places[task][digit] = total;
+            total += count;
+        } while (++task != p.split.tasks);
+    }
+}
+
 static void run_pass(pass *p, const c2d_workers *workers) {
     c2d_run_tasks(workers, count_digits, p, p->split.tasks);
-    uint32_t total = 0;
-    for (uint32_t digit = 0, buckets = p->buckets, tasks = p->split.tasks; digit < buckets;
-         digit++) {
-        for (uint32_t task = 0; task < tasks; task++) {
-            uint32_t count = p->places[task][digit];
-            p->places[task][digit] = total;
-            total += count;
-        }
-    }
+    counts_to_places(*p);
     c2d_run_tasks(workers, deal_keys, p, p->split.tasks);
 }
 

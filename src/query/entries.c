@@ -46,9 +46,10 @@ static bool cast_at_part(c2d_search *search, const c2d_part *part) {
 static bool find_next_entry(cast *c, const c2d_placed *target) {
     c->first.found = false;
     c->start = c->behind ? c->behind->estimate : 0;
-    c->search = (c2d_search){.scope = {c->motion, c2d_clamp(1 - c->start + 0x1p-50, 0, 1)},
-                             .probe = c->point,
-                             .visit = cast_at_part};
+    c->search = (c2d_search){
+        .scope = {.motion = c->motion, .limit = c2d_clamp(1 - c->start + 0x1p-50, 0, 1)},
+        .probe = c->point,
+        .visit = cast_at_part};
     if (c->behind) {
         double error;
         c2d_vec from = c2d_mark_position(&c->ruler, c->behind, &error);

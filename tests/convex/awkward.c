@@ -133,6 +133,7 @@ static float in_range(double value) { return (float)c2d_clamp(value, -1e9, 1e9);
 void awkward_place(oracle_case *c, bool moving) {
     rng *random = c->random;
     bool any_speed = moving && one_in(random, 3);
+    c->upright = one_in(random, 4); /* which leaves level needles all but parallel */
     oracle_case_place(c, moving && !any_speed);
     if (any_speed) {
         c2d_vec way = any_direction(random);

@@ -1,7 +1,9 @@
 /* The filters and searches against the oracle, on the pairs that their arguments find hardest. */
 #include "query/checks.h"
 
+#include "base/cpu.h"
 #include "convex/awkward.h"
+#include "shape/shape.h"
 
 static void assert_awkward_pairs_pass(oracle_survey survey) {
     survey.long_cases = 50 * survey.quick_cases;
@@ -50,6 +52,43 @@ static void penetrating_sweeps_let_grazes_pass(void **state) {
                                               .quick_cases = 5e3, .moving = true});
 }
 
+typedef struct answers {
+    uint32_t said[5];
+    float distance;
+    c2d_contact contact;
+    c2d_nearest nearest;
+    c2d_hit ray, sweep;
+} answers;
+
+static answers answers_on(const oracle_case *c, uint32_t simd_level) {
+    answers out = {0};
+    const c2d_pose *from = &c->a.storage;
+    c2d_vec2 d = c->motion;
+    c->a.shape->convex.simd = c->b.shape->convex.simd = (uint8_t)simd_level;
+    out.said[0] = c2d_overlap(OPERANDS(c));
+    out.said[1] = c2d_penetrates(OPERANDS(c));
+    out.said[2] = c2d_collide(OPERANDS(c), &out.contact);
+    out.said[3] = c2d_raycast(c->b.shape, c->b.pose, from->x, from->y, d.x, d.y, &out.ray);
+    out.said[4] = c2d_sweep(c->a.shape, c->a.pose, d.x, d.y, c->b.shape, c->b.pose, 0, &out.sweep);
+    out.distance = c2d_distance(OPERANDS(c), &out.nearest);
+    return out;
+}
+
+static const char *check_same_bits(oracle_case *c) {
+    answers scalar = answers_on(c, 0);
+    answers best = answers_on(c, c2d_simd_level());
+    return memcmp(&scalar, &best, sizeof best) == 0 ? NULL : "the scalar kernels give other bits";
+}
+
+static void each_instruction_set_gives_the_same_bits(void **state) {
+    (void)state;
+    if (c2d_simd_level() == 0) {
+        skip();
+    }
+    assert_awkward_pairs_pass(
+        (oracle_survey){"awkward bits", check_same_bits, .quick_cases = 3e4, .moving = true});
+}
+
 /* The faces differ by more than rounding and by less than a search can see, and each
  * overhangs the other. */
 static void faces_that_are_all_but_parallel_meet_where_both_are(void **state) {
@@ -78,6 +117,7 @@ int main(void) {
         cmocka_unit_test(rays_find_the_first_touch),
         cmocka_unit_test(sweeps_find_the_first_touch),
         cmocka_unit_test(penetrating_sweeps_let_grazes_pass),
+        cmocka_unit_test(each_instruction_set_gives_the_same_bits),
         cmocka_unit_test(faces_that_are_all_but_parallel_meet_where_both_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -148,10 +148,18 @@ static bool leads_on(c2d_mover *m, const course *c, const c2d_surface *surface) 
     return moved || lands_on(m, c, surface, kind);
 }
 
-/* One way round a corner may be shut by something that the leg only grazed. */
+/* One way round a corner may be shut by something that the leg only grazed. And the very end of a
+ * one-way surface seems to pinch a mover against a wall that it is free to slide down. */
 static void take_open_fork(c2d_mover *m, const course *c, c2d_block *block) {
-    if (block->forked && !leads_on(m, c, &block->surface) && leads_on(m, c, &block->other)) {
+    if (!block->forked && !(block->pinched && (c2d_is_one_way(&block->surface.piece) ||
+                                               c2d_is_one_way(&block->other.piece)))) {
+        return;
+    }
+    if (leads_on(m, c, &block->surface)) {
+        block->pinched = false;
+    } else if (leads_on(m, c, &block->other)) {
         block->surface = block->other;
+        block->pinched = false;
     }
 }
 

@@ -247,11 +247,19 @@ static bool walk_and_fly(c2d_mover *m, c2d_vec motion, c2d_surface *floor) {
     if (grounded && c2d_dot(motion, up) < 0) {
         c2d_report_contact(m, floor, C2D_ON_FLOOR);
     }
+    c2d_mark takeoff = c2d_mover_mark(m);
     for (int landing = 0; landing < MAX_LANDINGS; landing++) {
         if (!grounded && !c2d_slide(m, &motion, floor)) {
             return false;
         }
         gait g = gait_of(motion, up, floor);
+        /* A walk from which it fell back to where it began would be taken again for ever. */
+        if (landing > 0 && !m->bounced && g.run > 0 &&
+            c2d_dot(c2d_moved_since(m, &takeoff), g.ahead) <= 0 &&
+            c2d_dot(c2d_moved_since(m, &takeoff), up) >= -m->snap_distance) {
+            return true;
+        }
+        takeoff = c2d_mover_mark(m);
         if (walk(m, &g)) {
             return true;
         }

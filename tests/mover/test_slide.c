@@ -418,6 +418,14 @@ static void a_one_way_platform_stops_only_from_its_side(scene *s) {
     assert_every_normal(s, 0, 1);
 }
 
+static void the_end_of_a_one_way_platform_does_not_pin_it_to_a_wall(scene *s) {
+    add(s, rect(s, 8, 0, 16, 8));
+    add_one_way(s, rect(s, 8, -8, 16, 0), 0, 1);
+    add_mover(s, rect(s, 0, 0, 8, 8));
+    move(s, 4, -2);
+    assert_at(s, 0, -2);
+}
+
 static void a_one_way_wall_is_a_valve(scene *s) {
     add_one_way(s, rect(s, 10, -20, 14, 20), 1, 0);
     add_mover(s, circle(s, 0, 0, 2));
@@ -502,6 +510,7 @@ int main(void) {
         scene_test(a_push_out_never_leads_through_a_wall),
         scene_test(a_mover_buried_in_tiles_leaves_across_their_seams),
         scene_test(a_one_way_platform_stops_only_from_its_side),
+        scene_test(the_end_of_a_one_way_platform_does_not_pin_it_to_a_wall),
         scene_test(a_one_way_wall_is_a_valve),
         scene_test(gaps_are_entered_from_above_only_if_asked),
         scene_test(a_dry_run_gives_the_same_result_and_changes_nothing),

@@ -8,7 +8,7 @@
 static void assert_awkward_pairs_pass(oracle_survey survey) {
     survey.long_cases = 50 * survey.quick_cases;
     survey.kinds_a = survey.kinds_a ? survey.kinds_a : ORACLE_CONVEX_KINDS;
-    survey.kinds_b = ORACLE_CONVEX_KINDS;
+    survey.kinds_b = survey.kinds_b ? survey.kinds_b : ORACLE_CONVEX_KINDS;
     survey.regimes = 1 << ORACLE_RANDOM | 1 << ORACLE_GRAZING | 1 << ORACLE_NUDGED |
                      1 << ORACLE_TINY | 1 << ORACLE_STRETCHED;
     survey.init = awkward_init;
@@ -26,6 +26,9 @@ static void contacts_are_within_tolerance(void **state) {
     (void)state;
     assert_awkward_pairs_pass(
         (oracle_survey){"awkward contacts", check_contact, .quick_cases = 2e4});
+    assert_awkward_pairs_pass((oracle_survey){"awkward boxes", check_contact, .quick_cases = 1e4,
+                                              .kinds_a = 1 << ORACLE_RECT,
+                                              .kinds_b = 1 << ORACLE_RECT});
 }
 
 static void distances_are_within_tolerance(void **state) {

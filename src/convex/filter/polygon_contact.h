@@ -52,9 +52,10 @@ C2D_INLINE bool c2d_is_at_contact(const c2d_view *view, c2d_f4 point, float gap,
     return c2d_f4_all(c2d_f4_at_most(excess, c2d_f4_splat(view->error)));
 }
 
-/* Finishes a contact on a reference edge whose `gap` is less than the radius. */
+/* Finishes a contact on a reference edge whose `gap` is less than the radius. A box has no edges
+ * that are nearly in line, so the point of two `boxes` needs no check. */
 C2D_INLINE bool c2d_write_clipped_contact(const c2d_view *view, c2d_edge_choice edge, float gap,
-                                          c2d_contact *out) {
+                                          bool boxes, c2d_contact *out) {
     c2d_incidence incident = c2d_incidence_on(view, edge);
     float span = c2d_lane_length(view, edge.which, edge.lane);
     if (C2D_UNLIKELY(!c2d_view_is_precise(view) || gap >= view->radius - 2 * view->error) ||
@@ -77,7 +78,7 @@ C2D_INLINE bool c2d_write_clipped_contact(const c2d_view *view, c2d_edge_choice 
 
     c2d_f4 ends = c2d_f4_add(start, c2d_f4_mul(places, along));
     c2d_f4 deeper = c2d_f4_low_halves(ends, ends);
-    if (C2D_UNLIKELY(!c2d_is_at_contact(view, deeper, gap, span))) {
+    if (C2D_UNLIKELY(!boxes && !c2d_is_at_contact(view, deeper, gap, span))) {
         return false;
     }
     c2d_f4 distinct = c2d_f4_less(c2d_f4_splat(view->error),
@@ -109,8 +110,8 @@ C2D_INLINE c2d_verdict c2d_polygons_contact(const c2d_view *view, c2d_contact *o
         return (c2d_verdict){true, false};
     }
     float gap = c2d_f8_greatest(widest);
-    return (c2d_verdict){c2d_write_clipped_contact(view, c2d_choose_edge(gaps, gap), gap, out),
-                         true};
+    return (c2d_verdict){
+        c2d_write_clipped_contact(view, c2d_choose_edge(gaps, gap), gap, false, out), true};
 }
 
 C2D_INLINE c2d_verdict c2d_boxes_contact(const c2d_view *view, c2d_contact *out) {
@@ -124,7 +125,8 @@ C2D_INLINE c2d_verdict c2d_boxes_contact(const c2d_view *view, c2d_contact *out)
     /* A box's edges face -y, +x, +y and -x. */
     uint32_t negative = c2d_f4_bits(c2d_view_seen(view)) >> axis & 1;
     c2d_edge_choice edge = {axis / 2, (1 + axis % 2 + 2 * negative) % 4};
-    return (c2d_verdict){c2d_write_clipped_contact(view, edge, c2d_f4_lane(widest, 0), out), true};
+    return (c2d_verdict){c2d_write_clipped_contact(view, edge, c2d_f4_lane(widest, 0), true, out),
+                         true};
 }
 
 #endif

@@ -32,14 +32,16 @@ C2D_INLINE float c2d_float_of_bits(uint32_t bits) {
     memcpy(&value, &bits, sizeof value);
     return value;
 }
-/* How many floats lie from one sum of squares to another. As a measure of error it is relative. The
- * constant makes it absolute, and under one float, for squares that underflow or are flushed. */
-C2D_INLINE int32_t c2d_floats_between(float from, float to) {
-    return (int32_t)(c2d_bits_of_float(to + 0x1p-100F) - c2d_bits_of_float(from + 0x1p-100F));
+/* Whether more than a number of floats lie between two sums of squares, which is a relative measure
+ * of their difference. One of them must be at least 2^-95, so that what underflowed, or was flushed
+ * to zero, comes to less than a float. Their bits do this off the busy floating-point units. */
+C2D_INLINE bool c2d_squares_differ(float a, float b, uint32_t floats) {
+    uint32_t a_bits = c2d_bits_of_float(a);
+    uint32_t b_bits = c2d_bits_of_float(b);
+    return a_bits - b_bits + floats > 2 * floats && (a_bits | b_bits) >= 1U << 28;
 }
-/* Whether a count is beyond a limit on either side of zero. */
-C2D_INLINE bool c2d_more_than(int32_t count, uint32_t limit) {
-    return (uint32_t)count + limit > 2 * limit;
+C2D_INLINE bool c2d_square_is_less(float a, float b) {
+    return (c2d_bits_of_float(a) - c2d_bits_of_float(b)) >> 31;
 }
 
 C2D_INLINE c2d_vec c2d_widen(c2d_vec2 a) { return (c2d_vec){a.x, a.y}; }

@@ -25,17 +25,25 @@ typedef enum course { ONE_HILL, RISES, FALLS } course;
 /* Heights round a convex polygon rise once and fall once. From a start that is rising, the top
  * comes after every rising point that is no lower; from one that is falling, also after every
  * lower. */
-C2D_INLINE uint32_t bisect_for_extreme(const c2d_part *part, c2d_vec direction, uint32_t start,
-                                       uint32_t edges, course from_start) {
+C2D_INLINE uint32_t narrow_to_extreme(const c2d_part *part, c2d_vec direction, uint32_t start,
+                                      uint32_t edges, course from_start) {
     c2d_vec first = c2d_widen(part->points[start]);
     uint32_t low = 0;
-    for (uint32_t left = edges + 1; left > 1; left -= left / 2) {
-        uint32_t i = wrap(start + low + left / 2 - 1, part->count);
-        bool rising = c2d_dot(direction, stored_edge(part, i)) > 0;
-        double height = c2d_dot(direction, c2d_sub(c2d_widen(part->points[i]), first));
-        bool before_top = from_start == FALLS ? rising | (height <= 0)
-                                              : rising & ((height >= 0) | (from_start == ONE_HILL));
-        low += left / 2 & (0 - (uint32_t)before_top);
+    /* Three probes at a time: they run side by side, where halvings would wait for each other. */
+    for (uint32_t left = edges + 1; left > 1;) {
+        left = (left + 3) / 4;
+        uint32_t passed = 0;
+        for (uint32_t probe = 1; probe <= 3; probe++) {
+            uint32_t step = low + probe * left - 1;
+            uint32_t i = wrap(start + (step < edges ? step : 0), part->count);
+            bool rising = c2d_dot(direction, stored_edge(part, i)) > 0;
+            double height = c2d_dot(direction, c2d_sub(c2d_widen(part->points[i]), first));
+            bool before_top = from_start == FALLS
+                                  ? rising | (height <= 0)
+                                  : rising & ((height >= 0) | (from_start == ONE_HILL));
+            passed += before_top & (step < edges);
+        }
+        low += passed * left;
     }
     return wrap(start + low, part->count);
 }
@@ -71,12 +79,12 @@ C2D_INLINE uint32_t extreme_of(c2d_supports *s, const c2d_part *part, c2d_vec wo
     if (from) {
         uint32_t start = part->mirrored ? *to : *from;
         uint32_t end = part->mirrored ? *from : *to;
-        found = bisect_for_extreme(part, direction, start,
-                                   wrap(end + part->count - start, part->count), ONE_HILL);
+        found = narrow_to_extreme(part, direction, start,
+                                  wrap(end + part->count - start, part->count), ONE_HILL);
     } else if (c2d_dot(direction, stored_edge(part, 0)) > 0) {
-        found = bisect_for_extreme(part, direction, 0, part->count, RISES);
+        found = narrow_to_extreme(part, direction, 0, part->count, RISES);
     } else {
-        found = bisect_for_extreme(part, direction, 0, part->count, FALLS);
+        found = narrow_to_extreme(part, direction, 0, part->count, FALLS);
     }
     s->failed |= !is_extreme(part, direction, found);
     return found;

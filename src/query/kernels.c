@@ -32,7 +32,7 @@ C2D_INLINE bool open_poses(c2d_view *view, PAIR, int how) {
 }
 
 C2D_INLINE bool open_view(c2d_view *view, PAIR, int how) {
-    return open_poses(view, a, pa, b, pb, how) && c2d_view_centres(view, 0);
+    return open_poses(view, a, pa, b, pb, how) && c2d_view_centres(view, C2D_NO_EXTRA);
 }
 
 /* A shape at rest on a floor ties every frame, so flush shapes are tried before the general path.
@@ -194,7 +194,7 @@ static bool overlap_boxes(PAIR, bool penetrating) {
         if (c2d_view_is_unrotated(&view)) {
             return c2d_unrotated_boxes_overlap(&view, penetrating);
         }
-        if (C2D_LIKELY(c2d_view_centres(&view, 0) && c2d_boxes_overlap(&view).sure)) {
+        if (C2D_LIKELY(c2d_view_centres(&view, C2D_NO_EXTRA) && c2d_boxes_overlap(&view).sure)) {
             return c2d_boxes_overlap(&view).hit;
         }
     }

@@ -102,10 +102,9 @@ C2D_INLINE bool circles_overlap(float ax, float ay, float ar, float bx, float by
     /* One sum vouches for all six numbers, unless they are near the limit. */
     float size = (ax * ax + ay * ay) + (square + squared_radius);
     uint32_t signs = (c2d_bits_of_float(ar) | c2d_bits_of_float(br)) & 0x80000000U;
-    int32_t apart = c2d_floats_between(squared_radius, square);
     if (C2D_LIKELY((c2d_bits_of_float(size) | signs) < c2d_bits_of_float(4e17F) &&
-                   c2d_more_than(apart, DOUBTFUL_FLOATS))) {
-        return apart < 0;
+                   c2d_squares_differ(square, squared_radius, DOUBTFUL_FLOATS))) {
+        return c2d_square_is_less(square, squared_radius);
     }
     return circles_closely(ax, ay, ar, bx, by, br, kind_a, CIRCLE);
 }
@@ -178,13 +177,12 @@ bool c2d_overlap_circle_rect(float ax, float ay, float ar, float bx, float by, f
     c2d_f4 gap =
         c2d_f4_min(c2d_f4_max(c2d_f4_min(gaps, other), c2d_f4_splat(0)), c2d_f4_max(gaps, other));
     c2d_f4 squares = c2d_f4_mul(gap, gap);
-    int32_t apart = c2d_floats_between(
-        ar * ar, c2d_f4_lane(c2d_f4_add(squares, c2d_f4_swap_pairs(squares)), 0));
+    float square = c2d_f4_lane(c2d_f4_add(squares, c2d_f4_swap_pairs(squares)), 0);
     c2d_f4 sizes = c2d_f4_add(c2d_f4_mul(gaps, gaps), c2d_f4_splat(ax * ax + ay * ay));
     if (C2D_LIKELY(c2d_f4_all(c2d_f4_less(sizes, c2d_f4_splat(2e17F))) &&
                    c2d_bits_of_float(ar) <= c2d_bits_of_float((float)C2D_MAX_COORDINATE) &&
-                   c2d_more_than(apart, DOUBTFUL_FLOATS))) {
-        return apart < 0;
+                   c2d_squares_differ(square, ar * ar, DOUBTFUL_FLOATS))) {
+        return c2d_square_is_less(square, ar * ar);
     }
     return circle_rect_closely(ax, ay, ar, bx, by, bw, bh);
 }

@@ -14,9 +14,9 @@ C2D_INLINE c2d_f4 c2d_squared_centre_distance(const c2d_view *view) {
  * of r then differ from the truth by under 40 u, which is at most 40 floats. Rotations scale
  * neither, so their drift plays no part. */
 C2D_INLINE c2d_verdict c2d_discs_overlap(const c2d_view *view) {
-    int32_t apart = c2d_floats_between(view->radius * view->radius,
-                                       c2d_f4_lane(c2d_squared_centre_distance(view), 0));
-    return (c2d_verdict){c2d_more_than(apart, 64), apart < 0};
+    float square = c2d_f4_lane(c2d_squared_centre_distance(view), 0);
+    float limit = view->radius * view->radius;
+    return (c2d_verdict){c2d_squares_differ(square, limit, 64), c2d_square_is_less(square, limit)};
 }
 
 /* The first two lanes test the box shrunk by the error, and the other two the box grown by it. */

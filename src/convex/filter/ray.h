@@ -92,8 +92,9 @@ C2D_INLINE c2d_verdict c2d_ray_disc(const c2d_view *view, c2d_f4 ray, c2d_hit *o
     if (out) {
         c2d_f4 normal =
             c2d_f4_sub(c2d_pairs_sine_term(turned, motion), c2d_f4_mul(half_chord, motion));
-        c2d_write_ray_hit(ray, hit, c2d_f4_div(c2d_f4_evens(marks), path),
-                          c2d_f4_div(normal, c2d_f4_mul(path, radius)), out);
+        c2d_f4 quotients = c2d_f4_div(c2d_f4_low_halves(c2d_f4_evens(marks), normal),
+                                      c2d_f4_low_halves(path, c2d_f4_mul(path, radius)));
+        c2d_write_ray_hit(ray, hit, quotients, c2d_f4_swap_halves(quotients), out);
     }
     return (c2d_verdict){true, hit};
 }

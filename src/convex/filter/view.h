@@ -148,6 +148,9 @@ C2D_INLINE bool c2d_view_remote_centres(c2d_view *view) {
            0x1p-26 * (c2d_norm1(between) + view->shapes[0]->reach + view->shapes[1]->reach);
 }
 
+/* Unlike adding 0, adding this can be compiled away. */
+#define C2D_NO_EXTRA (-0.0F)
+
 /* Sets the rest, or returns false. `extra` is any other length that the filter will handle. */
 C2D_INLINE bool c2d_view_centres(c2d_view *view, float extra) {
     const c2d_convex *a = view->shapes[0];

@@ -86,10 +86,11 @@ def chart(rows: list[Row]) -> str:
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{bottom + 12}"'
              f' viewBox="0 0 {width} {bottom + 12}" font-family="sans-serif" font-size="12">',
              '<rect width="100%" height="100%" fill="white"/>',
-             text(width / 2, 20, "middle", "Times as fast as the peer (a tick marks the target)")]
+             text(width / 2, 20, "middle", "Speed-up over the peer (tick: target, orange: missed)")]
     for power in range(low, high + 1):
         parts.append(f'<path d="M{x_of(2**power)} {top - 4}V{bottom}" stroke="#ddd"/>')
-        parts.append(text(x_of(2**power), top - 10, "middle", f"{2**power:g}x"))
+        label = f"{2**power}x" if power >= 0 else f"1/{2**-power}"
+        parts.append(text(x_of(2**power), top - 10, "middle", label))
     for index, row in enumerate(rows):
         y = top + pitch * index
         start, end = sorted((x_of(1), x_of(row.ratio)))

@@ -11,6 +11,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 PEERS = ("Box2D", "Chipmunk", "GEOS")
+WRONG = "wrong: "
 
 
 @dataclass
@@ -55,6 +56,11 @@ def goal(row: Row) -> str:
     return f"{row.target:.3g}x" if row.others else f"at most {row.target:g}"
 
 
+def markdown(lines: list[list[str]]) -> str:
+    return "".join("| " + " | ".join(c.replace("|", r"\|") for c in line) + " |\n"
+                   for line in lines)
+
+
 def table(rows: list[Row]) -> str:
     """One suite, with a column for each linkage. The peers' times are those of the first."""
     linkages = sorted({row.linkage for row in rows}, reverse=True)
@@ -66,8 +72,18 @@ def table(rows: list[Row]) -> str:
             others = [f"{name}: {figure(time)}" for name, time in row.others]
             ours = [outcome(by_key.get((row.name, linkage))) for linkage in linkages]
             lines.append([row.name, *ours, goal(row), "".join(others[:1]), "; ".join(others[1:])])
-    return "".join("| " + " | ".join(c.replace("|", r"\|") for c in line) + " |\n"
-                   for line in lines)
+    return markdown(lines)
+
+
+def mistakes(rows: list[Row]) -> str:
+    """The shares of wrong answers, with a column for each library."""
+    shares = {tuple(row.name.removeprefix(WRONG).rsplit(", ", 1)): row.value for row in rows}
+    libraries = list(dict.fromkeys(library for _, library in shares))
+    lines = [["", *libraries], ["---"] * (len(libraries) + 1)]
+    for pair in dict.fromkeys(pair for pair, _ in shares):
+        found = (shares.get((pair, library)) for library in libraries)
+        lines.append([pair, *("" if share is None else f"{share:.2g}%" for share in found)])
+    return markdown(lines)
 
 
 def chart(rows: list[Row]) -> str:
@@ -109,8 +125,13 @@ def main() -> None:
         sys.exit(__doc__)
     results, tables, picture = map(Path, sys.argv[1:])
     rows = [parse(line) for line in results.read_text().splitlines()]
-    tables.write_text("\n".join(f"### {suite}\n\n{table(list(group))}"
-                                for suite, group in groupby(rows, lambda row: row.suite)))
+    wrong = [row for row in rows if row.name.startswith(WRONG)]
+    rows = [row for row in rows if row not in wrong]
+    sections = [f"### {suite}\n\n{table(list(group))}"
+                for suite, group in groupby(rows, lambda row: row.suite)]
+    if wrong:
+        sections.append(f"### wrong answers\n\n{mistakes(wrong)}")
+    tables.write_text("\n".join(sections))
     linkage = max((row.linkage for row in rows), default="")
     picture.write_text(chart([row for row in rows if row.linkage == linkage and row.others
                               and row.others[0][0].startswith(PEERS)]))

@@ -64,7 +64,7 @@ static const row rows[] = {
 };
 
 static uint64_t answer_to(const entrant *e, uint32_t i) {
-    return e->contestant.run(e->contestant.context, &i, 1);
+    return e->contestant.run ? e->contestant.run(e->contestant.context, &i, 1) : 0;
 }
 
 static void release(entrant *e) {

@@ -72,7 +72,7 @@ static posed_pair place(rng *r, const recipe *made) {
     c2d_vec2 centre;
     centre.x = made->far + rng_float(r, -100, 100);
     centre.y = made->far + rng_float(r, -100, 100);
-    c2d_vec2 offset = polar(reach * sqrt(rng_float(r, 0, 2)), angle);
+    c2d_vec2 offset = polar(reach * sqrt((double)rng_float(r, 0, 2)), angle);
     posed_pair pair = {0};
     if (made->asked >= RAY) {
         offset = polar(reach * rng_float(r, 2, 3), angle);

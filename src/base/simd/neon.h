@@ -56,6 +56,7 @@ C2D_INLINE c2d_f4 c2d_f4_odds(c2d_f4 a) { return vtrn2q_f32(a, a); }
 C2D_INLINE c2d_f4 c2d_f4_zero_pairs(c2d_f4 a) {
     return vreinterpretq_f32_u64(vceqzq_u64(vreinterpretq_u64_f32(a)));
 }
+C2D_INLINE c2d_f4 c2d_f4_add_pairs(c2d_f4 a, c2d_f4 b) { return vpaddq_f32(a, b); }
 C2D_INLINE c2d_f4 c2d_f4_low_halves(c2d_f4 a, c2d_f4 b) {
     return vcombine_f32(vget_low_f32(a), vget_low_f32(b));
 }

@@ -72,6 +72,9 @@ C2D_INLINE c2d_f4 c2d_f4_zero_pairs(c2d_f4 a) {
     uint32_t high = (a.u[2] | a.u[3]) ? 0 : UINT32_MAX;
     return (c2d_f4){.u = {low, low, high, high}};
 }
+C2D_INLINE c2d_f4 c2d_f4_add_pairs(c2d_f4 a, c2d_f4 b) {
+    return c2d_f4_set(a.f[0] + a.f[1], a.f[2] + a.f[3], b.f[0] + b.f[1], b.f[2] + b.f[3]);
+}
 C2D_INLINE c2d_f4 c2d_f4_low_halves(c2d_f4 a, c2d_f4 b) {
     return (c2d_f4){.u = {a.u[0], a.u[1], b.u[0], b.u[1]}};
 }

@@ -4,7 +4,11 @@
 
 #include "base/compiler.h"
 
+#if defined(C2D_SIMD_AVX2)
 #include <immintrin.h>
+#else
+#include <emmintrin.h>
+#endif
 
 typedef __m128 c2d_f4;
 
@@ -47,6 +51,10 @@ C2D_INLINE c2d_f4 c2d_f4_zero_pairs(c2d_f4 a) {
     c2d_f4 zeros = _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_castps_si128(a), _mm_setzero_si128()));
     return c2d_f4_and(zeros, c2d_f4_swap_pairs(zeros));
 #endif
+}
+C2D_INLINE c2d_f4 c2d_f4_add_pairs(c2d_f4 a, c2d_f4 b) {
+    return _mm_add_ps(_mm_shuffle_ps(a, b, _MM_SHUFFLE(2, 0, 2, 0)),
+                      _mm_shuffle_ps(a, b, _MM_SHUFFLE(3, 1, 3, 1)));
 }
 C2D_INLINE c2d_f4 c2d_f4_low_halves(c2d_f4 a, c2d_f4 b) { return _mm_movelh_ps(a, b); }
 C2D_INLINE c2d_f4 c2d_f4_high_halves(c2d_f4 a, c2d_f4 b) { return _mm_movehl_ps(b, a); }

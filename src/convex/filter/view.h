@@ -101,16 +101,26 @@ C2D_INLINE bool c2d_view_poses(c2d_view *view, const c2d_convex *a, const c2d_po
     view->rotation = c2d_f4_or(given, c2d_f4_and(c2d_f4_zero_pairs(given), c2d_f4_set(1, 0, 1, 0)));
     view->radius = a->radius + b->radius;
 
-    c2d_f4 scale = c2d_pairs_sum(c2d_f4_mul(view->rotation, view->rotation));
-    c2d_f4 drift = c2d_f4_abs(c2d_f4_sub(scale, c2d_f4_splat(1)));
-    c2d_f4 in_range = c2d_lanes_in_range(view->position);
-    view->precise = c2d_f4_all(c2d_f4_and(in_range, c2d_f4_at_most(drift, c2d_f4_splat(0x1p-22F))));
+    /* One vector vouches for all but the furthest positions and the roughest rotations. */
+    c2d_f4 squares = c2d_f4_add_pairs(c2d_f4_mul(view->position, view->position),
+                                      c2d_f4_mul(view->rotation, view->rotation));
+    c2d_f4 limits = c2d_f4_set(9e17F, 9e17F, 1 + 0x1p-22F, 1 + 0x1p-22F);
+    c2d_f4 usual =
+        c2d_f4_and(c2d_f4_at_most(squares, limits),
+                   c2d_f4_less(c2d_f4_set(-1, -1, 1 - 0x1.4p-22F, 1 - 0x1.4p-22F), squares));
+    view->precise = true;
     view->relative_error = 0x1.4p-19F;
-    if (C2D_LIKELY(view->precise)) {
+    if (C2D_LIKELY(c2d_f4_all(usual))) {
         return true;
     }
-    view->relative_error += c2d_f4_lane(drift, 0) + c2d_f4_lane(drift, 2);
-    return c2d_f4_all(c2d_f4_and(in_range, c2d_f4_less(drift, c2d_f4_splat(0.99e-4F))));
+    float drift_a = fabsf(c2d_f4_lane(squares, 2) - 1);
+    float drift_b = fabsf(c2d_f4_lane(squares, 3) - 1);
+    if (drift_a > 0x1p-22F || drift_b > 0x1p-22F) {
+        view->precise = false;
+        view->relative_error += drift_a + drift_b;
+    }
+    return c2d_f4_all(c2d_lanes_in_range(view->position)) && drift_a < 0.99e-4F &&
+           drift_b < 0.99e-4F;
 }
 
 C2D_INLINE bool c2d_view_is_unrotated(const c2d_view *view) {

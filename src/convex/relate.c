@@ -108,11 +108,16 @@ static c2d_axis axis_of_side(const c2d_difference *d, const c2d_side *side, c2d_
                       {side->start.b, side->on_b}};
 }
 
-static c2d_axis axis_of_corner(const c2d_difference *d, c2d_corner corner, c2d_relation relation) {
+/* Next to the origin, the walk's estimate of a corner is too coarse to rank it or give a normal. */
+static c2d_corner sharpened(const c2d_difference *d, c2d_corner corner) {
     if (d->side.error > 0x1p-24 * c2d_norm1(corner.at)) {
         c2d_vector exact = c2d_corner_vector(d, &corner, no_shift);
         corner.at = c2d_vector_accurate(&exact);
     }
+    return corner;
+}
+
+static c2d_axis axis_of_corner(const c2d_difference *d, c2d_corner corner, c2d_relation relation) {
     /* Between coincident points every direction is as good. */
     double length = c2d_length(corner.at);
     c2d_vec normal = length > 0 ? c2d_unit(corner.at) : (c2d_vec){0, 1};
@@ -133,7 +138,7 @@ static c2d_axis walk_to_axis(const c2d_part *a, const c2d_part *b) {
     c2d_difference_start(&d, a, b);
     c2d_corner nearest = d.side.end;
     if (is_point(&d)) {
-        return axis_of_corner(&d, nearest,
+        return axis_of_corner(&d, sharpened(&d, nearest),
                               c2d_relation_of(c2d_corner_offset(&d, &nearest, no_shift)));
     }
     c2d_side shallowest = {0};
@@ -155,9 +160,10 @@ static c2d_axis walk_to_axis(const c2d_part *a, const c2d_part *b) {
             int offset = height < 0 ? c2d_side_offset(&d, no_shift) : -(d.radius > 0);
             return axis_of_side(&d, side, c2d_relation_of(offset));
         }
+        c2d_corner candidate = sharpened(&d, *corner);
         if (least_offset == 2 ||
-            c2d_dot(corner->at, corner->at) < c2d_dot(nearest.at, nearest.at)) {
-            nearest = *corner;
+            c2d_dot(candidate.at, candidate.at) < c2d_dot(nearest.at, nearest.at)) {
+            nearest = candidate;
         }
         int offset = d.radius > 0 ? c2d_corner_offset(&d, corner, no_shift) : 1;
         least_offset = offset < least_offset ? offset : least_offset;

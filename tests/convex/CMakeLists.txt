@@ -1,1 +1,2 @@
 c2d_add_test(awkward_pairs SOURCES test_awkward_pairs.c awkward.c LIBRARIES c2d_checks EACH_SIMD)
+c2d_add_test(specks SOURCES test_specks.c)

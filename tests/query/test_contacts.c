@@ -28,6 +28,17 @@ static bool faces_outward(const oracle_operand *operand, const c2d_contact *cont
             return true;
         }
     }
+    /* Where a curve touches the surface, the outside is a cusp that opens along it. */
+    c2d_vec2 along = {-contact->normal.y, contact->normal.x};
+    oracle_vec above =
+        moved(contact->points[0], sign * (contact->depth / 2 + tolerance / 100), contact->normal);
+    for (int side = -30; side <= 30; side += 60) {
+        oracle_vec point = {above.x + side * tolerance * along.x,
+                            above.y + side * tolerance * along.y};
+        if (oracle_distance_to(operand->body, point, NULL) > 0) {
+            return true;
+        }
+    }
     return false;
 }
 

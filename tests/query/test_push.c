@@ -168,7 +168,12 @@ static const char *check_push(oracle_case *c) {
     if (finds_shorter_push(c, contact.depth - 2 * tolerance)) {
         return "a shorter push separates";
     }
-    if (!is_within(contact.depth - swapped.depth, tolerance)) {
+    /* The search resolves 1e-13 of the larger shape. A lesser one may be taken for stuck in a seam,
+     * and then gets a longer push. */
+    double sizes[2] = {oracle_size(c->a.body), oracle_size(c->b.body)};
+    double least = fmin(sizes[0], sizes[1]);
+    bool resolved = least == 0 || least > 1e-13 * fmax(sizes[0], sizes[1]);
+    if (resolved && !is_within(contact.depth - swapped.depth, tolerance)) {
         return "swapping changes the depth";
     }
     return check_points(c, &contact);

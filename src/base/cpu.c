@@ -10,27 +10,37 @@
 static const char *const names[] = {C2D_FOR_EACH_SIMD(NAME_OF)};
 enum { LEVEL_COUNT = sizeof names / sizeof *names };
 
-/* Only AVX2, which is taken to include FMA, can be missing from a CPU that runs the build at all.
- */
-static bool has_highest_level(void) {
+#if defined(C2D_HAVE_X86_SIMD) && defined(_MSC_VER)
+static bool has_all(uint64_t bits, uint64_t wanted) { return (bits & wanted) == wanted; }
+#endif
+
+/* How many of the highest levels the CPU lacks. AVX2 is taken to include FMA. AVX-512 is taken to
+ * include VBMI2, which leaves out the first processors with it: they slow their clocks to run it. */
+static int32_t missing_levels(void) {
 #if !defined(C2D_HAVE_X86_SIMD)
-    return true;
+    return 0;
 #elif defined(_MSC_VER)
     int basic[4];
     int extended[4];
     __cpuid(basic, 1);
     __cpuidex(extended, 7, 0);
-    const int fma_and_saved_avx = (1 << 12) | (1 << 27) | (1 << 28);
-    return (basic[2] & fma_and_saved_avx) == fma_and_saved_avx && (_xgetbv(0) & 6) == 6 &&
-           (extended[1] & (1 << 5)) != 0;
+    bool avx2 = has_all((uint32_t)basic[2], 1U << 12 | 1U << 27 | 1U << 28) &&
+                has_all(_xgetbv(0), 0x06) && has_all((uint32_t)extended[1], 1U << 5);
+    bool avx512 = avx2 && has_all(_xgetbv(0), 0xE0) && has_all((uint32_t)extended[2], 1U << 6) &&
+                  has_all((uint32_t)extended[1], 1U << 16 | 1U << 17 | 1U << 30 | 1U << 31);
+    return !avx2 + !avx512;
 #else
     __builtin_cpu_init();
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                  __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
+                  __builtin_cpu_supports("avx512vbmi2");
+    return !avx2 + !avx512;
 #endif
 }
 
 static int32_t choose_level(void) {
-    int32_t best = LEVEL_COUNT - (has_highest_level() ? 1 : 2);
+    int32_t best = LEVEL_COUNT - 1 - missing_levels();
     const char *cap = getenv("COLLIDE2D_SIMD");
     for (int32_t level = 0; cap && level < best; level++) {
         if (strcmp(cap, names[level]) == 0) {

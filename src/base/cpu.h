@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 #if defined(C2D_HAVE_X86_SIMD)
-#define C2D_FOR_EACH_SIMD(apply) apply(scalar) apply(sse2) apply(avx2)
+#define C2D_FOR_EACH_SIMD(apply) apply(scalar) apply(sse2) apply(avx2) apply(avx512)
 #elif defined(C2D_HAVE_NEON)
 #define C2D_FOR_EACH_SIMD(apply) apply(scalar) apply(neon)
 #else

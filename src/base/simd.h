@@ -12,8 +12,12 @@
 
 #include <stdbool.h>
 
-#if defined(C2D_SIMD_AVX2)
+#if defined(C2D_SIMD_AVX512)
+#define C2D_KERNEL(name) name##_avx512
+#define C2D_USES_AVX2
+#elif defined(C2D_SIMD_AVX2)
 #define C2D_KERNEL(name) name##_avx2
+#define C2D_USES_AVX2
 #elif defined(C2D_SIMD_SSE2)
 #define C2D_KERNEL(name) name##_sse2
 #elif defined(C2D_SIMD_NEON)
@@ -41,7 +45,7 @@ C2D_INLINE float c2d_f4_lane(c2d_f4 a, uint32_t lane) {
     return lanes[lane];
 }
 
-#if defined(C2D_SIMD_AVX2)
+#if defined(C2D_USES_AVX2)
 #include "base/simd/avx2.h"
 #else
 #include "base/simd/halves.h"
@@ -63,7 +67,7 @@ C2D_INLINE c2d_f8 c2d_f8_cross(c2d_f8 ax, c2d_f8 ay, c2d_f8 bx, c2d_f8 by) {
 /* a b + c, rounded once or twice as the instruction set prefers. Only for a yes or no that an error
  * bound protects: nothing that reaches a result may depend on it. */
 C2D_INLINE c2d_f8 c2d_f8_rough_mul_add(c2d_f8 a, c2d_f8 b, c2d_f8 c) {
-#if defined(C2D_SIMD_AVX2)
+#if defined(C2D_USES_AVX2)
     return _mm256_fmadd_ps(a, b, c);
 #else
     return c2d_f8_add(c2d_f8_mul(a, b), c);

@@ -4,7 +4,7 @@
 
 #include "base/compiler.h"
 
-#if defined(C2D_SIMD_AVX2)
+#if defined(C2D_USES_AVX2)
 #include <immintrin.h>
 #else
 #include <emmintrin.h>
@@ -45,7 +45,7 @@ C2D_INLINE c2d_f4 c2d_f4_swap_halves(c2d_f4 a) { return C2D_PERMUTE(a, _MM_SHUFF
 C2D_INLINE c2d_f4 c2d_f4_evens(c2d_f4 a) { return C2D_PERMUTE(a, _MM_SHUFFLE(2, 2, 0, 0)); }
 C2D_INLINE c2d_f4 c2d_f4_odds(c2d_f4 a) { return C2D_PERMUTE(a, _MM_SHUFFLE(3, 3, 1, 1)); }
 C2D_INLINE c2d_f4 c2d_f4_zero_pairs(c2d_f4 a) {
-#if defined(C2D_SIMD_AVX2)
+#if defined(C2D_USES_AVX2)
     return _mm_castsi128_ps(_mm_cmpeq_epi64(_mm_castps_si128(a), _mm_setzero_si128()));
 #else
     c2d_f4 zeros = _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_castps_si128(a), _mm_setzero_si128()));

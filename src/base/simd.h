@@ -64,13 +64,21 @@ C2D_INLINE c2d_f8 c2d_f8_cross(c2d_f8 ax, c2d_f8 ay, c2d_f8 bx, c2d_f8 by) {
     return c2d_f8_sub(c2d_f8_mul(ax, by), c2d_f8_mul(ay, bx));
 }
 
-/* a b + c, rounded once or twice as the instruction set prefers. Only for a yes or no that an error
- * bound protects: nothing that reaches a result may depend on it. */
+/* a b + c and a b - c, rounded once or twice as the instruction set prefers. Only for a yes or no
+ * that an error bound protects: nothing that reaches a result may depend on them. */
 C2D_INLINE c2d_f8 c2d_f8_rough_mul_add(c2d_f8 a, c2d_f8 b, c2d_f8 c) {
 #if defined(C2D_USES_AVX2)
     return _mm256_fmadd_ps(a, b, c);
 #else
     return c2d_f8_add(c2d_f8_mul(a, b), c);
+#endif
+}
+
+C2D_INLINE c2d_f8 c2d_f8_rough_mul_sub(c2d_f8 a, c2d_f8 b, c2d_f8 c) {
+#if defined(C2D_USES_AVX2)
+    return _mm256_fmsub_ps(a, b, c);
+#else
+    return c2d_f8_sub(c2d_f8_mul(a, b), c);
 #endif
 }
 

@@ -26,7 +26,7 @@ static bool is_missed(c2d_search *search, const c2d_part *part) {
 }
 
 bool c2d_batch_element_hits(const c2d_batch *batch, uint32_t index) {
-    const float *const *arrays = batch->arrays;
+    const float *const *arrays = batch->arrays.of;
     c2d_vec2 core[4] = {{arrays[0][index], arrays[1][index]}};
     /* Every element holds its (x, y), and a concave polygon locates a point quickly. */
     if (batch->shape->kind == C2D_KIND_POLYGON && !c2d_shape_is_convex(batch->shape)) {
@@ -56,10 +56,10 @@ bool c2d_batch_element_hits(const c2d_batch *batch, uint32_t index) {
 static bool check_entry(const char *function, const c2d_batch *batch, uint32_t array,
                         uint32_t index) {
     const char *const *names = array_names[batch->element];
-    float value = batch->arrays[array][index];
+    float value = batch->arrays.of[array][index];
     bool is_radius = array == 2 && batch->element != C2D_ELEMENT_RECT;
     bool is_size = array >= 2 && batch->element == C2D_ELEMENT_RECT;
-    float end = is_size ? batch->arrays[array - 2][index] + value : 0;
+    float end = is_size ? batch->arrays.of[array - 2][index] + value : 0;
     if (c2d_in_range(value) && c2d_in_range(end) && (!is_radius || value >= 0)) {
         return true;
     }
@@ -74,47 +74,25 @@ static bool check_entry(const char *function, const c2d_batch *batch, uint32_t a
                      : c2d_check_coordinate(function, name, value);
 }
 
-/* Reports the first invalid entry among some elements. */
-static bool check_elements(const char *function, const c2d_batch *batch, uint32_t first,
-                           uint32_t end) {
-    for (uint32_t index = first; index < end; index++) {
-        for (uint32_t array = 0; array < C2D_BATCH_ARRAYS && batch->arrays[array]; array++) {
+static void report_invalid(const char *function, const c2d_batch *batch, uint32_t count) {
+    for (uint32_t index = 0; index < count; index++) {
+        for (uint32_t array = 0; array < C2D_BATCH_ARRAYS && batch->arrays.of[array]; array++) {
             if (!check_entry(function, batch, array, index)) {
-                return false;
+                return;
             }
         }
     }
-    return true;
-}
-
-/* Sifts the last, partial block as a copy that is filled up with its final element. */
-static uint32_t sift_rest(const c2d_batch_kernels *kernels, c2d_batch *batch, uint32_t first,
-                          uint32_t end, uint32_t *hits) {
-    float copies[C2D_BATCH_ARRAYS][C2D_BATCH_BLOCK];
-    const float *arrays[C2D_BATCH_ARRAYS];
-    memcpy((void *)arrays, (const void *)batch->arrays, sizeof arrays);
-    for (uint32_t array = 0; array < c2d_element_arrays(batch->element); array++) {
-        for (uint32_t i = 0; i < C2D_BATCH_BLOCK; i++) {
-            copies[array][i] = arrays[array][first + i < end ? first + i : end - 1];
-        }
-        batch->arrays[array] = copies[array];
-    }
-    int32_t found = kernels->sift(batch, (c2d_chunk){0, C2D_BATCH_BLOCK, false}, hits);
-    memcpy((void *)batch->arrays, (const void *)arrays, sizeof arrays);
-    uint32_t kept = 0;
-    for (; (int32_t)kept < found && first + hits[kept] < end; kept++) {
-        hits[kept] += first;
-    }
-    return kept;
 }
 
 /* Hits wait here until every number is known to be valid, so that a failure writes nothing. While
  * they are few, that costs no second reading of the arrays. */
+enum { MOST_WAITING = 2 * C2D_BATCH_CHUNK };
+
 typedef struct hit_list {
     uint32_t *hits;
     size_t capacity, count;
     uint32_t waiting_count;
-    uint32_t waiting[3 * C2D_BATCH_CHUNK];
+    uint32_t waiting[MOST_WAITING + C2D_BATCH_CHUNK + C2D_BATCH_WORD];
 } hit_list;
 
 static void deliver(hit_list *list) {
@@ -127,35 +105,88 @@ static void deliver(hit_list *list) {
     list->waiting_count = 0;
 }
 
-static bool sift_all(const char *function, c2d_batch *batch, uint32_t count, hit_list *list) {
-    const c2d_batch_kernels *kernels = kernel_sets[batch->shape->convex.simd];
-    uint32_t whole = count - count % C2D_BATCH_BLOCK;
-    bool checked = false;
-    if (!check_elements(function, batch, whole, count)) {
-        return false;
+static void chart_if_repaid(c2d_batch *batch, double near_elements) {
+    c2d_target *target = &batch->target;
+    if (target->form == C2D_TARGET_INDEXED && batch->shape->kind != C2D_KIND_TILEMAP &&
+        near_elements > (double)c2d_chart_cost(batch->shape) &&
+        c2d_chart_draw(&target->chart, batch->shape, &batch->pose, target->origin,
+                       batch->element == C2D_ELEMENT_POINT)) {
+        target->form = C2D_TARGET_CHARTED;
     }
-    for (c2d_chunk chunk = {0, 0, false}; chunk.end < whole; chunk.first = chunk.end) {
-        chunk.end = whole - chunk.first < C2D_BATCH_CHUNK ? whole : chunk.first + C2D_BATCH_CHUNK;
-        int32_t found = kernels->sift(batch, chunk, list->waiting + list->waiting_count);
-        if (found < 0) {
-            return check_elements(function, batch, chunk.first, chunk.end);
+}
+
+/* The elements are sifted in whole words. Those left over come last, and are all taken as near. */
+typedef struct sifting {
+    const c2d_batch_kernels *kernels;
+    c2d_batch *batch;
+    hit_list *list;
+    uint32_t next, whole, count;
+    bool is_dense; /* so many elements have been near that looking for them does not pay */
+} sifting;
+
+/* Those of the following that return false have met an invalid number. */
+
+static bool keep_hits(sifting *s, uint32_t near_count) {
+    hit_list *list = s->list;
+    int32_t found =
+        s->kernels->keep_hits(s->batch, list->waiting + list->waiting_count, near_count);
+    list->waiting_count += found < 0 ? 0 : (uint32_t)found;
+    return found >= 0;
+}
+
+static bool sift_sparsely(sifting *s) {
+    c2d_batch *batch = s->batch;
+    uint32_t first = s->next;
+    uint32_t near =
+        s->kernels->list_near(batch, &s->next, s->whole, s->list->waiting + s->list->waiting_count);
+    double share = (double)near / (s->next - first);
+    chart_if_repaid(batch, share * (s->count - first));
+    s->is_dense = share > (batch->target.form <= C2D_TARGET_CONVEX ? 0.25 : 0.75);
+    return keep_hits(s, near);
+}
+
+static void sift_densely(sifting *s) {
+    uint32_t first = s->next;
+    s->next = s->whole - first < C2D_BATCH_CHUNK ? s->whole : first + C2D_BATCH_CHUNK;
+    uint32_t found =
+        s->kernels->list_hits(s->batch, first, s->next, s->list->waiting + s->list->waiting_count);
+    s->list->waiting_count += found;
+    s->is_dense = found > C2D_BATCH_CHUNK / 8;
+}
+
+/* The last word's worth of elements covers those left over. */
+static bool rest_is_valid(const sifting *s) {
+    const c2d_batch *batch = s->batch;
+    return s->kernels->are_valid(batch->element, &batch->arrays, s->next, s->whole) &&
+           s->kernels->are_valid(batch->element, &batch->arrays, s->count - C2D_BATCH_WORD,
+                                 s->count);
+}
+
+static bool sift_all(c2d_batch *batch, uint32_t count, hit_list *list) {
+    sifting s = {.kernels = kernel_sets[batch->shape->convex.simd],
+                 .batch = batch,
+                 .list = list,
+                 .whole = count - count % C2D_BATCH_WORD,
+                 .count = count};
+    bool checked = false;
+    while (s.next < s.whole) {
+        if (s.is_dense) {
+            sift_densely(&s);
+        } else if (!sift_sparsely(&s)) {
+            return false;
         }
-        list->waiting_count += (uint32_t)found;
-        chunk.is_dense = found > C2D_BATCH_CHUNK / C2D_BATCH_BLOCK;
-        if (chunk.is_dense || list->waiting_count > 2 * C2D_BATCH_CHUNK) {
-            if (!checked && !kernels->are_valid(batch, chunk.end, whole)) {
-                return check_elements(function, batch, chunk.end, whole);
+        if (s.is_dense || list->waiting_count > MOST_WAITING) {
+            if (!checked && !rest_is_valid(&s)) {
+                return false;
             }
             checked = true;
             deliver(list);
         }
     }
-    if (whole < count) {
-        list->waiting_count +=
-            sift_rest(kernels, batch, whole, count, list->waiting + list->waiting_count);
+    for (uint32_t index = s.whole; index < count; index++) {
+        list->waiting[list->waiting_count + index - s.whole] = index;
     }
-    deliver(list);
-    return true;
+    return keep_hits(&s, count - s.whole);
 }
 
 static size_t run(const char *function, const c2d_shape *shape, const c2d_pose *pose,
@@ -177,7 +208,7 @@ static size_t run(const char *function, const c2d_shape *shape, const c2d_pose *
         if (name && !c2d_check_list(function, name, arrays[i], count)) {
             return 0;
         }
-        batch.arrays[i] = arrays[i];
+        batch.arrays.of[i] = arrays[i];
     }
     batch.element = element;
     batch.shape = shape;
@@ -187,7 +218,12 @@ static size_t run(const char *function, const c2d_shape *shape, const c2d_pose *
     list.hits = hits;
     list.capacity = capacity;
     list.count = list.waiting_count = 0;
-    return sift_all(function, &batch, (uint32_t)count, &list) ? list.count : 0;
+    if (!sift_all(&batch, (uint32_t)count, &list)) {
+        report_invalid(function, &batch, (uint32_t)count);
+        return 0;
+    }
+    deliver(&list);
+    return list.count;
 }
 
 size_t c2d_batch_points(const c2d_shape *shape, const c2d_pose *pose, const float *x,

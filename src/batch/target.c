@@ -91,7 +91,7 @@ static void list_tilemap(c2d_target *target, const c2d_tilemap *map, const c2d_p
 static c2d_target_form list_parts(c2d_target *target, const c2d_shape *shape, const c2d_pose *pose,
                                   size_t elements) {
     target->hull_count = target->edge_count = 0;
-    target->hulls[0] = (c2d_hull){0};
+
     if (shape->kind == C2D_KIND_TILEMAP) {
         /* Floats could not count cells that are any smaller or more numerous. */
         const c2d_tilemap *map = c2d_tilemap_of(shape);

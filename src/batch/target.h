@@ -2,6 +2,7 @@
 #ifndef C2D_BATCH_TARGET_H
 #define C2D_BATCH_TARGET_H
 
+#include "batch/chart.h"
 #include "shape/tilemap.h"
 
 /* Past these, searching the shape's index for each element is quicker than trying every edge. */
@@ -33,12 +34,13 @@ typedef struct c2d_hull {
 } c2d_hull;
 
 typedef enum c2d_target_form {
-    C2D_TARGET_DISC,   /* one hull that is a point or a circle */
-    C2D_TARGET_OBLONG, /* one oblong */
-    C2D_TARGET_CONVEX, /* one hull of any other sort */
-    C2D_TARGET_LISTED, /* none, or several */
-    C2D_TARGET_TILES,  /* a tile map, whose one hull is the full cell (0, 0) */
-    C2D_TARGET_INDEXED /* too many parts to list: all that comes near takes the exact path */
+    C2D_TARGET_DISC,    /* one hull that is a point or a circle */
+    C2D_TARGET_OBLONG,  /* one oblong */
+    C2D_TARGET_CONVEX,  /* one hull of any other sort */
+    C2D_TARGET_LISTED,  /* none, or several */
+    C2D_TARGET_TILES,   /* a tile map, whose one hull is the full cell (0, 0) */
+    C2D_TARGET_INDEXED, /* too many parts to list: all that comes near takes the exact path */
+    C2D_TARGET_CHARTED  /* the same, less what a chart can answer */
 } c2d_target_form;
 
 typedef struct c2d_target {
@@ -55,8 +57,13 @@ typedef struct c2d_target {
     c2d_vec2 to_cols, to_rows;   /* dot products with these give columns and rows */
 
     uint32_t hull_count, edge_count;
-    c2d_hull hulls[C2D_TARGET_HULLS];
-    c2d_hull_edge edges[C2D_TARGET_EDGES];
+    union {
+        struct {
+            c2d_hull hulls[C2D_TARGET_HULLS];
+            c2d_hull_edge edges[C2D_TARGET_EDGES];
+        };
+        c2d_chart chart;
+    };
 } c2d_target;
 
 /* The pose is canonical. Listing parts is not worth its time for very few `elements`. */

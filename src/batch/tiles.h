@@ -1,5 +1,5 @@
-/* Eight elements against a tile map. Each lane is moved back by the offset of one of its cells at a
- * time, so that all are judged together against cell (0, 0). */
+/* A vector of elements against a tile map. Each lane is moved back by the offset of one of its
+ * cells at a time, so that all are judged together against cell (0, 0). */
 #ifndef C2D_BATCH_TILES_H
 #define C2D_BATCH_TILES_H
 
@@ -11,39 +11,38 @@ enum { C2D_LONGEST_SPAN = 6 };
 /* The cells along one axis that each lane may meet: the whole numbers from `first` to `end`. Off
  * the map they are the nearest ones. */
 typedef struct c2d_cell_spans {
-    c2d_f8 first, end;
+    c2d_fw first, end;
     uint32_t too_long;
 } c2d_cell_spans;
 
 C2D_INLINE c2d_cell_spans c2d_cells_along(c2d_element element, const c2d_block *block,
                                           const c2d_target *target, c2d_vec2 to_cells,
                                           double overhang, int32_t count) {
-    c2d_v8 axis = c2d_v8_splat(to_cells);
-    c2d_f8 middle =
-        c2d_v8_dot(axis, c2d_v8_sub(block->centre, c2d_v8_splat(target->edges[0].start)));
-    c2d_f8 reach =
-        c2d_f8_add(c2d_f8_add(block->radius, block->error), c2d_f8_splat((float)overhang));
-    reach = c2d_f8_mul(reach, c2d_f8_splat((float)(c2d_length(c2d_widen(to_cells)) * 1.001)));
+    c2d_vw axis = c2d_vw_splat(to_cells);
+    c2d_fw middle =
+        c2d_vw_dot(axis, c2d_vw_sub(block->centre, c2d_vw_splat(target->edges[0].start)));
+    c2d_fw reach =
+        c2d_fw_add(c2d_fw_add(block->radius, block->error), c2d_fw_splat((float)overhang));
+    reach = c2d_fw_mul(reach, c2d_fw_splat((float)(c2d_length(c2d_widen(to_cells)) * 1.001)));
     if (element >= C2D_ELEMENT_RECT) {
-        reach = c2d_f8_add(reach, c2d_v8_dot(c2d_v8_abs(axis), c2d_v8_abs(block->half)));
+        reach = c2d_fw_add(reach, c2d_vw_dot(c2d_vw_abs(axis), c2d_vw_abs(block->half)));
     }
-    c2d_f8 top = c2d_f8_splat((float)(count - 1));
-    c2d_f8 low = c2d_f8_min(c2d_f8_max(c2d_f8_sub(middle, reach), c2d_f8_splat(0)), top);
-    c2d_f8 high = c2d_f8_min(c2d_f8_max(c2d_f8_add(middle, reach), c2d_f8_splat(0)), top);
+    c2d_fw top = c2d_fw_splat((float)(count - 1));
+    c2d_fw low = c2d_fw_min(c2d_fw_max(c2d_fw_sub(middle, reach), c2d_fw_splat(0)), top);
+    c2d_fw high = c2d_fw_min(c2d_fw_max(c2d_fw_add(middle, reach), c2d_fw_splat(0)), top);
 
-    /* Adding 2^23 rounds a number below it to a whole one. */
-    c2d_f8 whole = c2d_f8_sub(c2d_f8_add(low, c2d_f8_splat(0x1p23F)), c2d_f8_splat(0x1p23F));
-    c2d_f8 first = c2d_f8_sub(whole, c2d_f8_and(c2d_f8_less(low, whole), c2d_f8_splat(1)));
-    return (c2d_cell_spans){first, high, c2d_f8_above(c2d_f8_sub(high, first), C2D_LONGEST_SPAN)};
+    c2d_fw whole = c2d_fw_round(low);
+    c2d_fw first = c2d_fw_sub(whole, c2d_fw_where(c2d_fw_less(low, whole), c2d_fw_splat(1)));
+    return (c2d_cell_spans){first, high, c2d_fw_above(c2d_fw_sub(high, first), C2D_LONGEST_SPAN)};
 }
 
 /* Of the lanes in `wanted`, returns those whose cells, `step` beyond their first, block in full,
  * and adds to `shaped` those that block in part. */
-C2D_INLINE uint32_t c2d_read_cells(const c2d_tilemap *map, const int32_t firsts[8], int32_t step,
-                                   uint32_t wanted, uint32_t *shaped) {
+C2D_INLINE uint32_t c2d_read_cells(const c2d_tilemap *map, const int32_t firsts[C2D_WIDTH],
+                                   int32_t step, uint32_t wanted, uint32_t *shaped) {
     int32_t last = map->cols * map->rows - 1;
     uint32_t full = 0;
-    for (int lane = 7; lane >= 0; lane--) {
+    for (int lane = C2D_WIDTH - 1; lane >= 0; lane--) {
         int32_t index = firsts[lane] + step;
         full = 2 * full + (map->cells[index < last ? index : last] != 0);
     }
@@ -58,12 +57,12 @@ C2D_INLINE uint32_t c2d_read_cells(const c2d_tilemap *map, const int32_t firsts[
     return full;
 }
 
-C2D_INLINE void c2d_first_cells(const c2d_tilemap *map, c2d_f8 cols, c2d_f8 rows,
-                                int32_t firsts[8]) {
-    float places[2][8];
-    c2d_f8_store(places[0], cols);
-    c2d_f8_store(places[1], rows);
-    for (int lane = 0; lane < 8; lane++) {
+C2D_INLINE void c2d_first_cells(const c2d_tilemap *map, c2d_fw cols, c2d_fw rows,
+                                int32_t firsts[C2D_WIDTH]) {
+    float places[2][C2D_WIDTH];
+    c2d_fw_store(places[0], cols);
+    c2d_fw_store(places[1], rows);
+    for (int lane = 0; lane < C2D_WIDTH; lane++) {
         firsts[lane] = (int32_t)places[1][lane] * map->cols + (int32_t)places[0][lane];
     }
 }
@@ -75,31 +74,31 @@ C2D_INLINE c2d_verdict c2d_judge_tiles(c2d_element element, const c2d_block *blo
         c2d_cells_along(element, block, target, target->to_cols, map->overhang.x, map->cols);
     c2d_cell_spans rows =
         c2d_cells_along(element, block, target, target->to_rows, map->overhang.y, map->rows);
-    int32_t firsts[8];
+    int32_t firsts[C2D_WIDTH];
     c2d_first_cells(map, cols.first, rows.first, firsts);
     uint32_t hit = 0;
     uint32_t unsure = cols.too_long | rows.too_long;
-    uint32_t in_row = unsure ^ C2D_ALL_LANES;
-    c2d_f8 row = rows.first;
+    uint32_t in_row = unsure ^ C2D_WHOLE_WIDTH;
+    c2d_fw row = rows.first;
     for (int32_t row_step = 0; in_row; row_step += map->cols) {
-        c2d_v8 centre =
-            c2d_v8_sub(block->centre, c2d_v8_scale(c2d_v8_splat(target->row_step), row));
-        c2d_f8 col = cols.first;
+        c2d_vw centre =
+            c2d_vw_sub(block->centre, c2d_vw_scale(c2d_vw_splat(target->row_step), row));
+        c2d_fw col = cols.first;
         uint32_t in_cell = in_row;
         for (int32_t step = row_step; in_cell; step++) {
             c2d_block moved = *block;
-            moved.centre = c2d_v8_sub(centre, c2d_v8_scale(c2d_v8_splat(target->col_step), col));
+            moved.centre = c2d_vw_sub(centre, c2d_vw_scale(c2d_vw_splat(target->col_step), col));
             uint32_t full = c2d_read_cells(map, firsts, step, in_cell, &unsure);
             if (full) {
                 c2d_verdict verdict = c2d_judge(element, &moved, target->hulls, full);
                 hit |= verdict.hit & full;
                 unsure |= ~verdict.miss & full;
             }
-            col = c2d_f8_add(col, c2d_f8_splat(1));
-            in_cell &= c2d_f8_bits(c2d_f8_at_most(col, cols.end));
+            col = c2d_fw_add(col, c2d_fw_splat(1));
+            in_cell &= c2d_mask_bits(c2d_fw_at_most(col, cols.end));
         }
-        row = c2d_f8_add(row, c2d_f8_splat(1));
-        in_row &= c2d_f8_bits(c2d_f8_at_most(row, rows.end));
+        row = c2d_fw_add(row, c2d_fw_splat(1));
+        in_row &= c2d_mask_bits(c2d_fw_at_most(row, rows.end));
     }
     return (c2d_verdict){hit, ~(hit | unsure)};
 }

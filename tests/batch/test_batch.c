@@ -136,6 +136,59 @@ static void elements_within_an_ulp_of_touching_agree_at_any_scale(void **state) 
     }
 }
 
+static c2d_shape *large_shape(rng *r, int sort) {
+    enum { POINTS_IN_ALL = 700, CHILDREN = 100 };
+    static c2d_vec2 points[POINTS_IN_ALL];
+    const size_t rings[] = {400, POINTS_IN_ALL - 400};
+    double squash = rng_int(r, 0, 2) ? 1 : 1.0 / 64;
+    for (size_t i = 0; i < POINTS_IN_ALL; i++) {
+        double angle = 6.283185307179586 * (double)i / (double)rings[i >= rings[0]];
+        double radius = (i < rings[0] ? 14 : 4) + (sort == 0 ? 0 : rng_float(r, 0, 2));
+        points[i] = (c2d_vec2){(float)(radius * cos(angle)), (float)(squash * radius * sin(angle))};
+    }
+    if (sort == 0) {
+        return c2d_hull_new(points, rings[0], rng_int(r, 0, 1) ? 0 : 1.5F);
+    }
+    if (sort == 1) {
+        return c2d_polygon_with_holes(points, rings, 2);
+    }
+    if (sort == 2) {
+        return c2d_polyline_new(points, rings[0], rng_int(r, 0, 1) ? 0 : 0.75F, true);
+    }
+    c2d_shape *children[CHILDREN];
+    for (size_t i = 0; i < CHILDREN; i++) {
+        c2d_vec2 at = sample_point(r, (c2d_vec2){0, 0}, 12);
+        children[i] = i % 2 ? c2d_rect_new(at.x, at.y, 3, 2) : c2d_circle_new(at.x, at.y, 1);
+    }
+    c2d_shape *compound = c2d_compound_new(children, CHILDREN);
+    for (size_t i = 0; i < CHILDREN; i++) {
+        c2d_shape_release(children[i]);
+    }
+    return compound;
+}
+
+/* So many elements near so many edges have the shape charted. */
+static void crowds_around_large_shapes_agree(void **state) {
+    (void)state;
+    rng r = {7};
+    for (int round = sample_rounds(32); round > 0; round--) {
+        int kind = round % KINDS;
+        c2d_shape *shape = large_shape(&r, round / KINDS % 4);
+        c2d_vec2 place = places[rng_int(&r, 0, 3)];
+        c2d_pose pose = sample_pose(&r, place, 1);
+        scatter(&r, MOST, place, 16, rng_int(&r, 0, 1) ? 1 : 4);
+        for (size_t i = 0; i < MOST; i += 3) {
+            e.x[i] += rng_float(&r, -1, 1);
+            e.y[i] += rng_float(&r, -1, 1);
+        }
+        for (size_t i = 0; i < MOST; i += 60) {
+            slide_to_touching(&r, kind, shape, &pose, i, pose.x);
+        }
+        check_batch(kind, shape, &pose, MOST, MOST);
+        c2d_shape_release(shape);
+    }
+}
+
 static void long_lists_are_counted_in_full_and_cut_to_the_buffer(void **state) {
     (void)state;
     rng r = {3};
@@ -244,6 +297,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_shape_agrees_on_a_lattice_of_ties),
         cmocka_unit_test(elements_within_an_ulp_of_touching_agree_at_any_scale),
+        cmocka_unit_test(crowds_around_large_shapes_agree),
         cmocka_unit_test(long_lists_are_counted_in_full_and_cut_to_the_buffer),
         cmocka_unit_test(numbers_at_the_edge_of_the_range_are_accepted),
         cmocka_unit_test(a_bad_entry_anywhere_is_named_and_nothing_is_written),

@@ -11,6 +11,7 @@ typedef __m256 c2d_f8;
 C2D_INLINE c2d_f8 c2d_f8_load(const float *from) { return _mm256_loadu_ps(from); }
 C2D_INLINE void c2d_f8_store(float *to, c2d_f8 a) { _mm256_storeu_ps(to, a); }
 C2D_INLINE c2d_f8 c2d_f8_splat(float a) { return _mm256_set1_ps(a); }
+C2D_INLINE c2d_f8 c2d_f8_join(c2d_f4 low, c2d_f4 high) { return _mm256_set_m128(high, low); }
 C2D_INLINE c2d_f4 c2d_f8_low(c2d_f8 a) { return _mm256_castps256_ps128(a); }
 C2D_INLINE c2d_f4 c2d_f8_high(c2d_f8 a) { return _mm256_extractf128_ps(a, 1); }
 C2D_INLINE uint32_t c2d_f8_bits(c2d_f8 a) { return (uint32_t)_mm256_movemask_ps(a); }

@@ -14,6 +14,7 @@ C2D_INLINE void c2d_f8_store(float *to, c2d_f8 a) {
     c2d_f4_store(to + 4, a.high);
 }
 C2D_INLINE c2d_f8 c2d_f8_splat(float a) { return (c2d_f8){c2d_f4_splat(a), c2d_f4_splat(a)}; }
+C2D_INLINE c2d_f8 c2d_f8_join(c2d_f4 low, c2d_f4 high) { return (c2d_f8){low, high}; }
 C2D_INLINE c2d_f4 c2d_f8_low(c2d_f8 a) { return a.low; }
 C2D_INLINE c2d_f4 c2d_f8_high(c2d_f8 a) { return a.high; }
 C2D_INLINE uint32_t c2d_f8_bits(c2d_f8 a) { return c2d_f4_bits(a.low) | c2d_f4_bits(a.high) << 4; }

@@ -55,6 +55,10 @@ C2D_INLINE bool in_range(c2d_f4 a, c2d_f4 b) {
 
 C2D_INLINE bool both_in_range(c2d_f4 a, c2d_f4 b) { return in_range(b, a) && in_range(a, b); }
 
+/* Numbers whose squares are less than this are in range, and so is the sum of any two. Unequal
+ * lanes make GCC load the vector, where it would otherwise build it. */
+C2D_INLINE c2d_f4 safe_squares(void) { return c2d_f4_set(2e17F, 2e17F, 2e17F, 1.9e17F); }
+
 /* Whether (x, y) is within r1 + r2 of the segment from `start` to `end`, exactly. */
 static C2D_NOINLINE bool exactly_within(c2d_vec2 point, c2d_vec2 start, c2d_vec2 end, float r1,
                                         float r2) {
@@ -131,13 +135,22 @@ C2D_INLINE bool boxes_overlap(c2d_f4 corners, c2d_f4 opposites) {
     return c2d_f4_bits(c2d_f4_at_most(c2d_f4_min(corners, opposites), high)) == 15;
 }
 
-C2D_INLINE bool rects_overlap(c2d_f4 corners, c2d_f4 sizes, layout kind_a) {
+static C2D_NOINLINE bool remote_rects_overlap(c2d_f4 corners, c2d_f4 sizes, layout kind_a) {
     c2d_f4 opposites = c2d_f4_add(corners, sizes);
-    if (C2D_UNLIKELY(!in_range(c2d_f4_max(c2d_f4_abs(corners), c2d_f4_abs(sizes)), opposites))) {
+    if (!in_range(c2d_f4_max(c2d_f4_abs(corners), c2d_f4_abs(sizes)), opposites)) {
         return refuse(kind_a, c2d_f4_low_halves(corners, sizes), RECT,
                       c2d_f4_high_halves(corners, sizes));
     }
     return boxes_overlap(corners, opposites);
+}
+
+/* One sum vouches for a corner, a size and the opposite corner, unless they are near the limit. */
+C2D_INLINE bool rects_overlap(c2d_f4 corners, c2d_f4 sizes, layout kind_a) {
+    c2d_f4 squares = c2d_f4_add(c2d_f4_mul(corners, corners), c2d_f4_mul(sizes, sizes));
+    if (C2D_UNLIKELY(!c2d_f4_all(c2d_f4_less(squares, safe_squares())))) {
+        return remote_rects_overlap(corners, sizes, kind_a);
+    }
+    return boxes_overlap(corners, c2d_f4_add(corners, sizes));
 }
 
 bool c2d_overlap_rect_rect(float ax, float ay, float aw, float ah, float bx, float by, float bw,
@@ -169,17 +182,17 @@ static C2D_NOINLINE bool circle_rect_closely(float ax, float ay, float ar, float
 }
 
 bool c2d_overlap_circle_rect(float ax, float ay, float ar, float bx, float by, float bw, float bh) {
-    float far_x = bx + bw;
-    float far_y = by + bh;
-    /* Rounding keeps order, so the gap is the middle one of zero and the gaps to both sides. */
-    c2d_f4 gaps = c2d_f4_set(bx - ax, by - ay, far_x - ax, far_y - ay);
-    c2d_f4 other = c2d_f4_swap_halves(gaps);
-    c2d_f4 gap =
-        c2d_f4_min(c2d_f4_max(c2d_f4_min(gaps, other), c2d_f4_splat(0)), c2d_f4_max(gaps, other));
+    c2d_f4 centre = c2d_f4_set(ax, ay, ax, ay);
+    c2d_f4 corner = c2d_f4_set(bx, by, bx, by);
+    c2d_f4 far = c2d_f4_add(corner, c2d_f4_set(bw, bh, bw, bh));
+    /* Rounding keeps order, so the gap is from the middle one of the centre and both sides. */
+    c2d_f4 gap = c2d_f4_sub(
+        c2d_f4_min(c2d_f4_max(c2d_f4_min(corner, far), centre), c2d_f4_max(corner, far)), centre);
     c2d_f4 squares = c2d_f4_mul(gap, gap);
     float square = c2d_f4_lane(c2d_f4_add(squares, c2d_f4_swap_pairs(squares)), 0);
-    c2d_f4 sizes = c2d_f4_add(c2d_f4_mul(gaps, gaps), c2d_f4_splat(ax * ax + ay * ay));
-    if (C2D_LIKELY(c2d_f4_all(c2d_f4_less(sizes, c2d_f4_splat(2e17F))) &&
+    c2d_f4 corners = c2d_f4_low_halves(corner, far);
+    c2d_f4 sizes = c2d_f4_add(c2d_f4_mul(corners, corners), c2d_f4_mul(centre, centre));
+    if (C2D_LIKELY(c2d_f4_all(c2d_f4_less(sizes, safe_squares())) &&
                    c2d_bits_of_float(ar) <= c2d_bits_of_float((float)C2D_MAX_COORDINATE) &&
                    c2d_squares_differ(square, ar * ar, DOUBTFUL_FLOATS))) {
         return c2d_square_is_less(square, ar * ar);

@@ -104,6 +104,9 @@ C2D_INLINE bool c2d_write_clipped_contact(const c2d_view *view, c2d_edge_choice 
 
 /* Round shapes whose cores are apart are called only if a vertex faces an edge. */
 C2D_INLINE c2d_verdict c2d_polygons_contact(const c2d_view *view, c2d_contact *out) {
+    if (c2d_view_out_of_reach(view)) {
+        return (c2d_verdict){true, false};
+    }
     const c2d_per_edge gaps[2] = {c2d_view_gaps(view, 0, false), c2d_view_gaps(view, 1, false)};
     c2d_f8 widest = c2d_both_max(gaps);
     if (c2d_f8_above(widest, view->radius + view->error) != 0) {

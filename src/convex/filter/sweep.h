@@ -61,20 +61,11 @@ C2D_INLINE c2d_verdict c2d_disc_sweep(const c2d_view *view, uint32_t which, bool
     return cast.verdict;
 }
 
-/* Whether the shapes pass each other by, as seen along the motion. It is the axis that decides most
- * misses, and the cheapest. */
+/* Whether the circles that hold the shapes surely pass each other by, which is most misses. */
 C2D_INLINE bool c2d_pass_by(const c2d_view *view, c2d_vec2 motion) {
     float aside = c2d_crossf(motion, c2d_pairs_get(view->between, 0));
-    c2d_f4 toward = c2d_f4_xor(c2d_f4_set(-motion.y, motion.x, motion.y, -motion.x),
-                               c2d_f4_and(c2d_f4_splat(aside), c2d_f4_splat(-0.0F)));
-    toward = c2d_pairs_unturn(view->rotation, toward);
-    c2d_per_edge reach_a = c2d_project_own(view, 0, c2d_pairs_get(toward, 0), false);
-    c2d_per_edge reach_b = c2d_project_own(view, 1, c2d_pairs_get(toward, 1), false);
-    float margin =
-        (view->radius + view->error) * (fabsf(motion.x) + fabsf(motion.y) + C2D_LEAST_LENGTH);
-    c2d_f8 reach = c2d_f8_add(c2d_per_edge_max(&reach_b),
-                              c2d_f8_splat(c2d_f8_greatest(c2d_per_edge_max(&reach_a))));
-    return c2d_f8_below(reach, fabsf(aside) - margin) == C2D_ALL_LANES;
+    float reach = view->shapes[0]->reach + view->shapes[1]->reach + view->error;
+    return aside * aside > reach * reach * c2d_dotf(motion, motion) + 0x1p-60F;
 }
 
 /* The axes of one shape during a sweep: each gap changes at a steady rate. */

@@ -15,7 +15,7 @@ static bool has_all(uint64_t bits, uint64_t wanted) { return (bits & wanted) == 
 #endif
 
 /* How many of the highest levels the CPU lacks. AVX2 is taken to include FMA. AVX-512 is taken to
- * include VBMI2, which leaves out the first processors with it: they slow their clocks to run it. */
+ * include VBMI2, which leaves out the first processors with it: those slow their clocks. */
 static int32_t missing_levels(void) {
 #if !defined(C2D_HAVE_X86_SIMD)
     return 0;

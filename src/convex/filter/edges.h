@@ -168,9 +168,16 @@ C2D_INLINE uint32_t c2d_quads(const c2d_view *view, uint32_t which) {
     return view->wide ? (count + 3) / 4 : 1U + (count > 4);
 }
 
+/* The normals of a shape's edges in the other's axes. Reading back the one that is chosen is much
+ * quicker than turning it again. */
+typedef struct c2d_turned_normals {
+    float x[C2D_MAX_LANES], y[C2D_MAX_LANES];
+} c2d_turned_normals;
+
 /* The separating axis test on the axes of one shape: how far outside each edge the other's core is.
- * `rough` is for a caller that wants only a decision. */
-C2D_INLINE c2d_per_edge c2d_view_gaps(const c2d_view *view, uint32_t which, bool rough) {
+ * `rough` is for a caller that wants only a decision. `normals` may be NULL. */
+C2D_INLINE c2d_per_edge c2d_view_gaps(const c2d_view *view, uint32_t which, bool rough,
+                                      c2d_turned_normals *normals) {
     const c2d_lanes *other = view->shapes[1 - which]->lanes;
     c2d_per_edge gaps;
     gaps.count = c2d_blocks(view, which);
@@ -183,6 +190,10 @@ C2D_INLINE c2d_per_edge c2d_view_gaps(const c2d_view *view, uint32_t which, bool
                 least, c2d_edges_project_four(&edges, other + quad / 2, quad % 2 * 4, rough));
         }
         gaps.blocks[block] = c2d_f8_add(least, edges.height);
+        if (normals) {
+            c2d_f8_store(&normals->x[(size_t)8 * block], edges.nx);
+            c2d_f8_store(&normals->y[(size_t)8 * block], edges.ny);
+        }
     } while (++block < gaps.count);
     return gaps;
 }

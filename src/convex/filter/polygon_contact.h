@@ -14,16 +14,18 @@ typedef struct c2d_incidence {
     float length;
 } c2d_incidence;
 
-C2D_INLINE c2d_incidence c2d_incidence_on(const c2d_view *view, c2d_edge_choice edge) {
+/* The edge of a shape that faces most squarely against a direction of its own frame. */
+C2D_INLINE uint32_t c2d_opposing_edge(const c2d_view *view, uint32_t which, c2d_vec2 direction) {
+    c2d_per_edge facing =
+        c2d_project_own(view, which, (c2d_vec2){-direction.x, -direction.y}, true);
+    return c2d_lowest_bit(c2d_per_edge_from(&facing, c2d_f8_greatest(c2d_per_edge_max(&facing))));
+}
+
+/* `normal` is the reference edge's, in the other's axes, and `lane` is the incident edge. */
+C2D_INLINE c2d_incidence c2d_incidence_on(const c2d_view *view, c2d_edge_choice edge, c2d_f4 normal,
+                                          uint32_t lane) {
     uint32_t other = 1 - edge.which;
     c2d_f4 own_normal = c2d_pairs_of(c2d_lane_normal(view, edge.which, edge.lane));
-    c2d_f4 normal =
-        c2d_pairs_unturn(c2d_pairs_repeat(c2d_view_relative(view), edge.which), own_normal);
-    c2d_per_edge facing =
-        c2d_project_own(view, other, c2d_pairs_get(c2d_pairs_scale(normal, -1), 0), true);
-    uint32_t lane =
-        c2d_lowest_bit(c2d_per_edge_from(&facing, c2d_f8_greatest(c2d_per_edge_max(&facing))));
-
     c2d_vec2 start = c2d_lane_start(view, other, lane);
     c2d_vec2 outward = c2d_lane_normal(view, other, lane);
     c2d_f4 both = c2d_pairs_unturn(normal, c2d_f4_set(start.x, start.y, -outward.y, outward.x));
@@ -54,9 +56,9 @@ C2D_INLINE bool c2d_is_at_contact(const c2d_view *view, c2d_f4 point, float gap,
 
 /* Finishes a contact on a reference edge whose `gap` is less than the radius. A box has no edges
  * that are nearly in line, so the point of two `boxes` needs no check. */
-C2D_INLINE bool c2d_write_clipped_contact(const c2d_view *view, c2d_edge_choice edge, float gap,
-                                          bool boxes, c2d_contact *out) {
-    c2d_incidence incident = c2d_incidence_on(view, edge);
+C2D_INLINE bool c2d_write_clipped_contact(const c2d_view *view, c2d_edge_choice edge,
+                                          c2d_incidence incident, float gap, bool boxes,
+                                          c2d_contact *out) {
     float span = c2d_lane_length(view, edge.which, edge.lane);
     if (C2D_UNLIKELY(!c2d_view_is_precise(view) || gap >= view->radius - 2 * view->error) ||
         (gap >= -view->error && !c2d_faces_span(view, &incident, span))) {
@@ -107,14 +109,19 @@ C2D_INLINE c2d_verdict c2d_polygons_contact(const c2d_view *view, c2d_contact *o
     if (c2d_view_out_of_reach(view)) {
         return (c2d_verdict){true, false};
     }
-    const c2d_per_edge gaps[2] = {c2d_view_gaps(view, 0, false), c2d_view_gaps(view, 1, false)};
+    c2d_turned_normals normals[2];
+    const c2d_per_edge gaps[2] = {c2d_view_gaps(view, 0, false, &normals[0]),
+                                  c2d_view_gaps(view, 1, false, &normals[1])};
     c2d_f8 widest = c2d_both_max(gaps);
     if (c2d_f8_above(widest, view->radius + view->error) != 0) {
         return (c2d_verdict){true, false};
     }
     float gap = c2d_f8_greatest(widest);
-    return (c2d_verdict){
-        c2d_write_clipped_contact(view, c2d_choose_edge(gaps, gap), gap, false, out), true};
+    c2d_edge_choice edge = c2d_choose_edge(gaps, gap);
+    c2d_vec2 normal = {normals[edge.which].x[edge.lane], normals[edge.which].y[edge.lane]};
+    c2d_incidence incident = c2d_incidence_on(view, edge, c2d_pairs_of(normal),
+                                              c2d_opposing_edge(view, 1 - edge.which, normal));
+    return (c2d_verdict){c2d_write_clipped_contact(view, edge, incident, gap, false, out), true};
 }
 
 C2D_INLINE c2d_verdict c2d_boxes_contact(const c2d_view *view, c2d_contact *out) {
@@ -128,8 +135,14 @@ C2D_INLINE c2d_verdict c2d_boxes_contact(const c2d_view *view, c2d_contact *out)
     /* A box's edges face -y, +x, +y and -x. */
     uint32_t negative = c2d_f4_bits(c2d_view_seen(view)) >> axis & 1;
     c2d_edge_choice edge = {axis / 2, (1 + axis % 2 + 2 * negative) % 4};
-    return (c2d_verdict){c2d_write_clipped_contact(view, edge, c2d_f4_lane(widest, 0), true, out),
-                         true};
+    c2d_f4 normal = c2d_pairs_unturn(c2d_pairs_repeat(c2d_view_relative(view), edge.which),
+                                     c2d_pairs_of(c2d_lane_normal(view, edge.which, edge.lane)));
+    c2d_f4 sizes = c2d_f4_abs(normal);
+    uint32_t upright = c2d_f4_bits(c2d_f4_less(sizes, c2d_f4_swap_pairs(sizes))) & 1;
+    uint32_t opposing = (3 + upright + 2 * (c2d_f4_bits(normal) >> upright & 1)) % 4;
+    c2d_incidence incident = c2d_incidence_on(view, edge, normal, opposing);
+    return (c2d_verdict){
+        c2d_write_clipped_contact(view, edge, incident, c2d_f4_lane(widest, 0), true, out), true};
 }
 
 #endif

@@ -7,8 +7,8 @@
 #include "convex/filter/result.h"
 
 C2D_INLINE c2d_verdict c2d_cores_overlap(const c2d_view *view, bool rough) {
-    c2d_per_edge from_a = c2d_view_gaps(view, 0, rough);
-    c2d_per_edge from_b = c2d_view_gaps(view, 1, rough);
+    c2d_per_edge from_a = c2d_view_gaps(view, 0, rough, NULL);
+    c2d_per_edge from_b = c2d_view_gaps(view, 1, rough, NULL);
     c2d_f8 gaps = c2d_f8_max(c2d_per_edge_max(&from_a), c2d_per_edge_max(&from_b));
     bool hit = c2d_f8_below(gaps, -view->error) == C2D_ALL_LANES;
     return c2d_either(hit, c2d_f8_above(gaps, view->error) != 0);

@@ -76,7 +76,7 @@ typedef struct c2d_moving_gaps {
 C2D_INLINE c2d_moving_gaps c2d_moving_gaps_of(const c2d_view *view, uint32_t which,
                                               c2d_vec2 motion) {
     return (c2d_moving_gaps){
-        c2d_view_gaps(view, which, false),
+        c2d_view_gaps(view, which, false, NULL),
         c2d_project_own(view, which, c2d_pairs_get(c2d_seen_motions(view, motion), which), true)};
 }
 

@@ -1,13 +1,15 @@
 #include "convex/convex.h"
 
 #include "base/cpu.h"
+#include "convex/compass.h"
 
 #include <string.h>
 
 static uint32_t lane_blocks(uint32_t count) { return count > 1 ? (count + 7) / 8 : 0; }
 
 size_t c2d_convex_storage_size(uint32_t count) {
-    return lane_blocks(count) * sizeof(c2d_lanes) + count * sizeof(c2d_vec2);
+    return lane_blocks(count) * sizeof(c2d_lanes) + count * sizeof(c2d_vec2) +
+           c2d_compass_entries(count) * sizeof(uint32_t);
 }
 
 static c2d_box bounds_of(const c2d_vec2 *points, uint32_t count) {
@@ -137,6 +139,7 @@ void c2d_convex_init(c2d_convex *convex, void *storage, const c2d_vec2 *points, 
     measure(convex);
     find_faces(convex);
     fill_lanes(convex, lanes);
+    c2d_compass_fill((uint32_t *)(copy + count), copy, count);
 }
 
 void c2d_convex_init_point(c2d_convex *convex, c2d_vec2 *storage, c2d_vec2 point) {

@@ -41,7 +41,7 @@ typedef struct c2d_convex {
     uint32_t count;
     const c2d_lanes *lanes; /* (count + 7) / 8 of them; none for a disc */
     c2d_box core;           /* the exact bounds of the core */
-    const c2d_vec2 *points;
+    const c2d_vec2 *points; /* followed by their compass */
     /* The exact stretch of each side of `core` that the core touches, in the order of its fields.
      */
     float face_start[4], face_end[4];
@@ -72,6 +72,7 @@ C2D_INLINE c2d_part c2d_convex_part(const c2d_convex *convex, const c2d_pose *po
                       .radius = convex->radius,
                       .magnitude = convex->magnitude,
                       .infinite = convex->form == C2D_FORM_LINE,
+                      .has_compass = true,
                       .names = {C2D_NO_PART, C2D_NO_PART}};
 }
 

@@ -22,6 +22,8 @@ typedef struct c2d_part {
     bool mirrored;
     /* The core is the whole line through its two points, and has no radius. */
     bool infinite;
+    /* The points, if they are many, are followed in memory by their table of directions. */
+    bool has_compass;
 
     /* The user's names for it, outermost first: part and subpart, or C2D_NO_PART. */
     uint32_t names[2];

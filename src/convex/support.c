@@ -1,6 +1,6 @@
 #include "convex/support.h"
 
-enum { FEW_POINTS = 16 };
+#include "convex/compass.h"
 
 C2D_INLINE uint32_t wrap(uint32_t i, uint32_t count) { return i >= count ? i - count : i; }
 
@@ -48,7 +48,18 @@ C2D_INLINE uint32_t narrow_to_extreme(const c2d_part *part, c2d_vec direction, u
     return wrap(start + low, part->count);
 }
 
-/* The search above trusts rounded signs, so its answer is checked: neither neighbour is higher by
+C2D_INLINE uint32_t look_up_extreme(const c2d_part *part, c2d_vec direction) {
+    const uint32_t *compass = (const uint32_t *)(part->points + part->count);
+    const uint32_t *sector = &compass[c2d_compass_sector(direction, part->count)];
+    uint32_t start = wrap(sector[0], part->count);
+    uint32_t edges = sector[1] - sector[0];
+    if (edges > 1) {
+        return narrow_to_extreme(part, direction, start, edges, ONE_HILL);
+    }
+    return wrap(start + (edges & (c2d_dot(direction, stored_edge(part, start)) > 0)), part->count);
+}
+
+/* The searches above trust rounded signs, so an answer is checked: neither neighbour is higher by
  * more than 2^-40 of its distance, and the point is not in the middle of a flat bottom. */
 C2D_INLINE bool is_extreme(const c2d_part *part, c2d_vec direction, uint32_t i) {
     c2d_vec arriving = stored_edge(part, c2d_part_previous(part, i));
@@ -72,19 +83,29 @@ C2D_INLINE uint32_t extreme_of(c2d_supports *s, const c2d_part *part, c2d_vec wo
         return 0;
     }
     c2d_vec direction = in_frame_of(part, world);
-    if (part->count <= FEW_POINTS) {
+    if (part->count <= C2D_FEW_POINTS) {
         return scan_for_extreme(part, direction);
+    }
+    uint32_t start = 0;
+    uint32_t edges = part->count;
+    if (from) {
+        start = part->mirrored ? *to : *from;
+        edges = wrap((part->mirrored ? *from : *to) + part->count - start, part->count);
+    }
+    if (part->has_compass) {
+        uint32_t guess = look_up_extreme(part, direction);
+        if (C2D_LIKELY(wrap(guess + part->count - start, part->count) <= edges &&
+                       is_extreme(part, direction, guess))) {
+            return guess;
+        }
     }
     uint32_t found;
     if (from) {
-        uint32_t start = part->mirrored ? *to : *from;
-        uint32_t end = part->mirrored ? *from : *to;
-        found = narrow_to_extreme(part, direction, start,
-                                  wrap(end + part->count - start, part->count), ONE_HILL);
+        found = narrow_to_extreme(part, direction, start, edges, ONE_HILL);
     } else if (c2d_dot(direction, stored_edge(part, 0)) > 0) {
-        found = narrow_to_extreme(part, direction, 0, part->count, RISES);
+        found = narrow_to_extreme(part, direction, 0, edges, RISES);
     } else {
-        found = narrow_to_extreme(part, direction, 0, part->count, FALLS);
+        found = narrow_to_extreme(part, direction, 0, edges, FALLS);
     }
     s->failed |= !is_extreme(part, direction, found);
     return found;

@@ -6,6 +6,7 @@
 static bool offer_convex(c2d_walk *walk, const c2d_convex *convex) {
     c2d_part *part = &walk->part;
     part->points = convex->points;
+    part->has_compass = true;
     part->count = convex->count;
     part->radius = convex->radius;
     part->magnitude = convex->magnitude;
@@ -18,6 +19,7 @@ static bool offer_core(c2d_walk *walk, const c2d_composite *composite, uint32_t 
     c2d_part *part = &walk->part;
     const c2d_pieces *pieces = &composite->pieces;
     part->points = c2d_composite_core(composite, item, &part->count);
+    part->has_compass = false;
     part->radius = composite->shape.convex.radius;
     part->magnitude = c2d_box_magnitude(box);
     part->labels = pieces->labels ? pieces->labels + pieces->starts[item] : NULL;

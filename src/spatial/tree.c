@@ -32,10 +32,10 @@ static bool resize_nodes(const char *function, c2d_tree *tree, uint32_t capacity
     return true;
 }
 
-/* A build takes at most 8 nodes for every 49 items, and one more for each level of each root. The
+/* A build takes at most a node for every 6 items, and one more for each level of each root. The
  * rest are there to be split into. */
 bool c2d_tree_reserve(const char *function, c2d_tree *tree, uint32_t item_count) {
-    uint32_t needed = item_count * 4 / 21 + C2D_TREE_ROOTS * C2D_TREE_MAX_HEIGHT;
+    uint32_t needed = item_count * 5 / 24 + C2D_TREE_ROOTS * C2D_TREE_MAX_HEIGHT;
     return needed <= tree->node_capacity || resize_nodes(function, tree, needed + needed / 32 + 4);
 }
 

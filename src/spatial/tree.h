@@ -84,7 +84,7 @@ bool c2d_tree_move(c2d_tree *tree, const c2d_tree_items *items, uint32_t item);
 void c2d_tree_remove(c2d_tree *tree, const c2d_tree_items *items, uint32_t item);
 
 /* Builds it again from the items' present boxes. With a newcomer, which is one more item or none,
- * it leaves a lane of each leaf free for more of them. */
+ * it leaves a lane of each node free for more of them. */
 void c2d_tree_build(c2d_tree *tree, const c2d_tree_items *items, uint32_t newcomer);
 
 #endif

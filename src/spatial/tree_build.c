@@ -224,13 +224,12 @@ static void fill_level(void *job, uint32_t task) {
 
 /* Returns the root. */
 static uint32_t pack(c2d_tree *tree, const c2d_tree_items *items, const uint64_t *keys,
-                     size_t count, uint32_t leaf_lanes) {
+                     size_t count, uint32_t lanes) {
     if (count == 0) {
         return C2D_TREE_NONE;
     }
-    level l = {.tree = tree, .items = items, .keys = keys, .child_count = count};
+    level l = {.tree = tree, .items = items, .keys = keys, .child_count = count, .lanes = lanes};
     do {
-        l.lanes = l.height ? C2D_TREE_LANES : leaf_lanes;
         l.split = (c2d_split){(l.child_count + l.lanes - 1) / l.lanes,
                               c2d_split_work(&items->workers, l.child_count).tasks};
         l.first_child = l.first_node;

@@ -138,6 +138,16 @@ C2D_INLINE c2d_f8 with_lane_numbers(c2d_f8 keys) {
     return c2d_f8_or(c2d_f8_and_not(keys, c2d_f8_load(masks[0])), c2d_f8_load(masks[1]));
 }
 
+/* Fetches the first of the children that wait their turn, or if there is none that in `lane`. */
+C2D_INLINE void prefetch_child(const c2d_tree_node *nodes, const c2d_tree_node *parent,
+                               uint32_t waiting, uint32_t lane) {
+    uint32_t next = c2d_lowest_bit(waiting | 1U << (C2D_TREE_LANES + lane)) % C2D_TREE_LANES;
+    const c2d_tree_node *child = &nodes[parent->children[next]];
+    C2D_PREFETCH(child->min_x);
+    C2D_PREFETCH(child->max_x);
+    C2D_PREFETCH(child->children);
+}
+
 C2D_INLINE bool search_in_order(const c2d_tree_node *nodes, uint32_t root, c2d_probe *probe,
                                 c2d_probe_kind kind) {
     const slabs path = kind == C2D_PROBE_PATH ? slabs_of(probe) : (slabs){.entry_x = 0};
@@ -171,6 +181,8 @@ C2D_INLINE bool search_in_order(const c2d_tree_node *nodes, uint32_t root, c2d_p
             c2d_f8 taken = c2d_f8_equal(keys, c2d_f8_splat(least));
             keys = c2d_f8_max(keys, c2d_f8_and(taken, c2d_f8_splat(NEVER)));
             if (height > 0) {
+                prefetch_child(nodes, open[height], c2d_f8_below(keys, greatest),
+                               bits % C2D_TREE_LANES);
                 c2d_f8_store(waiting[height], keys);
                 node = &nodes[*child];
                 break;

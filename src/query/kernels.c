@@ -184,7 +184,7 @@ static bool overlap_polygons(PAIR, bool penetrating) {
     if (C2D_UNLIKELY(a->convex.radius + b->convex.radius > 0)) {
         return overlap_large(a, pa, b, pb, penetrating);
     }
-    FILTER(open_view(&view, a, pa, b, pb, PLAIN), c2d_cores_overlap(&view, true),
+    FILTER(open_view(&view, a, pa, b, pb, PLAIN), c2d_cores_overlap(&view),
            overlap_flush(a, pa, b, pb, penetrating))
 }
 

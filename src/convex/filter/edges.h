@@ -43,6 +43,12 @@ C2D_INLINE uint32_t c2d_per_edge_from(const c2d_per_edge *values, float least) {
     return lanes;
 }
 
+C2D_INLINE float c2d_per_edge_get(const c2d_per_edge *values, uint32_t lane) {
+    float value;
+    memcpy(&value, (const char *)values->blocks + lane * sizeof value, sizeof value);
+    return value;
+}
+
 /* An edge of one of the two shapes. */
 typedef struct c2d_edge_choice {
     uint32_t which, lane;

@@ -3,15 +3,18 @@
 #ifndef C2D_CONVEX_FILTER_POLYGON_DISTANCE_H
 #define C2D_CONVEX_FILTER_POLYGON_DISTANCE_H
 
-#include "convex/filter/edges.h"
 #include "convex/filter/result.h"
+#include "convex/filter/shortcut.h"
 
-C2D_INLINE c2d_verdict c2d_cores_overlap(const c2d_view *view, bool rough) {
-    c2d_per_edge from_a = c2d_view_gaps(view, 0, rough, NULL);
-    c2d_per_edge from_b = c2d_view_gaps(view, 1, rough, NULL);
-    c2d_f8 gaps = c2d_f8_max(c2d_per_edge_max(&from_a), c2d_per_edge_max(&from_b));
-    bool hit = c2d_f8_below(gaps, -view->error) == C2D_ALL_LANES;
-    return c2d_either(hit, c2d_f8_above(gaps, view->error) != 0);
+C2D_INLINE c2d_verdict c2d_verdict_of_gaps(const c2d_view *view, c2d_f8 widest) {
+    bool hit = c2d_f8_below(widest, -view->error) == C2D_ALL_LANES;
+    return c2d_either(hit, c2d_f8_above(widest, view->error) != 0);
+}
+
+C2D_INLINE c2d_verdict c2d_cores_overlap(const c2d_view *view) {
+    const c2d_per_edge gaps[2] = {c2d_view_gaps(view, 0, true, NULL),
+                                  c2d_view_gaps(view, 1, true, NULL)};
+    return c2d_verdict_of_gaps(view, c2d_both_max(gaps));
 }
 
 /* A square carries the number of its vertex in its last bits, so that a minimum finds both. */
@@ -57,13 +60,37 @@ C2D_INLINE c2d_per_edge c2d_nearest_vertices(const c2d_view *view, uint32_t whic
 }
 
 C2D_INLINE c2d_verdict c2d_polygons_overlap(const c2d_view *view) {
-    c2d_verdict cores = c2d_cores_overlap(view, true);
+    if (c2d_has_many_edges(view)) {
+        bool apart = c2d_apart_along_centres(view);
+        if (apart || c2d_is_buried(view, 0, c2d_leading_tip(view, 0).vertex) ||
+            c2d_is_buried(view, 1, c2d_leading_tip(view, 1).vertex)) {
+            return (c2d_verdict){true, !apart};
+        }
+    }
+    c2d_verdict cores = c2d_cores_overlap(view);
     if (view->radius == 0 || cores.hit) {
         return cores;
     }
     const c2d_per_edge nearness[2] = {c2d_nearest_vertices(view, 0), c2d_nearest_vertices(view, 1)};
     c2d_f8 squares = c2d_f8_abs(c2d_both_max(nearness));
     return c2d_either(c2d_any_within(view, squares), cores.sure & c2d_all_beyond(view, squares));
+}
+
+C2D_INLINE void c2d_write_shared_vertex(const c2d_view *view, uint32_t which, uint32_t vertex,
+                                        c2d_nearest *out) {
+    c2d_f4 arm = c2d_pairs_turn(c2d_pairs_repeat(view->rotation, which),
+                                c2d_pairs_of(c2d_lane_start(view, which, vertex)));
+    c2d_write_nearest(out, c2d_view_points(view, which, arm));
+}
+
+/* Whether a shape's leading vertex is surely inside the other's core. If so, it is written. */
+C2D_INLINE bool c2d_write_buried_tip(const c2d_view *view, uint32_t which, c2d_nearest *out) {
+    uint32_t vertex = c2d_leading_tip(view, which).vertex;
+    bool buried = c2d_is_buried(view, which, vertex);
+    if (buried && out) {
+        c2d_write_shared_vertex(view, which, vertex, out);
+    }
+    return buried;
 }
 
 /* Writes a vertex of one shape that is surely inside the other's core, if there is one. */
@@ -88,12 +115,7 @@ C2D_INLINE bool c2d_write_buried_vertex(const c2d_view *view, uint32_t which, c2
         }
         uint32_t buried = c2d_f8_below(outside, -view->error);
         if (buried != 0) {
-            c2d_f4 vertex =
-                c2d_pairs_of(c2d_lane_start(view, which, 8 * block + c2d_lowest_bit(buried)));
-            c2d_write_nearest(
-                out,
-                c2d_view_points(view, which,
-                                c2d_pairs_turn(c2d_pairs_repeat(view->rotation, which), vertex)));
+            c2d_write_shared_vertex(view, which, 8 * block + c2d_lowest_bit(buried), out);
             return true;
         }
     }
@@ -127,10 +149,24 @@ C2D_INLINE void c2d_write_nearest_pair(const c2d_view *view, c2d_edge_choice edg
     c2d_write_nearest(out, c2d_view_points(view, 1 - which, offsets));
 }
 
+C2D_INLINE c2d_approach c2d_nearest_approach(const c2d_view *view) {
+    const c2d_per_edge nearness[2] = {c2d_nearest_vertices(view, 0), c2d_nearest_vertices(view, 1)};
+    float best = c2d_f8_greatest(c2d_both_max(nearness));
+    return (c2d_approach){c2d_choose_edge(nearness, best),
+                          c2d_bits_of_float(best) & c2d_tag_mask(view), sqrtf(-best)};
+}
+
 /* False if unsure. Cores that only cross have no vertex to give as their shared point. */
 C2D_INLINE bool c2d_polygons_distance(const c2d_view *view, float *distance, c2d_nearest *out) {
-    c2d_verdict cores = c2d_cores_overlap(view, false);
     *distance = 0;
+    if (view->wide && c2d_view_is_precise(view) &&
+        (c2d_write_buried_tip(view, 0, out) || c2d_write_buried_tip(view, 1, out))) {
+        return true;
+    }
+    const c2d_per_edge gaps[2] = {c2d_view_gaps(view, 0, false, NULL),
+                                  c2d_view_gaps(view, 1, false, NULL)};
+    c2d_f8 widest = c2d_both_max(gaps);
+    c2d_verdict cores = c2d_verdict_of_gaps(view, widest);
     if (C2D_UNLIKELY(!cores.sure || !c2d_view_is_precise(view))) {
         return false;
     }
@@ -138,14 +174,15 @@ C2D_INLINE bool c2d_polygons_distance(const c2d_view *view, float *distance, c2d
         return !out || c2d_write_buried_vertex(view, 0, out) ||
                c2d_write_buried_vertex(view, 1, out);
     }
-    const c2d_per_edge nearness[2] = {c2d_nearest_vertices(view, 0), c2d_nearest_vertices(view, 1)};
-    float best = c2d_f8_greatest(c2d_both_max(nearness));
-    float between_cores = sqrtf(-best);
-    bool sure = c2d_verdict_of(view, between_cores - view->radius).sure;
-    *distance = c2d_positive_part(between_cores - view->radius);
+    c2d_approach found;
+    if (!view->wide ||
+        !c2d_approach_edge(view, c2d_choose_edge(gaps, c2d_f8_greatest(widest)), &found)) {
+        found = c2d_nearest_approach(view);
+    }
+    bool sure = c2d_verdict_of(view, found.distance - view->radius).sure;
+    *distance = c2d_positive_part(found.distance - view->radius);
     if (out && sure) {
-        c2d_write_nearest_pair(view, c2d_choose_edge(nearness, best),
-                               c2d_bits_of_float(best) & c2d_tag_mask(view), between_cores, out);
+        c2d_write_nearest_pair(view, found.edge, found.vertex, found.distance, out);
     }
     return sure;
 }

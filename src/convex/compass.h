@@ -2,7 +2,7 @@
  *
  * Directions are sorted into sectors, two for each edge. Entry k is the vertex at which the edges
  * that face into sector k begin, not yet wrapped round, and entry k + 1 is where they end. Rounding
- * can misplace an edge, so a reader checks what it finds. */
+ * misplaces an edge, or a direction, by less than 2^-48 radians. */
 #ifndef C2D_CONVEX_COMPASS_H
 #define C2D_CONVEX_COMPASS_H
 

@@ -132,9 +132,9 @@ void c2d_convex_init(c2d_convex *convex, void *storage, const c2d_vec2 *points, 
         memcpy(copy, (c2d_vec2[]){box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}},
                4 * sizeof *copy);
     }
-    if (count <= 32) {
+    if (count <= UINT8_MAX) {
         convex->lane_count = (uint8_t)(count == 2 ? 4 : count);
-        convex->live_lanes = UINT32_MAX >> (32 - convex->lane_count);
+        convex->live_lanes = count < 32 ? (1U << convex->lane_count) - 1 : UINT32_MAX;
     }
     measure(convex);
     find_faces(convex);

@@ -31,8 +31,8 @@ typedef struct c2d_convex {
     uint8_t form;
     uint8_t simd; /* c2d_simd_level(), kept here so that a query needs no other state */
     uint8_t placing;
-    uint8_t lane_count;  /* how many lanes are not repeats, if at most 32; */
-    uint32_t live_lanes; /* and a bit for each */
+    uint8_t lane_count;  /* how many lanes are not repeats, if that fits; */
+    uint32_t live_lanes; /* and a bit for each of the first 32 */
     float radius;
     float reach;     /* at least the distance from the centre to any point of the shape */
     c2d_vec2 centre; /* of the core's bounds, rounded; exact for a disc */

@@ -48,18 +48,7 @@ C2D_INLINE uint32_t narrow_to_extreme(const c2d_part *part, c2d_vec direction, u
     return wrap(start + low, part->count);
 }
 
-C2D_INLINE uint32_t look_up_extreme(const c2d_part *part, c2d_vec direction) {
-    const uint32_t *compass = (const uint32_t *)(part->points + part->count);
-    const uint32_t *sector = &compass[c2d_compass_sector(direction, part->count)];
-    uint32_t start = wrap(sector[0], part->count);
-    uint32_t edges = sector[1] - sector[0];
-    if (edges > 1) {
-        return narrow_to_extreme(part, direction, start, edges, ONE_HILL);
-    }
-    return wrap(start + (edges & (c2d_dot(direction, stored_edge(part, start)) > 0)), part->count);
-}
-
-/* The searches above trust rounded signs, so an answer is checked: neither neighbour is higher by
+/* The search above trusts rounded signs, so its answer is checked: neither neighbour is higher by
  * more than 2^-40 of its distance, and the point is not in the middle of a flat bottom. */
 C2D_INLINE bool is_extreme(const c2d_part *part, c2d_vec direction, uint32_t i) {
     c2d_vec arriving = stored_edge(part, c2d_part_previous(part, i));
@@ -77,6 +66,42 @@ C2D_INLINE c2d_vec in_frame_of(const c2d_part *part, c2d_vec world) {
     return (c2d_vec){c2d_dot(world, part->frame.x_axis), c2d_dot(world, part->frame.y_axis)};
 }
 
+/* A run of stored points, from the first to the one that many edges later. */
+typedef struct span {
+    uint32_t start, edges;
+} span;
+
+C2D_INLINE bool is_within(const c2d_part *part, span range, uint32_t i) {
+    return wrap(i + part->count - range.start, part->count) <= range.edges;
+}
+
+C2D_INLINE span sector_of(const c2d_part *part, c2d_vec direction) {
+    const uint32_t *compass = (const uint32_t *)(part->points + part->count);
+    const uint32_t *sector = &compass[c2d_compass_sector(direction, part->count)];
+    return (span){wrap(sector[0], part->count), sector[1] - sector[0]};
+}
+
+static C2D_NOINLINE uint32_t bisect_for_extreme(c2d_supports *s, const c2d_part *part,
+                                                c2d_vec direction, span range) {
+    if (part->has_compass) {
+        span sector = sector_of(part, direction);
+        uint32_t guess = narrow_to_extreme(part, direction, sector.start, sector.edges, ONE_HILL);
+        if (is_within(part, range, guess) && is_extreme(part, direction, guess)) {
+            return guess;
+        }
+    }
+    uint32_t found;
+    if (range.edges < part->count) {
+        found = narrow_to_extreme(part, direction, range.start, range.edges, ONE_HILL);
+    } else if (c2d_dot(direction, stored_edge(part, 0)) > 0) {
+        found = narrow_to_extreme(part, direction, 0, range.edges, RISES);
+    } else {
+        found = narrow_to_extreme(part, direction, 0, range.edges, FALLS);
+    }
+    s->failed |= !is_extreme(part, direction, found);
+    return found;
+}
+
 C2D_INLINE uint32_t extreme_of(c2d_supports *s, const c2d_part *part, c2d_vec world,
                                const uint32_t *from, const uint32_t *to) {
     if (part->count == 1) {
@@ -86,29 +111,22 @@ C2D_INLINE uint32_t extreme_of(c2d_supports *s, const c2d_part *part, c2d_vec wo
     if (part->count <= C2D_FEW_POINTS) {
         return scan_for_extreme(part, direction);
     }
-    uint32_t start = 0;
-    uint32_t edges = part->count;
+    span range = {0, part->count};
     if (from) {
-        start = part->mirrored ? *to : *from;
-        edges = wrap((part->mirrored ? *from : *to) + part->count - start, part->count);
+        range.start = part->mirrored ? *to : *from;
+        range.edges = wrap((part->mirrored ? *from : *to) + part->count - range.start, part->count);
     }
     if (part->has_compass) {
-        uint32_t guess = look_up_extreme(part, direction);
-        if (C2D_LIKELY(wrap(guess + part->count - start, part->count) <= edges &&
-                       is_extreme(part, direction, guess))) {
-            return guess;
+        /* With one edge to pass or none, the point is extreme to within the table's rounding. */
+        span sector = sector_of(part, direction);
+        bool passes =
+            (sector.edges != 0) & (c2d_dot(direction, stored_edge(part, sector.start)) > 0);
+        uint32_t found = wrap(sector.start + passes, part->count);
+        if (C2D_LIKELY(sector.edges <= 1 && is_within(part, range, found))) {
+            return found;
         }
     }
-    uint32_t found;
-    if (from) {
-        found = narrow_to_extreme(part, direction, start, edges, ONE_HILL);
-    } else if (c2d_dot(direction, stored_edge(part, 0)) > 0) {
-        found = narrow_to_extreme(part, direction, 0, edges, RISES);
-    } else {
-        found = narrow_to_extreme(part, direction, 0, edges, FALLS);
-    }
-    s->failed |= !is_extreme(part, direction, found);
-    return found;
+    return bisect_for_extreme(s, part, direction, range);
 }
 
 c2d_extreme c2d_support(c2d_supports *s, c2d_vec direction, const c2d_extreme *from,

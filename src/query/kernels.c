@@ -19,12 +19,14 @@
     const c2d_shape *target, const c2d_pose *pose, float x, float y, float dx, float dy,           \
         c2d_hit *out
 
-/* How a kernel looks at its pair. */
-enum { PLAIN = 0, SWAPPED = 1, WIDE = 2 };
+/* How a kernel looks at its pair. A wide one that is linear keeps nothing for each edge, so it
+ * takes as many as `lane_count` holds. */
+enum { PLAIN = 0, SWAPPED = 1, WIDE = 2, LINEAR = 4 };
 
 C2D_INLINE bool open_poses(c2d_view *view, PAIR, int how) {
     bool wide = (how & WIDE) != 0;
-    if (wide && (a->convex.count > C2D_MAX_LANES || b->convex.count > C2D_MAX_LANES)) {
+    uint32_t most = (how & LINEAR) ? UINT8_MAX : C2D_MAX_LANES;
+    if (wide && (a->convex.count > most || b->convex.count > most)) {
         return false;
     }
     return (how & SWAPPED) ? c2d_view_poses(view, &b->convex, pb, &a->convex, pa, wide)
@@ -158,15 +160,15 @@ C2D_INLINE c2d_verdict or_resting(const c2d_view *view, c2d_verdict verdict, boo
 WITH_DISC(discs, c2d_disc_bearing, true, PLAIN)
 WITH_DISC(disc_polygon, c2d_polygon_bearing, false, PLAIN)
 WITH_DISC(polygon_disc, c2d_polygon_bearing, false, SWAPPED)
-WITH_DISC(disc_large, c2d_polygon_bearing, false, WIDE)
-WITH_DISC(large_disc, c2d_polygon_bearing, false, WIDE | SWAPPED)
+WITH_DISC(disc_large, c2d_polygon_bearing, false, WIDE | LINEAR)
+WITH_DISC(large_disc, c2d_polygon_bearing, false, WIDE | LINEAR | SWAPPED)
 WITHOUT_DISC(polygons, PLAIN)
 WITHOUT_DISC(large, WIDE)
 OVERLAP(large, c2d_polygons_overlap, WIDE)
 OVERLAP(disc_polygon, c2d_disc_polygon_overlap, PLAIN)
 OVERLAP(polygon_disc, c2d_disc_polygon_overlap, SWAPPED)
-OVERLAP(disc_large, c2d_disc_polygon_overlap, WIDE)
-OVERLAP(large_disc, c2d_disc_polygon_overlap, WIDE | SWAPPED)
+OVERLAP(disc_large, c2d_disc_polygon_overlap, WIDE | LINEAR)
+OVERLAP(large_disc, c2d_disc_polygon_overlap, WIDE | LINEAR | SWAPPED)
 OVERLAP_RESTING(discs, c2d_discs_overlap, PLAIN)
 OVERLAP_RESTING(disc_box, c2d_disc_box_overlap, PLAIN)
 OVERLAP_RESTING(box_disc, c2d_disc_box_overlap, SWAPPED)

@@ -56,7 +56,6 @@ typedef struct c2d_bearing {
     c2d_verdict verdict;
     float distance; /* negative from inside */
     c2d_f4 normal;  /* from A to B, in the world, in both pairs */
-
 } c2d_bearing;
 
 C2D_INLINE c2d_bearing c2d_disc_bearing(const c2d_view *view) {
@@ -86,25 +85,49 @@ C2D_INLINE bool c2d_refine_normal(const c2d_view *view, uint32_t lane, c2d_f4 *n
     return length > 0x1p-28 * (disc->magnitude + polygon->magnitude);
 }
 
+/* The edge that the centre is furthest outside, and whether it leads the rest by two errors. */
+typedef struct c2d_leader {
+    uint32_t lane;
+    bool stands_out;
+} c2d_leader;
+
+C2D_INLINE c2d_leader c2d_highest_edge(const c2d_view *view) {
+    static const float first_lanes[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    const c2d_convex *polygon = view->shapes[1];
+    /* In each slot: the greatest height of any block, its lane, and the next greatest. */
+    c2d_f8 best = c2d_edges_seen(view, 1, 0).height;
+    c2d_f8 best_lanes = c2d_f8_load(first_lanes);
+    c2d_f8 second = c2d_f8_splat(-FLT_MAX);
+    c2d_f8 lanes = best_lanes;
+    for (uint32_t block = 1; block < c2d_blocks(view, 1); block++) {
+        lanes = c2d_f8_add(lanes, c2d_f8_splat(8));
+        c2d_f8 spare = c2d_f8_at_most(c2d_f8_splat((float)polygon->lane_count), lanes);
+        c2d_f8 height = c2d_f8_add(c2d_edges_seen(view, 1, block).height,
+                                   c2d_f8_and(spare, c2d_f8_splat(-1e30F)));
+        best_lanes = c2d_f8_max(best_lanes, c2d_f8_and(c2d_f8_less(best, height), lanes));
+        second = c2d_f8_max(second, c2d_f8_min(best, height));
+        best = c2d_f8_max(best, height);
+    }
+    c2d_f8 least = c2d_f8_splat(c2d_f8_greatest(best) - 2 * view->error);
+    uint32_t rivals = c2d_f8_bits(c2d_f8_at_most(least, best)) & polygon->live_lanes;
+    if (!view->wide) {
+        return (c2d_leader){c2d_lowest_bit(rivals), c2d_at_most_one(rivals)};
+    }
+    return (c2d_leader){(uint32_t)(int32_t)c2d_f8_lane(best_lanes, c2d_lowest_bit(rivals)),
+                        c2d_at_most_one(rivals | c2d_f8_bits(c2d_f8_at_most(least, second)) << 8)};
+}
+
 /* The nearest point is on the edge that the centre is furthest outside, if one edge stands out.
  * Past that edge's end the normal turns by the error over the distance, and a close
  * contact there is refined. This filter turns no edge, so its true error is under half the view's.
  */
 C2D_INLINE c2d_bearing c2d_polygon_bearing(const c2d_view *view) {
-    c2d_per_edge heights;
-    heights.count = c2d_blocks(view, 1);
-    uint32_t block = 0;
-    do {
-        heights.blocks[block] = c2d_edges_seen(view, 1, block).height;
-    } while (++block < heights.count);
-    float highest = c2d_f8_greatest(c2d_per_edge_max(&heights));
-    uint32_t rivals =
-        c2d_per_edge_from(&heights, highest - 2 * view->error) & view->shapes[1]->live_lanes;
-    uint32_t slot = c2d_slot_of(view, c2d_lowest_bit(rivals));
+    c2d_leader leader = c2d_highest_edge(view);
+    uint32_t slot = c2d_slot_of(view, leader.lane);
 
     /* Working on all eight edges lets this overlap with the choice among them. From inside the foot
      * is always on the edge, and a height of zero needs a direction. */
-    c2d_edges e = c2d_edges_seen(view, 1, view->wide ? c2d_lowest_bit(rivals) / 8 : 0);
+    c2d_edges e = c2d_edges_seen(view, 1, view->wide ? leader.lane / 8 : 0);
     c2d_f8 zero = c2d_f8_splat(0);
     c2d_f8 drop = c2d_f8_sub(zero, e.height);
     c2d_f8 rise = c2d_f8_min(drop, c2d_f8_splat(-C2D_LEAST_LENGTH));
@@ -122,12 +145,12 @@ C2D_INLINE c2d_bearing c2d_polygon_bearing(const c2d_view *view) {
     c2d_f4 turned =
         c2d_pairs_turn(c2d_f4_high_halves(view->rotation, view->rotation), c2d_pairs_of(way));
     c2d_bearing bearing = {
-        {c2d_view_is_precise(view) && c2d_at_most_one(rivals), c2d_f8_bits(gap) >> slot & 1},
+        {c2d_view_is_precise(view) && leader.stands_out, c2d_f8_bits(gap) >> slot & 1},
         c2d_f8_lane(distance, slot),
         c2d_f4_div(turned, c2d_f4_splat(c2d_f8_lane(length, slot)))};
     if (C2D_UNLIKELY(!(c2d_f8_above(c2d_f8_min(clarity, steadiness), view->error) >> slot & 1))) {
         bearing.verdict.sure = bearing.verdict.sure && c2d_f8_lane(clarity, slot) > view->error &&
-                               c2d_refine_normal(view, c2d_lowest_bit(rivals), &bearing.normal);
+                               c2d_refine_normal(view, leader.lane, &bearing.normal);
     }
     return bearing;
 }

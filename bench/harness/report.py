@@ -6,7 +6,6 @@ Usage: report.py RESULTS.tsv TABLES.md CHART.svg
 import math
 import sys
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -20,6 +19,7 @@ class Row:
 
     suite: str
     linkage: str
+    simd: str
     name: str
     unit: str
     value: float
@@ -33,9 +33,24 @@ class Row:
 
 
 def parse(line: str) -> Row:
-    suite, linkage, _, name, unit, value, target, verdict, *rest = line.split("\t")
+    suite, linkage, simd, name, unit, value, target, verdict, *rest = line.split("\t")
     others = list(zip(rest[::2], map(float, rest[1::2])))
-    return Row(suite, linkage, name, unit, float(value), float(target), verdict, others)
+    return Row(suite, linkage, simd, name, unit, float(value), float(target), verdict, others)
+
+
+def one_round(rounds: list[Row]) -> Row:
+    """A comparison comes whole from the round in which both sides together were least disturbed.
+    A figure that stands alone is the median."""
+    if all(row.others for row in rounds):
+        return min(rounds, key=lambda row: row.value * row.others[0][1])
+    return sorted(rounds, key=lambda row: row.value)[len(rounds) // 2]
+
+
+def read(results: Path) -> list[Row]:
+    rounds: dict[tuple[str, ...], list[Row]] = {}
+    for row in map(parse, results.read_text().splitlines()):
+        rounds.setdefault((row.suite, row.linkage, row.simd, row.name), []).append(row)
+    return [one_round(same) for same in rounds.values()]
 
 
 def figure(value: float) -> str:
@@ -62,15 +77,17 @@ def markdown(lines: list[list[str]]) -> str:
 
 
 def table(rows: list[Row]) -> str:
-    """One suite, with a column for each linkage. The peers' times are those of the first."""
-    linkages = sorted({row.linkage for row in rows}, reverse=True)
-    by_key = {(row.name, row.linkage): row for row in rows}
-    lines = [["", *map(str.capitalize, linkages), "Target", "Compared with", "Others"]]
+    """One suite, with a column for each linkage and instruction set. The peers' times are those of
+    the first."""
+    columns = list(dict.fromkeys((row.linkage, row.simd) for row in rows))
+    by_key = {(row.name, (row.linkage, row.simd)): row for row in rows}
+    titles = [f"{linkage.capitalize()}, {simd.upper()}" for linkage, simd in columns]
+    lines = [["", *titles, "Target", "Compared with", "Others"]]
     lines.append(["---"] * len(lines[0]))
     for row in rows:
-        if row.linkage == linkages[0]:
+        if (row.linkage, row.simd) == columns[0]:
             others = [f"{name}: {figure(time)}" for name, time in row.others]
-            ours = [outcome(by_key.get((row.name, linkage))) for linkage in linkages]
+            ours = [outcome(by_key.get((row.name, column))) for column in columns]
             lines.append([row.name, *ours, goal(row), "".join(others[:1]), "; ".join(others[1:])])
     return markdown(lines)
 
@@ -124,17 +141,17 @@ def main() -> None:
     if len(sys.argv) != 4:
         sys.exit(__doc__)
     results, tables, picture = map(Path, sys.argv[1:])
-    rows = [parse(line) for line in results.read_text().splitlines()]
+    rows = read(results)
     wrong = [row for row in rows if row.name.startswith(WRONG)]
     rows = [row for row in rows if row not in wrong]
-    sections = [f"### {suite}\n\n{table(list(group))}"
-                for suite, group in groupby(rows, lambda row: row.suite)]
+    sections = [f"### {suite}\n\n{table([row for row in rows if row.suite == suite])}"
+                for suite in dict.fromkeys(row.suite for row in rows)]
     if wrong:
         sections.append(f"### wrong answers\n\n{mistakes(wrong)}")
     tables.write_text("\n".join(sections))
-    linkage = max((row.linkage for row in rows), default="")
-    picture.write_text(chart([row for row in rows if row.linkage == linkage and row.others
-                              and row.others[0][0].startswith(PEERS)]))
+    picture.write_text(chart([row for row in rows
+                              if (row.linkage, row.simd) == (rows[0].linkage, rows[0].simd)
+                              and row.others and row.others[0][0].startswith(PEERS)]))
 
 
 if __name__ == "__main__":

@@ -34,7 +34,15 @@ C2D_INLINE uint32_t c2d_mask_bits(c2d_mask a) { return a; }
 C2D_INLINE c2d_fw c2d_fw_where(c2d_mask mask, c2d_fw a) { return _mm512_maskz_mov_ps(mask, a); }
 
 C2D_INLINE c2d_fw c2d_fw_look_up(const uint8_t *table, c2d_fw places) {
+    /* When not optimising, GCC makes this a macro that warns about its own mask. */
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+#endif
     __m512i words = _mm512_i32gather_epi32(_mm512_cvttps_epi32(places), table, 1);
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
     return _mm512_cvtepi32_ps(_mm512_and_si512(words, _mm512_set1_epi32(0xFF)));
 }
 

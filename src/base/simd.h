@@ -45,6 +45,14 @@ C2D_INLINE float c2d_f4_lane(c2d_f4 a, uint32_t lane) {
     return lanes[lane];
 }
 
+/* For four bits, the numbers of the lanes that are set, filled up to four with zeros. */
+C2D_INLINE const uint32_t *c2d_lanes_set(uint32_t four) {
+    static const uint32_t lanes[16][4] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    return lanes[four];
+}
+
 #if defined(C2D_USES_AVX2)
 #include "base/simd/avx2.h"
 #else

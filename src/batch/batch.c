@@ -1,7 +1,6 @@
 /* The public batch calls: their checks, their lists of hits, and the exact test of one element. */
 #include "base/error.h"
 #include "batch/sift.h"
-#include "convex/pair.h"
 #include "shape/parts.h"
 #include "shape/polygon/locate.h"
 
@@ -17,14 +16,6 @@ static const char *const array_names[C2D_ELEMENT_MOVER + 1][C2D_BATCH_ARRAYS] = 
 
 static const c2d_pose identity = {0, 0, 1, 0};
 
-static bool is_missed(c2d_search *search, const c2d_part *part) {
-    c2d_vec2 motion = search->scope.motion;
-    c2d_impact impact;
-    return motion.x == 0 && motion.y == 0
-               ? c2d_parts_relate(search->probe, part) == C2D_APART
-               : !c2d_parts_sweep(search->probe, motion, part, false, &impact);
-}
-
 bool c2d_batch_element_hits(const c2d_batch *batch, uint32_t index) {
     const float *const *arrays = batch->arrays.of;
     c2d_vec2 core[4] = {{arrays[0][index], arrays[1][index]}};
@@ -36,7 +27,7 @@ bool c2d_batch_element_hits(const c2d_batch *batch, uint32_t index) {
             return inside;
         }
     }
-    c2d_search search = {.scope.limit = 1, .visit = is_missed};
+    c2d_vec2 motion = {0, 0};
     uint32_t count = 1;
     float radius = 0;
     if (batch->element == C2D_ELEMENT_RECT) {
@@ -46,11 +37,10 @@ bool c2d_batch_element_hits(const c2d_batch *batch, uint32_t index) {
         radius = arrays[2][index] + 0.0F;
     }
     if (batch->element == C2D_ELEMENT_MOVER) {
-        search.scope.motion = (c2d_vec2){arrays[3][index], arrays[4][index]};
+        motion = (c2d_vec2){arrays[3][index], arrays[4][index]};
     }
     c2d_part probe = c2d_part_of(core, count, radius, &identity);
-    search.probe = &probe;
-    return !c2d_visit_parts(batch->shape, &batch->pose, &search);
+    return c2d_part_meets_shape(&probe, motion, batch->shape, &batch->pose);
 }
 
 static bool check_entry(const char *function, const c2d_batch *batch, uint32_t array,

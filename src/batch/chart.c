@@ -1,6 +1,5 @@
 #include "batch/chart.h"
 
-#include "convex/pair.h"
 #include "shape/composite.h"
 #include "shape/parts.h"
 #include "spatial/box.h"
@@ -74,16 +73,12 @@ static bool draw_part(c2d_search *search, const c2d_part *part) {
     return true;
 }
 
-static bool misses_probe(c2d_search *search, const c2d_part *part) {
-    return c2d_parts_relate(search->probe, part) == C2D_APART;
-}
-
 static uint8_t state_of_cell(const drawing *d, const c2d_shape *shape, uint32_t col, uint32_t row) {
     c2d_vec2 middle =
         c2d_narrow(c2d_add_scaled(d->corner, (c2d_vec){col + 0.5, row + 0.5}, 1 / d->scale));
     c2d_part probe = c2d_part_of(&middle, 1, 0, &identity);
-    c2d_search search = {.probe = &probe, .visit = misses_probe};
-    return c2d_visit_parts(shape, &identity, &search) ? d->outside : C2D_CHART_INSIDE;
+    return c2d_part_meets_shape(&probe, (c2d_vec2){0, 0}, shape, &identity) ? C2D_CHART_INSIDE
+                                                                            : d->outside;
 }
 
 /* No outline divides a run of cells that none reaches, nor parts it from such a cell above it. */

@@ -1,6 +1,5 @@
 /* Which cells of a tile map lie under a point or a shape. */
 #include "base/error.h"
-#include "convex/pair.h"
 #include "shape/parts.h"
 #include "shape/tilemap.h"
 
@@ -106,15 +105,11 @@ static void sort_heap(c2d_cell *heap, size_t count) {
     }
 }
 
-static bool is_apart(c2d_search *search, const c2d_part *part) {
-    return c2d_parts_relate(search->probe, part) == C2D_APART;
-}
-
 static bool list_cell(c2d_search *search, const c2d_part *part) {
     cell_list *list = (cell_list *)search;
     uint32_t index = part->names[0];
-    c2d_search touch = {.probe = part, .visit = is_apart};
-    if (index != list->latest && !c2d_visit_parts(list->shape, &list->pose, &touch)) {
+    if (index != list->latest &&
+        c2d_part_meets_shape(part, (c2d_vec2){0, 0}, list->shape, &list->pose)) {
         list->latest = index;
         add_cell(list, (c2d_cell){(int32_t)(index % list->cols), (int32_t)(index / list->cols),
                                   search->tile});

@@ -62,4 +62,8 @@ bool c2d_visit_pairs(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
  * map, the grid and whatever its definitions overhang. Infinite for a line, empty for no parts. */
 c2d_box c2d_shape_extent(const c2d_shape *shape);
 
+/* Whether a part touches a shape anywhere along a motion, which may be zero. Exact. */
+bool c2d_part_meets_shape(const c2d_part *probe, c2d_vec2 motion, const c2d_shape *shape,
+                          const c2d_pose *pose);
+
 #endif

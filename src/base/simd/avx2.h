@@ -31,15 +31,10 @@ C2D_INLINE c2d_f8 c2d_f8_at_most(c2d_f8 a, c2d_f8 b) { return _mm256_cmp_ps(a, b
 C2D_INLINE c2d_f8 c2d_f8_equal(c2d_f8 a, c2d_f8 b) { return _mm256_cmp_ps(a, b, _CMP_EQ_OQ); }
 
 C2D_INLINE uint32_t c2d_copy_chosen(uint32_t *to, const uint32_t *from, uint32_t bits) {
-    /* For each four bits, the lanes that are set. */
-    static const int32_t lanes[16][4] = {{0, 0, 0, 0}, {0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0},
-                                         {2, 0, 0, 0}, {0, 2, 0, 0}, {1, 2, 0, 0}, {0, 1, 2, 0},
-                                         {3, 0, 0, 0}, {0, 3, 0, 0}, {1, 3, 0, 0}, {0, 1, 3, 0},
-                                         {2, 3, 0, 0}, {0, 2, 3, 0}, {1, 2, 3, 0}, {0, 1, 2, 3}};
     uint32_t count = 0;
     for (uint32_t half = 0; half < 8; half += 4) {
         uint32_t four = bits >> half & 15;
-        __m128i order = _mm_loadu_si128((const __m128i *)lanes[four]);
+        __m128i order = _mm_loadu_si128((const __m128i *)c2d_lanes_set(four));
         c2d_f4_store(to + count, _mm_permutevar_ps(c2d_f4_load(from + half), order));
         count += (uint32_t)_mm_popcnt_u32(four);
     }

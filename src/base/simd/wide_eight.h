@@ -53,9 +53,6 @@ C2D_INLINE c2d_fw c2d_fw_look_up(const uint8_t *table, c2d_fw places) {
 /* Lists `first` plus each lane whose bit is set, and returns how many. It may write the whole
  * width. `first` is a multiple of that, so a lane is added to it by joining their bits. */
 C2D_INLINE uint32_t c2d_wide_list_chosen(uint32_t *to, uint32_t first, uint32_t bits) {
-    static const uint32_t lanes[16][4] = {
-        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     const uint64_t counts = 0x4332322132212110U;
     uint32_t count = 0;
     for (uint32_t half = 0; half < 8; half += 4) {
@@ -63,7 +60,8 @@ C2D_INLINE uint32_t c2d_wide_list_chosen(uint32_t *to, uint32_t first, uint32_t 
         uint32_t start = first + half;
         float pattern;
         memcpy(&pattern, &start, sizeof pattern);
-        c2d_f4_store(to + count, c2d_f4_or(c2d_f4_load(lanes[four]), c2d_f4_splat(pattern)));
+        c2d_f4_store(to + count,
+                     c2d_f4_or(c2d_f4_load(c2d_lanes_set(four)), c2d_f4_splat(pattern)));
         count += (uint32_t)(counts >> 4 * four & 7);
     }
     return count;

@@ -6,10 +6,6 @@
 #include "convex/filter/result.h"
 
 /* In every lane. */
-C2D_INLINE c2d_f4 c2d_squared_centre_distance(const c2d_view *view) {
-    return c2d_pairs_sum(c2d_f4_mul(view->between, view->between));
-}
-
 /* With u = 2^-24, the distance d is off by at most u (3 d + 12 r). Near d = r, its square and that
  * of r then differ from the truth by under 40 u, which is at most 40 floats. Rotations scale
  * neither, so their drift plays no part. */

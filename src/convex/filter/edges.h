@@ -43,6 +43,17 @@ C2D_INLINE uint32_t c2d_per_edge_from(const c2d_per_edge *values, float least) {
     return lanes;
 }
 
+/* The greatest value, and the first lane that holds it. */
+typedef struct c2d_peak {
+    uint32_t lane;
+    float value;
+} c2d_peak;
+
+C2D_INLINE c2d_peak c2d_per_edge_peak(const c2d_per_edge *values) {
+    float greatest = c2d_f8_greatest(c2d_per_edge_max(values));
+    return (c2d_peak){c2d_lowest_bit(c2d_per_edge_from(values, greatest)), greatest};
+}
+
 C2D_INLINE float c2d_per_edge_get(const c2d_per_edge *values, uint32_t lane) {
     float value;
     memcpy(&value, (const char *)values->blocks + lane * sizeof value, sizeof value);
@@ -78,6 +89,12 @@ C2D_INLINE c2d_vec2 c2d_lane_normal(const c2d_view *view, uint32_t which, uint32
 }
 C2D_INLINE float c2d_lane_length(const c2d_view *view, uint32_t which, uint32_t i) {
     return c2d_block_of(view, which, i)->length[c2d_slot_of(view, i)];
+}
+
+/* An edge's normal in the other shape's axes, in both pairs. */
+C2D_INLINE c2d_f4 c2d_normal_facing(const c2d_view *view, c2d_edge_choice edge) {
+    return c2d_pairs_unturn(c2d_pairs_repeat(c2d_view_relative(view), edge.which),
+                            c2d_pairs_of(c2d_lane_normal(view, edge.which, edge.lane)));
 }
 
 /* The exact points at the start and the end of a live lane's edge. */

@@ -18,7 +18,7 @@ typedef struct c2d_incidence {
 C2D_INLINE uint32_t c2d_opposing_edge(const c2d_view *view, uint32_t which, c2d_vec2 direction) {
     c2d_per_edge facing =
         c2d_project_own(view, which, (c2d_vec2){-direction.x, -direction.y}, true);
-    return c2d_lowest_bit(c2d_per_edge_from(&facing, c2d_f8_greatest(c2d_per_edge_max(&facing))));
+    return c2d_per_edge_peak(&facing).lane;
 }
 
 /* `normal` is the reference edge's, in the other's axes, and `lane` is the incident edge. */
@@ -135,8 +135,7 @@ C2D_INLINE c2d_verdict c2d_boxes_contact(const c2d_view *view, c2d_contact *out)
     /* A box's edges face -y, +x, +y and -x. */
     uint32_t negative = c2d_f4_bits(c2d_view_seen(view)) >> axis & 1;
     c2d_edge_choice edge = {axis / 2, (1 + axis % 2 + 2 * negative) % 4};
-    c2d_f4 normal = c2d_pairs_unturn(c2d_pairs_repeat(c2d_view_relative(view), edge.which),
-                                     c2d_pairs_of(c2d_lane_normal(view, edge.which, edge.lane)));
+    c2d_f4 normal = c2d_normal_facing(view, edge);
     c2d_f4 sizes = c2d_f4_abs(normal);
     uint32_t upright = c2d_f4_bits(c2d_f4_less(sizes, c2d_f4_swap_pairs(sizes))) & 1;
     uint32_t opposing = (3 + upright + 2 * (c2d_f4_bits(normal) >> upright & 1)) % 4;

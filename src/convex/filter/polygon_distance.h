@@ -62,8 +62,8 @@ C2D_INLINE c2d_per_edge c2d_nearest_vertices(const c2d_view *view, uint32_t whic
 C2D_INLINE c2d_verdict c2d_polygons_overlap(const c2d_view *view) {
     if (c2d_has_many_edges(view)) {
         bool apart = c2d_apart_along_centres(view);
-        if (apart || c2d_is_buried(view, 0, c2d_leading_tip(view, 0).vertex) ||
-            c2d_is_buried(view, 1, c2d_leading_tip(view, 1).vertex)) {
+        if (apart || c2d_is_buried(view, 0, c2d_leading_tip(view, 0).lane) ||
+            c2d_is_buried(view, 1, c2d_leading_tip(view, 1).lane)) {
             return (c2d_verdict){true, !apart};
         }
     }
@@ -85,7 +85,7 @@ C2D_INLINE void c2d_write_shared_vertex(const c2d_view *view, uint32_t which, ui
 
 /* Whether a shape's leading vertex is surely inside the other's core. If so, it is written. */
 C2D_INLINE bool c2d_write_buried_tip(const c2d_view *view, uint32_t which, c2d_nearest *out) {
-    uint32_t vertex = c2d_leading_tip(view, which).vertex;
+    uint32_t vertex = c2d_leading_tip(view, which).lane;
     bool buried = c2d_is_buried(view, which, vertex);
     if (buried && out) {
         c2d_write_shared_vertex(view, which, vertex, out);

@@ -10,26 +10,20 @@ C2D_INLINE bool c2d_has_many_edges(const c2d_view *view) {
 }
 
 /* The vertex of a shape that is furthest in a direction of its own frame, and how far that is. */
-typedef struct c2d_tip {
-    uint32_t vertex;
-    float reach;
-} c2d_tip;
-
-C2D_INLINE c2d_tip c2d_tip_along(const c2d_view *view, uint32_t which, c2d_vec2 direction) {
+C2D_INLINE c2d_peak c2d_tip_along(const c2d_view *view, uint32_t which, c2d_vec2 direction) {
     c2d_per_edge along = c2d_project_own(view, which, direction, false);
-    float reach = c2d_f8_greatest(c2d_per_edge_max(&along));
-    return (c2d_tip){c2d_lowest_bit(c2d_per_edge_from(&along, reach)), reach};
+    return c2d_per_edge_peak(&along);
 }
 
 /* The vertex of a shape that leads toward the other's centre. */
-C2D_INLINE c2d_tip c2d_leading_tip(const c2d_view *view, uint32_t which) {
+C2D_INLINE c2d_peak c2d_leading_tip(const c2d_view *view, uint32_t which) {
     return c2d_tip_along(view, which, c2d_pairs_get(c2d_view_seen(view), which));
 }
 
 /* Whether the line between the centres is surely a separating axis. */
 C2D_INLINE bool c2d_apart_along_centres(const c2d_view *view) {
-    float square = c2d_f4_lane(c2d_pairs_sum(c2d_f4_mul(view->between, view->between)), 0);
-    return square - c2d_leading_tip(view, 0).reach - c2d_leading_tip(view, 1).reach >
+    float square = c2d_f4_lane(c2d_squared_centre_distance(view), 0);
+    return square - c2d_leading_tip(view, 0).value - c2d_leading_tip(view, 1).value >
            (view->radius + view->error) * (sqrtf(square) + C2D_LEAST_LENGTH);
 }
 
@@ -55,18 +49,15 @@ typedef struct c2d_approach {
     float distance;
 } c2d_approach;
 
-/* But for rounding, the nearest approach is to the edge with the widest
- * gap. It is taken if the cores' gap in its direction is as wide, to within the error. */
+/* But for rounding, the nearest approach is to the edge with the widest gap. It is taken if the
+ * cores' gap in its direction is as wide, to within the error. */
 C2D_INLINE bool c2d_approach_edge(const c2d_view *view, c2d_edge_choice edge, c2d_approach *found) {
     uint32_t other = 1 - edge.which;
     c2d_vec2 normal = c2d_lane_normal(view, edge.which, edge.lane);
     c2d_vec2 start = c2d_lane_start(view, edge.which, edge.lane);
     c2d_vec2 centre = c2d_pairs_get(c2d_view_seen(view), edge.which);
     c2d_vec2 arm = {centre.x - start.x, centre.y - start.y};
-    c2d_vec2 turned =
-        c2d_pairs_get(c2d_pairs_unturn(c2d_pairs_repeat(c2d_view_relative(view), edge.which),
-                                       c2d_pairs_of(normal)),
-                      0);
+    c2d_vec2 turned = c2d_pairs_get(c2d_normal_facing(view, edge), 0);
     c2d_per_edge heights = c2d_project_own(view, other, turned, false);
     c2d_per_edge beyond = c2d_project_own(view, other, (c2d_vec2){-turned.y, turned.x}, false);
     c2d_per_edge nearness;
@@ -81,15 +72,15 @@ C2D_INLINE bool c2d_approach_edge(const c2d_view *view, c2d_edge_choice edge, c2
         nearness.blocks[block] =
             c2d_f8_sub(c2d_f8_splat(0), c2d_f8_dot(*height, *past, *height, *past));
     } while (++block < nearness.count);
-    float best = c2d_f8_greatest(c2d_per_edge_max(&nearness));
-    *found = (c2d_approach){edge, c2d_lowest_bit(c2d_per_edge_from(&nearness, best)), sqrtf(-best)};
+    c2d_peak nearest = c2d_per_edge_peak(&nearness);
+    *found = (c2d_approach){edge, nearest.lane, sqrtf(-nearest.value)};
 
     c2d_f4 way = c2d_pairs_of((c2d_vec2){c2d_per_edge_get(&heights, found->vertex),
                                          c2d_per_edge_get(&beyond, found->vertex)});
     c2d_f4 ways = c2d_pairs_turn(c2d_f4_set(normal.x, normal.y, -turned.x, -turned.y), way);
     float gap = c2d_dotf(c2d_pairs_get(ways, 0), centre) -
-                c2d_tip_along(view, edge.which, c2d_pairs_get(ways, 0)).reach -
-                c2d_tip_along(view, other, c2d_pairs_get(ways, 1)).reach;
+                c2d_tip_along(view, edge.which, c2d_pairs_get(ways, 0)).value -
+                c2d_tip_along(view, other, c2d_pairs_get(ways, 1)).value;
     return gap > (found->distance - view->error) * found->distance &&
            fabsf(found->distance - view->radius) > 3 * view->error;
 }

@@ -113,8 +113,7 @@ C2D_INLINE bool c2d_vertex_meets_edge(const c2d_view *view, c2d_edge_choice edge
     const c2d_convex *own = view->shapes[edge.which];
     const c2d_convex *other = view->shapes[which];
     c2d_f4 outward = c2d_pairs_of(c2d_lane_normal(view, edge.which, edge.lane));
-    c2d_f4 normal =
-        c2d_pairs_unturn(c2d_pairs_repeat(c2d_view_relative(view), edge.which), outward);
+    c2d_f4 normal = c2d_normal_facing(view, edge);
     c2d_per_edge depths =
         c2d_project_own(view, which, c2d_pairs_get(c2d_pairs_scale(normal, -1), 0), false);
     uint32_t deepest =

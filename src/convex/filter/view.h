@@ -187,11 +187,15 @@ C2D_INLINE bool c2d_view_centres(c2d_view *view, float extra) {
     return true;
 }
 
+C2D_INLINE c2d_f4 c2d_squared_centre_distance(const c2d_view *view) {
+    return c2d_pairs_sum(c2d_f4_mul(view->between, view->between));
+}
+
 /* Whether the circles that hold the shapes are surely apart. A kernel that branches on its answer
  * asks this first, since a misprediction costs less the sooner it is found. */
 C2D_INLINE bool c2d_view_out_of_reach(const c2d_view *view) {
     float reach = view->shapes[0]->reach + view->shapes[1]->reach + view->error;
-    return c2d_f4_lane(c2d_pairs_sum(c2d_f4_mul(view->between, view->between)), 0) > reach * reach;
+    return c2d_f4_lane(c2d_squared_centre_distance(view), 0) > reach * reach;
 }
 
 /* Whether the error is within what lengths may have. */

@@ -38,7 +38,7 @@ function(c2d_install_library file_name prefix runtime dev)
       COMPONENT ${dev})
   endforeach()
   install(FILES ${ARGN} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/collide2d COMPONENT ${dev})
-  configure_file(${file_name}.pc.in ${file_name}.pc @ONLY)
+  configure_file(cmake/${file_name}.pc.in ${file_name}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${file_name}.pc
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT ${dev})
 endfunction()

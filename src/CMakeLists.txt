@@ -8,7 +8,7 @@ foreach(set IN LISTS C2D_SIMD_SETS)
   list(APPEND objects $<TARGET_OBJECTS:collide2d_${set}>)
 endforeach()
 
-foreach(layer base exact spatial convex shape query batch world mover io)
+foreach(layer base exact spatial convex shape collide measure batch world mover draw)
   add_subdirectory(${layer})
 endforeach()
 

@@ -46,6 +46,7 @@ function(c2d_lend_comma_locale test)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(REMOVE_ITEM suites fuzz/CMakeLists.txt) # built only with COLLIDE2D_FUZZ
 foreach(suite IN LISTS suites)
   get_filename_component(folder ${suite} DIRECTORY)
   if(C2D_HAVE_LEVEL OR NOT folder MATCHES "^(level|cli)$")

@@ -170,8 +170,8 @@ def main() -> None:
     if sys.argv[1] == "self-test":
         self_test()
     elif sys.argv[1] == "renew":
-        record(ROOT / "include", libraries, ROOT / "abi")
-    elif found := breaks(ROOT / "include", libraries, ROOT / "abi"):
+        record(ROOT / "include", libraries, ROOT / "tests/abi")
+    elif found := breaks(ROOT / "include", libraries, ROOT / "tests/abi"):
         sys.exit("".join(found.values()) + "The ABI is broken: see docs/compatibility.md.")
     else:
         print("Both libraries keep all that the baseline promises.")

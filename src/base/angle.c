@@ -4,7 +4,7 @@
 
 static double nearest_quarter_turns(double radians) { return floor(radians * (2 / C2D_PI) + 0.5); }
 
-static c2d_vec turn_by_quarters(c2d_vec direction, double quarters) {
+static c2d_dvec turn_by_quarters(c2d_dvec direction, double quarters) {
     int64_t count = (int64_t)quarters;
     if (count & 1) {
         direction = c2d_left(direction);
@@ -12,7 +12,7 @@ static c2d_vec turn_by_quarters(c2d_vec direction, double quarters) {
     return (count & 2) ? c2d_neg(direction) : direction;
 }
 
-c2d_vec c2d_direction(double radians) {
+c2d_dvec c2d_direction(double radians) {
     /* A quarter turn in three pieces. The first two have at most 23 bits, so their products with a
      * count below 2^30 are exact. */
     double quarters = nearest_quarter_turns(radians);
@@ -28,14 +28,14 @@ c2d_vec c2d_direction(double radians) {
         cosine = 1 - cosine * square / (n * (n - 1));
         sine = 1 - sine * square / (n * (n + 1));
     }
-    return turn_by_quarters((c2d_vec){cosine, sine * rest}, quarters);
+    return turn_by_quarters((c2d_dvec){cosine, sine * rest}, quarters);
 }
 
-c2d_vec c2d_direction_snapped(float radians) {
+c2d_dvec c2d_direction_snapped(float radians) {
     /* Past 1024 turns floats are too sparse to have meant a quarter turn. */
     double quarters = nearest_quarter_turns(radians);
     if (fabs(quarters) <= 4096 && (float)(quarters * (C2D_PI / 2)) == radians) {
-        return turn_by_quarters((c2d_vec){1, 0}, quarters);
+        return turn_by_quarters((c2d_dvec){1, 0}, quarters);
     }
     return c2d_direction(radians);
 }

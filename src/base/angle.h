@@ -7,9 +7,9 @@
 #define C2D_PI 3.14159265358979323846
 
 /* (cos, sin) of an angle of at most about 1e9, to within 1e-15. */
-c2d_vec c2d_direction(double radians);
+c2d_dvec c2d_direction(double radians);
 
 /* The same, but exactly on an axis for the float nearest a whole number of quarter turns. */
-c2d_vec c2d_direction_snapped(float radians);
+c2d_dvec c2d_direction_snapped(float radians);
 
 #endif

@@ -8,9 +8,9 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct c2d_vec {
+typedef struct c2d_dvec {
     double x, y;
-} c2d_vec;
+} c2d_dvec;
 
 /* Unlike fmin and fmax these compile to one instruction, and treat zeros alike everywhere. */
 C2D_INLINE double c2d_min(double a, double b) { return a < b ? a : b; }
@@ -44,30 +44,30 @@ C2D_INLINE bool c2d_square_is_less(float a, float b) {
     return (c2d_bits_of_float(a) - c2d_bits_of_float(b)) >> 31;
 }
 
-C2D_INLINE c2d_vec c2d_widen(c2d_vec2 a) { return (c2d_vec){a.x, a.y}; }
+C2D_INLINE c2d_dvec c2d_widen(c2d_vec2 a) { return (c2d_dvec){a.x, a.y}; }
 /* Adding zero turns -0 into 0, which users would otherwise see in normals. */
-C2D_INLINE c2d_vec2 c2d_narrow(c2d_vec a) {
+C2D_INLINE c2d_vec2 c2d_narrow(c2d_dvec a) {
     return (c2d_vec2){(float)a.x + 0.0F, (float)a.y + 0.0F};
 }
-C2D_INLINE c2d_vec c2d_add(c2d_vec a, c2d_vec b) { return (c2d_vec){a.x + b.x, a.y + b.y}; }
-C2D_INLINE c2d_vec c2d_sub(c2d_vec a, c2d_vec b) { return (c2d_vec){a.x - b.x, a.y - b.y}; }
-C2D_INLINE c2d_vec c2d_neg(c2d_vec a) { return (c2d_vec){-a.x, -a.y}; }
-C2D_INLINE c2d_vec c2d_scale(c2d_vec a, double k) { return (c2d_vec){a.x * k, a.y * k}; }
+C2D_INLINE c2d_dvec c2d_add(c2d_dvec a, c2d_dvec b) { return (c2d_dvec){a.x + b.x, a.y + b.y}; }
+C2D_INLINE c2d_dvec c2d_sub(c2d_dvec a, c2d_dvec b) { return (c2d_dvec){a.x - b.x, a.y - b.y}; }
+C2D_INLINE c2d_dvec c2d_neg(c2d_dvec a) { return (c2d_dvec){-a.x, -a.y}; }
+C2D_INLINE c2d_dvec c2d_scale(c2d_dvec a, double k) { return (c2d_dvec){a.x * k, a.y * k}; }
 /* a + k b */
-C2D_INLINE c2d_vec c2d_add_scaled(c2d_vec a, c2d_vec b, double k) {
+C2D_INLINE c2d_dvec c2d_add_scaled(c2d_dvec a, c2d_dvec b, double k) {
     return c2d_add(a, c2d_scale(b, k));
 }
-C2D_INLINE double c2d_dot(c2d_vec a, c2d_vec b) { return a.x * b.x + a.y * b.y; }
-C2D_INLINE double c2d_cross(c2d_vec a, c2d_vec b) { return a.x * b.y - a.y * b.x; }
+C2D_INLINE double c2d_dot(c2d_dvec a, c2d_dvec b) { return a.x * b.x + a.y * b.y; }
+C2D_INLINE double c2d_cross(c2d_dvec a, c2d_dvec b) { return a.x * b.y - a.y * b.x; }
 /* "Left" and "counterclockwise" mean the turn from +x toward +y throughout the source. */
-C2D_INLINE c2d_vec c2d_left(c2d_vec a) { return (c2d_vec){-a.y, a.x}; }
-C2D_INLINE c2d_vec c2d_right(c2d_vec a) { return (c2d_vec){a.y, -a.x}; }
-C2D_INLINE double c2d_length(c2d_vec a) { return sqrt(c2d_dot(a, a)); }
-C2D_INLINE double c2d_norm1(c2d_vec a) { return fabs(a.x) + fabs(a.y); }
+C2D_INLINE c2d_dvec c2d_left(c2d_dvec a) { return (c2d_dvec){-a.y, a.x}; }
+C2D_INLINE c2d_dvec c2d_right(c2d_dvec a) { return (c2d_dvec){a.y, -a.x}; }
+C2D_INLINE double c2d_length(c2d_dvec a) { return sqrt(c2d_dot(a, a)); }
+C2D_INLINE double c2d_norm1(c2d_dvec a) { return fabs(a.x) + fabs(a.y); }
 /* The vector must not be zero. Dividing keeps an axis direction at exactly 1. */
-C2D_INLINE c2d_vec c2d_unit(c2d_vec a) {
+C2D_INLINE c2d_dvec c2d_unit(c2d_dvec a) {
     double length = c2d_length(a);
-    return (c2d_vec){a.x / length, a.y / length};
+    return (c2d_dvec){a.x / length, a.y / length};
 }
 
 #endif

@@ -1,2 +1,6 @@
-c2d_sources(batch.c chart.c target.c)
-c2d_kernel_sources(sift.c)
+c2d_sources(
+  batch.c
+  distance_grid.c
+  prepared_shape.c
+)
+c2d_kernel_sources(kernels.c)

@@ -1,7 +1,7 @@
 /* The public batch calls: their checks, their lists of hits, and the exact test of one element. */
 #include "base/error.h"
-#include "batch/sift.h"
-#include "shape/parts.h"
+#include "batch/kernels.h"
+#include "collide/traversal/parts.h"
 #include "shape/polygon/locate.h"
 
 #include <collide2d/batch.h>

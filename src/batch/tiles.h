@@ -3,7 +3,7 @@
 #ifndef C2D_BATCH_TILES_H
 #define C2D_BATCH_TILES_H
 
-#include "batch/judge.h"
+#include "batch/sat.h"
 
 /* An element that may span this many cells takes the exact path. */
 enum { C2D_LONGEST_SPAN = 6 };

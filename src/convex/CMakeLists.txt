@@ -1,2 +1,12 @@
-c2d_sources(compass.c convex.c difference.c first_impact.c part.c points.c relate.c search.c
-            support.c sweep.c)
+c2d_sources(
+  convex_data.c
+  earliest_hit.c
+  gjk.c
+  minkowski.c
+  minkowski_cast.c
+  minkowski_point.c
+  part.c
+  support.c
+  support_table.c
+  witness_points.c
+)

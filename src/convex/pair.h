@@ -15,7 +15,7 @@ c2d_relation c2d_parts_relate_path(const c2d_part *a, c2d_vec2 motion, const c2d
 /* The direction along which two parts are furthest apart, or least deep. */
 typedef struct c2d_axis {
     c2d_relation relation;
-    c2d_vec normal; /* unit, from A to B */
+    c2d_dvec normal; /* unit, from A to B */
     /* The distance, or minus the depth, with the sign of the relation. Crossing lines give minus
      * infinity. */
     double separation;
@@ -27,8 +27,8 @@ c2d_axis c2d_parts_axis(const c2d_part *a, const c2d_part *b);
 /* Where features that face each other along `normal` meet: one point, or the two ends of the
  * stretch where their edges face and overlap. Each point is midway between the two surfaces, with A
  * moved by `shift`. Returns the count. */
-uint32_t c2d_parts_contact_points(const c2d_part *a, c2d_vec shift, const c2d_part *b,
-                                  const c2d_axis *axis, c2d_vec points[2]);
+uint32_t c2d_parts_contact_points(const c2d_part *a, c2d_dvec shift, const c2d_part *b,
+                                  const c2d_axis *axis, c2d_dvec points[2]);
 
 /* A whole public contact, names included, for an axis whose relation is not apart. */
 void c2d_parts_contact(const c2d_part *a, const c2d_part *b, const c2d_axis *axis,
@@ -52,8 +52,8 @@ typedef struct c2d_impact {
     /* The start is already a hit: it overlaps or, if only penetration counts, penetrates. Nothing
      * below is then set. */
     bool started;
-    bool at_corner; /* faces meet there, so other parts may hide the one given */
-    c2d_vec normal; /* B's, unit */
+    bool at_corner;  /* faces meet there, so other parts may hide the one given */
+    c2d_dvec normal; /* B's, unit */
     c2d_feature feature_a, feature_b;
     /* The cosine of the least angle between the way back and the surface at the contact. Of impacts
      * at one moment, the one where this is greatest is on the outside of the parts' union. */
@@ -67,18 +67,18 @@ bool c2d_parts_sweep(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, bool
 /* The earliest of the impacts offered so far, all for one motion, with its parts. Start it with
  * `found` false. It breaks ties so that a seam is never the answer, even between separate shapes.
  */
-typedef struct c2d_first_impact {
+typedef struct c2d_earliest_hit {
     bool found;
     c2d_impact impact;
     c2d_part a, b;
-} c2d_first_impact;
+} c2d_earliest_hit;
 
 /* Returns whether the impact became the first. */
-bool c2d_first_impact_offer(c2d_first_impact *first, const c2d_part *a, c2d_vec2 motion,
+bool c2d_earliest_hit_offer(c2d_earliest_hit *first, const c2d_part *a, c2d_vec2 motion,
                             const c2d_part *b, const c2d_impact *impact);
 
 /* A fraction beyond which no impact can replace the first. */
-C2D_INLINE double c2d_first_impact_limit(const c2d_first_impact *first) {
+C2D_INLINE double c2d_earliest_hit_limit(const c2d_earliest_hit *first) {
     return first->found ? c2d_min(first->impact.fraction + first->impact.error, 1) : 1;
 }
 

@@ -10,7 +10,7 @@ c2d_part c2d_part_of(const c2d_vec2 *points, uint32_t count, float radius, const
                       .count = count,
                       .radius = radius,
                       .magnitude = magnitude * (1 + 0x1p-22F),
-                      .names = {C2D_NO_PART, C2D_NO_PART}};
+                      .ids = {C2D_NO_PART, C2D_NO_PART}};
 }
 
 /* Read backward, an edge starts at the stored point after the one that carries its label. */
@@ -26,9 +26,10 @@ bool c2d_part_edge_is_seam(const c2d_part *part, uint32_t i) {
     return part->labels && (label_of(part, (c2d_feature){i, true}) & C2D_LABEL_SEAM) != 0;
 }
 
-void c2d_part_name(const c2d_part *part, c2d_feature feature, uint32_t *name, uint32_t *subname) {
-    *name = part->names[0];
-    *subname = part->names[1];
+void c2d_part_feature_ids(const c2d_part *part, c2d_feature feature, uint32_t *name,
+                          uint32_t *subname) {
+    *name = part->ids[0];
+    *subname = part->ids[1];
     if (part->labels && *subname == C2D_NO_PART) {
         *(*name == C2D_NO_PART ? name : subname) = label_of(part, feature) & ~C2D_LABEL_SEAM;
     }

@@ -23,13 +23,13 @@ typedef struct c2d_part {
     /* The core is the whole line through its two points, and has no radius. */
     bool infinite;
     /* The points, if they are many, are followed in memory by their table of directions. */
-    bool has_compass;
+    bool has_support_table;
 
     /* The user's names for it, outermost first: part and subpart, or C2D_NO_PART. */
-    uint32_t names[2];
+    uint32_t ids[2];
     /* NULL, or for a piece of a polygon one label per stored point: the number of a user's edge
      * that meets the point. Without C2D_LABEL_SEAM, it is the edge from there to the next stored
-     * point. The label fills the first of `names` that is none. */
+     * point. The label fills the first of `ids` that is none. */
     const uint32_t *labels;
 } c2d_part;
 
@@ -46,24 +46,25 @@ C2D_INLINE c2d_vec2 c2d_part_point(const c2d_part *part, uint32_t i) {
     return part->points[part->mirrored ? part->count - 1 - i : i];
 }
 
-C2D_INLINE c2d_site c2d_part_site(const c2d_part *part, uint32_t i) {
-    return (c2d_site){&part->frame, c2d_part_point(part, i)};
+C2D_INLINE c2d_exact_point c2d_part_exact_point(const c2d_part *part, uint32_t i) {
+    return (c2d_exact_point){&part->frame, c2d_part_point(part, i)};
 }
 
 /* Vertex i in the world, rounded. */
-C2D_INLINE c2d_vec c2d_part_vertex(const c2d_part *part, uint32_t i) {
+C2D_INLINE c2d_dvec c2d_part_vertex(const c2d_part *part, uint32_t i) {
     return c2d_frame_place(&part->frame, c2d_part_point(part, i));
 }
 
 /* Edge i in the world, to within 2^-51 of its own length. */
-C2D_INLINE c2d_vec c2d_part_edge(const c2d_part *part, uint32_t i) {
+C2D_INLINE c2d_dvec c2d_part_edge(const c2d_part *part, uint32_t i) {
     return c2d_frame_turn(&part->frame,
                           c2d_sub(c2d_widen(c2d_part_point(part, c2d_part_next(part, i))),
                                   c2d_widen(c2d_part_point(part, i))));
 }
 
-C2D_INLINE c2d_vector c2d_part_exact_edge(const c2d_part *part, uint32_t i) {
-    return c2d_vector_between(c2d_part_site(part, i), c2d_part_site(part, c2d_part_next(part, i)));
+C2D_INLINE c2d_exact_vec c2d_part_exact_edge(const c2d_part *part, uint32_t i) {
+    return c2d_exact_vec_between(c2d_part_exact_point(part, i),
+                                 c2d_part_exact_point(part, c2d_part_next(part, i)));
 }
 
 C2D_INLINE bool c2d_part_has_area(const c2d_part *part) {
@@ -83,6 +84,7 @@ typedef struct c2d_feature {
 bool c2d_part_edge_is_seam(const c2d_part *part, uint32_t i);
 
 /* The part and subpart that a result reports for a feature. */
-void c2d_part_name(const c2d_part *part, c2d_feature feature, uint32_t *name, uint32_t *subname);
+void c2d_part_feature_ids(const c2d_part *part, c2d_feature feature, uint32_t *name,
+                          uint32_t *subname);
 
 #endif

@@ -1,14 +1,14 @@
 #include "convex/support.h"
 
-#include "convex/compass.h"
+#include "convex/support_table.h"
 
 C2D_INLINE uint32_t wrap(uint32_t i, uint32_t count) { return i >= count ? i - count : i; }
 
-C2D_INLINE c2d_vec stored_edge(const c2d_part *part, uint32_t i) {
+C2D_INLINE c2d_dvec stored_edge(const c2d_part *part, uint32_t i) {
     return c2d_sub(c2d_widen(part->points[wrap(i + 1, part->count)]), c2d_widen(part->points[i]));
 }
 
-C2D_INLINE uint32_t scan_for_extreme(const c2d_part *part, c2d_vec direction) {
+C2D_INLINE uint32_t scan_for_extreme(const c2d_part *part, c2d_dvec direction) {
     uint32_t best = 0;
     double greatest = c2d_dot(direction, c2d_widen(part->points[0]));
     for (uint32_t i = 1; i < part->count; i++) {
@@ -25,9 +25,9 @@ typedef enum course { ONE_HILL, RISES, FALLS } course;
 /* Heights round a convex polygon rise once and fall once. From a start that is rising, the top
  * comes after every rising point that is no lower; from one that is falling, also after every
  * lower. */
-C2D_INLINE uint32_t narrow_to_extreme(const c2d_part *part, c2d_vec direction, uint32_t start,
+C2D_INLINE uint32_t narrow_to_extreme(const c2d_part *part, c2d_dvec direction, uint32_t start,
                                       uint32_t edges, course from_start) {
-    c2d_vec first = c2d_widen(part->points[start]);
+    c2d_dvec first = c2d_widen(part->points[start]);
     uint32_t low = 0;
     /* Three probes at a time: they run side by side, where halvings would wait for each other. */
     for (uint32_t left = edges + 1; left > 1;) {
@@ -50,9 +50,9 @@ C2D_INLINE uint32_t narrow_to_extreme(const c2d_part *part, c2d_vec direction, u
 
 /* The search above trusts rounded signs, so its answer is checked: neither neighbour is higher by
  * more than 2^-40 of its distance, and the point is not in the middle of a flat bottom. */
-C2D_INLINE bool is_extreme(const c2d_part *part, c2d_vec direction, uint32_t i) {
-    c2d_vec arriving = stored_edge(part, c2d_part_previous(part, i));
-    c2d_vec leaving = stored_edge(part, i);
+C2D_INLINE bool is_extreme(const c2d_part *part, c2d_dvec direction, uint32_t i) {
+    c2d_dvec arriving = stored_edge(part, c2d_part_previous(part, i));
+    c2d_dvec leaving = stored_edge(part, i);
     double flat = 0x1p-40 * c2d_norm1(direction);
     double rise = c2d_dot(direction, arriving);
     double fall = -c2d_dot(direction, leaving);
@@ -62,8 +62,8 @@ C2D_INLINE bool is_extreme(const c2d_part *part, c2d_vec direction, uint32_t i) 
            ((rise > rise_limit) | (fall > fall_limit) | (part->count <= 2));
 }
 
-C2D_INLINE c2d_vec in_frame_of(const c2d_part *part, c2d_vec world) {
-    return (c2d_vec){c2d_dot(world, part->frame.x_axis), c2d_dot(world, part->frame.y_axis)};
+C2D_INLINE c2d_dvec in_frame_of(const c2d_part *part, c2d_dvec world) {
+    return (c2d_dvec){c2d_dot(world, part->frame.x_axis), c2d_dot(world, part->frame.y_axis)};
 }
 
 /* A run of stored points, from the first to the one that many edges later. */
@@ -75,15 +75,15 @@ C2D_INLINE bool is_within(const c2d_part *part, span range, uint32_t i) {
     return wrap(i + part->count - range.start, part->count) <= range.edges;
 }
 
-C2D_INLINE span sector_of(const c2d_part *part, c2d_vec direction) {
+C2D_INLINE span sector_of(const c2d_part *part, c2d_dvec direction) {
     const uint32_t *compass = (const uint32_t *)(part->points + part->count);
-    const uint32_t *sector = &compass[c2d_compass_sector(direction, part->count)];
+    const uint32_t *sector = &compass[c2d_support_table_sector(direction, part->count)];
     return (span){wrap(sector[0], part->count), sector[1] - sector[0]};
 }
 
 static C2D_NOINLINE uint32_t bisect_for_extreme(c2d_supports *s, const c2d_part *part,
-                                                c2d_vec direction, span range) {
-    if (part->has_compass) {
+                                                c2d_dvec direction, span range) {
+    if (part->has_support_table) {
         span sector = sector_of(part, direction);
         uint32_t guess = narrow_to_extreme(part, direction, sector.start, sector.edges, ONE_HILL);
         if (is_within(part, range, guess) && is_extreme(part, direction, guess)) {
@@ -102,12 +102,12 @@ static C2D_NOINLINE uint32_t bisect_for_extreme(c2d_supports *s, const c2d_part 
     return found;
 }
 
-C2D_INLINE uint32_t extreme_of(c2d_supports *s, const c2d_part *part, c2d_vec world,
+C2D_INLINE uint32_t extreme_of(c2d_supports *s, const c2d_part *part, c2d_dvec world,
                                const uint32_t *from, const uint32_t *to) {
     if (part->count == 1) {
         return 0;
     }
-    c2d_vec direction = in_frame_of(part, world);
+    c2d_dvec direction = in_frame_of(part, world);
     if (part->count <= C2D_FEW_POINTS) {
         return scan_for_extreme(part, direction);
     }
@@ -116,7 +116,7 @@ C2D_INLINE uint32_t extreme_of(c2d_supports *s, const c2d_part *part, c2d_vec wo
         range.start = part->mirrored ? *to : *from;
         range.edges = wrap((part->mirrored ? *from : *to) + part->count - range.start, part->count);
     }
-    if (part->has_compass) {
+    if (part->has_support_table) {
         /* With one edge to pass or none, the point is extreme to within the table's rounding. */
         span sector = sector_of(part, direction);
         bool passes =
@@ -129,30 +129,30 @@ C2D_INLINE uint32_t extreme_of(c2d_supports *s, const c2d_part *part, c2d_vec wo
     return bisect_for_extreme(s, part, direction, range);
 }
 
-c2d_extreme c2d_support(c2d_supports *s, c2d_vec direction, const c2d_extreme *from,
+c2d_extreme c2d_support(c2d_supports *s, c2d_dvec direction, const c2d_extreme *from,
                         const c2d_extreme *to) {
     uint32_t a =
         extreme_of(s, s->a, c2d_neg(direction), from ? &from->a : NULL, from ? &to->a : NULL);
     uint32_t b = extreme_of(s, s->b, direction, from ? &from->b : NULL, from ? &to->b : NULL);
-    c2d_vec turned = c2d_sub(c2d_frame_turn(&s->b->frame, c2d_widen(s->b->points[b])),
-                             c2d_frame_turn(&s->a->frame, c2d_widen(s->a->points[a])));
+    c2d_dvec turned = c2d_sub(c2d_frame_turn(&s->b->frame, c2d_widen(s->b->points[b])),
+                              c2d_frame_turn(&s->a->frame, c2d_widen(s->a->points[a])));
     return (c2d_extreme){c2d_add(turned, s->offset), a, b};
 }
 
-c2d_vec c2d_support_normal(c2d_supports *s, const c2d_extreme *from, const c2d_extreme *to) {
+c2d_dvec c2d_support_normal(c2d_supports *s, const c2d_extreme *from, const c2d_extreme *to) {
     bool on_b = from->b != to->b;
     const c2d_part *part = on_b ? s->b : s->a;
     uint32_t start = c2d_vertex_of_stored(part, on_b ? from->b : from->a);
     uint32_t end = c2d_vertex_of_stored(part, on_b ? to->b : to->a);
     if (start == end || end != c2d_part_next(part, start)) {
         s->failed = true;
-        return (c2d_vec){1, 0};
+        return (c2d_dvec){1, 0};
     }
     /* The other part's points were extreme for the chord, whose direction is less exact. */
-    c2d_vec outward = c2d_right(c2d_part_edge(part, start));
+    c2d_dvec outward = c2d_right(c2d_part_edge(part, start));
     const c2d_part *other = on_b ? s->a : s->b;
     if (other->count > 1) {
-        c2d_vec facing = in_frame_of(other, c2d_neg(outward));
+        c2d_dvec facing = in_frame_of(other, c2d_neg(outward));
         s->failed |= !is_extreme(other, facing, on_b ? from->a : from->b);
         if (on_b && from->a != to->a) {
             s->failed |= !is_extreme(other, facing, to->a) ||
@@ -163,13 +163,13 @@ c2d_vec c2d_support_normal(c2d_supports *s, const c2d_extreme *from, const c2d_e
     return c2d_unit(on_b ? outward : c2d_neg(outward));
 }
 
-static bool faces_squarely(const c2d_part *part, uint32_t edge, c2d_vec direction) {
-    c2d_vec along = c2d_part_edge(part, edge);
+static bool faces_squarely(const c2d_part *part, uint32_t edge, c2d_dvec direction) {
+    c2d_dvec along = c2d_part_edge(part, edge);
     return fabs(c2d_dot(along, direction)) < 0x1p-48 * c2d_cross(direction, along);
 }
 
 c2d_feature c2d_support_feature(const c2d_part *part, uint32_t from, uint32_t to,
-                                c2d_vec direction) {
+                                c2d_dvec direction) {
     uint32_t vertex = c2d_vertex_of_stored(part, from);
     if (part->count == 1 || from != to) {
         return (c2d_feature){vertex, from != to};

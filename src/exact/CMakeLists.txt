@@ -1,2 +1,6 @@
-c2d_sources(big.c predicates.c vector.c)
-c2d_sources(mark.c)
+c2d_sources(
+  bigfloat.c
+  exact_vec.c
+  line_parameter.c
+  predicates.c
+)

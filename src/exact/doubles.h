@@ -27,7 +27,7 @@ C2D_INLINE double c2d_product_error(double a, double b, double product) {
 }
 
 /* The exact sign of u x v. Rounding keeps order, so only equal products need their errors. */
-C2D_INLINE int c2d_exact_cross_sign(c2d_vec u, c2d_vec v) {
+C2D_INLINE int c2d_exact_cross_sign(c2d_dvec u, c2d_dvec v) {
     double first = u.x * v.y;
     double second = u.y * v.x;
     if (first != second || first == 0) {

@@ -1,4 +1,32 @@
-c2d_level_sources(blocks.c cells.c crossed.c csv.c decode.c disk.c document.c figure.c json.c
-  ldtk.c lists.c load.c loader.c marks.c model.c node.c objects.c options.c placement.c
-  properties.c roles.c sources.c store.c text.c tiled_map.c tiled_object.c tiled_tileset.c
-  variants.c world.c xml.c)
+c2d_level_sources(
+  lists.c
+  load.c
+  loader.c
+  model.c
+  options.c
+  sources.c
+  store.c
+  world.c
+  build/cells.c
+  build/crossed.c
+  build/editor_shape.c
+  build/marks.c
+  build/objects.c
+  build/placement.c
+  build/roles.c
+  build/variants.c
+  formats/blocks.c
+  formats/csv.c
+  formats/ldtk.c
+  formats/properties.c
+  formats/tiled_map.c
+  formats/tiled_object.c
+  formats/tiled_tileset.c
+  parse/decode.c
+  parse/disk.c
+  parse/document.c
+  parse/json.c
+  parse/node.c
+  parse/text.c
+  parse/xml.c
+)

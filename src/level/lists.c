@@ -1,6 +1,6 @@
 /* Reading a loaded file: its levels, layers, objects, properties and colliders. */
 #include "level/model.h"
-#include "level/text.h"
+#include "level/parse/text.h"
 
 static bool has_room(const char *function, const char *name, const void *list, size_t capacity) {
     return capacity == 0 || c2d_level_given(function, name, list);

@@ -1,8 +1,8 @@
 /* A load from start to end: tell the format, read it, and make the colliders. */
-#include "level/bodies.h"
-#include "level/document.h"
+#include "level/build/bodies.h"
+#include "level/formats/readers.h"
 #include "level/options.h"
-#include "level/readers.h"
+#include "level/parse/document.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "level/loader.h"
 
-#include "level/text.h"
+#include "level/parse/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

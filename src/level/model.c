@@ -1,6 +1,6 @@
 #include "level/model.h"
 
-#include "level/text.h"
+#include "level/parse/text.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #ifndef C2D_LEVEL_MODEL_H
 #define C2D_LEVEL_MODEL_H
 
-#include "level/geometry.h"
+#include "level/build/geometry.h"
 
 enum { C2D_ROLE_COUNT = C2D_ROLE_SENSOR + 1 };
 

@@ -2,7 +2,7 @@
  *
  * A game may edit a layer's tile maps through the core, and a world may restore them. So where a
  * map no longer holds what the layer's own cell would give, the map is believed. */
-#include "level/bodies.h"
+#include "level/build/bodies.h"
 
 static void describe_piece(const c2d_piece *piece, uint32_t child, c2d_level_source *out) {
     bool known = piece->member_count == 1 || child < piece->member_count;

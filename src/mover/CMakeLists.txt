@@ -1,2 +1,17 @@
-c2d_sources(advance.c assist.c body.c cast.c crossings.c leg.c leg_general.c move.c mover.c
-  platform.c pushing.c recover.c slide.c vicinity.c walk.c)
+c2d_sources(
+  advance.c
+  body.c
+  cast.c
+  corner_correction.c
+  depenetrate.c
+  move.c
+  mover.c
+  neighbours.c
+  platform.c
+  pushing.c
+  segment_cast.c
+  segment_cast_general.c
+  sensors.c
+  slide.c
+  walk.c
+)

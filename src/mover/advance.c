@@ -31,12 +31,12 @@ static float float_toward(double value, double sign) {
     return sign > 0 ? float_above(value) : 0.0F - float_above(-value);
 }
 
-static axis major_axis(c2d_vec normal) {
+static axis major_axis(c2d_dvec normal) {
     return fabs(normal.x) > fabs(normal.y) * (1 + 0x1p-20) ? ALONG_X : ALONG_Y;
 }
 
-C2D_INLINE c2d_vec transposed(c2d_vec v, axis solved) {
-    return solved == ALONG_X ? (c2d_vec){v.y, v.x} : v;
+C2D_INLINE c2d_dvec transposed(c2d_dvec v, axis solved) {
+    return solved == ALONG_X ? (c2d_dvec){v.y, v.x} : v;
 }
 
 C2D_INLINE c2d_vec2 position_of(float other, float value, axis solved) {
@@ -44,30 +44,30 @@ C2D_INLINE c2d_vec2 position_of(float other, float value, axis solved) {
 }
 
 /* Rounds one coordinate to nearest, and solves for the other on the surface through `point`. */
-static c2d_vec2 round_along(c2d_vec point, c2d_vec normal, axis solved, double noise) {
-    c2d_vec p = transposed(point, solved);
-    c2d_vec n = transposed(normal, solved);
+static c2d_vec2 round_along(c2d_dvec point, c2d_dvec normal, axis solved, double noise) {
+    c2d_dvec p = transposed(point, solved);
+    c2d_dvec n = transposed(normal, solved);
     float other = (float)p.x + 0.0F;
     double value = n.x == 0 ? p.y : c2d_denoise(p.y - (other - p.x) * n.x / n.y, noise);
     return position_of(other, float_toward(value, n.y), solved);
 }
 
-c2d_vec2 c2d_round_outward(c2d_vec point, c2d_vec normal, double noise) {
+c2d_vec2 c2d_round_outward(c2d_dvec point, c2d_dvec normal, double noise) {
     return round_along(point, normal, major_axis(normal), noise);
 }
 
-c2d_vec c2d_motion_at_least(const c2d_mover *m, c2d_vec motion, c2d_vec normal) {
+c2d_dvec c2d_motion_at_least(const c2d_mover *m, c2d_dvec motion, c2d_dvec normal) {
     double noise = c2d_noise(&m->around.body, m->ideal, motion);
-    c2d_vec target = c2d_add(m->ideal, motion);
+    c2d_dvec target = c2d_add(m->ideal, motion);
     target.x = motion.x == 0 ? target.x : c2d_denoise(target.x, noise);
     target.y = motion.y == 0 ? target.y : c2d_denoise(target.y, noise);
     return c2d_sub(c2d_widen(c2d_round_outward(target, normal, noise)), m->ideal);
 }
 
 typedef struct approach {
-    c2d_vec target;
-    c2d_vec direction;      /* unit */
-    const c2d_vec *surface; /* the normal of one that passes through the target, or NULL */
+    c2d_dvec target;
+    c2d_dvec direction;      /* unit */
+    const c2d_dvec *surface; /* the normal of one that passes through the target, or NULL */
     /* The target is a contact, so get as near as may be, rather than report what is in the way. */
     bool settling;
     axis solved; /* the only coordinate that may be adjusted, if there is one */
@@ -75,7 +75,7 @@ typedef struct approach {
 } approach;
 
 /* Odd attempts adjust the other coordinate from even ones, where the surface lets them. */
-C2D_INLINE axis axis_to_solve(const approach *a, c2d_vec normal, int attempt) {
+C2D_INLINE axis axis_to_solve(const approach *a, c2d_dvec normal, int attempt) {
     if (normal.x == 0 || normal.y == 0) {
         return major_axis(normal);
     }
@@ -89,8 +89,8 @@ C2D_INLINE axis axis_to_solve(const approach *a, c2d_vec normal, int attempt) {
  * off it by `least`. */
 static c2d_vec2 lift(c2d_vec2 position, const c2d_block *block, axis solved, double noise,
                      double least) {
-    c2d_vec normal = block->surface.normal;
-    c2d_vec p = transposed(c2d_widen(position), solved);
+    c2d_dvec normal = block->surface.normal;
+    c2d_dvec p = transposed(c2d_widen(position), solved);
     double slope = transposed(normal, solved).y;
     double depth = c2d_dot(c2d_sub(block->point, c2d_widen(position)), normal);
     double value = c2d_denoise(p.y + depth / slope, noise);
@@ -102,11 +102,11 @@ static c2d_vec2 lift(c2d_vec2 position, const c2d_block *block, axis solved, dou
 
 typedef enum outcome { ARRIVED, BLOCKED, REFUSED } outcome;
 
-static outcome try_position(c2d_mover *m, const approach *a, c2d_vec2 position, c2d_vec goal,
+static outcome try_position(c2d_mover *m, const approach *a, c2d_vec2 position, c2d_dvec goal,
                             int attempt, double least_lift, c2d_block *block) {
-    c2d_vec lean = a->surface && !a->settling ? *a->surface : m->around.stage->up;
+    c2d_dvec lean = a->surface && !a->settling ? *a->surface : m->around.stage->up;
     for (int lifts = 0; lifts <= MAX_LIFTS; lifts++) {
-        c2d_vec leg = c2d_sub(c2d_widen(position), c2d_widen(m->at));
+        c2d_dvec leg = c2d_sub(c2d_widen(position), c2d_widen(m->at));
         if (c2d_is_zero(leg)) {
             return ARRIVED;
         }
@@ -136,7 +136,7 @@ static outcome try_position(c2d_mover *m, const approach *a, c2d_vec2 position, 
 C2D_INLINE bool reach(c2d_mover *m, const approach *a, c2d_block *block) {
     double retreat = 0;
     double least_lift = a->noise;
-    c2d_vec goal = a->target;
+    c2d_dvec goal = a->target;
     for (int attempt = 0; m->path_count < C2D_MAX_PATH; attempt++) {
         c2d_vec2 position = c2d_narrow(goal);
         if (a->surface) {
@@ -164,14 +164,14 @@ C2D_INLINE bool reach(c2d_mover *m, const approach *a, c2d_block *block) {
  * normal would shift it sideways a little on every move, so it is closed along an axis. Returns
  * whether the mover is already as good as at the contact. */
 static bool close_rounding_gap(const c2d_mover *m, approach *a) {
-    c2d_vec normal = *a->surface;
-    c2d_vec at = c2d_widen(m->at);
+    c2d_dvec normal = *a->surface;
+    c2d_dvec at = c2d_widen(m->at);
     double height = c2d_dot(c2d_sub(at, a->target), normal);
     if (normal.x == 0 || normal.y == 0 || height > c2d_grain_along(m, normal)) {
         return false;
     }
     axis solved = major_axis(normal);
-    c2d_vec drop = transposed((c2d_vec){0, height / transposed(normal, solved).y}, solved);
+    c2d_dvec drop = transposed((c2d_dvec){0, height / transposed(normal, solved).y}, solved);
     a->target = c2d_sub(c2d_add_scaled(a->target, normal, height), drop);
     c2d_vec2 flush = round_along(c2d_sub(at, drop), normal, solved, a->noise);
     return flush.x == m->at.x && flush.y == m->at.y &&
@@ -192,7 +192,7 @@ static void settle(c2d_mover *m, approach *a, const c2d_block *block) {
     m->ideal = a->target;
 }
 
-bool c2d_advance(c2d_mover *m, c2d_vec motion, const c2d_vec *surface, c2d_block *block) {
+bool c2d_advance(c2d_mover *m, c2d_dvec motion, const c2d_dvec *surface, c2d_block *block) {
     double length = c2d_length(motion);
     if (length == 0) {
         return false;

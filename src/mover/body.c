@@ -25,10 +25,10 @@ static double scale_of(const c2d_part *part) {
 }
 
 static c2d_zone turned_bounds(const c2d_part *part) {
-    c2d_vec first = c2d_part_vertex(part, 0);
+    c2d_dvec first = c2d_part_vertex(part, 0);
     c2d_zone zone = {first, first, false};
     for (uint32_t i = 1; i < part->count; i++) {
-        c2d_vec vertex = c2d_part_vertex(part, i);
+        c2d_dvec vertex = c2d_part_vertex(part, i);
         zone.min = c2d_least(zone.min, vertex);
         zone.max = c2d_greatest(zone.max, vertex);
     }
@@ -50,12 +50,12 @@ C2D_INLINE c2d_zone upright_bounds(const c2d_part *part, uint32_t *slanted) {
     }
     const c2d_frame *frame = &part->frame;
     bool exact = true;
-    c2d_vec zero = c2d_checked_add(c2d_frame_offset(frame), c2d_frame_position(frame), &exact);
-    c2d_vec a = c2d_checked_add(zero, c2d_frame_turn(frame, c2d_widen(low)), &exact);
-    c2d_vec b = c2d_checked_add(zero, c2d_frame_turn(frame, c2d_widen(high)), &exact);
+    c2d_dvec zero = c2d_checked_add(c2d_frame_offset(frame), c2d_frame_position(frame), &exact);
+    c2d_dvec a = c2d_checked_add(zero, c2d_frame_turn(frame, c2d_widen(low)), &exact);
+    c2d_dvec b = c2d_checked_add(zero, c2d_frame_turn(frame, c2d_widen(high)), &exact);
     c2d_zone zone = {c2d_least(a, b), c2d_greatest(a, b), exact};
     if (part->radius > 0) {
-        c2d_vec radius = {part->radius, part->radius};
+        c2d_dvec radius = {part->radius, part->radius};
         zone.min = c2d_checked_add(zone.min, c2d_neg(radius), &zone.exact);
         zone.max = c2d_checked_add(zone.max, radius, &zone.exact);
     }
@@ -79,7 +79,7 @@ void c2d_body_init(c2d_body *body, const c2d_shape *shape, const c2d_pose *pose)
 static void find_slants(c2d_barrier *barrier, const c2d_zone *box) {
     const c2d_part *part = &barrier->piece.part;
     const c2d_frame *frame = &part->frame;
-    c2d_vec zero = c2d_add(c2d_frame_offset(frame), c2d_frame_position(frame));
+    c2d_dvec zero = c2d_add(c2d_frame_offset(frame), c2d_frame_position(frame));
     bool exact = true;
     for (uint32_t i = 0; i < part->count; i++) {
         c2d_vec2 from = c2d_part_point(part, i);
@@ -87,11 +87,11 @@ static void find_slants(c2d_barrier *barrier, const c2d_zone *box) {
         if (from.x == to.x || from.y == to.y) {
             continue;
         }
-        c2d_vec edge = c2d_checked_add(c2d_widen(to), c2d_neg(c2d_widen(from)), &exact);
+        c2d_dvec edge = c2d_checked_add(c2d_widen(to), c2d_neg(c2d_widen(from)), &exact);
         edge = c2d_frame_turn(frame, edge);
-        c2d_vec corner = {edge.y > 0 ? box->min.x : box->max.x,
-                          edge.x < 0 ? box->min.y : box->max.y};
-        c2d_vec start = c2d_checked_add(zero, c2d_frame_turn(frame, c2d_widen(from)), &exact);
+        c2d_dvec corner = {edge.y > 0 ? box->min.x : box->max.x,
+                           edge.x < 0 ? box->min.y : box->max.y};
+        c2d_dvec start = c2d_checked_add(zero, c2d_frame_turn(frame, c2d_widen(from)), &exact);
         start = c2d_checked_add(start, c2d_neg(corner), &exact);
         barrier->slants[barrier->slant_count++] = (c2d_slant){start, edge};
     }
@@ -123,9 +123,9 @@ void c2d_barrier_init(c2d_barrier *barrier, const c2d_body *body) {
     }
 }
 
-static uint32_t furthest_vertex(const c2d_part *part, c2d_vec direction) {
-    c2d_vec local = {c2d_dot(part->frame.x_axis, direction),
-                     c2d_dot(part->frame.y_axis, direction)};
+static uint32_t furthest_vertex(const c2d_part *part, c2d_dvec direction) {
+    c2d_dvec local = {c2d_dot(part->frame.x_axis, direction),
+                      c2d_dot(part->frame.y_axis, direction)};
     uint32_t furthest = 0;
     double reach = -INFINITY;
     for (uint32_t i = 0; i < part->count; i++) {
@@ -138,24 +138,24 @@ static uint32_t furthest_vertex(const c2d_part *part, c2d_vec direction) {
     return furthest;
 }
 
-double c2d_part_reach(const c2d_part *part, c2d_vec direction) {
+double c2d_part_reach(const c2d_part *part, c2d_dvec direction) {
     if (part->infinite) {
         return INFINITY;
     }
-    c2d_vec vertex = c2d_part_vertex(part, furthest_vertex(part, direction));
+    c2d_dvec vertex = c2d_part_vertex(part, furthest_vertex(part, direction));
     return c2d_dot(vertex, direction) + part->radius;
 }
 
-double c2d_clearance(const c2d_body *body, const c2d_part *part, c2d_vec direction) {
+double c2d_clearance(const c2d_body *body, const c2d_part *part, c2d_dvec direction) {
     return c2d_part_reach(part, direction) + c2d_part_reach(&body->part, c2d_neg(direction));
 }
 
-static bool edge_faces(const c2d_part *part, uint32_t i, c2d_vec normal) {
-    c2d_vec edge = c2d_part_edge(part, i);
+static bool edge_faces(const c2d_part *part, uint32_t i, c2d_dvec normal) {
+    c2d_dvec edge = c2d_part_edge(part, i);
     return fabs(c2d_dot(edge, normal)) < same_direction * c2d_cross(normal, edge);
 }
 
-c2d_feature c2d_part_facing(const c2d_part *part, c2d_vec normal) {
+c2d_feature c2d_part_facing(const c2d_part *part, c2d_dvec normal) {
     uint32_t vertex = furthest_vertex(part, normal);
     uint32_t before = c2d_part_previous(part, vertex);
     if (edge_faces(part, before, normal)) {

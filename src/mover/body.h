@@ -8,7 +8,7 @@
 
 /* A box that holds something. If `exact`, nothing was rounded, and each side touches it. */
 typedef struct c2d_zone {
-    c2d_vec min, max;
+    c2d_dvec min, max;
     bool exact;
 } c2d_zone;
 
@@ -25,7 +25,7 @@ typedef struct c2d_piece {
     c2d_part part;
     c2d_id collider;
     uint64_t user_data;
-    c2d_vec one_way; /* a unit vector in the world, or zero */
+    c2d_dvec one_way; /* a unit vector in the world, or zero */
     uint32_t tile;
     uint8_t response;
     bool pushable;
@@ -33,7 +33,7 @@ typedef struct c2d_piece {
 
 /* A side of a barrier that follows neither axis. Both vectors are exact. */
 typedef struct c2d_slant {
-    c2d_vec start, direction;
+    c2d_dvec start, direction;
 } c2d_slant;
 
 enum { C2D_MAX_SLANTS = 2 };
@@ -64,13 +64,13 @@ C2D_INLINE c2d_part c2d_body_at(const c2d_body *body, c2d_vec2 position) {
 void c2d_barrier_init(c2d_barrier *barrier, const c2d_body *body);
 
 /* How far a part reaches along a unit direction. */
-double c2d_part_reach(const c2d_part *part, c2d_vec direction);
+double c2d_part_reach(const c2d_part *part, c2d_dvec direction);
 
 /* How far along a unit direction a body's position must be for it to pass a part. */
-double c2d_clearance(const c2d_body *body, const c2d_part *part, c2d_vec direction);
+double c2d_clearance(const c2d_body *body, const c2d_part *part, c2d_dvec direction);
 
 /* The feature of a part that has this outward normal. */
-c2d_feature c2d_part_facing(const c2d_part *part, c2d_vec normal);
+c2d_feature c2d_part_facing(const c2d_part *part, c2d_dvec normal);
 
 C2D_INLINE bool c2d_is_one_way(const c2d_piece *piece) {
     return piece->one_way.x != 0 || piece->one_way.y != 0;
@@ -83,22 +83,22 @@ C2D_INLINE double c2d_checked_sum(double a, double b, bool *exact) {
     return sum;
 }
 
-C2D_INLINE c2d_vec c2d_checked_add(c2d_vec a, c2d_vec b, bool *exact) {
+C2D_INLINE c2d_dvec c2d_checked_add(c2d_dvec a, c2d_dvec b, bool *exact) {
     double x = c2d_checked_sum(a.x, b.x, exact);
-    return (c2d_vec){x, c2d_checked_sum(a.y, b.y, exact)};
+    return (c2d_dvec){x, c2d_checked_sum(a.y, b.y, exact)};
 }
 
-C2D_INLINE c2d_vec c2d_least(c2d_vec a, c2d_vec b) {
-    return (c2d_vec){c2d_min(a.x, b.x), c2d_min(a.y, b.y)};
+C2D_INLINE c2d_dvec c2d_least(c2d_dvec a, c2d_dvec b) {
+    return (c2d_dvec){c2d_min(a.x, b.x), c2d_min(a.y, b.y)};
 }
 
-C2D_INLINE c2d_vec c2d_greatest(c2d_vec a, c2d_vec b) {
-    return (c2d_vec){c2d_max(a.x, b.x), c2d_max(a.y, b.y)};
+C2D_INLINE c2d_dvec c2d_greatest(c2d_dvec a, c2d_dvec b) {
+    return (c2d_dvec){c2d_max(a.x, b.x), c2d_max(a.y, b.y)};
 }
 
 /* Holds both points, and all within `margin` of them along each axis. */
-C2D_INLINE c2d_zone c2d_zone_around(c2d_vec a, c2d_vec b, double margin) {
-    c2d_vec spare = {margin, margin};
+C2D_INLINE c2d_zone c2d_zone_around(c2d_dvec a, c2d_dvec b, double margin) {
+    c2d_dvec spare = {margin, margin};
     return (c2d_zone){c2d_sub(c2d_least(a, b), spare), c2d_add(c2d_greatest(a, b), spare), false};
 }
 

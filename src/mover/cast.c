@@ -4,7 +4,7 @@
 #include "mover/cast.h"
 
 #include "convex/pair.h"
-#include "mover/leg.h"
+#include "mover/segment_cast.h"
 
 /* A normal must lean this far toward a one-way side to be part of it. */
 static const double least_facing = 1e-6;
@@ -16,7 +16,7 @@ static const double curve_handicap = 1e-4;
 typedef struct casting {
     c2d_vicinity *around;
     c2d_leg leg;
-    c2d_vec direction;
+    c2d_dvec direction;
     double tie; /* fractions this close are the same */
     /* For `out->surface` on the left and `out->other` on the right: how far each normal points to
      * its own hand. A surface lets the mover slide that way if this is positive. */
@@ -26,7 +26,7 @@ typedef struct casting {
     c2d_block *out;
 } casting;
 
-static bool faces_one_way(const c2d_piece *piece, c2d_vec normal) {
+static bool faces_one_way(const c2d_piece *piece, c2d_dvec normal) {
     return c2d_dot(normal, piece->one_way) > least_facing;
 }
 
@@ -82,7 +82,7 @@ static int firmness(const c2d_piece *piece) {
     return piece->response == C2D_RESPONSE_BOUNCE ? 2 : 3;
 }
 
-C2D_INLINE void offer_surface(casting *cast, int hand, const c2d_piece *piece, c2d_vec normal,
+C2D_INLINE void offer_surface(casting *cast, int hand, const c2d_piece *piece, c2d_dvec normal,
                               double opening) {
     c2d_surface *surface = hand == 0 ? &cast->out->surface : &cast->out->other;
     double known = cast->opening[hand];
@@ -133,10 +133,10 @@ static bool is_cut(const c2d_surface *surface) {
 }
 
 /* Puts first the surface that the mover should follow. */
-static void choose_hand(const casting *cast, c2d_vec lean) {
+static void choose_hand(const casting *cast, c2d_dvec lean) {
     c2d_block *out = cast->out;
-    c2d_vec left = out->surface.normal;
-    c2d_vec right = out->other.normal;
+    c2d_dvec left = out->surface.normal;
+    c2d_dvec right = out->other.normal;
     out->pinched = out->forked = false;
     if (left.x == right.x && left.y == right.y) {
         return;
@@ -168,8 +168,8 @@ static double flush_coordinate(const casting *cast, double estimate, double side
                                                                    : c2d_denoise(estimate, noise);
 }
 
-bool c2d_cast(c2d_vicinity *around, c2d_vec2 from, c2d_vec2 to, c2d_vec lean, c2d_block *out) {
-    c2d_vec motion = c2d_sub(c2d_widen(to), c2d_widen(from));
+bool c2d_cast(c2d_vicinity *around, c2d_vec2 from, c2d_vec2 to, c2d_dvec lean, c2d_block *out) {
+    c2d_dvec motion = c2d_sub(c2d_widen(to), c2d_widen(from));
     casting cast;
     cast.around = around;
     cast.leg = (c2d_leg){&around->body, from, to, motion,
@@ -181,8 +181,8 @@ bool c2d_cast(c2d_vicinity *around, c2d_vec2 from, c2d_vec2 to, c2d_vec lean, c2
         return false;
     }
     choose_hand(&cast, lean);
-    c2d_vec point = c2d_add_scaled(c2d_widen(from), motion, out->fraction);
-    c2d_vec normal = out->surface.normal;
+    c2d_dvec point = c2d_add_scaled(c2d_widen(from), motion, out->fraction);
+    c2d_dvec normal = out->surface.normal;
     if (normal.x == 0) {
         point.y =
             flush_coordinate(&cast, point.y, normal.y > 0 ? cast.zone.max.y : cast.zone.min.y);

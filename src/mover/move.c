@@ -17,7 +17,7 @@ static bool check_shape(const char *function, const char *name, const c2d_shape 
                     c2d_shape_is_convex(shape) ? "has no area" : "is not convex");
 }
 
-static bool check_position(const char *function, c2d_vec position) {
+static bool check_position(const char *function, c2d_dvec position) {
     return (fabs(position.x) <= C2D_MAX_COORDINATE && fabs(position.y) <= C2D_MAX_COORDINATE) ||
            c2d_fail(C2D_ERROR_ARGUMENT, function,
                     "the motion leads to (%g, %g), out of the coordinate range", position.x,
@@ -62,7 +62,7 @@ static bool open_result(const char *function, const c2d_move_result *out, c2d_mo
 static void close_result(const c2d_mover *m, c2d_move_result *out) {
     const c2d_stage *stage = m->around.stage;
     c2d_move_result *result = m->result;
-    c2d_vec start = {m->around.self.pose.x, m->around.self.pose.y};
+    c2d_dvec start = {m->around.self.pose.x, m->around.self.pose.y};
     result->position = m->at;
     result->motion = c2d_narrow(c2d_sub(c2d_widen(m->at), start));
     result->velocity = c2d_narrow(m->velocity);
@@ -84,13 +84,13 @@ static void close_result(const c2d_mover *m, c2d_move_result *out) {
 }
 
 /* Works the move out, and leaves the positions in the stage. */
-static void plan(c2d_mover *m, c2d_vec motion, bool wants_crossings) {
+static void plan(c2d_mover *m, c2d_dvec motion, bool wants_crossings) {
     c2d_move_result *result = m->result;
     c2d_mover_look_ahead(m, motion);
     if (c2d_is_clear(&m->around, m->at) || c2d_recover(m, c2d_mover_push_limit(m))) {
         c2d_travel(m, motion);
     } else {
-        m->velocity = (c2d_vec){0, 0};
+        m->velocity = (c2d_dvec){0, 0};
     }
     if (wants_crossings && m->around.crossable) {
         c2d_list_crossings(m);
@@ -146,10 +146,10 @@ bool c2d_world_move(c2d_world *world, c2d_id id, float dx, float dy,
     bool dry = stage.options.flags & C2D_MOVE_DRY_RUN;
     c2d_collider self;
     c2d_world_read(world, id, &self);
-    c2d_vec motion = {dx, dy};
+    c2d_dvec motion = {dx, dy};
     if ((!dry && !c2d_world_check_changeable(__func__, world)) ||
         !check_shape(__func__, "the collider's shape", self.shape) ||
-        !check_position(__func__, c2d_add((c2d_vec){self.pose.x, self.pose.y}, motion))) {
+        !check_position(__func__, c2d_add((c2d_dvec){self.pose.x, self.pose.y}, motion))) {
         return false;
     }
     c2d_mover m;

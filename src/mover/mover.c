@@ -64,9 +64,9 @@ static bool check_options(const char *function, const c2d_move_options *o) {
 static void set_gravity(c2d_stage *stage) {
     /* A floor at the limit must pass, though its angle, its points and the limit are rounded. */
     const double slack = 2e-6;
-    c2d_vec limit = stage->options.max_slope == default_options.max_slope
-                        ? (c2d_vec){sqrt(0.5), sqrt(0.5)}
-                        : c2d_direction(stage->options.max_slope);
+    c2d_dvec limit = stage->options.max_slope == default_options.max_slope
+                         ? (c2d_dvec){sqrt(0.5), sqrt(0.5)}
+                         : c2d_direction(stage->options.max_slope);
     stage->up = c2d_unit(c2d_widen(stage->options.up));
     stage->floor_cosine = limit.x - slack * (limit.y + slack);
     stage->floor_tangent = limit.y / limit.x;
@@ -87,7 +87,7 @@ bool c2d_stage_init(c2d_stage *stage, const char *function, const c2d_world *wor
     }
     stage->function = function;
     stage->world = world;
-    stage->up = (c2d_vec){0, 0};
+    stage->up = (c2d_dvec){0, 0};
     stage->floor_cosine = 1;
     stage->floor_tangent = 0;
     if (stage->options.up.x != 0 || stage->options.up.y != 0) {
@@ -103,7 +103,7 @@ bool c2d_stage_init(c2d_stage *stage, const char *function, const c2d_world *wor
     return true;
 }
 
-static double breadth(const c2d_body *body, c2d_vec direction) {
+static double breadth(const c2d_body *body, c2d_dvec direction) {
     if (direction.x == 0 || direction.y == 0) {
         return fabs(c2d_dot(c2d_sub(body->bounds.max, body->bounds.min), direction));
     }
@@ -139,16 +139,16 @@ void c2d_mover_init(c2d_mover *m, c2d_stage *stage, const c2d_collider *self,
 
 /* A slide stays within the circle that has the motion as its diameter. A walk goes no further than
  * its run, and feels below for the ground. Whatever else it does finds its barriers afresh. */
-void c2d_mover_look_ahead(c2d_mover *m, c2d_vec motion) {
+void c2d_mover_look_ahead(c2d_mover *m, c2d_dvec motion) {
     const c2d_stage *stage = m->around.stage;
-    c2d_vec at = c2d_widen(m->at);
+    c2d_dvec at = c2d_widen(m->at);
     double run = fabs(c2d_cross(stage->up, motion));
     double spread = (m->upright ? 0.25 : 0.5) * c2d_norm1(motion) + 8 * c2d_grain(m);
     c2d_zone region = c2d_zone_around(at, c2d_add(at, motion), spread);
     if (m->upright) {
         double drop = c2d_rises(motion, stage->up) ? 0 : m->snap_distance + 2 * run;
-        c2d_vec below = c2d_scale(stage->up, -drop);
-        c2d_vec above = c2d_scale(stage->up, m->step_height + run);
+        c2d_dvec below = c2d_scale(stage->up, -drop);
+        c2d_dvec above = c2d_scale(stage->up, m->step_height + run);
         region.min = c2d_add(region.min, c2d_least(below, above));
         region.max = c2d_add(region.max, c2d_greatest(below, above));
     }
@@ -167,14 +167,14 @@ c2d_move_contact c2d_describe_contact(const c2d_mover *m, const c2d_surface *sur
                                 c2d_narrow(surface->normal),
                                 m->at,
                                 (float)m->elapsed,
-                                piece->part.names[0],
-                                piece->part.names[1],
+                                piece->part.ids[0],
+                                piece->part.ids[1],
                                 piece->tile,
                                 piece->response,
                                 state};
     if (piece->part.labels) {
         c2d_feature feature = c2d_part_facing(&piece->part, surface->normal);
-        c2d_part_name(&piece->part, feature, &contact.part, &contact.subpart);
+        c2d_part_feature_ids(&piece->part, feature, &contact.part, &contact.subpart);
     }
     return contact;
 }

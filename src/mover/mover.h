@@ -21,9 +21,9 @@ typedef struct c2d_tile_push {
 
 typedef struct c2d_mover {
     c2d_vec2 at;
-    c2d_vec ideal;  /* where it would be if positions were not rounded */
+    c2d_dvec ideal; /* where it would be if positions were not rounded */
     double elapsed; /* the share of the move that is over */
-    c2d_vec velocity;
+    c2d_dvec velocity;
     bool bounced;
 
     bool upright;    /* it knows floors from walls */
@@ -48,7 +48,7 @@ typedef struct c2d_mover {
 /* A state to go back to, if something that is tried does not work out. */
 typedef struct c2d_mark {
     c2d_vec2 at;
-    c2d_vec ideal;
+    c2d_dvec ideal;
     uint32_t path_count;
 } c2d_mark;
 
@@ -62,7 +62,7 @@ C2D_INLINE void c2d_mover_return(c2d_mover *m, const c2d_mark *mark) {
     m->path_count = mark->path_count;
 }
 
-C2D_INLINE c2d_vec c2d_moved_since(const c2d_mover *m, const c2d_mark *mark) {
+C2D_INLINE c2d_dvec c2d_moved_since(const c2d_mover *m, const c2d_mark *mark) {
     return c2d_sub(c2d_widen(m->at), c2d_widen(mark->at));
 }
 
@@ -75,7 +75,7 @@ C2D_INLINE void c2d_mover_place(c2d_mover *m, c2d_vec2 position) {
 
 /* At least what rounding can do to the mover's position along a direction, and never so little as
  * to vanish beside its size. */
-C2D_INLINE double c2d_grain_along(const c2d_mover *m, c2d_vec direction) {
+C2D_INLINE double c2d_grain_along(const c2d_mover *m, c2d_dvec direction) {
     double size = m->around.body.size;
     return 0x1p-23 * (fabs(direction.x) * c2d_max(fabsf(m->at.x), size) +
                       fabs(direction.y) * c2d_max(fabsf(m->at.y), size));
@@ -88,10 +88,10 @@ C2D_INLINE double c2d_grain(const c2d_mover *m) {
 /* Notes that a share of what was left of the move is over. */
 C2D_INLINE void c2d_spend(c2d_mover *m, double share) { m->elapsed += (1 - m->elapsed) * share; }
 
-C2D_INLINE bool c2d_is_zero(c2d_vec v) { return v.x == 0 && v.y == 0; }
+C2D_INLINE bool c2d_is_zero(c2d_dvec v) { return v.x == 0 && v.y == 0; }
 
 /* Whether a motion has an upward part, beyond what rounding it to floats could give it. */
-C2D_INLINE bool c2d_rises(c2d_vec motion, c2d_vec up) {
+C2D_INLINE bool c2d_rises(c2d_dvec motion, c2d_dvec up) {
     return c2d_dot(motion, up) > 0x1p-22 * (fabs(motion.x * up.x) + fabs(motion.y * up.y));
 }
 
@@ -106,7 +106,7 @@ void c2d_mover_init(c2d_mover *m, c2d_stage *stage, const c2d_collider *self,
                     c2d_move_result *result);
 
 /* Finds the barriers that a motion is likely to need. */
-void c2d_mover_look_ahead(c2d_mover *m, c2d_vec motion);
+void c2d_mover_look_ahead(c2d_mover *m, c2d_dvec motion);
 
 /* The longest push out of an overlap that the options allow. */
 double c2d_mover_push_limit(const c2d_mover *m);
@@ -120,15 +120,15 @@ void c2d_report_contact(c2d_mover *m, const c2d_surface *surface, uint32_t state
 /* advance.c */
 
 /* The float position nearest a point that is no lower than it over a surface with this normal. */
-c2d_vec2 c2d_round_outward(c2d_vec point, c2d_vec normal, double noise);
+c2d_vec2 c2d_round_outward(c2d_dvec point, c2d_dvec normal, double noise);
 
 /* The motion to the float position that is at least `motion` away along `normal`, give or take
  * noise. */
-c2d_vec c2d_motion_at_least(const c2d_mover *m, c2d_vec motion, c2d_vec normal);
+c2d_dvec c2d_motion_at_least(const c2d_mover *m, c2d_dvec motion, c2d_dvec normal);
 
 /* Goes straight by `motion` from the ideal position, and returns false, or stops at the first thing
  * in the way and returns true. `surface` is the normal of what the mover is following, or NULL. */
-bool c2d_advance(c2d_mover *m, c2d_vec motion, const c2d_vec *surface, c2d_block *block);
+bool c2d_advance(c2d_mover *m, c2d_dvec motion, const c2d_dvec *surface, c2d_block *block);
 
 /* slide.c */
 
@@ -137,9 +137,9 @@ uint32_t c2d_surface_kind(const c2d_mover *m, const c2d_surface *surface);
 
 /* Moves and responds to what it meets. If it lands on a floor that it can walk on, returns true
  * with that floor, and leaves in `motion` what remains. */
-bool c2d_slide(c2d_mover *m, c2d_vec *motion, c2d_surface *floor);
+bool c2d_slide(c2d_mover *m, c2d_dvec *motion, c2d_surface *floor);
 
-c2d_vec c2d_reflect(const c2d_mover *m, c2d_vec v, c2d_vec normal);
+c2d_dvec c2d_reflect(const c2d_mover *m, c2d_dvec v, c2d_dvec normal);
 
 /* walk.c */
 
@@ -147,25 +147,25 @@ c2d_vec c2d_reflect(const c2d_mover *m, c2d_vec v, c2d_vec normal);
 bool c2d_sink(c2d_mover *m, double depth, c2d_surface *floor);
 
 /* The whole of a move, from a clear position. */
-void c2d_travel(c2d_mover *m, c2d_vec motion);
+void c2d_travel(c2d_mover *m, c2d_dvec motion);
 
 /* assist.c: each leaves the mover where it was if it returns false. */
 
 /* Shifts a mover, by at most `limit` along the unit vector `aside`, to where it can go `forward`
  * past the piece that blocks it. */
-bool c2d_sidestep(c2d_mover *m, const c2d_piece *piece, c2d_vec forward, c2d_vec aside,
+bool c2d_sidestep(c2d_mover *m, const c2d_piece *piece, c2d_dvec forward, c2d_dvec aside,
                   double limit);
 
 /* Takes a mover that follows a surface over a flaw that is no higher than rounding. */
-bool c2d_hop_flaw(c2d_mover *m, const c2d_piece *piece, c2d_vec forward, c2d_vec surface);
+bool c2d_hop_flaw(c2d_mover *m, const c2d_piece *piece, c2d_dvec forward, c2d_dvec surface);
 
 /* Shifts a rising mover past the corner of a ceiling. */
-bool c2d_correct_corner(c2d_mover *m, const c2d_surface *surface, c2d_vec motion);
+bool c2d_correct_corner(c2d_mover *m, const c2d_surface *surface, c2d_dvec motion);
 
 /* For a mover that has gone from `start` along a surface, of the `motion` that it wanted, pressing
  * on the surface by `press` meanwhile: takes it back to the first gap passed, and into that. Writes
  * the share of the motion that came first. */
-bool c2d_enter_gap(c2d_mover *m, const c2d_mark *start, c2d_vec motion, c2d_vec surface,
+bool c2d_enter_gap(c2d_mover *m, const c2d_mark *start, c2d_dvec motion, c2d_dvec surface,
                    double press, double *share);
 
 /* recover.c */
@@ -182,7 +182,7 @@ typedef enum c2d_yield {
 } c2d_yield;
 
 /* Presses on a surface with what is left of a motion. */
-c2d_yield c2d_push_surface(c2d_mover *m, const c2d_surface *surface, c2d_vec motion);
+c2d_yield c2d_push_surface(c2d_mover *m, const c2d_surface *surface, c2d_dvec motion);
 
 /* Whether the mover's tile push, if it has one, leads to a free cell. */
 bool c2d_tile_push_is_free(c2d_mover *m);

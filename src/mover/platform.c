@@ -16,12 +16,12 @@ enum {
 typedef struct passenger {
     c2d_passenger report;
     c2d_pose origin;
-    c2d_vec drift;  /* what the platform's motion would add to a point fixed to it there */
-    c2d_vec motion; /* what the passenger should do */
-    c2d_vec normal; /* of the surface that carries or pushes it, or zero */
-    double lift;    /* the part of the motion that is taken back once the platform has arrived */
-    double lead;    /* how far to the front it stands */
-    uint32_t round; /* the latest in which it had a turn */
+    c2d_dvec drift;  /* what the platform's motion would add to a point fixed to it there */
+    c2d_dvec motion; /* what the passenger should do */
+    c2d_dvec normal; /* of the surface that carries or pushes it, or zero */
+    double lift;     /* the part of the motion that is taken back once the platform has arrived */
+    double lead;     /* how far to the front it stands */
+    uint32_t round;  /* the latest in which it had a turn */
     bool one_way, arrived;
 } passenger;
 
@@ -84,24 +84,24 @@ static c2d_mover *take(ride *r, c2d_id id, c2d_id only) {
     return &r->mover;
 }
 
-static c2d_vec drift_at(const ride *r, c2d_vec point) {
+static c2d_dvec drift_at(const ride *r, c2d_dvec point) {
     c2d_frame from = c2d_frame_of(&r->platform.pose);
     c2d_frame to = c2d_frame_of(&r->to);
-    c2d_vec shift = c2d_sub(c2d_frame_position(&to), c2d_frame_position(&from));
+    c2d_dvec shift = c2d_sub(c2d_frame_position(&to), c2d_frame_position(&from));
     if (r->turn == 0) {
         return shift;
     }
-    c2d_vec arm = c2d_sub(point, c2d_frame_position(&from));
-    c2d_vec local = {c2d_dot(arm, from.x_axis), c2d_dot(arm, from.y_axis)};
+    c2d_dvec arm = c2d_sub(point, c2d_frame_position(&from));
+    c2d_dvec local = {c2d_dot(arm, from.x_axis), c2d_dot(arm, from.y_axis)};
     local = c2d_scale(local, 1 / c2d_dot(from.x_axis, from.x_axis));
     return c2d_add(shift, c2d_sub(c2d_frame_turn(&to, local), arm));
 }
 
 /* The middle of the mover's feet, or of all of it if there is no up. */
-static c2d_vec foot_of(const c2d_mover *m) {
+static c2d_dvec foot_of(const c2d_mover *m) {
     const c2d_body *body = &m->around.body;
-    c2d_vec down = c2d_neg(m->around.stage->up);
-    c2d_vec middle = c2d_scale(c2d_add(body->bounds.min, body->bounds.max), 0.5);
+    c2d_dvec down = c2d_neg(m->around.stage->up);
+    c2d_dvec middle = c2d_scale(c2d_add(body->bounds.min, body->bounds.max), 0.5);
     double depth = c2d_part_reach(&body->part, down) - c2d_dot(middle, down);
     return c2d_add(c2d_widen(m->at), c2d_add_scaled(middle, down, depth));
 }
@@ -196,11 +196,11 @@ static bool visit_near_host(void *context, const c2d_collider *collider) {
 
 /* Visits the colliders in or on either of two boxes. */
 static void seek_passengers(ride *r, c2d_box a, c2d_box b, c2d_collider_visitor visit) {
-    c2d_vec low = c2d_least(c2d_widen(a.min), c2d_widen(b.min));
-    c2d_vec high = c2d_greatest(c2d_widen(a.max), c2d_widen(b.max));
+    c2d_dvec low = c2d_least(c2d_widen(a.min), c2d_widen(b.min));
+    c2d_dvec high = c2d_greatest(c2d_widen(a.max), c2d_widen(b.max));
     if (low.x <= high.x) {
         c2d_zone zone = c2d_zone_around(low, high, 0x1p-16 * (c2d_norm1(low) + c2d_norm1(high)));
-        c2d_vec most = {FLT_MAX, FLT_MAX};
+        c2d_dvec most = {FLT_MAX, FLT_MAX};
         c2d_box region = {c2d_narrow(c2d_greatest(zone.min, c2d_neg(most))),
                           c2d_narrow(c2d_least(zone.max, most))};
         c2d_world_visit(r->world, &region, UINT64_MAX, r->platform.id, visit, r);
@@ -243,8 +243,8 @@ static void put_down(ride *r) {
     stage->moved_count = 0;
 }
 
-static c2d_vec still_to_go(const passenger *p, const c2d_mover *m) {
-    return c2d_sub(c2d_add((c2d_vec){p->origin.x, p->origin.y}, p->motion), c2d_widen(m->at));
+static c2d_dvec still_to_go(const passenger *p, const c2d_mover *m) {
+    return c2d_sub(c2d_add((c2d_dvec){p->origin.x, p->origin.y}, p->motion), c2d_widen(m->at));
 }
 
 /* Whether a passenger that fell short is where the platform passes, which may be right through. */
@@ -263,7 +263,7 @@ static bool carry(ride *r, size_t index) {
     m->upright = false;
     m->persistent = p->report.state == C2D_PUSHED;
     c2d_mark start = c2d_mover_mark(m);
-    c2d_vec motion = c2d_add_scaled(still_to_go(p, m), p->normal, p->lift);
+    c2d_dvec motion = c2d_add_scaled(still_to_go(p, m), p->normal, p->lift);
     c2d_mover_look_ahead(m, motion);
     /* One that another has already pushed out of the way is not drawn back. */
     bool ahead = m->persistent && c2d_dot(motion, p->normal) <= 0;
@@ -319,7 +319,7 @@ static void set_down(ride *r, size_t index) {
     passenger *p = &r->list[index];
     c2d_mover *m = take(r, p->report.collider, 0);
     double slack = r->turn * m->around.body.size + 8 * c2d_grain(m);
-    c2d_mover_look_ahead(m, (c2d_vec){0, 0});
+    c2d_mover_look_ahead(m, (c2d_dvec){0, 0});
     if (!(p->report.state & C2D_CRUSHED) && !c2d_is_clear(&m->around, m->at) &&
         !c2d_recover(m, c2d_length(p->drift) + slack)) {
         p->report.state |= C2D_CRUSHED;
@@ -328,7 +328,7 @@ static void set_down(ride *r, size_t index) {
     if (m->upright && !(p->report.state & C2D_CRUSHED)) {
         c2d_sink(m, (p->report.state & C2D_ON_FLOOR ? 2 : 1) * (p->lift + slack), &floor);
     }
-    p->report.motion = c2d_narrow(c2d_sub(c2d_widen(m->at), (c2d_vec){p->origin.x, p->origin.y}));
+    p->report.motion = c2d_narrow(c2d_sub(c2d_widen(m->at), (c2d_dvec){p->origin.x, p->origin.y}));
     put_down(r);
 }
 
@@ -380,7 +380,7 @@ size_t c2d_world_move_platform(c2d_world *world, c2d_id id, const c2d_pose *pose
     r.world = world;
     c2d_world_read(world, id, &r.platform);
     r.turn = c2d_length(
-        (c2d_vec){(double)r.to.c - r.platform.pose.c, (double)r.to.s - r.platform.pose.s});
+        (c2d_dvec){(double)r.to.c - r.platform.pose.c, (double)r.to.s - r.platform.pose.s});
     r.list = r.local;
     r.count = 0;
     r.capacity = LOCAL_PASSENGERS;

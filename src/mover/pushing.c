@@ -2,10 +2,10 @@
 #include "mover/mover.h"
 
 #include "convex/pair.h"
-#include "shape/tilemap.h"
+#include "shape/tile_storage.h"
 
 /* Moves a collider, and returns how far it went. */
-static c2d_vec move_collider(const c2d_mover *pusher, c2d_id id, c2d_vec motion) {
+static c2d_dvec move_collider(const c2d_mover *pusher, c2d_id id, c2d_dvec motion) {
     c2d_stage *stage = pusher->around.stage;
     c2d_collider collider;
     c2d_stage_read(stage, id, &collider);
@@ -19,10 +19,10 @@ static c2d_vec move_collider(const c2d_mover *pusher, c2d_id id, c2d_vec motion)
     c2d_mover_look_ahead(&m, motion);
     c2d_mark start = c2d_mover_mark(&m);
     if (!c2d_is_clear(&m.around, m.at)) {
-        return (c2d_vec){0, 0};
+        return (c2d_dvec){0, 0};
     }
     /* Rounding it onward leaves the pusher room for all of its own motion. */
-    c2d_vec direction = c2d_unit(motion);
+    c2d_dvec direction = c2d_unit(motion);
     if (direction.x == 0 || direction.y == 0 || m.persistent) {
         motion = c2d_motion_at_least(&m, motion, direction);
     }
@@ -31,7 +31,7 @@ static c2d_vec move_collider(const c2d_mover *pusher, c2d_id id, c2d_vec motion)
     uint32_t count = stage->moved_count;
     c2d_travel(&m, motion);
     c2d_stage_move(stage, id, m.at);
-    c2d_vec moved = c2d_moved_since(&m, &start);
+    c2d_dvec moved = c2d_moved_since(&m, &start);
     if (!known && c2d_is_zero(moved) && stage->moved_count == count) {
         stage->moved_count--;
     }
@@ -47,7 +47,7 @@ static void press_tile(c2d_mover *m, const c2d_surface *surface) {
     double along_x = -c2d_dot(surface->normal, map.x_axis);
     double along_y = -c2d_dot(surface->normal, map.y_axis);
     bool by_column = fabs(along_x) >= fabs(along_y);
-    m->tile_push = (c2d_tile_push){surface->piece.collider, surface->piece.part.names[0],
+    m->tile_push = (c2d_tile_push){surface->piece.collider, surface->piece.part.ids[0],
                                    m->result->contact_count, by_column ? c2d_sign(along_x) : 0,
                                    by_column ? 0 : c2d_sign(along_y)};
 }
@@ -64,7 +64,7 @@ static bool may_push(const c2d_mover *m, c2d_id id) {
            (stage->moved_count <= C2D_MAX_PUSHED || c2d_stage_find(stage, id));
 }
 
-c2d_yield c2d_push_surface(c2d_mover *m, const c2d_surface *surface, c2d_vec motion) {
+c2d_yield c2d_push_surface(c2d_mover *m, const c2d_surface *surface, c2d_dvec motion) {
     c2d_stage *stage = m->around.stage;
     c2d_id id = surface->piece.collider;
     if (surface->piece.tile) {
@@ -72,9 +72,9 @@ c2d_yield c2d_push_surface(c2d_mover *m, const c2d_surface *surface, c2d_vec mot
         return C2D_HELD;
     }
     /* Under gravity things are pushed along the ground, and otherwise straight back. */
-    c2d_vec direction = c2d_neg(surface->normal);
+    c2d_dvec direction = c2d_neg(surface->normal);
     if (m->upright) {
-        c2d_vec level = c2d_left(stage->up);
+        c2d_dvec level = c2d_left(stage->up);
         direction = c2d_dot(level, direction) < 0 ? c2d_neg(level) : level;
     }
     double distance = c2d_dot(motion, direction);
@@ -87,7 +87,7 @@ c2d_yield c2d_push_surface(c2d_mover *m, const c2d_surface *surface, c2d_vec mot
     }
     stage->chain[m->depth] = m->around.self.id;
     c2d_stage_move(stage, m->around.self.id, m->at);
-    c2d_vec moved = move_collider(m, id, c2d_scale(direction, distance));
+    c2d_dvec moved = move_collider(m, id, c2d_scale(direction, distance));
     c2d_mover_look_ahead(m, motion);
     if (c2d_dot(moved, direction) <= 0) {
         return C2D_HELD;
@@ -123,14 +123,14 @@ static bool collider_leaves_room(void *context, const c2d_collider *collider) {
 
 static bool tile_part_has_room(c2d_search *search, const c2d_part *part) {
     const tile_search *tile = (const tile_search *)search;
-    if (part->names[0] != tile->push->cell) {
+    if (part->ids[0] != tile->push->cell) {
         return true;
     }
-    c2d_vec size = c2d_tilemap_of(tile->map->shape)->tile_size;
+    c2d_dvec size = c2d_tilemap_of(tile->map->shape)->tile_size;
     c2d_part moved = *part;
     moved.frame.origin.x += tile->push->step_col * size.x;
     moved.frame.origin.y += tile->push->step_row * size.y;
-    c2d_vec corner = c2d_frame_place(&moved.frame, (c2d_vec2){0, 0});
+    c2d_dvec corner = c2d_frame_place(&moved.frame, (c2d_vec2){0, 0});
     double reach = 1.01 * (moved.magnitude + moved.radius) + 0x1p-22 * c2d_norm1(corner);
     c2d_zone zone = c2d_zone_around(corner, corner, reach);
     c2d_box region = {c2d_narrow(zone.min), c2d_narrow(zone.max)};
@@ -161,7 +161,7 @@ bool c2d_tile_push_is_free(c2d_mover *m) {
     c2d_stage_move(stage, m->around.self.id, m->at);
     static const c2d_vec2 zero = {0, 0};
     c2d_part corner = c2d_part_of(&zero, 1, 0, &collider.pose);
-    corner.frame.origin = (c2d_vec){cell.col * map->tile_size.x, cell.row * map->tile_size.y};
+    corner.frame.origin = (c2d_dvec){cell.col * map->tile_size.x, cell.row * map->tile_size.y};
     double margin = 1.01 * c2d_norm1(c2d_add(map->tile_size, map->overhang));
     tile_search search = {
         {.scope = {.limit = 1, .margin = margin}, .probe = &corner, .visit = tile_part_has_room},

@@ -8,10 +8,10 @@
 static const double steepest_perch = 0.05;
 
 typedef struct course {
-    c2d_vec wish;    /* what is left of the motion asked for */
-    c2d_vec heading; /* what the surface leaves of that */
-    c2d_vec normal;  /* of the latest surface, or zero */
-    bool following;  /* the heading runs along that surface */
+    c2d_dvec wish;    /* what is left of the motion asked for */
+    c2d_dvec heading; /* what the surface leaves of that */
+    c2d_dvec normal;  /* of the latest surface, or zero */
+    bool following;   /* the heading runs along that surface */
 } course;
 
 /* Whether a surface is the corner of a ledge low enough to step onto. A round or bevelled foot
@@ -22,7 +22,7 @@ static bool is_perch(const c2d_mover *m, const c2d_surface *surface) {
     if (corner.is_edge || part->infinite) {
         return false;
     }
-    c2d_vec up = m->around.stage->up;
+    c2d_dvec up = m->around.stage->up;
     double top = c2d_dot(c2d_part_vertex(part, corner.index), up) + part->radius;
     double foot = c2d_dot(c2d_widen(m->at), up) - c2d_part_reach(&m->around.body.part, c2d_neg(up));
     if (top - foot > m->step_height + c2d_grain_along(m, up)) {
@@ -30,7 +30,7 @@ static bool is_perch(const c2d_mover *m, const c2d_surface *surface) {
     }
     /* The edge beyond the corner must be a floor, or fall away. */
     double turn = c2d_cross(surface->normal, up);
-    c2d_vec beyond = c2d_right(
+    c2d_dvec beyond = c2d_right(
         c2d_part_edge(part, turn > 0 ? corner.index : c2d_part_previous(part, corner.index)));
     return c2d_cross(beyond, up) * turn <= 0 ||
            c2d_dot(beyond, up) >= m->around.stage->floor_cosine * c2d_length(beyond);
@@ -46,28 +46,28 @@ uint32_t c2d_surface_kind(const c2d_mover *m, const c2d_surface *surface) {
     return perched ? C2D_ON_FLOOR : C2D_ON_WALL;
 }
 
-c2d_vec c2d_reflect(const c2d_mover *m, c2d_vec v, c2d_vec normal) {
+c2d_dvec c2d_reflect(const c2d_mover *m, c2d_dvec v, c2d_dvec normal) {
     double into = c2d_min(c2d_dot(v, normal), 0);
     return c2d_add_scaled(v, normal, -(1 + (double)m->around.stage->options.bounciness) * into);
 }
 
 /* Pressing on a slope that is too steep neither lifts the mover nor slows its fall. */
-static double slide_on_steep(c2d_vec v, c2d_vec normal, c2d_vec up) {
-    c2d_vec tangent = c2d_left(normal);
+static double slide_on_steep(c2d_dvec v, c2d_dvec normal, c2d_dvec up) {
+    c2d_dvec tangent = c2d_left(normal);
     double rise = c2d_dot(v, up);
     if (rise > 0) {
         return rise / c2d_dot(tangent, up);
     }
-    c2d_vec fall = c2d_scale(up, rise);
+    c2d_dvec fall = c2d_scale(up, rise);
     return c2d_dot(c2d_dot(c2d_sub(v, fall), normal) < 0 ? fall : v, tangent);
 }
 
 /* What a surface leaves of a motion. */
-static c2d_vec deflect(const c2d_mover *m, c2d_vec v, c2d_vec normal, uint32_t kind) {
+static c2d_dvec deflect(const c2d_mover *m, c2d_dvec v, c2d_dvec normal, uint32_t kind) {
     if (c2d_dot(v, normal) >= 0) {
         return v;
     }
-    c2d_vec tangent = c2d_left(normal);
+    c2d_dvec tangent = c2d_left(normal);
     double along = c2d_dot(v, tangent);
     if (m->persistent) {
         double length2 = c2d_dot(v, v);
@@ -79,10 +79,11 @@ static c2d_vec deflect(const c2d_mover *m, c2d_vec v, c2d_vec normal, uint32_t k
 }
 
 /* The same, for a mover that also touches a surface with the normal `beside`, which may be zero. */
-static c2d_vec steer(const c2d_mover *m, c2d_vec v, c2d_vec normal, uint32_t kind, c2d_vec beside) {
-    c2d_vec deflected = deflect(m, v, normal, kind);
+static c2d_dvec steer(const c2d_mover *m, c2d_dvec v, c2d_dvec normal, uint32_t kind,
+                      c2d_dvec beside) {
+    c2d_dvec deflected = deflect(m, v, normal, kind);
     bool wedged = c2d_dot(deflected, beside) < -0x1p-30 * c2d_norm1(deflected);
-    return wedged ? (c2d_vec){0, 0} : deflected;
+    return wedged ? (c2d_dvec){0, 0} : deflected;
 }
 
 /* Whether the mover got round what blocked it, or moved that out of the way. */
@@ -118,12 +119,12 @@ static bool lands_on(const c2d_mover *m, const course *c, const c2d_surface *sur
 
 /* `beside` is the normal of another surface that the mover touches, or zero. */
 static void respond(c2d_mover *m, course *c, const c2d_surface *surface, uint32_t kind,
-                    c2d_vec beside) {
-    c2d_vec normal = surface->normal;
+                    c2d_dvec beside) {
+    c2d_dvec normal = surface->normal;
     c->normal = normal;
     c->following = false;
     if (surface->piece.response == C2D_RESPONSE_STOP) {
-        c->heading = m->velocity = (c2d_vec){0, 0};
+        c->heading = m->velocity = (c2d_dvec){0, 0};
     } else if (surface->piece.response == C2D_RESPONSE_BOUNCE) {
         c->wish = c->heading = c2d_reflect(m, c->heading, normal);
         m->velocity = c2d_reflect(m, m->velocity, normal);
@@ -171,7 +172,7 @@ static const c2d_surface *meet(c2d_mover *m, course *c, const c2d_mark *start,
         return NULL;
     }
     c2d_report_contact(m, &block->surface, kind);
-    c2d_vec beside = {0, 0};
+    c2d_dvec beside = {0, 0};
     if (block->pinched) {
         uint32_t other_kind = c2d_surface_kind(m, &block->other);
         c2d_report_contact(m, &block->other, other_kind);
@@ -197,7 +198,7 @@ static void shorten(c2d_mover *m, course *c, double share) {
     c2d_spend(m, share);
 }
 
-bool c2d_slide(c2d_mover *m, c2d_vec *motion, c2d_surface *floor) {
+bool c2d_slide(c2d_mover *m, c2d_dvec *motion, c2d_surface *floor) {
     course c = {*motion, *motion, {0, 0}, false};
 
     for (int turn = 0; turn < C2D_MAX_TURNS && !c2d_is_zero(c.heading); turn++) {

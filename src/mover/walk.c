@@ -5,9 +5,9 @@
 enum { MAX_STRIDES = 48, MAX_LANDINGS = 16, SINK_TURNS = 3 };
 
 typedef struct gait {
-    c2d_vec ahead; /* the level unit vector that the mover walks toward */
-    double run;    /* how far it has yet to go */
-    double fall;   /* the downward motion, which applies once it leaves the floor */
+    c2d_dvec ahead; /* the level unit vector that the mover walks toward */
+    double run;     /* how far it has yet to go */
+    double fall;    /* the downward motion, which applies once it leaves the floor */
     c2d_surface *floor;
 } gait;
 
@@ -17,20 +17,20 @@ static double touching_depth(const c2d_mover *m) {
 }
 
 /* Two walls that both hold the mover up are as good as a level floor. */
-static bool is_cradle(c2d_vec a, c2d_vec b, c2d_vec up) {
+static bool is_cradle(c2d_dvec a, c2d_dvec b, c2d_dvec up) {
     return c2d_cross(a, up) * c2d_cross(b, up) < 0 && c2d_dot(c2d_add(a, b), up) > 1e-6;
 }
 
 bool c2d_sink(c2d_mover *m, double depth, c2d_surface *floor) {
-    c2d_vec up = m->around.stage->up;
+    c2d_dvec up = m->around.stage->up;
     c2d_mark start = c2d_mover_mark(m);
-    c2d_vec motion = c2d_scale(up, -depth);
-    c2d_vec wall = {0, 0};
+    c2d_dvec motion = c2d_scale(up, -depth);
+    c2d_dvec wall = {0, 0};
     c2d_block block;
     m->ideal = c2d_widen(m->at);
     for (int turn = 0; turn < SINK_TURNS && c2d_advance(m, motion, turn ? &wall : NULL, &block);
          turn++) {
-        c2d_vec normal = block.surface.normal;
+        c2d_dvec normal = block.surface.normal;
         if (c2d_surface_kind(m, &block.surface) == C2D_ON_FLOOR) {
             *floor = block.surface;
             return true;
@@ -49,7 +49,7 @@ bool c2d_sink(c2d_mover *m, double depth, c2d_surface *floor) {
         }
         depth *= 1 - block.fraction;
         wall = normal;
-        c2d_vec tangent = c2d_left(wall);
+        c2d_dvec tangent = c2d_left(wall);
         double steepness = c2d_dot(tangent, up);
         if (fabs(steepness) < 0.5) {
             break;
@@ -72,8 +72,8 @@ static double support_height(const c2d_mover *m, const c2d_surface *floor) {
     if (feature.is_edge || part->infinite) {
         return 0;
     }
-    c2d_vec up = m->around.stage->up;
-    c2d_vec point =
+    c2d_dvec up = m->around.stage->up;
+    c2d_dvec point =
         c2d_add_scaled(c2d_part_vertex(part, feature.index), floor->normal, part->radius);
     return c2d_dot(c2d_sub(point, c2d_widen(m->at)), up) +
            c2d_part_reach(&m->around.body.part, c2d_neg(up));
@@ -81,7 +81,7 @@ static double support_height(const c2d_mover *m, const c2d_surface *floor) {
 
 /* Goes up by `height`, on by `stride`, and down onto a floor that is within a step. */
 static bool try_step(c2d_mover *m, gait *g, double height, double stride) {
-    c2d_vec up = m->around.stage->up;
+    c2d_dvec up = m->around.stage->up;
     c2d_mark start = c2d_mover_mark(m);
     double slack = touching_depth(m);
     c2d_block block;
@@ -89,7 +89,7 @@ static bool try_step(c2d_mover *m, gait *g, double height, double stride) {
     if (c2d_advance(m, c2d_scale(g->ahead, stride), &up, &block)) {
         stride *= block.fraction;
     }
-    c2d_vec moved = c2d_moved_since(m, &start);
+    c2d_dvec moved = c2d_moved_since(m, &start);
     if (c2d_dot(moved, g->ahead) > c2d_grain_along(m, g->ahead) / 2 &&
         c2d_advance(m, c2d_scale(up, -fabs(c2d_dot(moved, up)) - slack), NULL, &block) &&
         c2d_surface_kind(m, &block.surface) == C2D_ON_FLOOR &&
@@ -110,7 +110,7 @@ static bool step_up(c2d_mover *m, gait *g, const c2d_piece *wall, double stride)
     if (m->step_height == 0 || m->depth > 0) {
         return false;
     }
-    c2d_vec up = m->around.stage->up;
+    c2d_dvec up = m->around.stage->up;
     const c2d_part *ledges[] = {&wall->part, &g->floor->piece.part};
     for (int i = 0; i < 2; i++) {
         double height = c2d_clearance(&m->around.body, ledges[i], up) - c2d_dot(m->ideal, up);
@@ -130,7 +130,7 @@ static void meet_wall(c2d_mover *m, gait *g, const c2d_surface *wall) {
     double speed = c2d_max(c2d_dot(m->velocity, g->ahead), 0);
     m->velocity = c2d_add_scaled(m->velocity, g->ahead, -(1 + bounciness) * speed);
     if (wall->piece.response == C2D_RESPONSE_STOP) {
-        m->velocity = (c2d_vec){0, 0};
+        m->velocity = (c2d_dvec){0, 0};
         g->fall = 0;
     }
     m->bounced |= bounciness > 0;
@@ -139,7 +139,7 @@ static void meet_wall(c2d_mover *m, gait *g, const c2d_surface *wall) {
 }
 
 /* Deals with what blocks a stride, of which `rest` remains. */
-static void meet(c2d_mover *m, gait *g, const c2d_surface *surface, c2d_vec rest, double stride) {
+static void meet(c2d_mover *m, gait *g, const c2d_surface *surface, c2d_dvec rest, double stride) {
     uint32_t kind = c2d_surface_kind(m, surface);
     const c2d_piece *piece = &surface->piece;
     if (piece->response == C2D_RESPONSE_SLIDE) {
@@ -164,11 +164,11 @@ static void meet(c2d_mover *m, gait *g, const c2d_surface *surface, c2d_vec rest
 }
 
 /* The motion along the floor that a stride makes. */
-static c2d_vec stride_motion(const c2d_mover *m, const gait *g, double stride) {
+static c2d_dvec stride_motion(const c2d_mover *m, const gait *g, double stride) {
     const c2d_stage *stage = m->around.stage;
-    c2d_vec tangent = c2d_left(g->floor->normal);
+    c2d_dvec tangent = c2d_left(g->floor->normal);
     double level = c2d_dot(tangent, g->ahead);
-    c2d_vec along = c2d_scale(tangent, level < 0 ? -stride : stride);
+    c2d_dvec along = c2d_scale(tangent, level < 0 ? -stride : stride);
     if (m->snap_distance == 0 && c2d_dot(along, stage->up) < 0) {
         return c2d_scale(g->ahead, stride);
     }
@@ -179,7 +179,7 @@ static c2d_vec stride_motion(const c2d_mover *m, const gait *g, double stride) {
 
 /* Brings the mover back down to the ground after a stride that moved it so. Besides the snap
  * distance, it may lose the height that it gained, and what a slope that it finds accounts for. */
-static bool follow_ground(c2d_mover *m, gait *g, c2d_vec moved) {
+static bool follow_ground(c2d_mover *m, gait *g, c2d_dvec moved) {
     const c2d_stage *stage = m->around.stage;
     if (m->snap_distance == 0) {
         return c2d_sink(m, touching_depth(m), g->floor);
@@ -204,8 +204,8 @@ static bool walk(c2d_mover *m, gait *g) {
     bool grounded = true;
     for (int turn = 0; turn < C2D_MAX_TURNS && g->run > 0; turn++) {
         double stride = c2d_min(g->run, longest);
-        c2d_vec motion = stride_motion(m, g, stride);
-        c2d_vec normal = g->floor->normal;
+        c2d_dvec motion = stride_motion(m, g, stride);
+        c2d_dvec normal = g->floor->normal;
         c2d_mark start = c2d_mover_mark(m);
         c2d_block block;
         bool blocked = c2d_advance(m, motion, &normal, &block);
@@ -231,7 +231,7 @@ static bool walk(c2d_mover *m, gait *g) {
     return grounded;
 }
 
-static gait gait_of(c2d_vec motion, c2d_vec up, c2d_surface *floor) {
+static gait gait_of(c2d_dvec motion, c2d_dvec up, c2d_surface *floor) {
     double run = c2d_dot(motion, c2d_left(up));
     /* Rounding a fall along a slanted up to floats leaves it a trace of a run. */
     double trace = 0x1p-22 * (fabs(motion.x * up.y) + fabs(motion.y * up.x));
@@ -240,8 +240,8 @@ static gait gait_of(c2d_vec motion, c2d_vec up, c2d_surface *floor) {
 }
 
 /* Takes turns at walking and at sliding through the air. True if it ends by walking. */
-static bool walk_and_fly(c2d_mover *m, c2d_vec motion, c2d_surface *floor) {
-    c2d_vec up = m->around.stage->up;
+static bool walk_and_fly(c2d_mover *m, c2d_dvec motion, c2d_surface *floor) {
+    c2d_dvec up = m->around.stage->up;
     bool grounded = !c2d_rises(motion, up) && c2d_sink(m, touching_depth(m), floor) &&
                     floor->piece.response == C2D_RESPONSE_SLIDE;
     if (grounded && c2d_dot(motion, up) < 0) {
@@ -271,8 +271,8 @@ static bool walk_and_fly(c2d_mover *m, c2d_vec motion, c2d_surface *floor) {
 
 /* Rounding alone may take a mover onward, or else down, and no other way. Otherwise it could never
  * come to rest. */
-static void undo_stirring(c2d_mover *m, const c2d_mark *start, c2d_vec onward) {
-    c2d_vec moved = c2d_moved_since(m, start);
+static void undo_stirring(c2d_mover *m, const c2d_mark *start, c2d_dvec onward) {
+    c2d_dvec moved = c2d_moved_since(m, start);
     double gain = c2d_dot(moved, onward);
     if (c2d_norm1(moved) <= 8 * c2d_grain(m) && !m->bounced &&
         (gain < 0 || (gain == 0 && c2d_dot(moved, m->around.stage->up) >= 0))) {
@@ -292,16 +292,16 @@ static void stand_on(c2d_mover *m, const c2d_surface *floor) {
     }
 }
 
-void c2d_travel(c2d_mover *m, c2d_vec motion) {
+void c2d_travel(c2d_mover *m, c2d_dvec motion) {
     const c2d_stage *stage = m->around.stage;
     c2d_mark start = c2d_mover_mark(m);
     c2d_surface floor;
-    c2d_vec onward = motion;
+    c2d_dvec onward = motion;
     bool grounded = false;
     if (m->upright && !(stage->options.flags & C2D_MOVE_SLIPPERY)) {
         grounded = walk_and_fly(m, motion, &floor);
     } else {
-        c2d_vec rest = motion;
+        c2d_dvec rest = motion;
         c2d_slide(m, &rest, &floor);
     }
     if (grounded) {

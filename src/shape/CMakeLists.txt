@@ -1,4 +1,21 @@
-c2d_sources(cells.c composite.c pairs.c parts.c shape.c simple.c strips.c tile.c tile_walk.c
-  tilemap.c view.c)
-c2d_sources(bounds.c curved.c measure.c rim.c transform.c)
-add_subdirectory(polygon)
+c2d_sources(
+  composite.c
+  curved.c
+  oriented_slabs.c
+  primitives.c
+  shape.c
+  tile_definitions.c
+  tile_storage.c
+  tilemap_csv.c
+  transform.c
+  polygon/convex_partition.c
+  polygon/hull.c
+  polygon/locate.c
+  polygon/order.c
+  polygon/point_grid.c
+  polygon/polygon.c
+  polygon/sweep_line.c
+  polygon/sweep_status.c
+  polygon/triangulate.c
+  polygon/validity.c
+)

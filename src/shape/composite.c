@@ -3,9 +3,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "shape/parts.h"
-#include "shape/strips.h"
-#include "shape/tilemap.h"
+#include "shape/oriented_slabs.h"
+#include "shape/tile_storage.h"
 #include "spatial/box.h"
 
 #include <stdio.h>
@@ -15,13 +14,13 @@ static c2d_box grown(c2d_box core, float radius) {
     if (radius == 0) {
         return core;
     }
-    c2d_vec growth = {radius * C2D_RADIUS_ALLOWANCE, radius * C2D_RADIUS_ALLOWANCE};
+    c2d_dvec growth = {radius * C2D_RADIUS_ALLOWANCE, radius * C2D_RADIUS_ALLOWANCE};
     return c2d_box_around(c2d_sub(c2d_widen(core.min), growth),
                           c2d_add(c2d_widen(core.max), growth));
 }
 
 static c2d_box tilemap_extent(const c2d_tilemap *map) {
-    c2d_vec size = {map->cols * map->tile_size.x, map->rows * map->tile_size.y};
+    c2d_dvec size = {map->cols * map->tile_size.x, map->rows * map->tile_size.y};
     return c2d_box_around(c2d_neg(map->overhang), c2d_add(size, map->overhang));
 }
 
@@ -29,7 +28,7 @@ c2d_box c2d_shape_extent(const c2d_shape *shape) {
     if (shape->kind == C2D_KIND_TILEMAP) {
         return tilemap_extent(c2d_tilemap_of(shape));
     }
-    if (shape->convex.form == C2D_FORM_LINE) {
+    if (shape->convex.tag == C2D_TAG_LINE) {
         return (c2d_box){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
     }
     return c2d_shape_is_convex(shape) ? grown(shape->convex.core, shape->convex.radius)
@@ -54,7 +53,8 @@ static c2d_box item_box(const c2d_composite *composite, uint32_t item) {
     return grown(c2d_box_of_points(points, count), composite->shape.convex.radius);
 }
 
-static uint32_t list_items(const c2d_composite *composite, c2d_bvh_item *items, uint32_t count) {
+static uint32_t list_items(const c2d_composite *composite, c2d_static_bvh_item *items,
+                           uint32_t count) {
     bool is_polyline = composite->shape.kind == C2D_KIND_POLYLINE;
     uint32_t listed = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -63,13 +63,13 @@ static uint32_t list_items(const c2d_composite *composite, c2d_bvh_item *items, 
                          !c2d_polyline_edge_is_point(&composite->shape, i);
         c2d_box box = is_needed ? item_box(composite, i) : c2d_box_empty();
         if (!c2d_box_is_empty(box)) {
-            items[listed++] = (c2d_bvh_item){box, i};
+            items[listed++] = (c2d_static_bvh_item){box, i};
         }
     }
     return listed;
 }
 
-static void summarise(c2d_composite *composite, const c2d_bvh_item *items, uint32_t count) {
+static void summarise(c2d_composite *composite, const c2d_static_bvh_item *items, uint32_t count) {
     double sizes = 0;
     composite->extent = c2d_box_empty();
     for (uint32_t i = 0; i < count; i++) {
@@ -88,13 +88,13 @@ static void summarise(c2d_composite *composite, const c2d_bvh_item *items, uint3
 
 /* Indexes the `count` items that are in place. On failure it releases the shape. */
 static c2d_shape *finish(const char *function, c2d_composite *composite, uint32_t count) {
-    c2d_bvh_item *items = c2d_allocate(function, count, sizeof *items);
+    c2d_static_bvh_item *items = c2d_allocate(function, count, sizeof *items);
     bool built = false;
     if (items) {
         uint32_t listed = list_items(composite, items, count);
         summarise(composite, items, listed);
         built =
-            c2d_bvh_build(function, &composite->index, items, listed) &&
+            c2d_static_bvh_build(function, &composite->index, items, listed) &&
             (composite->children || c2d_composite_fit_strips(function, composite, items, listed));
         c2d_free(items);
     }
@@ -106,7 +106,7 @@ static c2d_shape *finish(const char *function, c2d_composite *composite, uint32_
 }
 
 static c2d_composite *composite_new(const char *function, int32_t kind, size_t spare,
-                                    const c2d_given *given) {
+                                    const c2d_input_points *given) {
     return (c2d_composite *)c2d_handle_new(function, kind, sizeof(c2d_composite), spare, given);
 }
 
@@ -114,13 +114,13 @@ void c2d_composite_dispose(c2d_composite *composite) {
     for (uint32_t i = 0; i < composite->child_count; i++) {
         c2d_shape_release(composite->children[i]);
     }
-    c2d_bvh_free(&composite->index);
+    c2d_static_bvh_free(&composite->index);
     c2d_free(composite->strips);
     c2d_free(composite->locator);
 }
 
 c2d_composite *c2d_pieces_shape_new(const char *function, const c2d_pieces *pieces,
-                                    const c2d_given *given) {
+                                    const c2d_input_points *given) {
     size_t start_bytes = ((size_t)pieces->count + 1) * sizeof(uint32_t);
     size_t label_bytes = pieces->starts[pieces->count] * sizeof(uint32_t);
     size_t point_bytes = pieces->starts[pieces->count] * sizeof(c2d_vec2);
@@ -151,7 +151,7 @@ c2d_shape *c2d_polyline_new(const c2d_vec2 *points, size_t count, float radius, 
     c2d_vec2 *chain = memcpy(polyline + 1, points, count * sizeof *points);
     chain[count] = points[0];
     uint32_t point_count = (uint32_t)count + closed;
-    polyline->shape.given = (c2d_given){.points = chain, .point_count = point_count};
+    polyline->shape.input = (c2d_input_points){.points = chain, .point_count = point_count};
     polyline->shape.convex.radius = radius + 0.0F;
     return finish(__func__, polyline, point_count > 1 ? point_count - 1 : 1);
 }

@@ -4,7 +4,7 @@
 #define C2D_SHAPE_COMPOSITE_H
 
 #include "shape/shape.h"
-#include "spatial/bvh.h"
+#include "spatial/static_bvh.h"
 
 /* A pose may shrink its frame by 5e-5 but leaves a radius alone, so in that frame the radius can be
  * larger, by less than this factor. */
@@ -21,7 +21,7 @@ typedef struct c2d_pieces {
 
 typedef struct c2d_composite {
     c2d_shape shape;
-    c2d_bvh index;             /* of the items */
+    c2d_static_bvh index;      /* of the items */
     struct c2d_strips *strips; /* NULL, or one for each node of the index */
     c2d_box extent;            /* see c2d_shape_extent() */
     float part_size;           /* the mean of the parts' longer sides */
@@ -44,7 +44,7 @@ C2D_INLINE const c2d_composite *c2d_composite_of(const c2d_shape *shape) {
 }
 
 C2D_INLINE bool c2d_polyline_edge_is_point(const c2d_shape *polyline, uint32_t edge) {
-    const c2d_vec2 *ends = polyline->given.points + edge;
+    const c2d_vec2 *ends = polyline->input.points + edge;
     return ends[0].x == ends[1].x && ends[0].y == ends[1].y;
 }
 
@@ -54,7 +54,7 @@ C2D_INLINE const c2d_vec2 *c2d_composite_core(const c2d_composite *composite, ui
     const c2d_pieces *pieces = &composite->pieces;
     if (!pieces->starts) {
         *count = c2d_polyline_edge_is_point(&composite->shape, item) ? 1 : 2;
-        return composite->shape.given.points + item;
+        return composite->shape.input.points + item;
     }
     *count = pieces->starts[item + 1] - pieces->starts[item];
     return pieces->points + pieces->starts[item];
@@ -63,7 +63,7 @@ C2D_INLINE const c2d_vec2 *c2d_composite_core(const c2d_composite *composite, ui
 /* Makes a polygon from its pieces and indexes them, or reports against `function`. The pieces and
  * `given` are copied. The handle is the result's `shape`. */
 c2d_composite *c2d_pieces_shape_new(const char *function, const c2d_pieces *pieces,
-                                    const c2d_given *given);
+                                    const c2d_input_points *given);
 
 /* Frees what the shape owns outside its own block. */
 void c2d_composite_dispose(c2d_composite *composite);

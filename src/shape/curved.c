@@ -7,8 +7,8 @@
 
 /* A matrix is a scaled rotation plus a scaled reflection, and their scales add. */
 double c2d_affine_stretch(const c2d_affine *map) {
-    c2d_vec rotation = {(double)map->xx + map->yy, (double)map->yx - map->xy};
-    c2d_vec reflection = {(double)map->xx - map->yy, (double)map->yx + map->xy};
+    c2d_dvec rotation = {(double)map->xx + map->yy, (double)map->yx - map->xy};
+    c2d_dvec reflection = {(double)map->xx - map->yy, (double)map->yx + map->xy};
     return (c2d_length(rotation) + c2d_length(reflection)) / 2;
 }
 
@@ -45,7 +45,7 @@ static bool count_chords(const char *function, double radius, double angle, doub
     return true;
 }
 
-static c2d_vec core_edge(const c2d_vec2 *core, uint32_t count, uint32_t i) {
+static c2d_dvec core_edge(const c2d_vec2 *core, uint32_t count, uint32_t i) {
     return c2d_sub(c2d_widen(core[(i + 1) % count]), c2d_widen(core[i]));
 }
 
@@ -57,21 +57,21 @@ static uint32_t sample_boundary(const c2d_vec2 *core, uint32_t count, float radi
     uint32_t filled = 0;
     uint32_t extreme = 0;
     for (uint32_t i = 0; i < count && count > 1; i++) {
-        c2d_vec edge = core_edge(core, count, i);
-        c2d_vec start = c2d_add_scaled(c2d_widen(core[i]), c2d_right(c2d_unit(edge)), radius);
+        c2d_dvec edge = core_edge(core, count, i);
+        c2d_dvec start = c2d_add_scaled(c2d_widen(core[i]), c2d_right(c2d_unit(edge)), radius);
         points[filled++] = c2d_narrow(c2d_affine_apply(map, start));
         points[filled++] = c2d_narrow(c2d_affine_apply(map, c2d_add(start, edge)));
         extreme = core[i].x > core[extreme].x ? i : extreme;
     }
     for (uint32_t step = 0; step < 4 * chords; step++) {
-        c2d_vec direction = c2d_direction(C2D_PI / 2 * (step % chords) / chords);
+        c2d_dvec direction = c2d_direction(C2D_PI / 2 * (step % chords) / chords);
         for (uint32_t quarter = 0; quarter < step / chords; quarter++) {
             direction = c2d_left(direction);
         }
         while (c2d_dot(core_edge(core, count, extreme), direction) > 0) {
             extreme = (extreme + 1) % count;
         }
-        c2d_vec point = c2d_add_scaled(c2d_widen(core[extreme]), direction, radius);
+        c2d_dvec point = c2d_add_scaled(c2d_widen(core[extreme]), direction, radius);
         points[filled++] = c2d_narrow(c2d_affine_apply(map, point));
     }
     return filled;
@@ -82,7 +82,7 @@ c2d_shape *c2d_make_round_image(const char *function, const c2d_vec2 *core, uint
     double reach = c2d_affine_stretch(map) * radius;
     double magnitude = 0;
     for (uint32_t i = 0; i < count; i++) {
-        c2d_vec image = c2d_affine_apply(map, c2d_widen(core[i]));
+        c2d_dvec image = c2d_affine_apply(map, c2d_widen(core[i]));
         magnitude = c2d_max(magnitude, c2d_max(fabs(image.x), fabs(image.y)));
     }
     uint32_t chords = 0;
@@ -117,14 +117,14 @@ c2d_shape *c2d_ellipse_new(float x, float y, float rx, float ry, float tolerance
 /* The apex, then the arc counterclockwise. Its ends are exact where they lie along an axis. */
 static void sample_sector(c2d_vec2 apex, float radius, float direction, float spread,
                           uint32_t chords, c2d_vec2 *points) {
-    c2d_vec axis = c2d_scale(c2d_direction_snapped(direction), radius);
-    c2d_vec end = c2d_direction_snapped(spread / 2);
+    c2d_dvec axis = c2d_scale(c2d_direction_snapped(direction), radius);
+    c2d_dvec end = c2d_direction_snapped(spread / 2);
     points[0] = apex;
     for (uint32_t i = 0; i <= chords; i++) {
         double share = (2.0 * i - chords) / chords;
-        c2d_vec turn =
-            fabs(share) == 1 ? (c2d_vec){end.x, share * end.y} : c2d_direction(share * spread / 2);
-        c2d_vec offset = c2d_add_scaled(c2d_scale(axis, turn.x), c2d_left(axis), turn.y);
+        c2d_dvec turn =
+            fabs(share) == 1 ? (c2d_dvec){end.x, share * end.y} : c2d_direction(share * spread / 2);
+        c2d_dvec offset = c2d_add_scaled(c2d_scale(axis, turn.x), c2d_left(axis), turn.y);
         points[i + 1] = c2d_narrow(c2d_add(c2d_widen(apex), offset));
     }
 }
@@ -155,7 +155,7 @@ c2d_shape *c2d_sector_new(float x, float y, float radius, float direction, float
         return NULL;
     }
     sample_sector((c2d_vec2){x, y}, radius, direction, spread, chords, points);
-    c2d_given outline = {.points = points, .point_count = chords + 2};
+    c2d_input_points outline = {.points = points, .point_count = chords + 2};
     c2d_shape *shape = NULL;
     if (c2d_check_reach(__func__, points, outline.point_count)) {
         shape = is_convex ? c2d_make_hull(__func__, points, outline.point_count, 0)

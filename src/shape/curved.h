@@ -4,9 +4,9 @@
 
 #include "shape/shape.h"
 
-C2D_INLINE c2d_vec c2d_affine_apply(const c2d_affine *map, c2d_vec point) {
-    return (c2d_vec){map->xx * point.x + map->xy * point.y + map->x,
-                     map->yx * point.x + map->yy * point.y + map->y};
+C2D_INLINE c2d_dvec c2d_affine_apply(const c2d_affine *map, c2d_dvec point) {
+    return (c2d_dvec){map->xx * point.x + map->xy * point.y + map->x,
+                      map->yx * point.x + map->yy * point.y + map->y};
 }
 
 /* The most that the map stretches a length. */

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "shape/composite.h"
-#include "shape/tilemap.h"
+#include "shape/tile_storage.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -14,8 +14,8 @@ static void *copy_to(void *to, const void *from, size_t bytes) {
 }
 
 c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_t spare,
-                          const c2d_given *given) {
-    c2d_given copy = given ? *given : (c2d_given){0};
+                          const c2d_input_points *given) {
+    c2d_input_points copy = given ? *given : (c2d_input_points){0};
     size_t rings_at = (size + spare + sizeof(size_t) - 1) / sizeof(size_t) * sizeof(size_t);
     size_t ring_bytes = copy.ring_sizes ? copy.ring_count * sizeof(size_t) : 0;
     size_t point_bytes = copy.point_count * sizeof(c2d_vec2);
@@ -31,12 +31,12 @@ c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_
     c2d_convex_init_composite(&shape->convex);
     shape->references = 1;
     shape->kind = kind;
-    shape->given = copy;
+    shape->input = copy;
     return shape;
 }
 
 c2d_shape *c2d_convex_shape_new(const char *function, int32_t kind, const c2d_vec2 *core,
-                                uint32_t count, float radius, const c2d_given *given) {
+                                uint32_t count, float radius, const c2d_input_points *given) {
     c2d_shape *shape =
         c2d_handle_new(function, kind, sizeof *shape, c2d_convex_storage_size(count), given);
     if (shape) {
@@ -123,7 +123,7 @@ size_t c2d_shape_points(const c2d_shape *shape, c2d_vec2 *points, size_t capacit
         !c2d_check_list(__func__, "points", points, capacity)) {
         return 0;
     }
-    return copy_list(points, capacity, shape->given.points, shape->given.point_count,
+    return copy_list(points, capacity, shape->input.points, shape->input.point_count,
                      sizeof *points);
 }
 
@@ -133,7 +133,7 @@ size_t c2d_shape_rings(const c2d_shape *shape, size_t *ring_sizes, size_t capaci
         shape->kind != C2D_KIND_POLYGON) {
         return 0;
     }
-    const c2d_given *given = &shape->given;
+    const c2d_input_points *given = &shape->input;
     size_t whole = given->point_count;
     return given->ring_sizes
                ? copy_list(ring_sizes, capacity, given->ring_sizes, given->ring_count, sizeof whole)

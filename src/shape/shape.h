@@ -2,39 +2,43 @@
 #ifndef C2D_SHAPE_SHAPE_H
 #define C2D_SHAPE_SHAPE_H
 
-#include "convex/convex.h"
+#include "convex/convex_data.h"
 
 #include <collide2d/shape.h>
 
 /* A shape's points and rings as the user gave them, which is how they are read back. */
-typedef struct c2d_given {
+typedef struct c2d_input_points {
     const c2d_vec2 *points;
     const size_t *ring_sizes; /* a polygon's; NULL stands for one ring of all the points */
     uint32_t point_count;
     uint32_t ring_count; /* not read if `ring_sizes` is NULL */
-} c2d_given;
+} c2d_input_points;
 
 /* A composite or a tile map begins with this and goes on: see composite.h and tilemap.h. */
 struct c2d_shape {
     c2d_convex convex; /* first, so that a query on convex shapes reads one cache line of each */
     volatile int32_t references;
     int32_t kind;
-    c2d_given given;
+    c2d_input_points input;
 };
 
 C2D_INLINE bool c2d_shape_is_convex(const c2d_shape *shape) {
-    return shape->convex.form != C2D_FORM_COMPOSITE;
+    return shape->convex.tag != C2D_TAG_COMPOSITE;
 }
+
+/* A box in the shape's own frame that holds all it can ever cover, in constant time: for a tile
+ * map, the grid and whatever its definitions overhang. Infinite for a line, empty for no parts. */
+c2d_box c2d_shape_extent(const c2d_shape *shape);
 
 /* Makes a convex shape of a c2d_kind in one allocation, or reports against `function`. The core
  * meets c2d_part's rules. It and `given` are copied. */
 c2d_shape *c2d_convex_shape_new(const char *function, int32_t kind, const c2d_vec2 *core,
-                                uint32_t count, float radius, const c2d_given *given);
+                                uint32_t count, float radius, const c2d_input_points *given);
 
 /* Allocates `size` bytes that begin with a handle, and zeroes all but `spare` more that follow
  * them. The handle has one reference and a copy of `given`, which may be NULL, and is composite. */
 c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_t spare,
-                          const c2d_given *given);
+                          const c2d_input_points *given);
 
 /* Writes the core of the rect between two corners, and returns how many points it has. Whatever
  * that count, points 0 and 2 are the least and the greatest corner. */

@@ -29,7 +29,7 @@ static bool map_points(const transform *t, const c2d_vec2 *points, uint32_t coun
 }
 
 /* A convex polygon stays convex: if rounding dents it, its hull is taken. */
-static c2d_shape *convex_image(const transform *t, const c2d_given *image, float radius) {
+static c2d_shape *convex_image(const transform *t, const c2d_input_points *image, float radius) {
     c2d_shape *shape;
     return c2d_try_convex_polygon(t->function, image, radius, &shape)
                ? shape
@@ -44,13 +44,13 @@ static c2d_shape *rect_image(const transform *t, const c2d_shape *rect) {
     }
     return keeps_axes(&t->map)
                ? c2d_rect_from_corners(corners[0].x, corners[0].y, corners[2].x, corners[2].y)
-               : convex_image(t, &(c2d_given){.points = corners, .point_count = 4}, 0);
+               : convex_image(t, &(c2d_input_points){.points = corners, .point_count = 4}, 0);
 }
 
 /* The shape's kind again, on other points. */
 static c2d_shape *remake(const transform *t, const c2d_shape *shape, const c2d_vec2 *points,
                          float radius) {
-    c2d_given image = shape->given;
+    c2d_input_points image = shape->input;
     image.points = points;
     if (shape->kind == C2D_KIND_POLYLINE) {
         /* A closed one has a point more than was given, which may be one past the limit. */
@@ -75,9 +75,9 @@ static c2d_shape *pointwise_image(const transform *t, const c2d_shape *shape) {
     if (!c2d_check_radius(t->function, "the scaled radius", radius)) {
         return NULL;
     }
-    uint32_t count = shape->given.point_count;
+    uint32_t count = shape->input.point_count;
     c2d_vec2 *points = c2d_allocate(t->function, count, sizeof *points);
-    c2d_shape *image = points && map_points(t, shape->given.points, count, points)
+    c2d_shape *image = points && map_points(t, shape->input.points, count, points)
                            ? remake(t, shape, points, radius)
                            : NULL;
     c2d_free(points);
@@ -85,8 +85,8 @@ static c2d_shape *pointwise_image(const transform *t, const c2d_shape *shape) {
 }
 
 static c2d_shape *edge_image(const transform *t, const c2d_shape *polyline, uint32_t edge) {
-    const c2d_vec2 *ends = polyline->given.points + edge;
-    uint32_t size = polyline->given.point_count == 1 || c2d_same_point(ends[0], ends[1]) ? 1 : 2;
+    const c2d_vec2 *ends = polyline->input.points + edge;
+    uint32_t size = polyline->input.point_count == 1 || c2d_same_point(ends[0], ends[1]) ? 1 : 2;
     return c2d_make_round_image(t->function, ends, size, polyline->convex.radius, &t->map,
                                 t->tolerance);
 }
@@ -97,7 +97,7 @@ static c2d_shape *image_of(const transform *t, const c2d_shape *shape);
 static c2d_shape *itemwise_image(const transform *t, const c2d_shape *shape) {
     const c2d_composite *composite = c2d_composite_of(shape);
     bool is_compound = shape->kind == C2D_KIND_COMPOUND;
-    uint32_t points = shape->given.point_count;
+    uint32_t points = shape->input.point_count;
     uint32_t count = is_compound ? composite->child_count : points - (points > 1);
     c2d_shape **items = (c2d_shape **)c2d_allocate(t->function, count, sizeof(c2d_shape *));
     uint32_t made = 0;

@@ -1,3 +1,8 @@
-c2d_sources(bvh.c)
-c2d_sources(radix.c tree.c tree_build.c tree_dispatch.c)
-c2d_kernel_sources(tree_search.c)
+c2d_sources(
+  dynamic_bvh.c
+  dynamic_bvh_build.c
+  dynamic_bvh_dispatch.c
+  radix.c
+  static_bvh.c
+)
+c2d_kernel_sources(dynamic_bvh_search.c)

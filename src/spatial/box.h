@@ -29,7 +29,7 @@ C2D_INLINE float c2d_float_beyond(double value) {
 }
 
 /* A box that holds the one from `low` to `high`. */
-C2D_INLINE c2d_box c2d_box_around(c2d_vec low, c2d_vec high) {
+C2D_INLINE c2d_box c2d_box_around(c2d_dvec low, c2d_dvec high) {
     return (c2d_box){{-c2d_float_beyond(-low.x), -c2d_float_beyond(-low.y)},
                      {c2d_float_beyond(high.x), c2d_float_beyond(high.y)}};
 }
@@ -62,11 +62,6 @@ C2D_INLINE bool c2d_box_meets(c2d_box a, c2d_box b) {
 C2D_INLINE bool c2d_box_holds(c2d_box outer, c2d_box inner) {
     return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && inner.max.x <= outer.max.x &&
            inner.max.y <= outer.max.y;
-}
-
-/* The longer side. */
-C2D_INLINE float c2d_box_size(c2d_box box) {
-    return c2d_maxf(box.max.x - box.min.x, box.max.y - box.min.y);
 }
 
 C2D_INLINE c2d_vec2 c2d_box_centre(c2d_box box) {

@@ -1,2 +1,18 @@
-c2d_sources(access.c boxes.c casts.c colliders.c events.c near.c overlaps.c pairs.c poses.c
-  profiles.c rollback.c scene.c skyline.c storage.c update.c visibility.c)
+c2d_sources(
+  access.c
+  colliders.c
+  events.c
+  rollback.c
+  storage.c
+  update.c
+  broadphase/confirm_pairs.c
+  broadphase/fat_aabb.c
+  broadphase/filter_table.c
+  broadphase/pair_cache.c
+  broadphase/set_pose.c
+  query/angular_envelope.c
+  query/cast.c
+  query/filter.c
+  query/overlap.c
+  query/visibility.c
+)

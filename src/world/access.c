@@ -1,7 +1,7 @@
 #include "world/access.h"
 
 #include "base/error.h"
-#include "world/scene.h"
+#include "world/query/filter.h"
 
 bool c2d_world_check_changeable(const char *function, const c2d_world *world) {
     if (!world) {

@@ -1,8 +1,8 @@
 /* Adding and removing colliders, and their shapes and settings. */
 #include "base/error.h"
 #include "base/options.h"
-#include "shape/tilemap.h"
-#include "world/boxes.h"
+#include "shape/tile_storage.h"
+#include "world/broadphase/fat_aabb.h"
 
 enum { SHAPE_TAGS = C2D_TAG_DISC | C2D_TAG_MAP | C2D_TAG_EDITABLE };
 
@@ -29,17 +29,17 @@ static bool read_options(const char *function, const c2d_collider_options *optio
 
 /* Makes room for a collider with these flags, in `slots` slots. */
 static bool reserve_for(const char *function, c2d_world *world, uint32_t slots, uint32_t flags) {
-    c2d_tree *tree = &world->trees[c2d_tree_of(flags << C2D_GENERATION_BITS)];
+    c2d_dynamic_bvh *tree = &world->trees[c2d_dynamic_bvh_of(flags << C2D_GENERATION_BITS)];
     return c2d_reserve_slots(function, world, slots, flags & C2D_COLLIDER_FAST) &&
-           c2d_tree_reserve(function, tree, tree->item_count + 1);
+           c2d_dynamic_bvh_reserve(function, tree, tree->item_count + 1);
 }
 
 /* Whatever changes a collider's shape or settings takes it out of the index, and puts it back. */
 static void withdraw(c2d_world *world, uint32_t slot) {
     uint32_t tag = world->bodies[slot].tag;
     if (c2d_is_enabled(tag)) {
-        c2d_tree_items items = c2d_items_of(world);
-        c2d_tree_remove(&world->trees[c2d_tree_of(tag)], &items, slot);
+        c2d_dynamic_bvh_items items = c2d_items_of(world);
+        c2d_dynamic_bvh_remove(&world->trees[c2d_dynamic_bvh_of(tag)], &items, slot);
     }
     c2d_mark_stale(world, slot);
 }
@@ -48,10 +48,10 @@ static void enter(c2d_world *world, uint32_t slot) {
     uint32_t *tag = &world->bodies[slot].tag;
     *tag &= ~(uint32_t)C2D_TAG_PINNED;
     if (c2d_is_enabled(*tag)) {
-        c2d_tree_items items = c2d_items_of(world);
+        c2d_dynamic_bvh_items items = c2d_items_of(world);
         *tag |= *tag & (C2D_TAG_MAP | C2D_TAG_FAST) ? 0U : C2D_TAG_PINNED;
         world->boxes[slot] = c2d_needed_box(world, slot);
-        c2d_tree_insert(&world->trees[c2d_tree_of(*tag)], &items, slot);
+        c2d_dynamic_bvh_insert(&world->trees[c2d_dynamic_bvh_of(*tag)], &items, slot);
     }
 }
 
@@ -107,7 +107,7 @@ static void detach_shape(c2d_world *world, uint32_t slot) {
 /* The slot comes with its next generation as its tag. */
 static uint32_t take_slot(c2d_world *world) {
     uint32_t slot = world->ledger.free_slot;
-    if (slot == C2D_TREE_NONE) {
+    if (slot == C2D_DYNAMIC_BVH_NONE) {
         slot = world->ledger.slot_count++;
         world->bodies[slot].tag = 1;
     } else {
@@ -124,7 +124,7 @@ static c2d_id add(const char *function, c2d_world *world, const c2d_shape *shape
     if (!c2d_check_pose(function, "pose", pose, &at) || !read_options(function, options, &known)) {
         return 0;
     }
-    uint32_t slots = world->ledger.slot_count + (world->ledger.free_slot == C2D_TREE_NONE);
+    uint32_t slots = world->ledger.slot_count + (world->ledger.free_slot == C2D_DYNAMIC_BVH_NONE);
     if (slots > C2D_MAX_COLLIDERS) {
         return c2d_fail(C2D_ERROR_LIMIT, function, "world is at its limit of %d colliders",
                         C2D_MAX_COLLIDERS);

@@ -2,8 +2,8 @@
  * the user could see is changed. */
 #include "base/error.h"
 #include "base/memory.h"
-#include "shape/tilemap.h"
-#include "world/boxes.h"
+#include "shape/tile_storage.h"
+#include "world/broadphase/fat_aabb.h"
 
 #include <string.h>
 
@@ -16,8 +16,8 @@ static void copy_array(void *to, const void *from, size_t count, size_t size) {
 static bool reserve_copy(const char *function, c2d_world *world, const c2d_world *from) {
     const c2d_results *results = &from->results;
     return c2d_reserve_slots(function, world, from->ledger.slot_count, from->starts != NULL) &&
-           c2d_tree_reserve_copy(function, &world->trees[0], &from->trees[0]) &&
-           c2d_tree_reserve_copy(function, &world->trees[1], &from->trees[1]) &&
+           c2d_dynamic_bvh_reserve_copy(function, &world->trees[0], &from->trees[0]) &&
+           c2d_dynamic_bvh_reserve_copy(function, &world->trees[1], &from->trees[1]) &&
            c2d_profiles_reserve_copy(function, &world->profiles, &from->profiles) &&
            c2d_reserve_maps(function, world, from->ledger.map_count) &&
            c2d_reserve_words(function, &world->near, from->near.capacity) &&
@@ -140,8 +140,8 @@ static bool restore(const char *function, c2d_world *world, const c2d_world *fro
     copy_slots(world, from);
     copy_results(world, &from->results);
     copy_array(world->near.words, from->near.words, from->ledger.near_count, sizeof(uint64_t));
-    c2d_tree_copy(&world->trees[0], &from->trees[0]);
-    c2d_tree_copy(&world->trees[1], &from->trees[1]);
+    c2d_dynamic_bvh_copy(&world->trees[0], &from->trees[0]);
+    c2d_dynamic_bvh_copy(&world->trees[1], &from->trees[1]);
     c2d_profiles_copy(&world->profiles, &from->profiles);
     world->ledger = from->ledger;
     /* The user's map keeps its definitions, which may reach further than those of a clone. */

@@ -10,9 +10,9 @@
 #ifndef C2D_WORLD_STATE_H
 #define C2D_WORLD_STATE_H
 
-#include "spatial/tree_search.h"
+#include "spatial/dynamic_bvh_search.h"
 #include "world/access.h"
-#include "world/profiles.h"
+#include "world/broadphase/filter_table.h"
 
 /* An id is a slot above a generation, so slots and ids sort alike. */
 enum { C2D_GENERATION_BITS = 19, C2D_GENERATION_MASK = (1 << C2D_GENERATION_BITS) - 1 };
@@ -107,7 +107,7 @@ struct c2d_world {
     c2d_box *boxes;
     c2d_gait *gaits;
     c2d_shape **shapes;
-    c2d_tree_link *links;
+    c2d_dynamic_bvh_link *links;
     uint64_t *user_data;
     /* Where the path of a fast collider that moved in this frame starts. NULL until one is fast. */
     c2d_vec2 *starts;
@@ -115,7 +115,7 @@ struct c2d_world {
     uint32_t slot_capacity;
 
     c2d_ledger ledger;
-    c2d_tree trees[C2D_TREES];
+    c2d_dynamic_bvh trees[C2D_TREES];
     c2d_profiles profiles;
     c2d_map_entry *maps;
     uint32_t map_capacity;
@@ -125,7 +125,7 @@ struct c2d_world {
     /* An update fills the spare results and swaps them in, so a failure leaves the others. */
     c2d_results results, spare_results;
 
-    const c2d_tree_searches *searches;
+    const c2d_dynamic_bvh_searches *searches;
     c2d_workers workers;
     int32_t serial;
     volatile int32_t callbacks;
@@ -147,7 +147,7 @@ C2D_INLINE bool c2d_is_enabled(uint32_t tag) {
     return (tag & (C2D_TAG_LIVE | C2D_TAG_DISABLED)) == C2D_TAG_LIVE;
 }
 
-C2D_INLINE uint32_t c2d_tree_of(uint32_t tag) {
+C2D_INLINE uint32_t c2d_dynamic_bvh_of(uint32_t tag) {
     return tag & C2D_TAG_STATIC ? C2D_STATIC_TREE : C2D_MOVING_TREE;
 }
 
@@ -191,11 +191,11 @@ C2D_INLINE uint32_t c2d_next_stale(const c2d_world *world, uint32_t slot) {
 }
 
 /* Without workers: only calls that guard against changes from callbacks add those. */
-C2D_INLINE c2d_tree_items c2d_items_of(const c2d_world *world) {
-    return (c2d_tree_items){.boxes = world->boxes,
-                            .links = world->links,
-                            .traits = world->profiles.traits,
-                            .scratch = world->scratch.words};
+C2D_INLINE c2d_dynamic_bvh_items c2d_items_of(const c2d_world *world) {
+    return (c2d_dynamic_bvh_items){.boxes = world->boxes,
+                                   .links = world->links,
+                                   .traits = world->profiles.traits,
+                                   .scratch = world->scratch.words};
 }
 
 C2D_INLINE void c2d_swap_results(c2d_world *world) {

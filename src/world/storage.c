@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "world/boxes.h"
+#include "world/broadphase/fat_aabb.h"
 
 #include <string.h>
 
@@ -22,12 +22,12 @@ c2d_world *c2d_world_make(const char *function) {
     static volatile int32_t serials;
     c2d_world *world = c2d_allocate_zeroed(function, 1, sizeof *world);
     if (world) {
-        world->ledger = (c2d_ledger){.free_slot = C2D_TREE_NONE,
-                                     .ending_slot = C2D_TREE_NONE,
+        world->ledger = (c2d_ledger){.free_slot = C2D_DYNAMIC_BVH_NONE,
+                                     .ending_slot = C2D_DYNAMIC_BVH_NONE,
                                      .frame = 1,
                                      .forecast.horizon = C2D_FIRST_HORIZON};
-        c2d_tree_init(&world->trees[C2D_MOVING_TREE]);
-        c2d_tree_init(&world->trees[C2D_STATIC_TREE]);
+        c2d_dynamic_bvh_init(&world->trees[C2D_MOVING_TREE]);
+        c2d_dynamic_bvh_init(&world->trees[C2D_STATIC_TREE]);
         world->searches = c2d_choose_tree_searches();
         world->serial = c2d_atomic_add(&serials, 1);
     }
@@ -66,8 +66,8 @@ void c2d_world_free(c2d_world *world) {
     for (uint32_t i = 0; i < world->ledger.map_count; i++) {
         c2d_shape_release(world->maps[i].original);
     }
-    c2d_tree_free(&world->trees[C2D_MOVING_TREE]);
-    c2d_tree_free(&world->trees[C2D_STATIC_TREE]);
+    c2d_dynamic_bvh_free(&world->trees[C2D_MOVING_TREE]);
+    c2d_dynamic_bvh_free(&world->trees[C2D_STATIC_TREE]);
     c2d_profiles_free(&world->profiles);
     void *blocks[] = {world->bodies,
                       world->rotations,
@@ -186,7 +186,7 @@ void c2d_recycle_slot(c2d_world *world, uint32_t slot) {
 }
 
 void c2d_build_tree(c2d_world *world, uint32_t tree) {
-    c2d_tree_items items = c2d_items_of(world);
+    c2d_dynamic_bvh_items items = c2d_items_of(world);
     items.workers = world->workers;
-    c2d_tree_build(&world->trees[tree], &items, C2D_TREE_NONE);
+    c2d_dynamic_bvh_build(&world->trees[tree], &items, C2D_DYNAMIC_BVH_NONE);
 }

@@ -2,7 +2,7 @@
 #include "world/update.h"
 
 #include "base/error.h"
-#include "world/boxes.h"
+#include "world/broadphase/fat_aabb.h"
 
 static void clear_stale(c2d_world *world) {
     if (world->ledger.stale_count == 0) {
@@ -30,7 +30,7 @@ static void next_frame(c2d_world *world) {
 /* All that an update changes for good, and it cannot fail. */
 static void commit(c2d_world *world) {
     c2d_swap_results(world);
-    while (world->ledger.ending_slot != C2D_TREE_NONE) {
+    while (world->ledger.ending_slot != C2D_DYNAMIC_BVH_NONE) {
         uint32_t slot = world->ledger.ending_slot;
         world->ledger.ending_slot = world->links[slot].place;
         c2d_recycle_slot(world, slot);

@@ -12,28 +12,28 @@ static double magnitude(rng *random, int least, int greatest) {
     return ldexp(digits, rng_int(random, least, greatest));
 }
 
-static c2d_vec on_circle(double angle) { return (c2d_vec){cos(angle), sin(angle)}; }
-static c2d_vec any_direction(rng *random) { return on_circle(rng_float(random, 0, full_turn)); }
+static c2d_dvec on_circle(double angle) { return (c2d_dvec){cos(angle), sin(angle)}; }
+static c2d_dvec any_direction(rng *random) { return on_circle(rng_float(random, 0, full_turn)); }
 
 /* Takes the unit disc to an ellipse, which is often a needle. */
 typedef struct stencil {
-    c2d_vec centre, major, minor;
+    c2d_dvec centre, major, minor;
 } stencil;
 
 static stencil pick_stencil(rng *random, double size) {
     bool level = one_in(random, 3);
-    stencil s = {.major = c2d_scale(level ? (c2d_vec){1, 0} : any_direction(random), size)};
+    stencil s = {.major = c2d_scale(level ? (c2d_dvec){1, 0} : any_direction(random), size)};
     double aspect = one_in(random, 2) ? 1 : magnitude(random, level ? -60 : -22, 0);
     s.minor = c2d_scale(c2d_left(s.major), aspect);
     if (one_in(random, 2)) {
-        s.centre = level ? (c2d_vec){1, 0} : any_direction(random);
+        s.centre = level ? (c2d_dvec){1, 0} : any_direction(random);
         s.centre = c2d_scale(s.centre, size * magnitude(random, 0, one_in(random, 2) ? 2 : 20));
     }
     return s;
 }
 
-static void plot(oracle_shape *shape, const stencil *s, c2d_vec p) {
-    c2d_vec at = c2d_add_scaled(c2d_add_scaled(s->centre, s->major, p.x), s->minor, p.y);
+static void plot(oracle_shape *shape, const stencil *s, c2d_dvec p) {
+    c2d_dvec at = c2d_add_scaled(c2d_add_scaled(s->centre, s->major, p.x), s->minor, p.y);
     oracle_shape_add_point(shape, (float)at.x, (float)at.y);
 }
 
@@ -42,8 +42,8 @@ static void draw_outline(rng *random, oracle_shape *shape, const stencil *s, int
     int corners = rng_int(random, 3, count < 5 ? count : 5);
     double phase = one_in(random, 2) ? 0.5 : rng_float(random, 0, 1);
     for (int corner = 0; corner < corners; corner++) {
-        c2d_vec from = on_circle(full_turn * (corner + phase) / corners);
-        c2d_vec side = c2d_sub(on_circle(full_turn * (corner + 1 + phase) / corners), from);
+        c2d_dvec from = on_circle(full_turn * (corner + phase) / corners);
+        c2d_dvec side = c2d_sub(on_circle(full_turn * (corner + 1 + phase) / corners), from);
         int steps = (count + corner) / corners;
         double bulge = magnitude(random, -26, -4);
         double stretch = one_in(random, 4) ? magnitude(random, -24, 0) : 1;
@@ -96,10 +96,10 @@ static oracle_shape *draw_shape(rng *random, oracle_kind kind, double size) {
         draw_outline(random, shape, &s, count);
         keep_convex(shape);
     } else if (count == 2) {
-        plot(shape, &s, (c2d_vec){-1, -1});
-        plot(shape, &s, (c2d_vec){1, 1});
+        plot(shape, &s, (c2d_dvec){-1, -1});
+        plot(shape, &s, (c2d_dvec){1, 1});
     } else {
-        plot(shape, &s, (c2d_vec){0, 0});
+        plot(shape, &s, (c2d_dvec){0, 0});
     }
     if (kind == ORACLE_CIRCLE || kind == ORACLE_CAPSULE || kind == ORACLE_ROUNDED ||
         (kind > ORACLE_ROUNDED && one_in(random, 3))) {
@@ -136,7 +136,7 @@ void awkward_place(oracle_case *c, bool moving) {
     c->upright = one_in(random, 4); /* which leaves level needles all but parallel */
     oracle_case_place(c, moving && !any_speed);
     if (any_speed) {
-        c2d_vec way = any_direction(random);
+        c2d_dvec way = any_direction(random);
         double speed = one_in(random, 2)   ? magnitude(random, -149, 29)
                        : one_in(random, 2) ? magnitude(random, -80, -60)
                                            : magnitude(random, 20, 29);
@@ -144,7 +144,7 @@ void awkward_place(oracle_case *c, bool moving) {
     }
     if (!one_in(random, 4)) {
         double size = oracle_size(c->a.body) + oracle_size(c->b.body);
-        c2d_vec jog = any_direction(random);
+        c2d_dvec jog = any_direction(random);
         jog = c2d_scale(jog, size * magnitude(random, one_in(random, 4) ? -40 : -21, 0));
         c2d_pose pose = c->a.storage;
         pose.x = in_range(pose.x + jog.x);

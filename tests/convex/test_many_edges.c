@@ -6,12 +6,12 @@
 enum { MOST_POINTS = 300 };
 
 /* Negative inside. */
-static double scanned_distance(const c2d_vec2 *points, size_t count, c2d_vec at) {
+static double scanned_distance(const c2d_vec2 *points, size_t count, c2d_dvec at) {
     double least = INFINITY;
     bool inside = true;
     for (size_t i = 0; i < count; i++) {
-        c2d_vec edge = c2d_sub(c2d_widen(points[(i + 1) % count]), c2d_widen(points[i]));
-        c2d_vec arm = c2d_sub(at, c2d_widen(points[i]));
+        c2d_dvec edge = c2d_sub(c2d_widen(points[(i + 1) % count]), c2d_widen(points[i]));
+        c2d_dvec arm = c2d_sub(at, c2d_widen(points[i]));
         double along = c2d_clamp(c2d_dot(arm, edge) / c2d_dot(edge, edge), 0, 1);
         least = fmin(least, c2d_length(c2d_add_scaled(arm, edge, -along)));
         inside &= c2d_cross(edge, arm) > 0;
@@ -31,7 +31,7 @@ static void check_polygon(size_t count, rng *random) {
         c2d_pose pose = {0, 0, 1, 0};
         pose.x = rng_float(random, -4, 4);
         pose.y = rng_float(random, -3, 3);
-        c2d_vec centre = {pose.x, pose.y};
+        c2d_dvec centre = {pose.x, pose.y};
         double gap = scanned_distance(points, count, centre) - 0.5;
         assert_near(c2d_distance(polygon, NULL, circle, &pose, NULL), fmax(gap, 0), 3e-5);
         assert_int_equal(c2d_overlap(circle, &pose, polygon, NULL), gap <= 0);
@@ -39,7 +39,7 @@ static void check_polygon(size_t count, rng *random) {
         assert_int_equal(c2d_collide(circle, &pose, polygon, NULL, &contact), gap <= 0);
         if (gap <= 0) {
             assert_near(contact.depth, -gap, 3e-5);
-            c2d_vec pushed = c2d_add_scaled(centre, c2d_widen(contact.normal), -contact.depth);
+            c2d_dvec pushed = c2d_add_scaled(centre, c2d_widen(contact.normal), -contact.depth);
             assert_near(scanned_distance(points, count, pushed), 0.5, 3e-5);
         }
     }

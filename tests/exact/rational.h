@@ -4,7 +4,7 @@
 
 #include "support/test.h"
 
-#include "exact/big.h"
+#include "exact/bigfloat.h"
 
 #include <gmp.h>
 #include <stdlib.h>
@@ -55,9 +55,9 @@ static inline rational q_root(rational a, mp_bitcnt_t bits) {
     return out;
 }
 
-static inline rational q_of_big(const c2d_big *a) {
+static inline rational q_of_big(const c2d_bigfloat *a) {
     mpq_ptr out = q_new();
-    assert_in_range(a->count, 0, C2D_BIG_LIMBS);
+    assert_in_range(a->count, 0, C2D_BIGFLOAT_LIMBS);
     mpz_import(mpq_numref(out), (size_t)a->count, -1, sizeof *a->limbs, 0, 0, a->limbs);
     mpz_set_ui(mpq_denref(out), 1);
     (a->exponent < 0 ? mpq_div_2exp : mpq_mul_2exp)(out, out, 32 * (mp_bitcnt_t)abs(a->exponent));

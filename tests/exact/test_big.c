@@ -12,7 +12,7 @@ static double any_double(rng *random, int least, int greatest) {
            ldexp((double)(digits >> (64 - length)), rng_int(random, least, greatest) - length);
 }
 
-static void any_big(rng *random, int most_limbs, c2d_big *out) {
+static void any_big(rng *random, int most_limbs, c2d_bigfloat *out) {
     out->sign = rng_int(random, 0, 15) ? 1 - 2 * rng_int(random, 0, 1) : 0;
     out->count = out->sign ? rng_int(random, 1, rng_int(random, 0, 1) ? 3 : most_limbs) : 0;
     out->exponent = out->sign ? rng_int(random, 0, 2) - out->count : 0;
@@ -22,7 +22,7 @@ static void any_big(rng *random, int most_limbs, c2d_big *out) {
     }
 }
 
-static void assert_holds(const c2d_big *big, rational value) {
+static void assert_holds(const c2d_bigfloat *big, rational value) {
     assert_true(mpq_equal(q_of_big(big), value));
     assert_int_equal(big->sign, q_sign(value));
     assert_true(big->sign ? big->limbs[0] && big->limbs[big->count - 1] : big->count == 0);
@@ -42,18 +42,18 @@ static void sums_of_doubles_are_exact(void **state) {
             terms[i] = cancels ? -terms[i / 2] : any_double(&random, least, greatest);
             sum = q_add(sum, q_of(terms[i]));
         }
-        c2d_big big;
-        c2d_big_sum(&big, terms, count);
+        c2d_bigfloat big;
+        c2d_bigfloat_sum(&big, terms, count);
         assert_holds(&big, sum);
     }
 }
 
 static void the_ends_of_the_range_of_doubles_fit(void **state) {
     (void)state;
-    c2d_big big;
-    c2d_big_sum(&big, (double[]){DBL_MAX, -0x1p-1074, DBL_MAX}, 3);
+    c2d_bigfloat big;
+    c2d_bigfloat_sum(&big, (double[]){DBL_MAX, -0x1p-1074, DBL_MAX}, 3);
     assert_holds(&big, q_sub(q_mul(q_of(DBL_MAX), q_of(2)), q_of(0x1p-1074)));
-    c2d_big_set(&big, -0.0);
+    c2d_bigfloat_set(&big, -0.0);
     assert_holds(&big, q_of(0));
 }
 
@@ -61,39 +61,39 @@ static void operations_and_order_are_exact(void **state) {
     (void)state;
     rng random = {2};
     for (int round = 0; round < rounds(8000); round++) {
-        c2d_big a;
-        c2d_big b;
-        c2d_big out;
-        any_big(&random, C2D_BIG_LIMBS / 2, &a);
-        any_big(&random, C2D_BIG_LIMBS / 2, &b);
+        c2d_bigfloat a;
+        c2d_bigfloat b;
+        c2d_bigfloat out;
+        any_big(&random, C2D_BIGFLOAT_LIMBS / 2, &a);
+        any_big(&random, C2D_BIGFLOAT_LIMBS / 2, &b);
         if (round % 4 == 0 && a.count > 0) {
             b = a;
             b.limbs[rng_int(&random, 0, b.count - 1)] |= 2;
         }
         rational x = q_of_big(&a);
         rational y = q_of_big(&b);
-        c2d_big_add(&out, &a, &b);
+        c2d_bigfloat_add(&out, &a, &b);
         assert_holds(&out, q_add(x, y));
-        c2d_big_sub(&out, &a, &b);
+        c2d_bigfloat_sub(&out, &a, &b);
         assert_holds(&out, q_sub(x, y));
-        c2d_big_mul(&out, &a, &b);
+        c2d_bigfloat_mul(&out, &a, &b);
         assert_holds(&out, q_mul(x, y));
-        assert_int_equal(c2d_big_compare(&a, &b), q_compare(x, y));
-        assert_true(q_is_close(c2d_big_estimate(&out), q_mul(x, y), 0x1p-51));
+        assert_int_equal(c2d_bigfloat_compare(&a, &b), q_compare(x, y));
+        assert_true(q_is_close(c2d_bigfloat_estimate(&out), q_mul(x, y), 0x1p-51));
     }
 }
 
 static void degree_eight_fits_with_the_widest_coordinates(void **state) {
     (void)state;
-    c2d_big_vec v;
-    c2d_big_sum(&v.x, (double[]){0x1p36, -0x1p-298}, 2);
-    c2d_big_sum(&v.y, (double[]){0x1p35, 0x1p-298}, 2);
+    c2d_bigfloat_vec v;
+    c2d_bigfloat_sum(&v.x, (double[]){0x1p36, -0x1p-298}, 2);
+    c2d_bigfloat_sum(&v.y, (double[]){0x1p35, 0x1p-298}, 2);
     rational expected = q_add(q_square(q_of_big(&v.x)), q_square(q_of_big(&v.y)));
-    c2d_big powers[3];
-    c2d_big_dot(&powers[0], &v, &v);
+    c2d_bigfloat powers[3];
+    c2d_bigfloat_dot(&powers[0], &v, &v);
     for (int i = 1; i < 3; i++) {
-        assert_true(2 * powers[i - 1].count <= C2D_BIG_LIMBS);
-        c2d_big_mul(&powers[i], &powers[i - 1], &powers[i - 1]);
+        assert_true(2 * powers[i - 1].count <= C2D_BIGFLOAT_LIMBS);
+        c2d_bigfloat_mul(&powers[i], &powers[i - 1], &powers[i - 1]);
         expected = q_square(expected);
     }
     assert_holds(&powers[2], expected);

@@ -1,7 +1,7 @@
 /* Each predicate against GMP, on ties, on near ties and on numbers from every binade. */
 #include "exact/rational.h"
 
-#include "exact/mark.h"
+#include "exact/line_parameter.h"
 
 /* Numbers on a small lattice tie often. A stray one is nudged, or has any magnitude at all. */
 typedef struct scene {
@@ -49,7 +49,7 @@ static c2d_frame any_frame(scene *s, c2d_vec2 rotation) {
         return c2d_frame_of(&pose);
     }
     /* The corner of a cell has more bits than a float. */
-    c2d_vec origin = c2d_widen(any_point(s));
+    c2d_dvec origin = c2d_widen(any_point(s));
     origin = c2d_scale(origin, s->strays > 2 && c2d_norm1(origin) < 30 ? 0x1FFFFFF : 1);
     return c2d_frame_of_cell(&pose, origin, flips & 1, flips & 2, flips & 4);
 }
@@ -64,44 +64,44 @@ static scene scene_of(int round) {
     return s;
 }
 
-static c2d_site any_site(scene *s) {
+static c2d_exact_point any_site(scene *s) {
     const c2d_frame *frame = &s->frames[rng_int(&s->random, 0, 1)];
-    return (c2d_site){frame, any_point(s)};
+    return (c2d_exact_point){frame, any_point(s)};
 }
 
-static c2d_vector any_edge(scene *s) {
-    c2d_site from = any_site(s);
-    return c2d_vector_between(from, (c2d_site){from.frame, any_point(s)});
+static c2d_exact_vec any_edge(scene *s) {
+    c2d_exact_point from = any_site(s);
+    return c2d_exact_vec_between(from, (c2d_exact_point){from.frame, any_point(s)});
 }
 
-static c2d_vector any_vector(scene *s) {
-    c2d_site from = any_site(s);
-    c2d_site to = any_site(s);
+static c2d_exact_vec any_vector(scene *s) {
+    c2d_exact_point from = any_site(s);
+    c2d_exact_point to = any_site(s);
     int kind = rng_int(&s->random, 0, 3);
     if (kind < 2) {
-        return c2d_vector_between(from, to);
+        return c2d_exact_vec_between(from, to);
     }
-    return kind == 2 ? c2d_vector_shifted(from, to, any_point(s)) : c2d_vector_of(to.point);
+    return kind == 2 ? c2d_exact_vec_shifted(from, to, any_point(s)) : c2d_exact_vec_of(to.point);
 }
 
 typedef struct q_vec {
     rational x, y;
 } q_vec;
 
-static q_vec plus(q_vec a, c2d_vec axis, double k) {
+static q_vec plus(q_vec a, c2d_dvec axis, double k) {
     return (q_vec){q_add(a.x, q_mul(q_of(axis.x), q_of(k))),
                    q_add(a.y, q_mul(q_of(axis.y), q_of(k)))};
 }
 
-static q_vec plus_site(q_vec sum, c2d_site site, double sign) {
+static q_vec plus_site(q_vec sum, c2d_exact_point site, double sign) {
     const c2d_frame *f = site.frame;
-    sum = plus(sum, (c2d_vec){f->pose.x, f->pose.y}, sign);
-    sum = plus(sum, (c2d_vec){f->pose.c, f->pose.s}, sign * f->origin.x);
-    sum = plus(sum, (c2d_vec){-f->pose.s, f->pose.c}, sign * f->origin.y);
+    sum = plus(sum, (c2d_dvec){f->pose.x, f->pose.y}, sign);
+    sum = plus(sum, (c2d_dvec){f->pose.c, f->pose.s}, sign * f->origin.x);
+    sum = plus(sum, (c2d_dvec){-f->pose.s, f->pose.c}, sign * f->origin.y);
     return plus(plus(sum, f->x_axis, sign * site.point.x), f->y_axis, sign * site.point.y);
 }
 
-static q_vec value_of(c2d_vector v) {
+static q_vec value_of(c2d_exact_vec v) {
     return plus_site(plus_site((q_vec){q_of(v.shift.x), q_of(v.shift.y)}, v.head, 1), v.tail, -1);
 }
 
@@ -136,19 +136,19 @@ static void vectors_are_within_their_errors(void **state) {
     (void)state;
     for (int round = 0; round < rounds(2000); round++) {
         scene s = scene_of(round);
-        c2d_vector v = any_vector(&s);
+        c2d_exact_vec v = any_vector(&s);
         q_vec truth = value_of(v);
-        c2d_big_vec exact;
-        c2d_vector_exact(&v, &exact);
+        c2d_bigfloat_vec exact;
+        c2d_exact_vec_value(&v, &exact);
         assert_true(mpq_equal(q_of_big(&exact.x), truth.x) &&
                     mpq_equal(q_of_big(&exact.y), truth.y));
         assert_true(q_is_within(v.estimate.x, truth.x, q_of(v.error)));
         assert_true(q_is_within(v.estimate.y, truth.y, q_of(v.error)));
-        c2d_vec value;
-        double error = c2d_vector_fits_doubles(&v, &value) ? 0 : 0x1p-51;
-        value = error > 0 ? c2d_vector_accurate(&v) : value;
+        c2d_dvec value;
+        double error = c2d_exact_vec_fits_doubles(&v, &value) ? 0 : 0x1p-51;
+        value = error > 0 ? c2d_exact_vec_accurate(&v) : value;
         assert_true(q_is_close(value.x, truth.x, error) && q_is_close(value.y, truth.y, error));
-        assert_int_equal(c2d_vector_is_zero(&v), q_sign(dot(truth, truth)) == 0);
+        assert_int_equal(c2d_exact_vec_is_zero(&v), q_sign(dot(truth, truth)) == 0);
     }
 }
 
@@ -158,11 +158,11 @@ static void products_have_exact_signs(void **state) {
     tally dots = {{0}};
     for (int round = 0; round < rounds(3000); round++) {
         scene s = scene_of(round);
-        c2d_vector u = round % 4 ? any_vector(&s) : any_edge(&s);
-        c2d_vector v = round % 4 ? any_vector(&s) : any_edge(&s);
+        c2d_exact_vec u = round % 4 ? any_vector(&s) : any_edge(&s);
+        c2d_exact_vec v = round % 4 ? any_vector(&s) : any_edge(&s);
         if (round % 7 < 2) {
-            c2d_vec turned = round % 7 ? c2d_left(u.estimate) : u.estimate;
-            v = c2d_vector_of(c2d_narrow(c2d_scale(turned, 0.0625)));
+            c2d_dvec turned = round % 7 ? c2d_left(u.estimate) : u.estimate;
+            v = c2d_exact_vec_of(c2d_narrow(c2d_scale(turned, 0.0625)));
         }
         q_vec a = value_of(u);
         q_vec b = value_of(v);
@@ -184,9 +184,9 @@ static void orientations_are_exact(void **state) {
             p[i] = any_point(&s);
             p[i].y = round % 2 ? p[i].y : 0.75F * p[i].x;
         }
-        c2d_site first = {&c2d_world_frame, p[0]};
-        q_vec u = value_of(c2d_vector_between(first, (c2d_site){&c2d_world_frame, p[1]}));
-        q_vec v = value_of(c2d_vector_between(first, (c2d_site){&c2d_world_frame, p[2]}));
+        c2d_exact_point first = {&c2d_world_frame, p[0]};
+        q_vec u = value_of(c2d_exact_vec_between(first, (c2d_exact_point){&c2d_world_frame, p[1]}));
+        q_vec v = value_of(c2d_exact_vec_between(first, (c2d_exact_point){&c2d_world_frame, p[2]}));
         assert_sign(&signs, c2d_orientation(p[0], p[1], p[2]), q_sign(cross(u, v)));
     }
     assert_every_sign_came_up(&signs);
@@ -197,7 +197,7 @@ static void ratios_are_ordered_exactly(void **state) {
     tally signs = {{0}};
     for (int round = 0; round < rounds(1000); round++) {
         scene s = scene_of(round);
-        c2d_vector v[5];
+        c2d_exact_vec v[5];
         q_vec q[5];
         for (int i = 0; i < 5; i++) {
             v[i] = i == 3 && round % 2 ? v[1] : any_vector(&s);
@@ -228,14 +228,14 @@ static void lengths_and_offsets_are_compared_exactly(void **state) {
     tally offsets = {{0}};
     for (int round = 0; round < rounds(1500); round++) {
         scene s = scene_of(round);
-        c2d_vector v = any_vector(&s);
-        c2d_vector edge = any_edge(&s);
+        c2d_exact_vec v = any_vector(&s);
+        c2d_exact_vec edge = any_edge(&s);
         q_vec point = value_of(v);
         q_vec along = value_of(edge);
         c2d_vec2 r = radii_for(&s, q_root(dot(point, point), 400));
         assert_sign(&lengths, c2d_length_sign(&v, r.x, r.y),
                     q_compare(dot(point, point), q_square(q_add(q_of(r.x), q_of(r.y)))));
-        if (c2d_vector_is_zero(&edge)) {
+        if (c2d_exact_vec_is_zero(&edge)) {
             continue;
         }
         rational square = q_div(q_square(cross(along, point)), dot(along, along));
@@ -252,33 +252,34 @@ static void lengths_and_offsets_are_compared_exactly(void **state) {
     assert_every_sign_came_up(&offsets);
 }
 
-static c2d_ruler any_ruler(scene *s) {
-    c2d_ruler ruler = {.origin = any_site(s)};
+static c2d_parametric_line any_ruler(scene *s) {
+    c2d_parametric_line ruler = {.origin = any_site(s)};
     do {
         ruler.direction = any_edge(s);
-    } while (c2d_vector_is_zero(&ruler.direction));
+    } while (c2d_exact_vec_is_zero(&ruler.direction));
     return ruler;
 }
 
 /* Returns the mark's true value, or NULL if the ruler does not meet what was drawn. */
-static rational any_mark(scene *s, const c2d_ruler *ruler, c2d_mark *mark) {
-    c2d_mark_kind kind = (c2d_mark_kind)rng_int(&s->random, C2D_MARK_FOOT, C2D_MARK_DISC_OUT);
-    c2d_vector edge = any_edge(s);
+static rational any_mark(scene *s, const c2d_parametric_line *ruler, c2d_line_parameter *mark) {
+    c2d_line_parameter_kind kind =
+        (c2d_line_parameter_kind)rng_int(&s->random, C2D_PARAMETER_FOOT, C2D_PARAMETER_DISC_OUT);
+    c2d_exact_vec edge = any_edge(s);
     float radius = fabsf(any_number(s));
     q_vec d = value_of(ruler->direction);
-    q_vec w = value_of(c2d_vector_between(ruler->origin, edge.tail));
+    q_vec w = value_of(c2d_exact_vec_between(ruler->origin, edge.tail));
     q_vec e = value_of(edge);
     rational chord = q_sub(q_mul(q_square(q_of(radius)), dot(d, d)), q_square(cross(d, w)));
-    if (kind == C2D_MARK_EDGE ? q_sign(cross(d, e)) == 0
-                              : kind != C2D_MARK_FOOT && q_sign(chord) < 0) {
+    if (kind == C2D_PARAMETER_EDGE ? q_sign(cross(d, e)) == 0
+                                   : kind != C2D_PARAMETER_FOOT && q_sign(chord) < 0) {
         return NULL;
     }
-    *mark = c2d_mark_of(ruler, kind, edge.tail, edge.head.point, radius);
-    if (kind == C2D_MARK_EDGE) {
+    *mark = c2d_line_parameter_of(ruler, kind, edge.tail, edge.head.point, radius);
+    if (kind == C2D_PARAMETER_EDGE) {
         return q_div(q_add(cross(w, e), q_mul(q_of(radius), length_of(e))), cross(d, e));
     }
-    rational root = kind == C2D_MARK_FOOT ? q_of(0) : q_root(chord, ROOT_BITS);
-    return q_div((kind == C2D_MARK_DISC_IN ? q_sub : q_add)(dot(d, w), root), dot(d, d));
+    rational root = kind == C2D_PARAMETER_FOOT ? q_of(0) : q_root(chord, ROOT_BITS);
+    return q_div((kind == C2D_PARAMETER_DISC_IN ? q_sub : q_add)(dot(d, w), root), dot(d, d));
 }
 
 static void marks_are_within_their_errors_and_ordered_exactly(void **state) {
@@ -286,8 +287,8 @@ static void marks_are_within_their_errors_and_ordered_exactly(void **state) {
     tally signs = {{0}};
     for (int round = 0; round < rounds(1500); round++) {
         scene s = scene_of(round);
-        c2d_ruler ruler = any_ruler(&s);
-        c2d_mark marks[2];
+        c2d_parametric_line ruler = any_ruler(&s);
+        c2d_line_parameter marks[2];
         rational values[2];
         for (int i = 0; i < 2; i++) {
             do {
@@ -298,7 +299,7 @@ static void marks_are_within_their_errors_and_ordered_exactly(void **state) {
                                          q_of(marks[i].error))) <= 0);
         }
         if (values[0] && values[1]) {
-            int order = c2d_mark_compare(&ruler, &marks[0], &marks[1]);
+            int order = c2d_line_parameter_compare(&ruler, &marks[0], &marks[1]);
             bool may_give_up =
                 s.strays > 0 && marks[0].radius > 0 && marks[1].radius > 0 &&
                 fabs(marks[0].estimate - marks[1].estimate) <= marks[0].error + marks[1].error;
@@ -315,17 +316,17 @@ static void moved_sites_are_on_the_right_side_of_a_ruler(void **state) {
     tally signs = {{0}};
     for (int round = 0; round < rounds(1000); round++) {
         scene s = scene_of(round);
-        c2d_ruler ruler = any_ruler(&s);
-        c2d_vector edge = any_edge(&s);
-        if (c2d_vector_is_zero(&edge)) {
+        c2d_parametric_line ruler = any_ruler(&s);
+        c2d_exact_vec edge = any_edge(&s);
+        if (c2d_exact_vec_is_zero(&edge)) {
             continue;
         }
         float radius = fabsf(any_number(&s));
         q_vec d = value_of(ruler.direction);
         q_vec e = value_of(edge);
-        q_vec w = value_of(c2d_vector_between(ruler.origin, edge.tail));
+        q_vec w = value_of(c2d_exact_vec_between(ruler.origin, edge.tail));
         rational side = q_sub(q_mul(length_of(e), cross(d, w)), q_mul(q_of(radius), dot(d, e)));
-        assert_sign(&signs, c2d_ruler_offset_side(&ruler, edge.tail, &edge, radius),
+        assert_sign(&signs, c2d_parametric_line_offset_side(&ruler, edge.tail, &edge, radius),
                     rough_sign(side));
     }
     assert_every_sign_came_up(&signs);

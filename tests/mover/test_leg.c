@@ -1,6 +1,6 @@
 /* Whether a leg enters a part, against the oracle. Shapes and ends lie on a coarse lattice, give or
  * take a few floats, so most answers hang on the last bit, and many motions are no floats. */
-#include "mover/leg.h"
+#include "mover/segment_cast.h"
 #include "oracle/oracle.h"
 #include "support/test.h"
 
@@ -41,7 +41,7 @@ static void check_leg(rng *r, c2d_shape *const *shapes, oracle_body *const *move
     c2d_body_init(&body, shapes[a], &from);
     c2d_barrier barrier = {.piece.part = c2d_convex_part(&shapes[b]->convex, &place)};
     c2d_barrier_init(&barrier, &body);
-    c2d_vec motion = {(double)to.x - from.x, (double)to.y - from.y};
+    c2d_dvec motion = {(double)to.x - from.x, (double)to.y - from.y};
     c2d_leg leg = {&body, {from.x, from.y}, {to.x, to.y}, motion, 0x1p-40};
 
     oracle_place(movers[a], &from);

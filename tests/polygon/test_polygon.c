@@ -27,7 +27,7 @@ static void a_convex_outline_is_cleaned_but_reads_back_as_given(void **state) {
     const c2d_vec2 points[] = {{0, 0}, {0, 0}, {0, 1}, {0, 2}, {2, 2}, {2, 0}, {1, -0.0F}, {0, 0}};
     c2d_shape *shape = POLYGON(points);
     c2d_vec2 read[8];
-    assert_int_equal(shape->convex.form, C2D_FORM_BOX);
+    assert_int_equal(shape->convex.tag, C2D_TAG_RECT);
     assert_int_equal(c2d_shape_kind(shape), C2D_KIND_POLYGON);
     assert_int_equal(c2d_shape_points(shape, read, 8), 8);
     assert_memory_equal(read, points, sizeof points);

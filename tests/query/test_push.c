@@ -2,7 +2,7 @@
 #include "query/shorthand.h"
 #include "query/sketch.h"
 
-#include "query/shapes.h"
+#include "collide/general/operands.h"
 #include "support/allocator.h"
 
 static const double full_turn = 6.283185307179586;
@@ -62,7 +62,7 @@ static bool is_near_free_place(oracle_case *c, oracle_vec shift, double toleranc
 
 typedef struct sounding {
     c2d_pair_search search;
-    c2d_vec shift;
+    c2d_dvec shift;
     double deepest;
     bool all_have_area;
 } sounding;
@@ -70,8 +70,8 @@ typedef struct sounding {
 static bool sound_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     sounding *s = (sounding *)search;
     c2d_part shifted = *a;
-    c2d_vec turn = {a->frame.pose.c, a->frame.pose.s};
-    c2d_vec local = {c2d_dot(turn, s->shift), c2d_cross(turn, s->shift)};
+    c2d_dvec turn = {a->frame.pose.c, a->frame.pose.s};
+    c2d_dvec local = {c2d_dot(turn, s->shift), c2d_cross(turn, s->shift)};
     shifted.frame.origin = c2d_add_scaled(a->frame.origin, local, 1 / c2d_dot(turn, turn));
     double depth = -c2d_parts_axis(&shifted, b).separation;
     s->deepest = fmax(s->deepest, depth);

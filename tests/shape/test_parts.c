@@ -2,8 +2,8 @@
 #include "shape/samples.h"
 #include "support/allocator.h"
 
+#include "collide/traversal/parts.h"
 #include "convex/pair.h"
-#include "shape/parts.h"
 
 enum { MOST_PARTS = 4096 };
 
@@ -31,7 +31,7 @@ static void list_parts(part_list *list, const c2d_shape *shape, const c2d_pose *
 }
 
 static bool same_part(const c2d_part *a, const c2d_part *b) {
-    return a->points == b->points && a->names[0] == b->names[0] && a->names[1] == b->names[1];
+    return a->points == b->points && a->ids[0] == b->ids[0] && a->ids[1] == b->ids[1];
 }
 
 /* Radii and margins are multiples of a half and limits are powers of two, so this is exact. A line
@@ -227,7 +227,7 @@ static void names_two_levels_of_parts(void **state) {
         list_parts(&offered, i ? map : compound, &identity, NULL, (c2d_scope){0});
         assert_int_equal(offered.count, 4 + i);
         for (size_t k = 0; k < offered.count; k++) {
-            assert_memory_equal(offered.parts[k].names, names[i][k], sizeof names[i][k]);
+            assert_memory_equal(offered.parts[k].ids, names[i][k], sizeof names[i][k]);
         }
     }
     c2d_shape_release(children[0]);

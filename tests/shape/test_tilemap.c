@@ -3,7 +3,7 @@
 #include "support/allocator.h"
 #include "support/refusal.h"
 
-#include "shape/tilemap.h"
+#include "shape/tile_storage.h"
 
 #define FLIP_H ((uint32_t)C2D_FLIP_HORIZONTAL)
 

@@ -36,7 +36,8 @@ c2d_shape *c2d_make_hull(const char *function, const c2d_vec2 *points, uint32_t 
         order[i] = i;
     }
     c2d_sort_points(points, order, count, spare);
-    c2d_given hull = {.points = spare, .point_count = wrap_sorted(points, order, count, spare)};
+    c2d_input_points hull = {.points = spare,
+                             .point_count = wrap_sorted(points, order, count, spare)};
     c2d_shape *shape = c2d_convex_shape_new(function, C2D_KIND_POLYGON, hull.points,
                                             hull.point_count, radius, &hull);
     c2d_free(spare);

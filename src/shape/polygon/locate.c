@@ -3,7 +3,7 @@
 #include "shape/polygon/locate.h"
 
 #include "exact/doubles.h"
-#include "shape/polygon/grid.h"
+#include "shape/polygon/point_grid.h"
 
 /* What an edge is to the ray. */
 enum { MISSED = 0, CROSSED = 1, TOUCHED = 2 };
@@ -11,8 +11,8 @@ enum { MISSED = 0, CROSSED = 1, TOUCHED = 2 };
 typedef struct query {
     const c2d_pose *pose, *point_pose;
     c2d_vec2 point;
-    c2d_vec local; /* the point in the polygon's frame */
-    double error;  /* in each coordinate of that */
+    c2d_dvec local; /* the point in the polygon's frame */
+    double error;   /* in each coordinate of that */
 } query;
 
 /* The signs are those of the ends' offsets from the point, and of the turn from the edge to it. */
@@ -30,10 +30,10 @@ static int judge_edge(int low_x, int low_y, int high_x, int high_y, int turn) {
 static int meet_edge_in_world(const query *q, const c2d_grid_edge *edge) {
     c2d_frame frame = c2d_frame_of(q->pose);
     c2d_frame point_frame = c2d_frame_of(q->point_pose);
-    c2d_site point = {&point_frame, q->point};
-    c2d_vector ray = c2d_vector_of((c2d_vec2){q->pose->c, q->pose->s});
-    c2d_vector low = c2d_vector_between(point, (c2d_site){&frame, edge->low});
-    c2d_vector high = c2d_vector_between(point, (c2d_site){&frame, edge->high});
+    c2d_exact_point point = {&point_frame, q->point};
+    c2d_exact_vec ray = c2d_exact_vec_of((c2d_vec2){q->pose->c, q->pose->s});
+    c2d_exact_vec low = c2d_exact_vec_between(point, (c2d_exact_point){&frame, edge->low});
+    c2d_exact_vec high = c2d_exact_vec_between(point, (c2d_exact_point){&frame, edge->high});
     return judge_edge(c2d_dot_sign(&ray, &low), c2d_cross_sign(&ray, &low),
                       c2d_dot_sign(&ray, &high), c2d_cross_sign(&ray, &high),
                       c2d_cross_sign(&low, &high));
@@ -69,8 +69,8 @@ static C2D_NOINLINE int meet_edge_exactly(const query *q, const c2d_grid_edge *e
  * than e S from the point, whose errors in the two offsets are one and the same, and by 2^-51 of
  * its products from rounding. */
 C2D_INLINE int meet_edge(const query *q, const c2d_grid_edge *edge) {
-    c2d_vec low = c2d_sub(c2d_widen(edge->low), q->local);
-    c2d_vec high = c2d_sub(c2d_widen(edge->high), q->local);
+    c2d_dvec low = c2d_sub(c2d_widen(edge->low), q->local);
+    c2d_dvec high = c2d_sub(c2d_widen(edge->high), q->local);
     double turn = c2d_cross(low, high);
     double size = c2d_norm1(low) + c2d_norm1(high);
     double doubt = size * (2 * q->error + 0x1p-50 * size);
@@ -118,12 +118,12 @@ static C2D_NOINLINE c2d_location cross_all(const c2d_grid *grid, const query *q)
 C2D_INLINE void place_point(query *q) {
     const c2d_pose *from = q->point_pose;
     const c2d_pose *to = q->pose;
-    c2d_vec point = c2d_widen(q->point);
-    c2d_vec shift = {(double)from->x - to->x, (double)from->y - to->y};
-    c2d_vec turned = c2d_add(c2d_scale(point, from->c), c2d_scale(c2d_left(point), from->s));
-    c2d_vec offset = c2d_add(shift, turned);
-    c2d_vec axis = {to->c, to->s};
-    q->local = c2d_scale((c2d_vec){c2d_dot(axis, offset), c2d_cross(axis, offset)},
+    c2d_dvec point = c2d_widen(q->point);
+    c2d_dvec shift = {(double)from->x - to->x, (double)from->y - to->y};
+    c2d_dvec turned = c2d_add(c2d_scale(point, from->c), c2d_scale(c2d_left(point), from->s));
+    c2d_dvec offset = c2d_add(shift, turned);
+    c2d_dvec axis = {to->c, to->s};
+    q->local = c2d_scale((c2d_dvec){c2d_dot(axis, offset), c2d_cross(axis, offset)},
                          1 / c2d_dot(axis, axis));
     q->error = 0x1p-49 * (c2d_norm1(shift) + c2d_norm1(turned));
 }
@@ -133,10 +133,10 @@ c2d_location c2d_polygon_locate(const c2d_shape *polygon, const c2d_pose *pose, 
     const c2d_grid *grid = c2d_composite_of(polygon)->locator;
     query q = {.pose = pose, .point_pose = point_pose, .point = point};
     place_point(&q);
-    c2d_vec place = c2d_grid_place(grid, q.local);
+    c2d_dvec place = c2d_grid_place(grid, q.local);
     if (C2D_UNLIKELY(q.error > grid->margin)) {
         /* The polygon is tiny beside the poses. Only if it is near are all its edges tried. */
-        c2d_vec slack = c2d_scale(grid->scale, 2 * q.error);
+        c2d_dvec slack = c2d_scale(grid->scale, 2 * q.error);
         bool is_near =
             fabs(place.x) <= grid->size.x + slack.x && fabs(place.y) <= grid->size.y + slack.y;
         return is_near ? cross_all(grid, &q) : C2D_OUTSIDE;

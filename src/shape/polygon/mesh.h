@@ -4,7 +4,7 @@
 #define C2D_SHAPE_POLYGON_MESH_H
 
 #include "shape/composite.h"
-#include "shape/polygon/status.h"
+#include "shape/polygon/sweep_status.h"
 
 /* Marks a `twin` that is instead the number of the user's edge along which the half-edge runs. */
 #define C2D_MESH_BORDER 0x80000000U

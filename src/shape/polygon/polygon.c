@@ -4,9 +4,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "shape/polygon/locate.h"
-#include "shape/polygon/sweep.h"
+#include "shape/polygon/sweep_line.h"
 
-static c2d_shape *make_from_pieces(const char *function, const c2d_given *given,
+static c2d_shape *make_from_pieces(const char *function, const c2d_input_points *given,
                                    const c2d_pieces *pieces) {
     c2d_composite *polygon = c2d_pieces_shape_new(function, pieces, given);
     if (!polygon) {
@@ -20,10 +20,10 @@ static c2d_shape *make_from_pieces(const char *function, const c2d_given *given,
     return &polygon->shape;
 }
 
-static c2d_shape *make_by_splitting(const char *function, const c2d_given *given) {
+static c2d_shape *make_by_splitting(const char *function, const c2d_input_points *given) {
     size_t all = given->point_count;
-    c2d_given rings =
-        given->ring_sizes ? *given : (c2d_given){given->points, &all, given->point_count, 1};
+    c2d_input_points rings =
+        given->ring_sizes ? *given : (c2d_input_points){given->points, &all, given->point_count, 1};
     c2d_mesh mesh = {.function = function};
     c2d_pieces pieces = {0};
     void *block = c2d_sweep_rings(&rings, &mesh) ? c2d_mesh_pieces(&mesh, &pieces) : NULL;
@@ -34,7 +34,7 @@ static c2d_shape *make_by_splitting(const char *function, const c2d_given *given
     return shape;
 }
 
-bool c2d_try_convex_polygon(const char *function, const c2d_given *given, float radius,
+bool c2d_try_convex_polygon(const char *function, const c2d_input_points *given, float radius,
                             c2d_shape **shape) {
     enum { FEW_POINTS = 64 };
     c2d_vec2 few[FEW_POINTS];
@@ -54,7 +54,7 @@ bool c2d_try_convex_polygon(const char *function, const c2d_given *given, float 
     return size > 0;
 }
 
-c2d_shape *c2d_make_polygon(const char *function, const c2d_given *given) {
+c2d_shape *c2d_make_polygon(const char *function, const c2d_input_points *given) {
     c2d_shape *shape;
     bool has_holes = given->ring_sizes && given->ring_count > 1;
     return !has_holes && c2d_try_convex_polygon(function, given, 0, &shape)
@@ -66,7 +66,7 @@ c2d_shape *c2d_polygon_new(const c2d_vec2 *points, size_t count) {
     if (!c2d_check_points(__func__, points, count)) {
         return NULL;
     }
-    c2d_given given = {.points = points, .point_count = (uint32_t)count};
+    c2d_input_points given = {.points = points, .point_count = (uint32_t)count};
     return c2d_make_polygon(__func__, &given);
 }
 
@@ -75,7 +75,7 @@ c2d_shape *c2d_rounded_polygon_new(const c2d_vec2 *points, size_t count, float r
         !c2d_check_radius(__func__, "radius", radius)) {
         return NULL;
     }
-    c2d_given given = {.points = points, .point_count = (uint32_t)count};
+    c2d_input_points given = {.points = points, .point_count = (uint32_t)count};
     c2d_shape *shape;
     if (!c2d_try_convex_polygon(__func__, &given, radius, &shape)) {
         c2d_fail(C2D_ERROR_GEOMETRY, __func__,
@@ -118,6 +118,6 @@ c2d_shape *c2d_polygon_with_holes(const c2d_vec2 *points, const size_t *ring_siz
         !c2d_check_points(__func__, points, total)) {
         return NULL;
     }
-    c2d_given given = {points, ring_sizes, (uint32_t)total, (uint32_t)ring_count};
+    c2d_input_points given = {points, ring_sizes, (uint32_t)total, (uint32_t)ring_count};
     return c2d_make_polygon(__func__, &given);
 }

@@ -5,11 +5,11 @@
 
 #include "shape/shape.h"
 
-c2d_shape *c2d_make_polygon(const char *function, const c2d_given *given);
+c2d_shape *c2d_make_polygon(const char *function, const c2d_input_points *given);
 
 /* For one ring. Returns false, and reports nothing, if it is not convex. Otherwise `shape` is the
  * outcome, which is NULL if memory ran out. */
-bool c2d_try_convex_polygon(const char *function, const c2d_given *given, float radius,
+bool c2d_try_convex_polygon(const char *function, const c2d_input_points *given, float radius,
                             c2d_shape **shape);
 
 /* The polygon whose points are the corners of the hull, counterclockwise. */

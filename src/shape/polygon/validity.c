@@ -1,5 +1,5 @@
 /* The rules that a polygon's rings must keep, and the messages for those that they break. */
-#include "shape/polygon/sweep.h"
+#include "shape/polygon/sweep_line.h"
 
 #include "base/error.h"
 

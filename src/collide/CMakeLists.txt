@@ -1,0 +1,30 @@
+c2d_sources(
+  dispatch.c
+  plain.c
+  general/contact.c
+  general/contacts.c
+  general/contains.c
+  general/crossings.c
+  general/distance.c
+  general/overlap.c
+  general/raycast_all.c
+  general/shape_cast.c
+  general/tile_cells.c
+  penetration/cspace.c
+  penetration/fallback.c
+  penetration/nearest_free.c
+  penetration/solver.c
+  penetration/tangent_cone.c
+  penetration/zero_clearance.c
+  seams/collinear.c
+  seams/internal_edges.c
+  seams/junction.c
+  seams/line_clip.c
+  seams/union_boundary.c
+  seams/vertex_fan.c
+  traversal/part_pairs.c
+  traversal/parts.c
+  traversal/query_volume.c
+  traversal/tile_pyramid.c
+)
+c2d_kernel_sources(table.c)

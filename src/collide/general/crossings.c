@@ -1,0 +1,209 @@
+/* The points where two outlines meet. Each pair of parts that overlap proposes points, and those on
+ * the outlines of both whole shapes are kept. */
+#include "base/error.h"
+#include "collide/general/operands.h"
+#include "collide/seams/union_boundary.h"
+#include "collide/seams/vertex_fan.h"
+
+#include <string.h>
+
+/* Several pairs may propose one point, so points are gathered in order, a batch to each search. */
+enum { BATCH = 4096 };
+
+typedef struct gathering {
+    c2d_pair_search search;
+    c2d_posed_shape a, b;
+    /* The pair at hand. */
+    c2d_spot spot;
+    c2d_dvec anchor_position;
+    const c2d_obstacle *other;
+    /* The least points after `floor`, if there is one. */
+    bool has_floor, overflowed;
+    c2d_vec2 floor;
+    uint32_t count;
+    c2d_vec2 points[BATCH];
+} gathering;
+
+static bool is_before(c2d_vec2 p, c2d_vec2 q) { return p.x < q.x || (p.x == q.x && p.y < q.y); }
+
+/* Where a point belongs in the batch. False if it is there already or belongs in another. */
+static bool find_slot(gathering *g, c2d_vec2 point, uint32_t *slot) {
+    uint32_t low = 0;
+    for (uint32_t high = g->count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        bool after = is_before(g->points[middle], point);
+        low = after ? middle + 1 : low;
+        high = after ? high : middle;
+    }
+    *slot = low;
+    g->overflowed |= low == BATCH;
+    return low < BATCH && (!g->has_floor || is_before(g->floor, point)) &&
+           (low == g->count || is_before(point, g->points[low]));
+}
+
+static void insert(gathering *g, c2d_vec2 point, uint32_t slot) {
+    g->overflowed |= g->count == BATCH;
+    g->count += g->count < BATCH;
+    memmove(g->points + slot + 1, g->points + slot, (g->count - 1 - slot) * sizeof point);
+    g->points[slot] = point;
+}
+
+static bool propose(void *context, c2d_dvec offset) {
+    gathering *g = (gathering *)context;
+    /* Floats are so dense near zero that rounding would not hide the noise there. */
+    c2d_dvec world = c2d_add(g->anchor_position, offset);
+    c2d_vec2 point = c2d_narrow((c2d_dvec){fabs(world.x) <= g->spot.tolerance ? 0 : world.x,
+                                           fabs(world.y) <= g->spot.tolerance ? 0 : world.y});
+    uint32_t slot;
+    c2d_surroundings around_a;
+    c2d_surroundings around_b;
+    g->spot.offset = offset;
+    if (find_slot(g, point, &slot) && c2d_is_on_outline(&g->a, &g->spot, &around_a) &&
+        c2d_is_on_outline(&g->b, &g->spot, &around_b) &&
+        !c2d_surroundings_run_together(&around_a, &around_b)) {
+        insert(g, point, slot);
+    }
+    return true;
+}
+
+static bool propose_if_on_other(void *context, c2d_dvec offset) {
+    const gathering *g = (const gathering *)context;
+    return !c2d_obstacle_bounds_hold(g->other, offset, g->spot.tolerance) ||
+           fabs(c2d_obstacle_depth(g->other, offset)) > g->spot.tolerance ||
+           propose(context, offset);
+}
+
+/* Without radii, which corners and edges meet is decided exactly. */
+
+static c2d_dvec accurately(c2d_exact_point from, c2d_exact_point to) {
+    c2d_exact_vec vector = c2d_exact_vec_between(from, to);
+    return c2d_exact_vec_accurate(&vector);
+}
+
+static int side_of(const c2d_exact_vec *edge, c2d_exact_point site) {
+    c2d_exact_vec to_site = c2d_exact_vec_between(edge->tail, site);
+    return c2d_cross_sign(edge, &to_site);
+}
+
+static bool is_on_edges(const c2d_part *part, c2d_exact_point site) {
+    c2d_arc arcs[2];
+    c2d_exact_vec edge = c2d_part_exact_edge(part, 0);
+    if (part->count == 1) {
+        return c2d_norm1(accurately(edge.tail, site)) == 0;
+    }
+    return part->infinite ? side_of(&edge, site) == 0 : c2d_part_arcs(part, site, arcs) > 0;
+}
+
+static void propose_vertices(gathering *g, const c2d_part *part, const c2d_part *other) {
+    for (uint32_t i = 0; i < part->count && !part->infinite; i++) {
+        if (is_on_edges(other, c2d_part_exact_point(part, i))) {
+            propose(g, accurately(c2d_part_exact_point(g->spot.anchor, 0),
+                                  c2d_part_exact_point(part, i)));
+        }
+    }
+}
+
+/* The point where an edge crosses another's line, from the anchor. Heights above the line keep it
+ * on both, however shallow the angle and however far away the line's points are. */
+static c2d_dvec crossing_of(const gathering *g, const c2d_exact_vec *edge,
+                            const c2d_exact_vec *line) {
+    double from = c2d_height_above_line(line, edge->tail);
+    double to = c2d_height_above_line(line, edge->head);
+    return c2d_add_scaled(accurately(c2d_part_exact_point(g->spot.anchor, 0), edge->tail),
+                          edge->estimate, from / (from - to));
+}
+
+static uint32_t distinct_edges(const c2d_part *part) {
+    return part->count > 2 ? part->count : part->count - 1;
+}
+
+/* Only `b` may be a line. Each edge's line crosses the convex outline of `a` at most twice. */
+static void propose_edge_crossings(gathering *g, const c2d_part *a, const c2d_part *b) {
+    for (uint32_t j = 0; j < distinct_edges(b); j++) {
+        c2d_exact_vec line = c2d_part_exact_edge(b, j);
+        int side = side_of(&line, c2d_part_exact_point(a, 0));
+        for (uint32_t i = 0; i < distinct_edges(a); i++) {
+            int before = side;
+            side = side_of(&line, c2d_part_exact_point(a, c2d_part_next(a, i)));
+            if (before * side >= 0) {
+                continue;
+            }
+            c2d_exact_vec edge = c2d_part_exact_edge(a, i);
+            if (b->infinite || side_of(&edge, line.tail) * side_of(&edge, line.head) < 0) {
+                propose(g, crossing_of(g, &edge, &line));
+            }
+        }
+    }
+}
+
+static double rough_size(const c2d_part *part) {
+    return part->infinite ? INFINITY : c2d_norm1(c2d_part_edge(part, 0)) + part->radius;
+}
+
+static void cross_lines(gathering *g, const c2d_part *a, const c2d_part *b) {
+    c2d_axis axis = c2d_parts_axis(a, b);
+    if (axis.relation == C2D_PENETRATING) {
+        c2d_contact contact;
+        c2d_parts_contact(a, b, &axis, &contact);
+        insert(g, contact.points[0], 0);
+    }
+}
+
+static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    gathering *g = (gathering *)search;
+    if (a->infinite && b->infinite) {
+        cross_lines(g, a, b);
+        return true;
+    }
+    if (c2d_parts_relate(a, b) == C2D_APART) {
+        return true;
+    }
+    const c2d_part *smaller = rough_size(a) <= rough_size(b) ? a : b;
+    c2d_part anchor = c2d_thin_part(&smaller->frame, smaller->points, 1);
+    c2d_obstacle outlines[2];
+    c2d_obstacle_init(&outlines[0], &anchor, a);
+    c2d_obstacle_init(&outlines[1], &anchor, b);
+    g->spot = (c2d_spot){&anchor, {0, 0}, outlines[0].tolerance + outlines[1].tolerance};
+    g->anchor_position = c2d_exact_point_position(c2d_part_exact_point(&anchor, 0));
+    if (a->radius + b->radius == 0) {
+        propose_vertices(g, a, b);
+        propose_vertices(g, b, a);
+        propose_edge_crossings(g, smaller, smaller == a ? b : a);
+    } else {
+        for (int i = 0; i < 2; i++) {
+            g->other = &outlines[1 - i];
+            c2d_visit_corners(&outlines[i], 0, propose_if_on_other, g);
+        }
+        c2d_visit_intersections(&outlines[0], &outlines[1], 0, propose, g);
+    }
+    g->spot.anchor = NULL;
+    g->other = NULL;
+    return true;
+}
+
+size_t c2d_crossings(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b, const c2d_pose *pb,
+                     c2d_vec2 *points, size_t capacity) {
+    const char *function = "c2d_crossings";
+    c2d_operands pair;
+    if (!c2d_check_operands(function, a, pa, b, pb, &pair) ||
+        !c2d_check_list(function, "points", points, capacity)) {
+        return 0;
+    }
+    gathering g;
+    g.search = (c2d_pair_search){.visit = cross_parts};
+    g.a = (c2d_posed_shape){a, &pair.pa, pair.tiles};
+    g.b = (c2d_posed_shape){b, &pair.pb, pair.tiles};
+    g.has_floor = false;
+    for (size_t total = 0;; g.floor = g.points[BATCH - 1], g.has_floor = true) {
+        g.count = 0;
+        g.overflowed = false;
+        c2d_visit_operands(&pair, &g.search);
+        for (uint32_t i = 0; i < g.count && total + i < capacity; i++) {
+            points[total + i] = g.points[i];
+        }
+        total += g.count;
+        if (!g.overflowed) {
+            return total;
+        }
+    }
+}

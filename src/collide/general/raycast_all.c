@@ -1,0 +1,123 @@
+/* A ray is cast again from the far end of each unbroken stretch that it spends in the shape. */
+#include "collide/general/raycast_all.h"
+
+#include "base/error.h"
+#include "collide/seams/line_clip.h"
+
+typedef struct cast {
+    c2d_search search;
+    const c2d_part *point;
+    c2d_vec2 motion;
+    c2d_parametric_line ruler;
+    const c2d_line_parameter
+        *behind;  /* NULL, or the place up to which parts have been dealt with */
+    double start; /* the fraction that the search sets off from */
+    c2d_earliest_hit first;
+    c2d_line_parameter entry; /* where that is */
+} cast;
+
+/* Impacts within rounding of each other may be misordered, so chords decide which comes first. */
+static bool is_next(cast *c, const c2d_part *part) {
+    c2d_chord chord;
+    if (!c2d_part_chord(&c->ruler, part, &chord) ||
+        (c->behind && c2d_line_parameter_compare(&c->ruler, &chord.in, c->behind) <= 0)) {
+        return false;
+    }
+    int order = c->first.found ? c2d_line_parameter_compare(&c->ruler, &chord.in, &c->entry) : -1;
+    if (order < 0) {
+        c->first.found = false;
+        c->entry = chord.in;
+    }
+    return order <= 0;
+}
+
+static bool cast_at_part(c2d_search *search, const c2d_part *part) {
+    cast *c = (cast *)search;
+    c2d_impact impact;
+    if (!c2d_parts_sweep(c->point, c->motion, part, false, &impact) ||
+        (impact.started ? c->behind != NULL : !part->infinite && !is_next(c, part))) {
+        return true;
+    }
+    c2d_earliest_hit_offer(&c->first, c->point, c->motion, part, &impact);
+    search->scope.limit =
+        c2d_clamp(c2d_earliest_hit_limit(&c->first) - c->start + 0x1p-50, 0, search->scope.limit);
+    return !impact.started;
+}
+
+static bool find_next_entry(cast *c, const c2d_posed_shape *target) {
+    c->first.found = false;
+    c->start = c->behind ? c->behind->estimate : 0;
+    c->search = (c2d_search){
+        .scope = {.motion = c->motion, .limit = c2d_clamp(1 - c->start + 0x1p-50, 0, 1)},
+        .probe = c->point,
+        .visit = cast_at_part};
+    if (c->behind) {
+        double error;
+        c2d_dvec from = c2d_line_parameter_position(&c->ruler, c->behind, &error);
+        c2d_visit_posed_near(target, from, error, &c->search);
+    } else {
+        c2d_visit_posed(target, &c->search);
+    }
+    return c->first.found;
+}
+
+bool c2d_visit_entries(const c2d_shape *target, const c2d_pose *pose, c2d_tile_filter tiles,
+                       c2d_vec2 origin, c2d_vec2 motion, c2d_entry_visitor visit, void *context) {
+    c2d_posed_shape placed = {target, pose, tiles};
+    c2d_part point = c2d_thin_part(&c2d_world_frame, &origin, 1);
+    cast c = {.point = &point,
+              .motion = motion,
+              .ruler = {c2d_part_exact_point(&point, 0), c2d_exact_vec_of(motion)}};
+    bool one_at_most = c2d_shape_is_convex(target) || (motion.x == 0 && motion.y == 0);
+    c2d_chord chord;
+    float fraction = 0;
+    while (find_next_entry(&c, &placed)) {
+        c2d_hit hit;
+        c2d_parts_hit(&point, motion, &c.first.b, &c.first.impact, &hit);
+        /* Rounding must not put two close entries out of order. */
+        hit.fraction = fraction = c2d_maxf(hit.fraction, fraction);
+        if (!visit(context, &hit)) {
+            return false;
+        }
+        if (one_at_most || !c2d_part_chord(&c.ruler, &c.first.b, &chord)) {
+            break;
+        }
+        c2d_skip_cover(&c.ruler, &placed, C2D_COVER_ANY, 1, &chord.out);
+        if (chord.out.estimate - chord.out.error > 1) {
+            break;
+        }
+        c.behind = &chord.out;
+    }
+    return true;
+}
+
+typedef struct hit_list {
+    c2d_hit *hits;
+    size_t capacity, count;
+} hit_list;
+
+static bool list_hit(void *context, const c2d_hit *hit) {
+    hit_list *list = (hit_list *)context;
+    if (list->count < list->capacity) {
+        list->hits[list->count] = *hit;
+    }
+    list->count++;
+    return true;
+}
+
+size_t c2d_raycast_all(const c2d_shape *target, const c2d_pose *pose, float x, float y, float dx,
+                       float dy, c2d_hit *hits, size_t capacity) {
+    const char *function = "c2d_raycast_all";
+    c2d_pose placed;
+    if (!c2d_check_pointer(function, "target", target) ||
+        !c2d_check_pose(function, "pose", pose, &placed) ||
+        !c2d_check_coordinate(function, "x", x) || !c2d_check_coordinate(function, "y", y) ||
+        !c2d_check_coordinate(function, "dx", dx) || !c2d_check_coordinate(function, "dy", dy) ||
+        !c2d_check_list(function, "hits", hits, capacity)) {
+        return 0;
+    }
+    hit_list list = {hits, capacity, 0};
+    c2d_visit_entries(target, &placed, (c2d_tile_filter){0}, (c2d_vec2){x, y}, (c2d_vec2){dx, dy},
+                      list_hit, &list);
+    return list.count;
+}

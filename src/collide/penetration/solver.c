@@ -1,0 +1,324 @@
+/* Each pair of parts forbids a convex set of A's translations, and the push is the nearest one that
+ * is inside none of them. The search starts with the deepest pair alone, and adds whichever pair is
+ * deepest at the answer so far, until none is: most pushes need one. */
+#include "collide/penetration/solver.h"
+
+#include "collide/penetration/fallback.h"
+#include "collide/penetration/zero_clearance.h"
+#include "exact/doubles.h"
+
+/* A long seam is formed by many pairs, and a few of each sort are enough to show it. */
+enum { MOST_ALIKE_AT_A_SEAM = 16 };
+
+/* Two composites can form more pairs than they have parts. */
+enum { MOST_PAIRS_OF_COMPOSITES = 4 * C2D_FRONTIER_CAPACITY };
+
+typedef struct solver {
+    c2d_push_source *source;
+    c2d_pose pose; /* A's, from the source's origin */
+    c2d_frontier frontier;
+} solver;
+
+/* The contact that a push ends in, gathered over the pairs that resist it. */
+typedef struct footing {
+    uint32_t count;
+    c2d_dvec ends[2]; /* the outermost points, across the push */
+    double best_score;
+    c2d_push named; /* holds the names and the tag of the pair with that score */
+} footing;
+
+/* What is found at one translation. */
+typedef struct survey {
+    c2d_pair_search search;
+    solver *solver;
+    c2d_place place;
+    bool at_start;    /* exact tests decide which pairs touch */
+    bool penetrating; /* at the start, some pair penetrates */
+    bool blocked;     /* some pair is deeper than its tolerance */
+    bool hopeless;    /* two lines cross, and `footing.named` is the answer */
+    uint32_t touching;
+    double tolerance; /* the greatest of a pair that touches */
+    double depth;
+    c2d_obstacle deepest;
+    c2d_surroundings around;
+    footing footing;
+} survey;
+
+/* Contact points */
+
+static void widen_footing(footing *f, c2d_dvec across, c2d_dvec point) {
+    if (f->count++ == 0) {
+        f->ends[0] = f->ends[1] = point;
+    } else if (c2d_dot(c2d_sub(point, f->ends[0]), across) < 0) {
+        f->ends[0] = point;
+    } else if (c2d_dot(c2d_sub(point, f->ends[1]), across) > 0) {
+        f->ends[1] = point;
+    }
+}
+
+static void add_to_footing(survey *s, const c2d_part *a, const c2d_part *b,
+                           const c2d_wedge *wedge) {
+    c2d_dvec direction = s->place.direction;
+    c2d_dvec outward = c2d_wedge_nearest_normal(wedge, direction);
+    double resistance = c2d_dot(outward, direction);
+    if (resistance <= C2D_SAME_ANGLE) {
+        return;
+    }
+    c2d_axis axis = c2d_axis_along(a, b, c2d_neg(outward));
+    c2d_dvec points[2];
+    uint32_t count = c2d_parts_contact_points(a, s->place.point, b, &axis, points);
+    for (uint32_t i = 0; i < count; i++) {
+        widen_footing(&s->footing, c2d_left(direction), points[i]);
+    }
+    /* A face is a better name than a corner that happens to touch. */
+    double score = resistance + (c2d_wedge_is_flat(wedge) && !wedge->thin ? 2 : 0);
+    if (score > s->footing.best_score) {
+        c2d_contact *named = &s->footing.named.contact;
+        s->footing.best_score = score;
+        s->footing.named.tag = s->solver->source->tag;
+        c2d_part_feature_ids(a, axis.feature_a, &named->part_a, &named->subpart_a);
+        c2d_part_feature_ids(b, axis.feature_b, &named->part_b, &named->subpart_b);
+    }
+}
+
+static void write_push(const survey *s, double depth, c2d_push *out) {
+    const footing *f = &s->footing;
+    *out = f->named;
+    out->shift = c2d_scale(s->place.direction, depth < INFINITY ? depth : 0);
+    out->contact.normal = c2d_narrow(c2d_neg(s->place.direction));
+    out->contact.depth = (float)depth;
+    /* The surfaces meet after the push, so midway between them is half of it back. */
+    for (int i = 0; i < 2; i++) {
+        out->contact.points[i] = c2d_narrow(c2d_add_scaled(f->ends[i], s->place.point, -0.5));
+    }
+    const c2d_vec2 *points = out->contact.points;
+    bool distinct = (points[0].x != points[1].x || points[0].y != points[1].y) &&
+                    c2d_norm1(c2d_sub(f->ends[0], f->ends[1])) > 0x1p16 * s->place.tolerance;
+    out->contact.point_count = distinct ? 2 : 1;
+    out->contact.points[1] = points[distinct ? 1 : 0];
+}
+
+/* Surveys */
+
+static bool are_crossing_lines(survey *s, const c2d_part *a, const c2d_part *b) {
+    if (!a->infinite || !b->infinite || c2d_parts_relate(a, b) != C2D_PENETRATING) {
+        return false;
+    }
+    c2d_axis axis = c2d_parts_axis(a, b);
+    c2d_parts_contact(a, b, &axis, &s->footing.named.contact);
+    s->footing.named.tag = s->solver->source->tag;
+    s->hopeless = true;
+    return true;
+}
+
+static void note_touch(survey *s, const c2d_part *a, const c2d_part *b,
+                       const c2d_obstacle *obstacle) {
+    if (s->at_start) {
+        c2d_relation relation = c2d_parts_relate(a, b);
+        if (relation == C2D_APART) {
+            return;
+        }
+        s->penetrating |= relation == C2D_PENETRATING;
+    }
+    s->touching++;
+    s->tolerance = c2d_max(s->tolerance, obstacle->tolerance);
+    c2d_wedge wedge =
+        c2d_obstacle_wedge(obstacle, s->place.point, obstacle->tolerance + s->place.tolerance);
+    c2d_surroundings_add(&s->around, &wedge);
+    if (c2d_norm1(s->place.direction) > 0) {
+        add_to_footing(s, a, b, &wedge);
+    }
+}
+
+static bool survey_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    survey *s = (survey *)search;
+    if (are_crossing_lines(s, a, b)) {
+        return false;
+    }
+    c2d_obstacle obstacle;
+    c2d_obstacle_init(&obstacle, a, b);
+    double tolerance = obstacle.tolerance + s->place.tolerance;
+    if (!c2d_obstacle_bounds_hold(&obstacle, s->place.point, tolerance)) {
+        return true;
+    }
+    double depth = c2d_obstacle_depth(&obstacle, s->place.point);
+    if (depth < -tolerance) {
+        return true;
+    }
+    s->solver->pose = c2d_pose_from_origin(s->solver->source, a->frame.pose);
+    if (!c2d_part_is_whole(a) && !c2d_part_is_whole(b)) {
+        s->solver->frontier.most_added = MOST_PAIRS_OF_COMPOSITES;
+    }
+    if (depth > tolerance && (!s->blocked || depth > s->depth)) {
+        s->blocked = true;
+        s->depth = depth;
+        s->deepest = obstacle;
+    } else if (!s->blocked) {
+        s->depth = c2d_max(s->depth, depth);
+        note_touch(s, a, b, &obstacle);
+    }
+    return true;
+}
+
+/* The footing is gathered only if the place has a direction. */
+static void take_survey(survey *s, c2d_place place) {
+    s->search = (c2d_pair_search){c2d_scope_reaching(place.point, place.tolerance), survey_pair};
+    s->place = place;
+    s->at_start = place.distance == 0 && place.tolerance == 0;
+    s->penetrating = s->blocked = s->hopeless = false;
+    s->touching = 0;
+    s->depth = s->tolerance = 0;
+    c2d_surroundings_clear(&s->around);
+    s->footing = (footing){.named.contact = {.part_a = C2D_NO_PART,
+                                             .part_b = C2D_NO_PART,
+                                             .subpart_a = C2D_NO_PART,
+                                             .subpart_b = C2D_NO_PART}};
+    s->solver->source->search(s->solver->source, &s->search);
+}
+
+/* Seams */
+
+typedef struct seam_search {
+    c2d_pair_search search;
+    c2d_frontier *frontier;
+    c2d_dvec point;
+    double tolerance;
+    uint32_t added;
+    c2d_surroundings around;
+} seam_search;
+
+/* Stops at a pair that blocks the point by itself. */
+static bool add_seam_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    seam_search *s = (seam_search *)search;
+    c2d_obstacle obstacle;
+    c2d_obstacle_init(&obstacle, a, b);
+    double tolerance = obstacle.tolerance + s->tolerance;
+    double depth = c2d_obstacle_depth(&obstacle, s->point);
+    if (depth > tolerance) {
+        c2d_frontier_add(s->frontier, &obstacle);
+        return false;
+    }
+    if (depth >= -tolerance) {
+        c2d_wedge wedge = c2d_obstacle_wedge(&obstacle, s->point, tolerance);
+        if (!wedge.thin &&
+            (c2d_surroundings_add(&s->around, &wedge) || s->added < MOST_ALIKE_AT_A_SEAM)) {
+            s->added += c2d_frontier_add(s->frontier, &obstacle);
+        }
+    }
+    return true;
+}
+
+/* If the point is not free, the frontier is given the obstacles that make it so. */
+static bool is_seam(void *context, c2d_dvec point, double tolerance) {
+    solver *self = (solver *)context;
+    if (!c2d_ends_in_seam(self->source, &self->pose, point, tolerance)) {
+        return false;
+    }
+    seam_search seam = {.search = {c2d_scope_reaching(point, tolerance), add_seam_pair},
+                        .frontier = &self->frontier,
+                        .point = point,
+                        .tolerance = tolerance};
+    self->source->search(self->source, &seam.search);
+    return true;
+}
+
+/* The search */
+
+/* If the surveyed place is not free, the frontier is given the obstacles that make it so. */
+static bool is_barred(solver *self, const survey *s) {
+    if (s->blocked) {
+        c2d_frontier_add(&self->frontier, &s->deepest);
+        return true;
+    }
+    return self->source->penetrates && c2d_surroundings_are_tight(&s->around) &&
+           is_seam(self, s->place.point, s->place.tolerance);
+}
+
+/* Leaves in `s` the survey of the place where the push ends. A round that teaches the frontier
+ * nothing would only repeat itself. */
+static void search_outward(solver *self, survey *s) {
+    uint32_t known = 0;
+    while (known < self->frontier.added) {
+        c2d_place place = c2d_frontier_nearest(&self->frontier);
+        if (place.distance == INFINITY) {
+            break;
+        }
+        known = self->frontier.added;
+        take_survey(s, place);
+        if (!is_barred(self, s)) {
+            return;
+        }
+    }
+    take_survey(s, c2d_escape(self->source));
+}
+
+bool c2d_find_push(c2d_push_source *source, c2d_push *out) {
+    solver self;
+    self.source = source;
+    self.frontier.is_seam = source->penetrates ? is_seam : NULL;
+    self.frontier.context = &self;
+    c2d_frontier_clear(&self.frontier);
+
+    survey s;
+    s.solver = &self;
+    take_survey(&s, (c2d_place){.distance = 0});
+    if (s.hopeless) {
+        *out = s.footing.named;
+        return true;
+    }
+    if (!s.blocked && s.touching == 0) {
+        return false;
+    }
+    bool penetrating =
+        s.blocked || s.penetrating ||
+        (s.touching > 1 && source->penetrates && source->penetrates(source, &self.pose));
+    double depth = s.depth;
+    /* Where the depth is lost in rounding, parts that are just apart can bar the way too. */
+    c2d_place start = {.tolerance = penetrating ? s.tolerance : 0};
+    if (penetrating && !s.blocked) {
+        take_survey(&s, start);
+    }
+    if (penetrating && is_barred(&self, &s)) {
+        search_outward(&self, &s);
+        depth = s.place.distance;
+    } else {
+        start.direction = c2d_surroundings_normal(&s.around);
+        take_survey(&s, start);
+    }
+    write_push(&s, penetrating ? c2d_max(depth, 0x1p-149) : 0, out);
+    return true;
+}
+
+/* Two shapes as a source */
+
+typedef struct pair_source {
+    c2d_push_source source;
+    const c2d_operands *pair;
+} pair_source;
+
+static void search_pair(c2d_push_source *source, c2d_pair_search *search) {
+    c2d_visit_operands(((pair_source *)source)->pair, search);
+}
+
+static bool pair_penetrates(c2d_push_source *source, const c2d_pose *pa) {
+    c2d_operands moved = *((pair_source *)source)->pair;
+    moved.pa = *pa;
+    moved.pb = c2d_pose_from_origin(source, moved.pb);
+    return c2d_shapes_penetrate(&moved);
+}
+
+static float exact_origin(float a, float b) { return c2d_sum_is_exact(a, -b, a - b) ? b : 0; }
+
+bool c2d_composites_collide(const c2d_operands *pair, c2d_contact *out) {
+    pair_source source = {
+        {.search = search_pair,
+         .penetrates = c2d_has_junctions(pair) ? pair_penetrates : NULL,
+         .origin = {exact_origin(pair->pa.x, pair->pb.x), exact_origin(pair->pa.y, pair->pb.y)}},
+        pair};
+    c2d_push push;
+    if (!c2d_find_push(&source.source, &push)) {
+        return false;
+    }
+    *out = push.contact;
+    return true;
+}

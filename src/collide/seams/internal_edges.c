@@ -1,0 +1,102 @@
+#include "collide/seams/internal_edges.h"
+
+#include "collide/penetration/cspace.h"
+
+typedef struct face_search {
+    c2d_pair_search search;
+    c2d_earliest_hit *first;
+    c2d_dvec place, forward; /* A's translation at the impact, and the unit direction to it */
+    double doubt;            /* how far off the place may be */
+    c2d_surroundings around;
+    double best_merit;
+} face_search;
+
+static bool touch_at_impact(const face_search *s, const c2d_part *a, const c2d_part *b,
+                            c2d_wedge *wedge) {
+    c2d_obstacle obstacle;
+    c2d_obstacle_init(&obstacle, a, b);
+    double tolerance = obstacle.tolerance + s->doubt;
+    if (!c2d_obstacle_bounds_hold(&obstacle, s->place, tolerance) ||
+        c2d_obstacle_depth(&obstacle, s->place) < -tolerance) {
+        return false;
+    }
+    *wedge = c2d_obstacle_wedge(&obstacle, s->place, tolerance);
+    return true;
+}
+
+static bool gather_wedge(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    face_search *s = (face_search *)search;
+    c2d_wedge wedge;
+    if (touch_at_impact(s, a, b, &wedge)) {
+        c2d_surroundings_add(&s->around, &wedge);
+    }
+    return true;
+}
+
+static bool is_buried(const c2d_surroundings *around, c2d_dvec ray) {
+    for (uint32_t i = 0; i < around->count; i++) {
+        const c2d_wedge *wedge = &around->wedges[i];
+        if (!wedge->thin && c2d_dot(wedge->normals[0], ray) < -C2D_SAME_ANGLE &&
+            c2d_dot(wedge->normals[1], ray) < -C2D_SAME_ANGLE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The best face is exposed, and squarely opposes the motion. In a snug fit none is exposed, and one
+ * that only lies against another will do. The face leaves the point along `ray`. */
+static double merit_of(const face_search *s, c2d_dvec normal, c2d_dvec ray) {
+    double opposition = -c2d_dot(normal, s->forward);
+    if (opposition <= C2D_SAME_ANGLE) {
+        return 0;
+    }
+    if (c2d_surroundings_have_normal(&s->around, normal)) {
+        return 2 + opposition;
+    }
+    return is_buried(&s->around, ray) ? 0 : opposition;
+}
+
+static bool offer_faces(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    face_search *s = (face_search *)search;
+    c2d_wedge wedge;
+    if (!touch_at_impact(s, a, b, &wedge)) {
+        return true;
+    }
+    const c2d_dvec normals[] = {wedge.normals[0],
+                                wedge.thin ? c2d_neg(wedge.normals[0]) : wedge.normals[1]};
+    for (int i = 0; i < 2; i++) {
+        double merit = merit_of(s, normals[i], i ? c2d_left(normals[i]) : c2d_right(normals[i]));
+        if (merit > s->best_merit) {
+            c2d_axis axis = c2d_axis_along(a, b, c2d_neg(normals[i]));
+            s->best_merit = merit;
+            s->first->a = *a;
+            s->first->b = *b;
+            s->first->impact.normal = normals[i];
+            s->first->impact.feature_a = axis.feature_a;
+            s->first->impact.feature_b = axis.feature_b;
+        }
+    }
+    return true;
+}
+
+void c2d_expose_impact(const c2d_operands *pair, c2d_vec2 motion, c2d_earliest_hit *first) {
+    const c2d_impact *impact = &first->impact;
+    if (c2d_shape_is_convex(pair->a) && c2d_shape_is_convex(pair->b)) {
+        return;
+    }
+    const c2d_scope scope = {.motion = motion, .limit = c2d_earliest_hit_limit(first)};
+    face_search s;
+    s.search = (c2d_pair_search){scope, gather_wedge};
+    s.first = first;
+    s.place = c2d_scale(c2d_widen(motion), impact->fraction);
+    s.forward = c2d_unit(c2d_widen(motion));
+    s.doubt = impact->error * c2d_norm1(c2d_widen(motion));
+    s.best_merit = 0;
+    c2d_surroundings_clear(&s.around);
+    c2d_visit_operands(pair, &s.search);
+    if (!c2d_surroundings_have_normal(&s.around, impact->normal)) {
+        s.search = (c2d_pair_search){scope, offer_faces};
+        c2d_visit_operands(pair, &s.search);
+    }
+}

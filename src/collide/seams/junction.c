@@ -1,0 +1,318 @@
+/* Shapes whose parts only touch can still penetrate in three ways:
+ * - one passes from side to side of a segment or line of the other (lane.h), as at a seam;
+ * - about a vertex, one has every direction, or their directions alternate (star.h);
+ * - they run together round bends, and leave on other sides of each other than they came. */
+#include "collide/seams/junction.h"
+
+#include "collide/seams/vertex_fan.h"
+
+typedef struct junction_search {
+    c2d_pair_search search;
+    c2d_posed_shape a, b;
+} junction_search;
+
+static junction_search search_of(const c2d_operands *pair) {
+    return (junction_search){.a = {pair->a, &pair->pa, pair->tiles},
+                             .b = {pair->b, &pair->pb, pair->tiles}};
+}
+
+static bool is_segment(const c2d_part *part) { return part->count == 2 && part->radius == 0; }
+
+/* Shared stretches */
+
+/* Looking along a stretch that two shapes share, which may be on the left of the other. */
+enum { A_ON_LEFT = 1, B_ON_LEFT = 2, EITHER_ON_LEFT = 3 };
+
+static unsigned mirrored(unsigned sides) { return (sides >> 1 | sides << 1) & EITHER_ON_LEFT; }
+
+static unsigned sides_at(const c2d_star *a, const c2d_star *b, const c2d_heading *ray) {
+    return (c2d_star_precedes(a, b, ray) ? A_ON_LEFT : 0U) |
+           (c2d_star_precedes(b, a, ray) ? B_ON_LEFT : 0U);
+}
+
+/* A site that owns its frame. */
+typedef struct stop {
+    c2d_frame frame;
+    c2d_vec2 point;
+} stop;
+
+static c2d_exact_point site_at(const stop *s) { return (c2d_exact_point){&s->frame, s->point}; }
+
+/* A straight piece of a shared stretch, from one vertex of either shape to the next. */
+typedef struct leg {
+    c2d_search search;
+    c2d_lane lane;
+    stop end;
+    bool meets_round;
+    unsigned if_on_left; /* what a round part of the shape being searched says from there */
+    unsigned sides;      /* what round parts that touch between the ends say */
+} leg;
+
+static bool shorten_leg(c2d_search *search, const c2d_part *part) {
+    leg *l = (leg *)search;
+    c2d_berth berth;
+    if (part->radius > 0) {
+        l->meets_round = true;
+    } else if (c2d_lane_berth(&l->lane, part, &berth)) {
+        c2d_exact_point from = c2d_part_exact_point(part, berth.from);
+        c2d_exact_point next = c2d_lane_order(&l->lane, l->lane.tail, from) > 0
+                                   ? from
+                                   : c2d_part_exact_point(part, berth.to);
+        if (c2d_lane_order(&l->lane, next, l->lane.head) > 0) {
+            l->end = (stop){part->frame, next.point};
+            l->lane.head = site_at(&l->end);
+        }
+    }
+    return true;
+}
+
+static bool note_round_part(c2d_search *search, const c2d_part *part) {
+    leg *l = (leg *)search;
+    c2d_berth berth;
+    if (part->radius > 0 && c2d_lane_berth(&l->lane, part, &berth)) {
+        l->sides |= berth.side > 0 ? l->if_on_left : mirrored(l->if_on_left);
+    }
+    return true;
+}
+
+/* Moves `at` along a ray to the end of its leg, and returns the sides that round parts fix. */
+static unsigned walk_leg(const junction_search *s, stop *at, const c2d_heading *ray) {
+    c2d_vec2 ends[2] = {ray->from, ray->to};
+    c2d_part probe = c2d_thin_part(&ray->frame, ends, 2);
+    leg l = {.search = {.probe = &probe, .visit = shorten_leg}, .end = {ray->frame, ray->to}};
+    l.lane =
+        (c2d_lane){c2d_part_exact_edge(&probe, 0), site_at(at), site_at(&l.end), {0, 0}, false};
+    c2d_visit_posed(&s->a, &l.search);
+    c2d_visit_posed(&s->b, &l.search);
+    if (l.meets_round) {
+        l.search.visit = note_round_part;
+        l.if_on_left = A_ON_LEFT;
+        c2d_visit_posed(&s->a, &l.search);
+        l.if_on_left = B_ON_LEFT;
+        c2d_visit_posed(&s->b, &l.search);
+    }
+    *at = l.end;
+    return l.sides;
+}
+
+/* Follows a shared stretch from where `known` fixes the sides to the next place that does. A
+ * stretch that agrees with it there goes on as another walk, so even a loop ends. */
+static bool swaps_sides(const junction_search *s, stop at, c2d_heading ray, unsigned known) {
+    for (bool first = true;; first = false) {
+        unsigned between = walk_leg(s, &at, &ray);
+        if (between && (between | known) == EITHER_ON_LEFT) {
+            return true;
+        }
+        known |= between;
+        if (!known || (between && !first)) {
+            return false;
+        }
+        c2d_star a;
+        c2d_star b;
+        c2d_star_init(&a, &s->a, site_at(&at));
+        c2d_star_init(&b, &s->b, site_at(&at));
+        c2d_heading back = {ray.frame, ray.to, ray.from, false, 0};
+        unsigned found = mirrored(sides_at(&a, &b, &back));
+        if (found) {
+            return (found | known) == EITHER_ON_LEFT;
+        }
+        c2d_heading onward;
+        if (!c2d_star_find_ray(&a, &back, false, &onward) ||
+            !c2d_star_find_ray(&b, &onward, true, &ray)) {
+            return false;
+        }
+    }
+}
+
+/* Vertices */
+
+static bool are_parallel(const c2d_part *a, const c2d_part *b) {
+    c2d_exact_vec along_a = c2d_part_exact_edge(a, 0);
+    c2d_exact_vec along_b = c2d_part_exact_edge(b, 0);
+    return c2d_cross_sign(&along_a, &along_b) == 0;
+}
+
+/* The vertex is one of a or b, and lies on the other. */
+static bool cross_at(const junction_search *s, const c2d_part *a, const c2d_part *b,
+                     c2d_exact_point vertex) {
+    c2d_star star_a;
+    c2d_star star_b;
+    c2d_star_init(&star_a, &s->a, vertex);
+    c2d_star_init(&star_b, &s->b, vertex);
+    if (c2d_stars_interleave(&star_a, &star_b)) {
+        return true;
+    }
+    c2d_arc rays[2];
+    bool run_together = is_segment(a) && is_segment(b) && are_parallel(a, b);
+    for (uint32_t i = run_together ? c2d_part_arcs(a, vertex, rays) : 0; i-- > 0;) {
+        c2d_heading shared;
+        if (c2d_star_find_ray(&star_b, &rays[i].start, true, &shared) &&
+            swaps_sides(s, (stop){*vertex.frame, vertex.point}, shared,
+                        sides_at(&star_a, &star_b, &shared))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_vertex_of(const c2d_part *part, c2d_exact_point site) {
+    for (uint32_t i = 0; i < part->count; i++) {
+        c2d_exact_vec gap = c2d_exact_vec_between(site, c2d_part_exact_point(part, i));
+        if (c2d_exact_vec_is_zero(&gap)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Two parts with area leave each other room to cross only where both have a corner. */
+static bool cross_at_vertices(const junction_search *s, const c2d_part *a, const c2d_part *b,
+                              bool of_a) {
+    const c2d_part *own = of_a ? a : b;
+    const c2d_part *other = of_a ? b : a;
+    bool both_solid = c2d_part_has_area(a) && c2d_part_has_area(b);
+    if (own->radius > 0 || own->count == 1 || (both_solid && (of_a || other->radius > 0))) {
+        return false;
+    }
+    for (uint32_t i = 0; i < own->count; i++) {
+        c2d_exact_point vertex = c2d_part_exact_point(own, i);
+        c2d_arc arcs[2];
+        if ((both_solid ? is_vertex_of(other, vertex) : c2d_part_arcs(other, vertex, arcs) > 0) &&
+            cross_at(s, a, b, vertex)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Parts without area */
+
+static bool stop_at_any(void *context, const c2d_part *part, const c2d_berth *berth) {
+    (void)context;
+    (void)part;
+    (void)berth;
+    return false;
+}
+
+/* Whether a point is inside a shape, or a segment or line is crossed by it, judging from one of the
+ * shape's parts. */
+static bool is_caught(const c2d_part *thin, const c2d_posed_shape *shape, const c2d_part *part) {
+    if (c2d_part_has_area(thin) || c2d_shape_is_convex(shape->shape)) {
+        return false;
+    }
+    if (thin->count == 2) {
+        c2d_lane lane = {c2d_part_exact_edge(thin, 0),
+                         c2d_part_exact_point(thin, 0),
+                         c2d_part_exact_point(thin, 1),
+                         {0, 0},
+                         thin->infinite};
+        return !c2d_lane_follow(&lane, shape, part, stop_at_any, NULL);
+    }
+    c2d_star star;
+    c2d_star_init(&star, shape, c2d_part_exact_point(thin, 0));
+    return c2d_star_is_full(&star);
+}
+
+static bool is_harmless(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    const junction_search *s = (const junction_search *)search;
+    if (c2d_parts_relate(a, b) == C2D_APART) {
+        return true;
+    }
+    if (is_caught(a, &s->b, b) || is_caught(b, &s->a, a)) {
+        return false;
+    }
+    /* A lone segment or line has no bend, and nothing crosses it at an end. */
+    return c2d_shape_is_convex(s->a.shape) || c2d_shape_is_convex(s->b.shape) ||
+           !(cross_at_vertices(s, a, b, true) || cross_at_vertices(s, a, b, false));
+}
+
+bool c2d_junctions_penetrate(const c2d_operands *pair) {
+    junction_search s = search_of(pair);
+    s.search.visit = is_harmless;
+    return !c2d_visit_operands(pair, &s.search);
+}
+
+/* Sweeps */
+
+typedef struct path_search {
+    junction_search shapes;
+    c2d_earliest_hit *first;
+    /* The part whose path is being followed, as it moves relative to the other shape. */
+    const c2d_part *thin;
+    uint32_t head;
+    bool thin_is_a;
+    c2d_vec2 motion;
+} path_search;
+
+/* The face of a part that a point meets where the part's berth begins. A round part shows only a
+ * tangent there, which would not stop anything, so its normal is straight back. */
+static c2d_impact face_of(const c2d_part *part, const c2d_berth *berth, c2d_dvec forward) {
+    if (part->radius > 0) {
+        return (c2d_impact){
+            .normal = c2d_neg(forward), .feature_b = {berth->from, false}, .exposure = -1};
+    }
+    uint32_t edge = berth->side > 0 ? c2d_part_previous(part, berth->from) : berth->from;
+    c2d_dvec along = c2d_unit(c2d_part_edge(part, edge));
+    return (c2d_impact){.normal = c2d_right(along),
+                        .feature_b = {edge, true},
+                        .exposure = berth->side * c2d_dot(along, forward)};
+}
+
+static bool offer_crossing(void *context, const c2d_part *part, const c2d_berth *berth) {
+    path_search *s = (path_search *)context;
+    c2d_dvec motion = c2d_widen(s->motion);
+    c2d_exact_vec across = c2d_exact_vec_of((c2d_vec2){-s->motion.y, s->motion.x});
+    c2d_exact_vec ahead = c2d_exact_vec_between(c2d_part_exact_point(s->thin, s->head),
+                                                c2d_part_exact_point(part, berth->from));
+    double fraction = c2d_cross_accurate(&ahead, &across) / c2d_dot(motion, motion);
+
+    c2d_impact impact = face_of(part, berth, c2d_unit(motion));
+    impact.fraction = fraction > 0 ? c2d_clamp(fraction, 0x1p-149, 1) : 0;
+    impact.error = 0x1p-29 * impact.fraction;
+    impact.at_corner = true;
+    impact.feature_a = (c2d_feature){s->head, false};
+    if (!s->thin_is_a) {
+        impact.normal = c2d_neg(impact.normal);
+        impact.feature_a = impact.feature_b;
+        impact.feature_b = (c2d_feature){s->head, false};
+    }
+    c2d_scope *scope = &s->shapes.search.scope;
+    c2d_earliest_hit_offer(s->first, s->thin_is_a ? s->thin : part, scope->motion,
+                           s->thin_is_a ? part : s->thin, &impact);
+    scope->limit = c2d_earliest_hit_limit(s->first);
+    return true;
+}
+
+static void follow_path(path_search *s, const c2d_part *thin, const c2d_part *part,
+                        bool thin_is_a) {
+    const c2d_posed_shape *shape = thin_is_a ? &s->shapes.b : &s->shapes.a;
+    if (c2d_part_has_area(thin) || thin->infinite || c2d_shape_is_convex(shape->shape)) {
+        return;
+    }
+    c2d_vec2 motion = s->shapes.search.scope.motion;
+    s->motion = thin_is_a ? motion : (c2d_vec2){-motion.x, -motion.y};
+    c2d_exact_vec direction = c2d_exact_vec_of(s->motion);
+    c2d_exact_vec edge = c2d_part_exact_edge(thin, 0);
+    if (thin->count == 2 && c2d_cross_sign(&direction, &edge) != 0) {
+        return;
+    }
+    s->thin = thin;
+    s->thin_is_a = thin_is_a;
+    s->head = thin->count == 2 && c2d_dot_sign(&direction, &edge) > 0;
+    c2d_lane lane = {direction, c2d_part_exact_point(thin, c2d_part_next(thin, s->head)),
+                     c2d_part_exact_point(thin, s->head), s->motion, false};
+    c2d_lane_follow(&lane, shape, part, offer_crossing, s);
+}
+
+static bool follow_paths(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    follow_path((path_search *)search, a, b, true);
+    follow_path((path_search *)search, b, a, false);
+    return true;
+}
+
+void c2d_junctions_sweep(const c2d_operands *pair, c2d_vec2 motion, c2d_earliest_hit *first) {
+    path_search s = {.shapes = search_of(pair), .first = first};
+    s.shapes.search =
+        (c2d_pair_search){{.motion = motion, .limit = c2d_earliest_hit_limit(first)}, follow_paths};
+    c2d_visit_operands(pair, &s.shapes.search);
+}

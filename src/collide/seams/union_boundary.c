@@ -1,0 +1,192 @@
+#include "collide/seams/union_boundary.h"
+
+/* A side of the core moved out by the radius, or the arc that leads to it. */
+typedef struct piece {
+    c2d_border side;
+    double radius;
+    bool whole_circle;
+} piece;
+
+typedef struct meeting {
+    double tolerance;
+    c2d_point_visitor visit;
+    void *context;
+} meeting;
+
+static c2d_dvec start_of(const piece *p) {
+    return c2d_add_scaled(p->side.start, c2d_right(p->side.direction), p->radius);
+}
+
+bool c2d_visit_corners(const c2d_obstacle *part, double inset, c2d_point_visitor visit,
+                       void *context) {
+    if (part->side_count == 0) {
+        return part->radius > 0 || visit(context, part->start);
+    }
+    for (c2d_border_walk walk = c2d_border_walk_of(part);
+         !part->is_strip && c2d_border_walk_next(&walk);) {
+        c2d_dvec start = start_of(&(piece){walk.side, part->radius - inset, false});
+        c2d_dvec end = c2d_add_scaled(start, walk.side.direction, walk.side.to);
+        if (!visit(context, start) || (part->radius != inset && !visit(context, end))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_inside_side(const meeting *m, const piece *p, c2d_dvec point) {
+    double along = c2d_dot(c2d_sub(point, p->side.start), p->side.direction);
+    return along > p->side.from + m->tolerance && along < p->side.to - m->tolerance;
+}
+
+static bool is_inside_arc(const meeting *m, const piece *p, c2d_dvec point) {
+    c2d_dvec outward = c2d_sub(point, p->side.start);
+    return p->whole_circle ||
+           (c2d_dot(outward, p->side.previous) > m->tolerance &&
+            c2d_dot(outward, p->side.direction) < -m->tolerance &&
+            c2d_cross(outward, c2d_add(p->side.previous, p->side.direction)) >= -m->tolerance);
+}
+
+/* Whether the ends of a side are clearly on opposite sides of another's line. */
+static bool straddles(const meeting *m, const piece *p, const piece *line) {
+    double first = c2d_cross(line->side.direction, c2d_sub(start_of(p), start_of(line)));
+    double last = first + p->side.to * c2d_cross(line->side.direction, p->side.direction);
+    return c2d_min(first, last) < -m->tolerance && c2d_max(first, last) > m->tolerance;
+}
+
+static bool meet_sides(const meeting *m, const piece *p, const piece *q) {
+    if ((p->side.to < INFINITY && !straddles(m, p, q)) ||
+        (q->side.to < INFINITY && !straddles(m, q, p))) {
+        return true;
+    }
+    /* Stepping along the shorter side loses less. */
+    const piece *shorter = p->side.to <= q->side.to ? p : q;
+    const piece *longer = shorter == p ? q : p;
+    double step = c2d_cross(c2d_sub(start_of(longer), start_of(shorter)), longer->side.direction) /
+                  c2d_cross(shorter->side.direction, longer->side.direction);
+    return m->visit(m->context, c2d_add_scaled(start_of(shorter), shorter->side.direction, step));
+}
+
+static bool meet_side_and_arc(const meeting *m, const piece *line, const piece *arc) {
+    c2d_dvec normal = c2d_right(line->side.direction);
+    double height = c2d_dot(c2d_sub(start_of(line), arc->side.start), normal);
+    double inset = arc->radius - fabs(height);
+    if (inset < -m->tolerance) {
+        return true;
+    }
+    double half = inset > m->tolerance ? sqrt(inset * (arc->radius + fabs(height))) : 0;
+    c2d_dvec foot = c2d_add_scaled(arc->side.start, normal, height);
+    for (int sign = -1; sign <= (half > 0 ? 1 : -1); sign += 2) {
+        c2d_dvec point = c2d_add_scaled(foot, line->side.direction, sign * half);
+        if (is_inside_side(m, line, point) && is_inside_arc(m, arc, point) &&
+            !m->visit(m->context, point)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool meet_arcs(const meeting *m, const piece *p, const piece *q) {
+    const piece *small = p->radius <= q->radius ? p : q;
+    const piece *large = small == p ? q : p;
+    c2d_dvec between = c2d_sub(large->side.start, small->side.start);
+    double apart = c2d_length(between);
+    double sum = large->radius + small->radius;
+    double difference = large->radius - small->radius;
+    double inset = c2d_min(sum - apart, apart - difference);
+    if (apart <= 2 * m->tolerance || inset < -m->tolerance) {
+        return true;
+    }
+    double half = inset > m->tolerance
+                      ? sqrt((sum - apart) * (sum + apart)) *
+                            sqrt((apart - difference) * (apart + difference)) / (2 * apart)
+                      : 0;
+    double along = c2d_clamp((apart - difference * sum / apart) / 2, -small->radius, small->radius);
+    c2d_dvec axis = c2d_unit(between);
+    c2d_dvec foot = c2d_add_scaled(small->side.start, axis, along);
+    for (int sign = -1; sign <= (half > 0 ? 1 : -1); sign += 2) {
+        c2d_dvec point = c2d_add_scaled(foot, c2d_left(axis), sign * half);
+        if (is_inside_arc(m, p, point) && is_inside_arc(m, q, point) &&
+            !m->visit(m->context, point)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Steps to the next corner's arc and side. A circle has one arc and no side. */
+static bool next_piece(c2d_border_walk *walk, double radius, piece *p) {
+    if (walk->obstacle->side_count == 0) {
+        bool first = !p->whole_circle;
+        *p = (piece){.side.start = walk->obstacle->start, .radius = radius, .whole_circle = true};
+        return first;
+    }
+    bool more = c2d_border_walk_next(walk);
+    *p = (piece){walk->side, radius, false};
+    return more;
+}
+
+static bool meet_pieces(const meeting *m, const piece *p, const piece *q) {
+    bool p_side = !p->whole_circle;
+    bool q_side = !q->whole_circle;
+    bool p_arc = p->radius > 0;
+    bool q_arc = q->radius > 0;
+    return (!p_side || !q_side || meet_sides(m, p, q)) &&
+           (!p_side || !q_arc || meet_side_and_arc(m, p, q)) &&
+           (!p_arc || !q_side || meet_side_and_arc(m, q, p)) &&
+           (!p_arc || !q_arc || meet_arcs(m, p, q));
+}
+
+static bool is_near(const piece *p, const c2d_obstacle *part, double tolerance) {
+    return p->side.to == INFINITY ||
+           c2d_obstacle_bounds_hold(part, p->side.start, p->side.to + p->radius + tolerance);
+}
+
+/* Half the tolerance, so that what is too near an end to count here is surely found as a corner. */
+bool c2d_visit_intersections(const c2d_obstacle *a, const c2d_obstacle *b, double inset,
+                             c2d_point_visitor visit, void *context) {
+    meeting m = {(a->tolerance + b->tolerance) / 2, visit, context};
+    piece p = {.whole_circle = false};
+    for (c2d_border_walk walk_a = c2d_border_walk_of(a); next_piece(&walk_a, a->radius, &p);) {
+        if (!is_near(&p, b, m.tolerance)) {
+            continue;
+        }
+        piece q = {.whole_circle = false};
+        for (c2d_border_walk walk_b = c2d_border_walk_of(b);
+             next_piece(&walk_b, b->radius - inset, &q);) {
+            if (!meet_pieces(&m, &p, &q)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+typedef struct look {
+    c2d_search search;
+    const c2d_spot *spot;
+    c2d_surroundings *around;
+} look;
+
+/* Stops at a part that has the spot inside it. */
+static bool look_at_part(c2d_search *search, const c2d_part *part) {
+    const look *l = (const look *)search;
+    c2d_obstacle obstacle;
+    c2d_obstacle_init(&obstacle, l->spot->anchor, part);
+    double tolerance = obstacle.tolerance + l->spot->tolerance;
+    double depth = c2d_obstacle_depth(&obstacle, l->spot->offset);
+    if (fabs(depth) <= tolerance) {
+        c2d_wedge wedge = c2d_obstacle_wedge(&obstacle, l->spot->offset, tolerance);
+        c2d_surroundings_add(l->around, &wedge);
+    }
+    return depth <= tolerance;
+}
+
+bool c2d_is_on_outline(const c2d_posed_shape *shape, const c2d_spot *spot,
+                       c2d_surroundings *around) {
+    look l = {{.visit = look_at_part}, spot, around};
+    c2d_dvec anchor = c2d_exact_point_position(c2d_part_exact_point(spot->anchor, 0));
+    c2d_surroundings_clear(around);
+    return c2d_visit_posed_near(shape, c2d_add(anchor, spot->offset),
+                                2 * spot->tolerance + 0x1p-49 * c2d_norm1(anchor), &l.search) &&
+           around->count > 0 && (around->crowded || !c2d_surroundings_are_tight(around));
+}

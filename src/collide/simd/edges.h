@@ -1,0 +1,235 @@
+/* Eight edges at once: what the filters for capsules and polygons are made of.
+ *
+ * A polygon has one block of eight lanes, or in a wide view up to four. Loops over blocks vanish
+ * from the kernels that are not wide. A set of lanes is a mask with eight bits for each block. */
+#ifndef C2D_COLLIDE_SIMD_EDGES_H
+#define C2D_COLLIDE_SIMD_EDGES_H
+
+#include "collide/simd/pair_frame.h"
+
+enum { C2D_ALL_LANES = 0xFF, C2D_MAX_BLOCKS = 4, C2D_MAX_LANES = 8 * C2D_MAX_BLOCKS };
+
+C2D_INLINE uint32_t c2d_blocks(const c2d_view *view, uint32_t which) {
+    return view->wide ? (view->shapes[which]->count + 7) / 8 : 1;
+}
+
+C2D_INLINE bool c2d_at_most_one(uint32_t lanes) { return (lanes & (lanes - 1)) == 0; }
+
+/* One number for each edge of a shape. */
+typedef struct c2d_per_edge {
+    c2d_f8 blocks[C2D_MAX_BLOCKS];
+    uint32_t count;
+} c2d_per_edge;
+
+C2D_INLINE c2d_f8 c2d_per_edge_max(const c2d_per_edge *values) {
+    c2d_f8 greatest = values->blocks[0];
+    for (uint32_t block = 1; block < values->count; block++) {
+        greatest = c2d_f8_max(greatest, values->blocks[block]);
+    }
+    return greatest;
+}
+
+C2D_INLINE c2d_f8 c2d_both_max(const c2d_per_edge values[2]) {
+    return c2d_f8_max(c2d_per_edge_max(&values[0]), c2d_per_edge_max(&values[1]));
+}
+
+/* The lanes that hold at least a value. */
+C2D_INLINE uint32_t c2d_per_edge_from(const c2d_per_edge *values, float least) {
+    uint32_t lanes = 0;
+    for (uint32_t block = 0; block < values->count; block++) {
+        lanes |= c2d_f8_bits(c2d_f8_at_most(c2d_f8_splat(least), values->blocks[block]))
+                 << 8 * block;
+    }
+    return lanes;
+}
+
+/* The greatest value, and the first lane that holds it. */
+typedef struct c2d_peak {
+    uint32_t lane;
+    float value;
+} c2d_peak;
+
+C2D_INLINE c2d_peak c2d_per_edge_peak(const c2d_per_edge *values) {
+    float greatest = c2d_f8_greatest(c2d_per_edge_max(values));
+    return (c2d_peak){c2d_lowest_bit(c2d_per_edge_from(values, greatest)), greatest};
+}
+
+C2D_INLINE float c2d_per_edge_get(const c2d_per_edge *values, uint32_t lane) {
+    float value;
+    memcpy(&value, (const char *)values->blocks + lane * sizeof value, sizeof value);
+    return value;
+}
+
+/* An edge of one of the two shapes. */
+typedef struct c2d_edge_choice {
+    uint32_t which, lane;
+} c2d_edge_choice;
+
+/* The first edge of A, or else of B, that holds at least a value; if none does, any. */
+C2D_INLINE c2d_edge_choice c2d_choose_edge(const c2d_per_edge values[2], float least) {
+    uint32_t in_a = c2d_per_edge_from(&values[0], least);
+    uint32_t in_b = c2d_per_edge_from(&values[1], least);
+    uint32_t which = in_a == 0;
+    uint32_t lanes = in_a | (in_b & (0 - which));
+    return (c2d_edge_choice){which, c2d_lowest_bit(lanes | (lanes == 0))};
+}
+
+/* The fields of lane i, which may be in any block. */
+C2D_INLINE const c2d_lanes *c2d_block_of(const c2d_view *view, uint32_t which, uint32_t i) {
+    return view->shapes[which]->lanes + (view->wide ? i / 8 : 0);
+}
+C2D_INLINE uint32_t c2d_slot_of(const c2d_view *view, uint32_t i) { return view->wide ? i % 8 : i; }
+C2D_INLINE c2d_vec2 c2d_lane_start(const c2d_view *view, uint32_t which, uint32_t i) {
+    const c2d_lanes *lanes = c2d_block_of(view, which, i);
+    return (c2d_vec2){lanes->x[c2d_slot_of(view, i)], lanes->y[c2d_slot_of(view, i)]};
+}
+C2D_INLINE c2d_vec2 c2d_lane_normal(const c2d_view *view, uint32_t which, uint32_t i) {
+    const c2d_lanes *lanes = c2d_block_of(view, which, i);
+    return (c2d_vec2){lanes->nx[c2d_slot_of(view, i)], lanes->ny[c2d_slot_of(view, i)]};
+}
+C2D_INLINE float c2d_lane_length(const c2d_view *view, uint32_t which, uint32_t i) {
+    return c2d_block_of(view, which, i)->length[c2d_slot_of(view, i)];
+}
+
+/* An edge's normal in the other shape's axes, in both pairs. */
+C2D_INLINE c2d_f4 c2d_normal_facing(const c2d_view *view, c2d_edge_choice edge) {
+    return c2d_pairs_unturn(c2d_pairs_repeat(c2d_view_relative(view), edge.which),
+                            c2d_pairs_of(c2d_lane_normal(view, edge.which, edge.lane)));
+}
+
+/* The exact points at the start and the end of a live lane's edge. */
+C2D_INLINE c2d_dvec c2d_lane_exact_start(const c2d_convex *convex, uint32_t i) {
+    return c2d_widen(convex->points[convex->count == 2 ? (i + 1) / 2 % 2 : i]);
+}
+C2D_INLINE c2d_dvec c2d_lane_exact_end(const c2d_convex *convex, uint32_t i) {
+    return c2d_lane_exact_start(convex, i + 1 == convex->lane_count ? 0 : i + 1);
+}
+
+/* How far along a direction of its own frame each vertex, or each normal, of a shape lies. */
+C2D_INLINE c2d_per_edge c2d_project_own(const c2d_view *view, uint32_t which, c2d_vec2 direction,
+                                        bool normals) {
+    c2d_per_edge along;
+    along.count = c2d_blocks(view, which);
+    uint32_t block = 0;
+    do {
+        const c2d_lanes *lanes = view->shapes[which]->lanes + block;
+        along.blocks[block] = c2d_f8_dot(c2d_f8_load(normals ? lanes->nx : lanes->x),
+                                         c2d_f8_load(normals ? lanes->ny : lanes->y),
+                                         c2d_f8_splat(direction.x), c2d_f8_splat(direction.y));
+    } while (++block < along.count);
+    return along;
+}
+
+/* Edges with their normals in the axes of some frame, and where that frame's zero lies from each:
+ * how far outside its line, and how far along it from its start. */
+typedef struct c2d_edges {
+    c2d_f8 nx, ny;
+    c2d_f8 height, progress;
+    c2d_f8 length;
+} c2d_edges;
+
+/* A shape's edges as seen from a point of its own frame. */
+C2D_INLINE c2d_edges c2d_edges_from(const c2d_lanes *lanes, c2d_vec2 point) {
+    c2d_f8 nx = c2d_f8_load(lanes->nx);
+    c2d_f8 ny = c2d_f8_load(lanes->ny);
+    c2d_f8 x = c2d_f8_sub(c2d_f8_splat(point.x), c2d_f8_load(lanes->x));
+    c2d_f8 y = c2d_f8_sub(c2d_f8_splat(point.y), c2d_f8_load(lanes->y));
+    return (c2d_edges){nx, ny, c2d_f8_dot(nx, ny, x, y), c2d_f8_cross(nx, ny, x, y),
+                       c2d_f8_load(lanes->length)};
+}
+
+/* One shape's edges as seen from the other's centre. */
+C2D_INLINE c2d_edges c2d_edges_seen(const c2d_view *view, uint32_t which, uint32_t block) {
+    return c2d_edges_from(view->shapes[which]->lanes + block,
+                          c2d_pairs_get(c2d_view_seen(view), which));
+}
+
+/* The same in the other's axes. Turning eight normals lets the other's vertices be used straight
+ * from memory. */
+C2D_INLINE c2d_edges c2d_edges_facing(const c2d_view *view, uint32_t which, uint32_t block) {
+    c2d_edges edges = c2d_edges_seen(view, which, block);
+    c2d_vec2 rotation = c2d_pairs_get(c2d_view_relative(view), which);
+    c2d_f8 c = c2d_f8_splat(rotation.x);
+    c2d_f8 s = c2d_f8_splat(rotation.y);
+    c2d_f8 nx = c2d_f8_dot(c, s, edges.nx, edges.ny);
+    edges.ny = c2d_f8_cross(c, s, edges.nx, edges.ny);
+    edges.nx = nx;
+    return edges;
+}
+
+/* How far past the nearer end of each edge a foot is, or zero on it. */
+C2D_INLINE c2d_f8 c2d_edges_beyond(c2d_f8 progress, c2d_f8 length) {
+    return c2d_f8_sub(progress, c2d_f8_min(c2d_f8_max(progress, c2d_f8_splat(0)), length));
+}
+
+/* The squared distance of a point from each edge. */
+C2D_INLINE c2d_f8 c2d_edges_squares(c2d_f8 height, c2d_f8 progress, c2d_f8 length) {
+    c2d_f8 beyond = c2d_edges_beyond(progress, length);
+    return c2d_f8_dot(height, beyond, height, beyond);
+}
+
+C2D_INLINE c2d_f8 c2d_edges_project(const c2d_edges *edges, const c2d_lanes *other, uint32_t i,
+                                    bool rough) {
+    c2d_f8 x = c2d_f8_splat(other->x[i]);
+    c2d_f8 y = c2d_f8_splat(other->y[i]);
+    return rough ? c2d_f8_rough_mul_add(edges->nx, x, c2d_f8_mul(edges->ny, y))
+                 : c2d_f8_dot(edges->nx, edges->ny, x, y);
+}
+
+/* The least projection on each normal of four vertices of another shape. */
+C2D_INLINE c2d_f8 c2d_edges_project_four(const c2d_edges *edges, const c2d_lanes *other, uint32_t i,
+                                         bool rough) {
+    return c2d_f8_min(c2d_f8_min(c2d_edges_project(edges, other, i, rough),
+                                 c2d_edges_project(edges, other, i + 1, rough)),
+                      c2d_f8_min(c2d_edges_project(edges, other, i + 2, rough),
+                                 c2d_edges_project(edges, other, i + 3, rough)));
+}
+
+/* How many groups of four hold a shape's vertices. */
+C2D_INLINE uint32_t c2d_quads(const c2d_view *view, uint32_t which) {
+    uint32_t count = view->shapes[which]->count;
+    return view->wide ? (count + 3) / 4 : 1U + (count > 4);
+}
+
+/* The normals of a shape's edges in the other's axes. Reading back the one that is chosen is much
+ * quicker than turning it again. */
+typedef struct c2d_turned_normals {
+    float x[C2D_MAX_LANES], y[C2D_MAX_LANES];
+} c2d_turned_normals;
+
+/* The separating axis test on the axes of one shape: how far outside each edge the other's core is.
+ * `rough` is for a caller that wants only a decision. `normals` may be NULL. */
+C2D_INLINE c2d_per_edge c2d_view_gaps(const c2d_view *view, uint32_t which, bool rough,
+                                      c2d_turned_normals *normals) {
+    const c2d_lanes *other = view->shapes[1 - which]->lanes;
+    c2d_per_edge gaps;
+    gaps.count = c2d_blocks(view, which);
+    uint32_t block = 0;
+    do {
+        c2d_edges edges = c2d_edges_facing(view, which, block);
+        c2d_f8 least = c2d_edges_project_four(&edges, other, 0, rough);
+        for (uint32_t quad = 1; quad < c2d_quads(view, 1 - which); quad++) {
+            least = c2d_f8_min(
+                least, c2d_edges_project_four(&edges, other + quad / 2, quad % 2 * 4, rough));
+        }
+        gaps.blocks[block] = c2d_f8_add(least, edges.height);
+        if (normals) {
+            c2d_f8_store(&normals->x[(size_t)8 * block], edges.nx);
+            c2d_f8_store(&normals->y[(size_t)8 * block], edges.ny);
+        }
+    } while (++block < gaps.count);
+    return gaps;
+}
+
+/* Squared distances against the radius: whether one is surely within it, or all surely beyond. */
+C2D_INLINE bool c2d_any_within(const c2d_view *view, c2d_f8 squares) {
+    float inner = view->radius - view->error;
+    return c2d_f8_below(squares, inner * fabsf(inner)) != 0;
+}
+
+C2D_INLINE bool c2d_all_beyond(const c2d_view *view, c2d_f8 squares) {
+    float outer = view->radius + view->error;
+    return c2d_f8_above(squares, outer * outer) == C2D_ALL_LANES;
+}
+
+#endif

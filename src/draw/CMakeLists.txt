@@ -1,0 +1,9 @@
+c2d_sources(
+  outline.c
+  pen.c
+  renderer.c
+  svg.c
+  svg_write.c
+  world.c
+  xml.c
+)

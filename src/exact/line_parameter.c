@@ -1,0 +1,273 @@
+#include "exact/line_parameter.h"
+
+/* With d the direction, w the vector from the origin to the start and e the edge:
+ *   foot  d.w / d.d
+ *   edge  (w x e + sqrt(r^2 e.e)) / (d x e)
+ *   disc  (d.w -+ sqrt(r^2 d.d - (d x w)^2)) / d.d */
+typedef struct surd {
+    c2d_bigfloat whole, square, divisor; /* the divisor is positive */
+    int sign;
+} surd;
+
+static c2d_exact_vec start_of(const c2d_parametric_line *ruler, const c2d_line_parameter *mark) {
+    return c2d_exact_vec_between(ruler->origin, (c2d_exact_point){&mark->frame, mark->start});
+}
+
+static c2d_exact_vec edge_of(const c2d_line_parameter *mark) {
+    return c2d_exact_vec_between((c2d_exact_point){&mark->frame, mark->start},
+                                 (c2d_exact_point){&mark->frame, mark->end});
+}
+
+/* factor^2 * value */
+static void scale_by_square(c2d_bigfloat *out, const c2d_bigfloat *factor,
+                            const c2d_bigfloat *value) {
+    c2d_bigfloat square;
+    c2d_bigfloat_mul(&square, factor, factor);
+    c2d_bigfloat_mul(out, &square, value);
+}
+
+static void exact_mark(const c2d_parametric_line *ruler, const c2d_line_parameter *mark,
+                       surd *out) {
+    c2d_bigfloat_vec d;
+    c2d_bigfloat_vec w;
+    c2d_bigfloat radius;
+    c2d_bigfloat product;
+    c2d_exact_vec vector = start_of(ruler, mark);
+    c2d_exact_vec_value(&ruler->direction, &d);
+    c2d_exact_vec_value(&vector, &w);
+    c2d_bigfloat_set(&radius, mark->radius);
+    if (mark->kind == C2D_PARAMETER_EDGE) {
+        c2d_bigfloat_vec e;
+        vector = edge_of(mark);
+        c2d_exact_vec_value(&vector, &e);
+        c2d_bigfloat_cross(&out->whole, &w, &e);
+        c2d_bigfloat_cross(&out->divisor, &d, &e);
+        c2d_bigfloat_dot(&product, &e, &e);
+        scale_by_square(&out->square, &radius, &product);
+        out->sign = out->divisor.sign;
+        out->whole.sign *= out->sign;
+        out->divisor.sign = 1;
+        return;
+    }
+    c2d_bigfloat_dot(&out->whole, &d, &w);
+    c2d_bigfloat_dot(&out->divisor, &d, &d);
+    c2d_bigfloat_set(&out->square, 0);
+    out->sign = mark->kind == C2D_PARAMETER_DISC_IN ? -1 : 1;
+    if (mark->kind != C2D_PARAMETER_FOOT) {
+        c2d_bigfloat reach;
+        c2d_bigfloat aside;
+        scale_by_square(&reach, &radius, &out->divisor);
+        c2d_bigfloat_cross(&product, &d, &w);
+        c2d_bigfloat_mul(&aside, &product, &product);
+        c2d_bigfloat_sub(&out->square, &reach, &aside);
+    }
+}
+
+/* The sign of whole + sign * sqrt(square). */
+static int surd_sign(const c2d_bigfloat *whole, int sign, const c2d_bigfloat *square) {
+    if (square->sign == 0 || whole->sign == sign) {
+        return whole->sign;
+    }
+    if (whole->sign == 0) {
+        return sign;
+    }
+    c2d_bigfloat whole_squared;
+    c2d_bigfloat_mul(&whole_squared, whole, whole);
+    return whole->sign * c2d_bigfloat_compare(&whole_squared, square);
+}
+
+/* The sign of whole + s * sqrt(b) + t * sqrt(c), where b and c are positive. */
+static int double_surd_sign(const c2d_bigfloat *whole, int s, const c2d_bigfloat *b, int t,
+                            const c2d_bigfloat *c) {
+    int roots = s == t ? s : s * c2d_bigfloat_compare(b, c);
+    if (roots * whole->sign >= 0) {
+        return roots ? roots : whole->sign;
+    }
+    /* whole^2 - (the roots)^2 = (whole^2 - b - c) - s t sqrt(4 b c) */
+    c2d_bigfloat first;
+    c2d_bigfloat second;
+    c2d_bigfloat rest;
+    c2d_bigfloat_mul(&first, whole, whole);
+    c2d_bigfloat_add(&second, b, c);
+    c2d_bigfloat_sub(&rest, &first, &second);
+    if (2 * rest.count > C2D_BIGFLOAT_LIMBS || b->count + c->count + 2 > C2D_BIGFLOAT_LIMBS) {
+        return 0;
+    }
+    c2d_bigfloat four;
+    c2d_bigfloat_set(&four, 4);
+    c2d_bigfloat_mul(&first, b, c);
+    c2d_bigfloat_mul(&second, &first, &four);
+    return whole->sign * surd_sign(&rest, -s * t, &second);
+}
+
+static C2D_NOINLINE int compare_exactly(const c2d_parametric_line *ruler,
+                                        const c2d_line_parameter *a, const c2d_line_parameter *b) {
+    surd p;
+    surd q;
+    c2d_bigfloat first;
+    c2d_bigfloat second;
+    c2d_bigfloat whole;
+    exact_mark(ruler, a, &p);
+    exact_mark(ruler, b, &q);
+    c2d_bigfloat_mul(&first, &p.whole, &q.divisor);
+    c2d_bigfloat_mul(&second, &q.whole, &p.divisor);
+    c2d_bigfloat_sub(&whole, &first, &second);
+    scale_by_square(&first, &q.divisor, &p.square);
+    scale_by_square(&second, &p.divisor, &q.square);
+    if (first.sign == 0) {
+        return surd_sign(&whole, -q.sign, &second);
+    }
+    return second.sign == 0 ? surd_sign(&whole, p.sign, &first)
+                            : double_surd_sign(&whole, p.sign, &first, -q.sign, &second);
+}
+
+int c2d_line_parameter_compare(const c2d_parametric_line *ruler, const c2d_line_parameter *a,
+                               const c2d_line_parameter *b) {
+    if (fabs(a->estimate - b->estimate) > a->error + b->error) {
+        return a->estimate > b->estimate ? 1 : -1;
+    }
+    /* Most ties are a vertex or an edge that two parts share, which degree 2 can show. */
+    c2d_exact_vec apart = c2d_exact_vec_between((c2d_exact_point){&b->frame, b->start},
+                                                (c2d_exact_point){&a->frame, a->start});
+    if (a->kind == C2D_PARAMETER_FOOT && b->kind == C2D_PARAMETER_FOOT) {
+        return c2d_dot_sign(&ruler->direction, &apart);
+    }
+    if (a->kind == C2D_PARAMETER_EDGE && b->kind == C2D_PARAMETER_EDGE &&
+        a->radius + b->radius == 0) {
+        c2d_exact_vec edge_a = edge_of(a);
+        c2d_exact_vec edge_b = edge_of(b);
+        if (c2d_cross_sign(&edge_a, &apart) == 0 && c2d_cross_sign(&edge_a, &edge_b) == 0) {
+            return 0;
+        }
+    }
+    return compare_exactly(ruler, a, b);
+}
+
+/* Estimates */
+
+/* Works the value out to 2^-47 of itself, where rounding has cost it too much. */
+static C2D_NOINLINE void refine(const c2d_parametric_line *ruler, c2d_line_parameter *mark) {
+    surd s;
+    exact_mark(ruler, mark, &s);
+    /* Brings the terms into the range of doubles. */
+    int32_t limbs = s.divisor.exponent + s.divisor.count;
+    s.divisor.exponent -= limbs;
+    s.whole.exponent -= limbs;
+    s.square.exponent -= 2 * limbs;
+    double whole = c2d_bigfloat_estimate(&s.whole);
+    double root = s.sign * sqrt(c2d_bigfloat_estimate(&s.square));
+    double top = whole + root;
+    if (whole * root < 0) {
+        c2d_bigfloat whole_squared;
+        c2d_bigfloat difference;
+        c2d_bigfloat_mul(&whole_squared, &s.whole, &s.whole);
+        c2d_bigfloat_sub(&difference, &whole_squared, &s.square);
+        top = c2d_bigfloat_estimate(&difference) / (whole - root);
+    }
+    mark->estimate = top / c2d_bigfloat_estimate(&s.divisor);
+    mark->error = 0x1p-47 * fabs(mark->estimate) + 0x1p-400;
+    /* Only a line all but parallel to an edge takes its square past the greatest double. */
+    if (!(mark->error < INFINITY)) {
+        mark->estimate = 0;
+        mark->error = INFINITY;
+    }
+}
+
+/* A number, and a bound on its error. */
+typedef struct rough {
+    double value, error;
+} rough;
+
+/* Both products of two vectors have this bound, which leaves room for a few more roundings. */
+static rough product_of(double value, const c2d_exact_vec *u, const c2d_exact_vec *v) {
+    double u_size = c2d_norm1(u->estimate);
+    double v_size = c2d_norm1(v->estimate);
+    return (rough){value, u->error * (v_size + 2 * v->error) + v->error * u_size +
+                              0x1p-49 * u_size * v_size};
+}
+
+static rough cross_of(const c2d_exact_vec *u, const c2d_exact_vec *v) {
+    return product_of(c2d_cross(u->estimate, v->estimate), u, v);
+}
+
+static rough dot_of(const c2d_exact_vec *u, const c2d_exact_vec *v) {
+    return product_of(c2d_dot(u->estimate, v->estimate), u, v);
+}
+
+static rough length_of(const c2d_exact_vec *v, double factor) {
+    double length = c2d_length(v->estimate);
+    return (rough){factor * length, factor * (2 * v->error + 0x1p-49 * length)};
+}
+
+/* sqrt(reach^2 - aside^2). An error e under the root moves it by at most sqrt(e) and e / root. */
+static rough half_chord(rough reach, rough aside) {
+    double error = reach.error + aside.error;
+    double sum = reach.value + fabs(aside.value);
+    double root = sqrt(c2d_max(sum * (reach.value - fabs(aside.value)), 0));
+    double under = error * (2 * sum + error);
+    return (rough){root, root * root > under ? under / root : sqrt(under)};
+}
+
+c2d_line_parameter c2d_line_parameter_of(const c2d_parametric_line *ruler,
+                                         c2d_line_parameter_kind kind, c2d_exact_point start,
+                                         c2d_vec2 end, float radius) {
+    c2d_line_parameter mark = {0, INFINITY, *start.frame, start.point, end, radius, kind};
+    const c2d_exact_vec *d = &ruler->direction;
+    c2d_exact_vec w = c2d_exact_vec_between(ruler->origin, start);
+    rough whole = dot_of(d, &w);
+    rough divisor = dot_of(d, d);
+    rough root = {0, 0};
+    if (kind == C2D_PARAMETER_EDGE) {
+        c2d_exact_vec e = edge_of(&mark);
+        whole = cross_of(&w, &e);
+        divisor = cross_of(d, &e);
+        root = radius > 0 ? length_of(&e, radius) : root;
+    } else if (kind != C2D_PARAMETER_FOOT) {
+        root = half_chord(length_of(d, radius), cross_of(d, &w));
+        root.value *= kind == C2D_PARAMETER_DISC_IN ? -1 : 1;
+    }
+    if (fabs(divisor.value) > 2 * divisor.error) {
+        mark.estimate = (whole.value + root.value) / divisor.value;
+        mark.error = 2 * (whole.error + root.error + fabs(mark.estimate) * divisor.error) /
+                     fabs(divisor.value);
+    }
+    if (mark.error > 0x1p-26 * (1 + fabs(mark.estimate))) {
+        refine(ruler, &mark);
+    }
+    return mark;
+}
+
+/* The sign of |e| (d x w) - r (d.e). */
+static C2D_NOINLINE int exact_offset_side(const c2d_exact_vec *direction,
+                                          const c2d_exact_vec *to_site, const c2d_exact_vec *edge,
+                                          float radius) {
+    c2d_bigfloat_vec d;
+    c2d_bigfloat_vec v;
+    c2d_bigfloat aside;
+    c2d_bigfloat factor;
+    c2d_bigfloat product;
+    c2d_bigfloat whole;
+    c2d_exact_vec_value(direction, &d);
+    c2d_exact_vec_value(to_site, &v);
+    c2d_bigfloat_cross(&aside, &d, &v);
+    c2d_exact_vec_value(edge, &v);
+    c2d_bigfloat_dot(&product, &d, &v);
+    c2d_bigfloat_set(&factor, -radius);
+    c2d_bigfloat_mul(&whole, &factor, &product);
+    c2d_bigfloat_dot(&factor, &v, &v);
+    scale_by_square(&product, &aside, &factor);
+    return surd_sign(&whole, aside.sign, &product);
+}
+
+int c2d_parametric_line_offset_side(const c2d_parametric_line *ruler, c2d_exact_point site,
+                                    const c2d_exact_vec *edge, float radius) {
+    c2d_exact_vec w = c2d_exact_vec_between(ruler->origin, site);
+    rough aside = cross_of(&ruler->direction, &w);
+    rough along = dot_of(&ruler->direction, edge);
+    rough length = length_of(edge, 1);
+    double value = length.value * aside.value - radius * along.value;
+    double error = (length.value + length.error) * aside.error + length.error * fabs(aside.value) +
+                   radius * along.error;
+    return fabs(value) > 2 * error ? c2d_sign(value)
+                                   : exact_offset_side(&ruler->direction, &w, edge, radius);
+}

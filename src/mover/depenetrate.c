@@ -1,0 +1,216 @@
+/* Freeing a mover that starts inside something, or finding that it is crushed. */
+#include "collide/penetration/solver.h"
+#include "mover/mover.h"
+#include "mover/segment_cast.h"
+
+enum { ROUNDING_RINGS = 8 };
+
+/* Offers the push solver the solid pieces around the mover. */
+typedef struct overlap_source {
+    c2d_push_source source;
+    c2d_mover *mover;
+    double limit;
+} overlap_source;
+
+typedef struct pair_relay {
+    c2d_piece_search pieces;
+    c2d_pair_search *pairs;
+    c2d_part body;
+    c2d_zone relevant; /* the positions that a push within the limit can reach */
+    const c2d_body *shape;
+} pair_relay;
+
+static bool relay_piece(c2d_piece_search *search, c2d_barrier *barrier) {
+    pair_relay *relay = (pair_relay *)search;
+    c2d_barrier_init(barrier, relay->shape);
+    if (c2d_is_one_way(&barrier->piece) || !c2d_zone_enters(&relay->relevant, &barrier->zone)) {
+        return true;
+    }
+    return relay->pairs->visit(relay->pairs, &relay->body, &barrier->piece.part);
+}
+
+/* Pieces beyond the limit are left out, which bounds the work: a push that far is refused anyway.
+ */
+static void search_pieces(c2d_push_source *source, c2d_pair_search *search) {
+    const overlap_source *overlap = (const overlap_source *)source;
+    c2d_mover *m = overlap->mover;
+    c2d_dvec at = c2d_widen(m->at);
+    double range = overlap->limit + 4 * c2d_grain(m);
+    pair_relay relay = {{search->scope, m->at, false, relay_piece},
+                        search,
+                        c2d_body_at(&m->around.body, m->at),
+                        c2d_zone_around(at, at, range),
+                        &m->around.body};
+    c2d_scope *scope = &relay.pieces.scope;
+    if (c2d_norm1(c2d_widen(scope->motion)) * scope->limit + scope->margin > 4 * range) {
+        *scope = (c2d_scope){.limit = 1, .margin = 2 * range};
+    }
+    c2d_visit_pieces(&m->around, &relay.pieces);
+}
+
+/* Finds a clear float position near the ideal one, trying the nearest first. */
+static bool round_clear(c2d_mover *m, c2d_dvec shift, c2d_vec2 *out) {
+    static const signed char around[8][2] = {{1, 0},  {0, 1},  {1, 1},  {1, -1},
+                                             {0, -1}, {-1, 1}, {-1, 0}, {-1, -1}};
+    c2d_dvec at = c2d_widen(m->at);
+    double noise = c2d_noise(&m->around.body, at, shift);
+    c2d_dvec ideal = c2d_add(at, shift);
+    ideal = (c2d_dvec){shift.x == 0 ? at.x : c2d_denoise(ideal.x, noise),
+                       shift.y == 0 ? at.y : c2d_denoise(ideal.y, noise)};
+    *out = c2d_narrow(ideal);
+    if (c2d_is_clear(&m->around, *out)) {
+        return true;
+    }
+    c2d_dvec nearest = c2d_widen(*out);
+    c2d_dvec step = {c2d_max(0x1.1p-24 * fabs(nearest.x), noise) * (shift.x < 0 ? -1 : 1),
+                     c2d_max(0x1.1p-24 * fabs(nearest.y), noise) * (shift.y < 0 ? -1 : 1)};
+    int major = fabs(shift.y) > fabs(shift.x);
+    for (int ring = 0; ring < ROUNDING_RINGS; ring++) {
+        for (int i = 0; i < 8; i++) {
+            *out = c2d_narrow((c2d_dvec){nearest.x + step.x * around[i][major],
+                                         nearest.y + step.y * around[i][1 - major]});
+            if (c2d_is_clear(&m->around, *out)) {
+                return true;
+            }
+        }
+        double least = c2d_grain(m) / 4;
+        step = (c2d_dvec){c2d_sign(step.x) * 2 * c2d_max(fabs(step.x), least),
+                          c2d_sign(step.y) * 2 * c2d_max(fabs(step.y), least)};
+    }
+    return false;
+}
+
+/* A check that a push leads out of what the mover is in, and through nothing else. */
+typedef struct escape {
+    c2d_mover *mover;
+    c2d_leg leg;
+    c2d_vec2 middle; /* of the body, in its own frame */
+    c2d_part centre; /* that point, at the start */
+    c2d_vec2 motion;
+    const c2d_piece *entered;
+    double entry; /* when the centre enters that piece */
+} escape;
+
+/* Stops at a piece, of the same collider or around the start, that holds the centre until
+ * that enters the next: a seam, and no wall. */
+static bool visit_before_centre(void *context, const c2d_barrier *barrier, double *limit) {
+    const escape *e = context;
+    const c2d_piece *piece = &barrier->piece;
+    c2d_impact in;
+    *limit = 1;
+    if (c2d_is_one_way(piece) ||
+        (piece->collider != e->entered->collider &&
+         !c2d_barrier_holds(barrier, e->leg.body, e->leg.from)) ||
+        !c2d_parts_sweep(&e->centre, e->motion, &piece->part, false, &in) ||
+        !(in.started || in.fraction < e->entry - 1e-6)) {
+        return true;
+    }
+    c2d_part end = e->centre;
+    end.frame.pose.x = e->leg.to.x;
+    end.frame.pose.y = e->leg.to.y;
+    c2d_impact out;
+    c2d_vec2 back = {-e->motion.x, -e->motion.y};
+    return !c2d_parts_sweep(&end, back, &piece->part, false, &out) ||
+           1 - out.fraction < e->entry - 1e-4;
+}
+
+/* Stops at a piece that the mover starts in, and that the entered one is attached to. */
+static bool visit_attached(void *context, const c2d_barrier *barrier, double *limit) {
+    const escape *e = context;
+    *limit = 0;
+    return c2d_is_one_way(&barrier->piece) ||
+           !c2d_barrier_holds(barrier, e->leg.body, e->leg.from) ||
+           c2d_parts_relate(&barrier->piece.part, &e->entered->part) == C2D_APART;
+}
+
+/* Stops at a wall: a piece that the mover's centre enters from open space, or a separate one that
+ * any of the mover enters. */
+static bool visit_on_escape(void *context, const c2d_barrier *barrier, double *limit) {
+    escape *e = context;
+    c2d_vicinity *around = &e->mover->around;
+    *limit = 1;
+    if (c2d_is_one_way(&barrier->piece)) {
+        return true;
+    }
+    e->entered = &barrier->piece;
+    c2d_impact impact;
+    if (c2d_parts_sweep(&e->centre, e->motion, &barrier->piece.part, false, &impact)) {
+        e->entry = impact.fraction;
+        return impact.started ||
+               !c2d_visit_barriers(around, e->leg.from, e->leg.to, visit_before_centre, e);
+    }
+    c2d_entry entry;
+    return !c2d_leg_enters(&e->leg, barrier, &entry) ||
+           !c2d_visit_barriers(around, e->leg.from, e->leg.from, visit_attached, e);
+}
+
+static bool escapes_to(c2d_mover *m, c2d_vec2 to) {
+    const c2d_body *body = &m->around.body;
+    c2d_dvec motion = c2d_sub(c2d_widen(to), c2d_widen(m->at));
+    c2d_dvec sum = {0, 0};
+    for (uint32_t i = 0; i < body->part.count; i++) {
+        sum = c2d_add(sum, c2d_widen(body->part.points[i]));
+    }
+    escape e = {.mover = m,
+                .leg = {body, m->at, to, motion, c2d_noise(body, c2d_widen(m->at), motion)},
+                .middle = c2d_narrow(c2d_scale(sum, 1.0 / body->part.count)),
+                .centre = c2d_body_at(body, m->at),
+                .motion = c2d_narrow(motion)};
+    e.centre.points = &e.middle;
+    e.centre.count = 1;
+    e.centre.radius = 0;
+    return c2d_visit_barriers(&m->around, m->at, to, visit_on_escape, &e);
+}
+
+typedef struct culprit_search {
+    const c2d_mover *mover;
+    c2d_dvec direction; /* of the push, or zero */
+    double score;
+    c2d_surface surface;
+} culprit_search;
+
+/* Keeps the piece that best explains the push, or else the deepest. */
+static bool visit_culprit(void *context, const c2d_barrier *barrier, double *limit) {
+    culprit_search *search = context;
+    const c2d_body *body = &search->mover->around.body;
+    const c2d_piece *piece = &barrier->piece;
+    *limit = 0;
+    if (c2d_is_one_way(piece) || !c2d_barrier_holds(barrier, body, search->mover->at)) {
+        return true;
+    }
+    c2d_part placed = c2d_body_at(body, search->mover->at);
+    c2d_axis axis = c2d_parts_axis(&placed, &piece->part);
+    bool pushed = !c2d_is_zero(search->direction);
+    double score = pushed ? -c2d_dot(axis.normal, search->direction) : -axis.separation;
+    if (score > search->score) {
+        search->score = score;
+        search->surface = (c2d_surface){pushed ? search->direction : c2d_neg(axis.normal), *piece};
+    }
+    return true;
+}
+
+static void report_overlap(c2d_mover *m, c2d_dvec direction, uint32_t state) {
+    culprit_search search = {.mover = m, .direction = direction, .score = -INFINITY};
+    c2d_visit_barriers(&m->around, m->at, m->at, visit_culprit, &search);
+    if (search.score > -INFINITY) {
+        c2d_report_contact(m, &search.surface, state);
+    }
+    m->recent[0].collider = 0;
+    m->result->state |= state;
+}
+
+bool c2d_recover(c2d_mover *m, double limit) {
+    overlap_source source = {{.search = search_pieces}, m, limit};
+    c2d_push push;
+    c2d_vec2 to;
+    if (limit == 0 || !c2d_find_push(&source.source, &push) ||
+        c2d_length(push.shift) > limit * (1 + 0x1p-22) || !round_clear(m, push.shift, &to) ||
+        !escapes_to(m, to)) {
+        report_overlap(m, (c2d_dvec){0, 0}, C2D_STARTED_OVERLAPPING | C2D_CRUSHED);
+        return false;
+    }
+    report_overlap(m, c2d_neg(c2d_widen(push.contact.normal)), C2D_STARTED_OVERLAPPING);
+    m->result->push_out = c2d_narrow(c2d_sub(c2d_widen(to), c2d_widen(m->at)));
+    c2d_mover_place(m, to);
+    return true;
+}

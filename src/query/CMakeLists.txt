@@ -1,5 +1,0 @@
-c2d_kernel_sources(kernels.c)
-c2d_sources(collide.c dispatch.c distance.c overlap.c plain.c sweep.c)
-c2d_sources(escape.c frontier.c obstacle.c push.c seam.c wedge.c)
-c2d_sources(exposure.c junction.c lane.c star.c)
-c2d_sources(chord.c contacts.c contains.c crossings.c entries.c outline.c)

@@ -1,0 +1,153 @@
+/* What a tile map's ids mean. */
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/options.h"
+#include "shape/tile_storage.h"
+#include "spatial/box.h"
+
+#include <string.h>
+
+const c2d_tile c2d_default_tile = {.options = {.size = sizeof(c2d_tile_options), .category = 1}};
+
+bool c2d_tile_options_init(c2d_tile_options *options, size_t size) {
+    return c2d_options_init(__func__, options, size, &c2d_default_tile.options, sizeof *options);
+}
+
+static bool read_options(const char *function, const c2d_tile_options *options,
+                         c2d_tile_options *out) {
+    *out = c2d_default_tile.options;
+    if (!c2d_options_read(function, "options", options, out, sizeof *out)) {
+        return false;
+    }
+    uint32_t unknown = out->flags & ~(uint32_t)(C2D_TILE_SENSOR | C2D_TILE_MOVABLE);
+    if (unknown) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, function, "options.flags has the unknown bits 0x%X",
+                        (unsigned)unknown);
+    }
+    return c2d_check_coordinate(function, "options.one_way.x", out->one_way.x) &&
+           c2d_check_coordinate(function, "options.one_way.y", out->one_way.y);
+}
+
+static bool fail_empty_id(const char *function) {
+    return c2d_fail(C2D_ERROR_ARGUMENT, function, "id is 0, which is always the empty cell");
+}
+
+static bool check_id(const char *function, uint32_t id) {
+    if (id > C2D_TILE_ID_MASK) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, function,
+                        "id is 0x%08X, which has flips or other bits outside C2D_TILE_ID_MASK",
+                        (unsigned)id);
+    }
+    return id != 0 || fail_empty_id(function);
+}
+
+/* Makes room for one more definition. */
+static bool reserve(const char *function, c2d_tilemap *map) {
+    if (2 * (map->tile_count + 1) <= map->tile_slots) {
+        return true;
+    }
+    uint32_t slots = map->tile_slots ? 2 * map->tile_slots : 8;
+    c2d_tile *tiles = c2d_allocate_zeroed(function, slots, sizeof *tiles);
+    if (!tiles) {
+        return false;
+    }
+    for (uint32_t i = 0; i < map->tile_slots; i++) {
+        if (map->tiles[i].id) {
+            tiles[c2d_tile_slot(tiles, slots, map->tiles[i].id)] = map->tiles[i];
+        }
+    }
+    c2d_free(map->tiles);
+    map->tiles = tiles;
+    map->tile_slots = slots;
+    return true;
+}
+
+/* Under the diagonal flip either of the tile's axes may lie along either of the map's. */
+static c2d_dvec overhang_of(const c2d_tilemap *map, const c2d_tile *tile) {
+    if (!tile->shape) {
+        return (c2d_dvec){0, 0};
+    }
+    double before = c2d_max(0, -c2d_minf(tile->extent.min.x, tile->extent.min.y));
+    double end = c2d_maxf(tile->extent.max.x, tile->extent.max.y);
+    return (c2d_dvec){c2d_max(before, end - map->tile_size.x),
+                      c2d_max(before, end - map->tile_size.y)};
+}
+
+static void cover_overhang(c2d_tilemap *map, const c2d_tile *tile) {
+    c2d_dvec own = overhang_of(map, tile);
+    map->overhang = (c2d_dvec){c2d_max(map->overhang.x, own.x), c2d_max(map->overhang.y, own.y)};
+}
+
+static volatile int32_t growth;
+
+int32_t c2d_tilemap_growth(void) { return c2d_atomic_load(&growth); }
+
+bool c2d_tilemap_same_definitions(const c2d_shape *a, const c2d_shape *b) {
+    const c2d_tilemap *first = c2d_tilemap_of(a);
+    const c2d_tilemap *second = c2d_tilemap_of(b);
+    bool same = first->tile_slots == second->tile_slots;
+    for (uint32_t i = 0; same && i < first->tile_slots; i++) {
+        const c2d_tile *p = &first->tiles[i];
+        const c2d_tile *q = &second->tiles[i];
+        same = p->id == q->id && p->shape == q->shape &&
+               memcmp(&p->options, &q->options, sizeof p->options) == 0;
+    }
+    return same;
+}
+
+/* The overhang is kept a function of the present definitions alone, so that searches do not depend
+ * on the map's history. */
+static void replace(c2d_tilemap *map, c2d_tile *slot, const c2d_tile *tile) {
+    c2d_tile old = *slot;
+    *slot = *tile;
+    c2d_dvec was = overhang_of(map, &old);
+    c2d_dvec is = overhang_of(map, tile);
+    if (is.x > map->overhang.x || is.y > map->overhang.y) {
+        c2d_atomic_add(&growth, 1);
+    }
+    cover_overhang(map, tile);
+    if (is.x < was.x || is.y < was.y) {
+        map->overhang = (c2d_dvec){0, 0};
+        for (uint32_t i = 0; i < map->tile_slots; i++) {
+            cover_overhang(map, &map->tiles[i]);
+        }
+    }
+    map->tile_count += old.id == 0;
+    map->revision++;
+    c2d_shape_release(old.shape);
+}
+
+bool c2d_tilemap_define(c2d_shape *map, uint32_t id, const c2d_shape *shape,
+                        const c2d_tile_options *options) {
+    c2d_tile tile = {.id = id};
+    if (!c2d_check_tilemap(__func__, map) || !check_id(__func__, id) ||
+        (shape && !c2d_check_bounded(__func__, "shape", shape)) ||
+        !read_options(__func__, options, &tile.options)) {
+        return false;
+    }
+    c2d_tilemap *grid = (c2d_tilemap *)map;
+    if (c2d_tilemap_tile(grid, id) == &c2d_default_tile && !reserve(__func__, grid)) {
+        return false;
+    }
+    tile.shape = c2d_shape_retain(shape);
+    tile.extent = shape ? c2d_shape_extent(shape) : c2d_box_empty();
+    replace(grid, &grid->tiles[c2d_tile_slot(grid->tiles, grid->tile_slots, id)], &tile);
+    return true;
+}
+
+bool c2d_tilemap_definition(const c2d_shape *map, uint32_t id, const c2d_shape **shape,
+                            c2d_tile_options *options) {
+    if (!c2d_check_tilemap(__func__, map) ||
+        !c2d_options_check_size(__func__, "options", options)) {
+        return false;
+    }
+    if (!(id & C2D_TILE_ID_MASK)) {
+        return fail_empty_id(__func__);
+    }
+    const c2d_tile *tile = c2d_tilemap_tile(c2d_tilemap_of(map), id);
+    if (shape) {
+        *shape = tile->shape;
+    }
+    c2d_options_write(options, &tile->options, sizeof tile->options);
+    return true;
+}

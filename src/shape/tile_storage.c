@@ -1,0 +1,344 @@
+/* Tile maps: making them, and reading and changing their cells. */
+#include "shape/tile_storage.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "spatial/box.h"
+
+#include <string.h>
+
+/* The bit between the id and the flips. */
+enum { UNUSED_BIT = C2D_TILE_ID_MASK + 1 };
+
+static bool check_axis(const char *function, const char *count_name, int32_t count,
+                       const char *size_name, float size) {
+    if (count <= 0) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, function, "%s is %d, and must be positive", count_name,
+                        count);
+    }
+    if (count > C2D_MAX_TILEMAP_SIDE) {
+        return c2d_fail(C2D_ERROR_LIMIT, function, "%s is %d, past the limit of %d", count_name,
+                        count, C2D_MAX_TILEMAP_SIDE);
+    }
+    if (!c2d_check_coordinate(function, size_name, size)) {
+        return false;
+    }
+    if (size <= 0) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, function, "%s is %.9g, and must be positive", size_name,
+                        (double)size);
+    }
+    double length = count * (double)size;
+    return length <= C2D_MAX_COORDINATE ||
+           c2d_fail(C2D_ERROR_LIMIT, function, "%s * %s is %.9g, past the limit of 1e9", count_name,
+                    size_name, length);
+}
+
+static bool check_sizes(const char *function, int32_t cols, int32_t rows, float tile_w,
+                        float tile_h) {
+    if (!check_axis(function, "cols", cols, "tile_w", tile_w) ||
+        !check_axis(function, "rows", rows, "tile_h", tile_h)) {
+        return false;
+    }
+    double cells = (double)cols * rows;
+    return cells <= C2D_MAX_TILEMAP_CELLS ||
+           c2d_fail(C2D_ERROR_LIMIT, function, "cols * rows is %.0f, past the limit of %d cells",
+                    cells, C2D_MAX_TILEMAP_CELLS);
+}
+
+static size_t cell_count(const c2d_tilemap *map) { return (size_t)map->cols * (size_t)map->rows; }
+
+/* Lays out the cells and the pyramid in one zeroed block. */
+static bool allocate_state(const char *function, c2d_tilemap *map) {
+    size_t starts[C2D_TILEMAP_LEVELS];
+    size_t words = 0;
+    uint32_t cols = (uint32_t)map->cols;
+    uint32_t rows = (uint32_t)map->rows;
+    uint32_t levels = 0;
+    do {
+        cols = (cols + 3) / 4;
+        rows = (rows + 3) / 4;
+        map->levels[levels].stride = cols;
+        starts[levels++] = words;
+        words += (size_t)cols * rows;
+    } while (cols > 1 || rows > 1);
+
+    size_t length = cell_count(map) + (words + 1) / 2;
+    map->cells = c2d_allocate_zeroed(function, length, sizeof *map->cells);
+    if (!map->cells) {
+        return false;
+    }
+    map->state_size = length * sizeof *map->cells;
+    map->level_count = levels;
+    for (uint32_t i = 0; i < levels; i++) {
+        map->levels[i].words = (uint16_t *)(map->cells + cell_count(map)) + starts[i];
+    }
+    return true;
+}
+
+c2d_shape *c2d_tilemap_make(const char *function, int32_t cols, int32_t rows, float tile_w,
+                            float tile_h) {
+    if (!check_sizes(function, cols, rows, tile_w, tile_h)) {
+        return NULL;
+    }
+    c2d_shape *shape = c2d_handle_new(function, C2D_KIND_TILEMAP, sizeof(c2d_tilemap), 0, NULL);
+    if (!shape) {
+        return NULL;
+    }
+    c2d_tilemap *map = (c2d_tilemap *)shape;
+    map->cols = cols;
+    map->rows = rows;
+    map->tile_size = (c2d_dvec){tile_w, tile_h};
+    map->inverse_size = (c2d_dvec){1.0 / tile_w, 1.0 / tile_h};
+    map->full_cell[1] = (c2d_vec2){tile_w, 0};
+    map->full_cell[2] = (c2d_vec2){tile_w, tile_h};
+    map->full_cell[3] = (c2d_vec2){0, tile_h};
+    map->cell_magnitude = c2d_float_beyond(c2d_norm1(map->tile_size));
+    if (!allocate_state(function, map)) {
+        c2d_shape_release(shape);
+        return NULL;
+    }
+    return shape;
+}
+
+c2d_shape *c2d_tilemap_new(int32_t cols, int32_t rows, float tile_w, float tile_h) {
+    return c2d_tilemap_make(__func__, cols, rows, tile_w, tile_h);
+}
+
+void c2d_tilemap_dispose(c2d_tilemap *map) {
+    for (uint32_t i = 0; i < map->tile_slots; i++) {
+        c2d_shape_release(map->tiles[i].shape);
+    }
+    c2d_free(map->tiles);
+    c2d_free(map->cells);
+}
+
+bool c2d_check_tilemap(const char *function, const c2d_shape *map) {
+    return c2d_check_pointer(function, "map", map) &&
+           (map->kind == C2D_KIND_TILEMAP ||
+            c2d_fail(C2D_ERROR_ARGUMENT, function, "map is not a tile map"));
+}
+
+bool c2d_tilemap_size(const c2d_shape *map, int32_t *cols, int32_t *rows, float *tile_w,
+                      float *tile_h) {
+    if (!c2d_check_tilemap(__func__, map)) {
+        return false;
+    }
+    const c2d_tilemap *grid = c2d_tilemap_of(map);
+    if (cols) {
+        *cols = grid->cols;
+    }
+    if (rows) {
+        *rows = grid->rows;
+    }
+    if (tile_w) {
+        *tile_w = (float)grid->tile_size.x;
+    }
+    if (tile_h) {
+        *tile_h = (float)grid->tile_size.y;
+    }
+    return true;
+}
+
+static bool holds(const c2d_tilemap *map, int32_t col, int32_t row) {
+    return col >= 0 && col < map->cols && row >= 0 && row < map->rows;
+}
+
+static uint32_t *cell_of(const c2d_tilemap *map, int32_t col, int32_t row) {
+    return &map->cells[(size_t)row * (size_t)map->cols + (size_t)col];
+}
+
+static bool check_cell(const char *function, const c2d_shape *shape, int32_t col, int32_t row) {
+    if (!c2d_check_tilemap(function, shape)) {
+        return false;
+    }
+    const c2d_tilemap *map = c2d_tilemap_of(shape);
+    return holds(map, col, row) ||
+           c2d_fail(C2D_ERROR_ARGUMENT, function, "cell (%d, %d) is outside the %d by %d map", col,
+                    row, map->cols, map->rows);
+}
+
+static bool check_block(const char *function, const c2d_shape *shape, int32_t col, int32_t row,
+                        int32_t cols, int32_t rows, const uint32_t *tiles) {
+    if (!c2d_check_tilemap(function, shape)) {
+        return false;
+    }
+    const c2d_tilemap *map = c2d_tilemap_of(shape);
+    if (cols < 0 || rows < 0) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, function, "%s is negative", cols < 0 ? "cols" : "rows");
+    }
+    if (col < 0 || row < 0 || cols > map->cols - col || rows > map->rows - row) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, function,
+                        "the %d by %d block at (%d, %d) reaches outside the %d by %d map", cols,
+                        rows, col, row, map->cols, map->rows);
+    }
+    return c2d_check_list(function, "tiles", tiles, (size_t)cols * (size_t)rows);
+}
+
+static bool check_tile(const char *function, uint32_t tile, int32_t col, int32_t row) {
+    return !(tile & UNUSED_BIT) ||
+           c2d_fail(C2D_ERROR_ARGUMENT, function,
+                    "the tile for cell (%d, %d) is 0x%08X, whose bit 28 is neither id nor flip",
+                    col, row, (unsigned)tile);
+}
+
+/* Flips a unit's bit, and that of each unit above it which thereby fills or empties. */
+static void toggle_occupancy(c2d_tilemap *map, uint32_t level, uint32_t col, uint32_t row) {
+    for (uint32_t i = level; i < map->level_count; i++, col /= 4, row /= 4) {
+        uint16_t *word = &map->levels[i].words[(size_t)(row / 4) * map->levels[i].stride + col / 4];
+        uint32_t bit = 1U << (row % 4 * 4 + col % 4);
+        *word = (uint16_t)(*word ^ bit);
+        if (*word & ~bit) {
+            return;
+        }
+    }
+}
+
+static void store(c2d_tilemap *map, int32_t col, int32_t row, uint32_t tile) {
+    uint32_t *cell = cell_of(map, col, row);
+    uint32_t stored = tile & C2D_TILE_ID_MASK ? tile : 0;
+    if ((*cell == 0) != (stored == 0)) {
+        toggle_occupancy(map, 0, (uint32_t)col, (uint32_t)row);
+    }
+    map->revision += *cell != stored;
+    *cell = stored;
+}
+
+/* As store(), for the four cells of one row of an occupancy word, with no branch on each. */
+static void store_four(c2d_tilemap *map, uint32_t col, uint32_t row, const uint32_t *tiles) {
+    uint32_t stored[4];
+    uint32_t filled = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t is_filled = (tiles[i] & C2D_TILE_ID_MASK) != 0;
+        stored[i] = tiles[i] & (0 - is_filled);
+        filled |= is_filled << i;
+    }
+    uint32_t *cells = cell_of(map, (int32_t)col, (int32_t)row);
+    memcpy(cells, stored, sizeof stored);
+    uint16_t *word = &map->levels[0].words[(size_t)(row / 4) * map->levels[0].stride + col / 4];
+    bool was_empty = *word == 0;
+    *word = (uint16_t)((*word & ~(15U << row % 4 * 4)) | filled << row % 4 * 4);
+    if (was_empty != (*word == 0)) {
+        toggle_occupancy(map, 1, col / 4, row / 4);
+    }
+}
+
+static void store_row(c2d_tilemap *map, int32_t col, int32_t row, int32_t count,
+                      const uint32_t *tiles) {
+    int32_t i = 0;
+    for (; i < count && (col + i) % 4 != 0; i++) {
+        store(map, col + i, row, tiles[i]);
+    }
+    for (; i + 4 <= count; i += 4) {
+        if (memcmp(cell_of(map, col + i, row), tiles + i, 4 * sizeof *tiles) != 0) {
+            store_four(map, (uint32_t)(col + i), (uint32_t)row, tiles + i);
+            map->revision++;
+        }
+    }
+    for (; i < count; i++) {
+        store(map, col + i, row, tiles[i]);
+    }
+}
+
+bool c2d_tilemap_set(c2d_shape *map, int32_t col, int32_t row, uint32_t tile) {
+    if (!check_cell(__func__, map, col, row) || !check_tile(__func__, tile, col, row)) {
+        return false;
+    }
+    store((c2d_tilemap *)map, col, row, tile);
+    return true;
+}
+
+uint32_t c2d_tilemap_get(const c2d_shape *map, int32_t col, int32_t row) {
+    return check_cell(__func__, map, col, row) ? *cell_of(c2d_tilemap_of(map), col, row) : 0;
+}
+
+bool c2d_tilemap_write(c2d_shape *map, int32_t col, int32_t row, int32_t cols, int32_t rows,
+                       const uint32_t *tiles) {
+    if (!check_block(__func__, map, col, row, cols, rows, tiles)) {
+        return false;
+    }
+    uint32_t all_bits = 0;
+    for (size_t i = 0; i < (size_t)cols * (size_t)rows; i++) {
+        all_bits |= tiles[i];
+    }
+    for (int32_t j = 0; j < rows && (all_bits & UNUSED_BIT); j++) {
+        for (int32_t i = 0; i < cols; i++) {
+            if (!check_tile(__func__, tiles[j * cols + i], col + i, row + j)) {
+                return false;
+            }
+        }
+    }
+    for (int32_t j = 0; j < rows && cols > 0; j++) {
+        store_row((c2d_tilemap *)map, col, row + j, cols, tiles + j * cols);
+    }
+    return true;
+}
+
+bool c2d_tilemap_read(const c2d_shape *map, int32_t col, int32_t row, int32_t cols, int32_t rows,
+                      uint32_t *tiles) {
+    if (!check_block(__func__, map, col, row, cols, rows, tiles)) {
+        return false;
+    }
+    for (int32_t j = 0; j < rows && cols > 0; j++) {
+        memcpy(tiles + (size_t)j * (size_t)cols, cell_of(c2d_tilemap_of(map), col, row + j),
+               (size_t)cols * sizeof *tiles);
+    }
+    return true;
+}
+
+bool c2d_tilemap_push(c2d_shape *map, int32_t col, int32_t row, int32_t step_col,
+                      int32_t step_row) {
+    if (!check_cell(__func__, map, col, row)) {
+        return false;
+    }
+    if (c2d_norm1((c2d_dvec){step_col, step_row}) != 1) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, __func__,
+                        "the step (%d, %d) is not one cell along an axis", step_col, step_row);
+    }
+    c2d_tilemap *grid = (c2d_tilemap *)map;
+    uint32_t tile = *cell_of(grid, col, row);
+    int32_t next_col = col + step_col;
+    int32_t next_row = row + step_row;
+    if (tile == 0 || !(c2d_tilemap_tile(grid, tile)->options.flags & C2D_TILE_MOVABLE) ||
+        !holds(grid, next_col, next_row) || *cell_of(grid, next_col, next_row) != 0) {
+        return false;
+    }
+    store(grid, next_col, next_row, tile);
+    store(grid, col, row, 0);
+    return true;
+}
+
+void c2d_tilemap_copy_cells(c2d_shape *to, const c2d_shape *from) {
+    c2d_tilemap *map = (c2d_tilemap *)to;
+    memmove(map->cells, c2d_tilemap_of(from)->cells, map->state_size);
+    map->revision++;
+}
+
+static bool copy_definitions(const char *function, c2d_tilemap *to, const c2d_tilemap *from) {
+    if (from->tile_slots == 0) {
+        return true;
+    }
+    to->tiles = c2d_allocate(function, from->tile_slots, sizeof *to->tiles);
+    if (!to->tiles) {
+        return false;
+    }
+    for (uint32_t i = 0; i < from->tile_slots; i++) {
+        to->tiles[i] = from->tiles[i];
+        c2d_shape_retain(to->tiles[i].shape);
+    }
+    to->tile_slots = from->tile_slots;
+    to->tile_count = from->tile_count;
+    to->overhang = from->overhang;
+    return true;
+}
+
+c2d_shape *c2d_tilemap_clone(const char *function, const c2d_shape *map) {
+    const c2d_tilemap *from = c2d_tilemap_of(map);
+    c2d_shape *clone = c2d_tilemap_make(function, from->cols, from->rows, (float)from->tile_size.x,
+                                        (float)from->tile_size.y);
+    if (!clone || !copy_definitions(function, (c2d_tilemap *)clone, from)) {
+        c2d_shape_release(clone);
+        return NULL;
+    }
+    c2d_tilemap_copy_cells(clone, map);
+    return clone;
+}

@@ -1,0 +1,275 @@
+/* A tree's storage, and the edits between builds. */
+#include "spatial/dynamic_bvh.h"
+
+#include "base/memory.h"
+#include "spatial/dynamic_bvh_node.h"
+
+#include <string.h>
+
+enum { ALIGNMENT = 64, FULL = (1 << C2D_DYNAMIC_BVH_LANES) - 1 };
+
+void c2d_dynamic_bvh_init(c2d_dynamic_bvh *tree) {
+    *tree = (c2d_dynamic_bvh){.free_node = C2D_DYNAMIC_BVH_NONE,
+                              .roots = {C2D_DYNAMIC_BVH_NONE, C2D_DYNAMIC_BVH_NONE},
+                              .giant_size = C2D_DYNAMIC_BVH_EXTENT};
+}
+
+void c2d_dynamic_bvh_free(c2d_dynamic_bvh *tree) { c2d_free(tree->block); }
+
+static bool resize_nodes(const char *function, c2d_dynamic_bvh *tree, uint32_t capacity) {
+    size_t old_offset = tree->block ? (size_t)((char *)tree->nodes - (char *)tree->block) : 0;
+    char *block = c2d_resize(function, tree->block, (size_t)capacity + 1, sizeof *tree->nodes);
+    if (!block) {
+        return false;
+    }
+    size_t offset = (ALIGNMENT - (uintptr_t)block % ALIGNMENT) % ALIGNMENT;
+    if (offset != old_offset) {
+        memmove(block + offset, block + old_offset, tree->node_count * sizeof *tree->nodes);
+    }
+    tree->block = block;
+    tree->nodes = (void *)(block + offset);
+    tree->node_capacity = capacity;
+    return true;
+}
+
+/* A build takes at most a node for every 6 items, and one more for each level of each root. The
+ * rest are there to be split into. */
+bool c2d_dynamic_bvh_reserve(const char *function, c2d_dynamic_bvh *tree, uint32_t item_count) {
+    uint32_t needed = item_count * 5 / 24 + C2D_DYNAMIC_BVH_ROOTS * C2D_DYNAMIC_BVH_MAX_HEIGHT;
+    return needed <= tree->node_capacity || resize_nodes(function, tree, needed + needed / 32 + 4);
+}
+
+bool c2d_dynamic_bvh_reserve_copy(const char *function, c2d_dynamic_bvh *tree,
+                                  const c2d_dynamic_bvh *from) {
+    return from->node_capacity <= tree->node_capacity ||
+           resize_nodes(function, tree, from->node_capacity);
+}
+
+void c2d_dynamic_bvh_copy(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh *from) {
+    c2d_dynamic_bvh copy = *from;
+    copy.block = tree->block;
+    copy.nodes = tree->nodes;
+    copy.node_capacity = tree->node_capacity;
+    if (from->node_count > 0) {
+        memcpy(copy.nodes, from->nodes, from->node_count * sizeof *from->nodes);
+    }
+    *tree = copy;
+}
+
+static uint32_t take_node(c2d_dynamic_bvh *tree, uint32_t height) {
+    uint32_t index = tree->free_node;
+    if (index == C2D_DYNAMIC_BVH_NONE) {
+        index = tree->node_count++;
+    } else {
+        tree->free_node = tree->nodes[index].parent;
+        tree->free_count--;
+    }
+    c2d_node_clear(&tree->nodes[index], height);
+    return index;
+}
+
+/* Brings the boxes above a node up to date, as far as they change. */
+static void refit(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_node *node) {
+    while (node->parent != C2D_DYNAMIC_BVH_NONE) {
+        c2d_dynamic_bvh_node *parent = &tree->nodes[node->parent / C2D_DYNAMIC_BVH_LANES];
+        uint32_t lane = node->parent % C2D_DYNAMIC_BVH_LANES;
+        c2d_box bounds = c2d_node_bounds(node);
+        c2d_box before = c2d_lane_box(parent, lane);
+        if (memcmp(&bounds, &before, sizeof bounds) == 0) {
+            return;
+        }
+        c2d_set_lane_box(parent, lane, bounds);
+        node = parent;
+    }
+}
+
+/* The node must have a free lane. */
+static void adopt(c2d_dynamic_bvh *tree, uint32_t index, const c2d_dynamic_bvh_child *child) {
+    c2d_dynamic_bvh_node *node = &tree->nodes[index];
+    uint32_t lane = c2d_lowest_bit(~(uint32_t)node->used);
+    node->traits = node->used ? c2d_traits_union(node->traits, child->traits) : child->traits;
+    node->used = (uint16_t)(node->used | 1U << lane);
+    node->children[lane] = child->index;
+    c2d_set_lane_box(node, lane, child->box);
+    *child->place = index * C2D_DYNAMIC_BVH_LANES + lane;
+}
+
+/* What it costs to put a box under each lane: how much longer the lane's girth gets, plus a share
+ * of that girth, so that of several that hold the box already the smallest wins. An unused lane's
+ * is vast. */
+C2D_INLINE c2d_f8 costs_of(const c2d_dynamic_bvh_node *node, c2d_box box) {
+    c2d_f8 min_x = c2d_f8_load(node->min_x);
+    c2d_f8 min_y = c2d_f8_load(node->min_y);
+    c2d_f8 max_x = c2d_f8_load(node->max_x);
+    c2d_f8 max_y = c2d_f8_load(node->max_y);
+    c2d_f8 girth = c2d_f8_add(c2d_f8_sub(max_x, min_x), c2d_f8_sub(max_y, min_y));
+    c2d_f8 width = c2d_f8_sub(c2d_f8_max(max_x, c2d_f8_splat(box.max.x)),
+                              c2d_f8_min(min_x, c2d_f8_splat(box.min.x)));
+    c2d_f8 height = c2d_f8_sub(c2d_f8_max(max_y, c2d_f8_splat(box.max.y)),
+                               c2d_f8_min(min_y, c2d_f8_splat(box.min.y)));
+    return c2d_f8_sub(c2d_f8_add(width, height), c2d_f8_mul(c2d_f8_splat(0.875F), girth));
+}
+
+/* Of a node's leaves, the cheapest with a free lane if it costs no more than `detour` times the
+ * size of the cheapest of all; otherwise that one, which will have to be split. */
+static uint32_t choose_leaf(const c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_node *node,
+                            c2d_f8 costs, uint32_t cheapest, float detour) {
+    float limit = c2d_f8_least(costs) + detour * c2d_box_longer_side(c2d_lane_box(node, cheapest));
+    float cost[C2D_DYNAMIC_BVH_LANES];
+    c2d_f8_store(cost, costs);
+    uint32_t chosen = cheapest;
+    for (uint32_t near = c2d_f8_below(costs, limit) & node->used; near; near &= near - 1) {
+        uint32_t lane = c2d_lowest_bit(near);
+        bool better = (cost[lane] < limit) & (tree->nodes[node->children[lane]].used != FULL);
+        chosen = better ? lane : chosen;
+        limit = better ? cost[lane] : limit;
+    }
+    return chosen;
+}
+
+/* Goes down to the leaf for an item, making each node on the way cover it. */
+static uint32_t descend(c2d_dynamic_bvh *tree, uint32_t index, const c2d_dynamic_bvh_child *item,
+                        float detour) {
+    for (c2d_dynamic_bvh_node *node = &tree->nodes[index]; node->height > 0;
+         node = &tree->nodes[index]) {
+        c2d_f8 costs = costs_of(node, item->box);
+        uint32_t lane = c2d_f8_find(costs, c2d_f8_least(costs));
+        if (node->height == 1 && tree->nodes[node->children[lane]].used == FULL) {
+            lane = choose_leaf(tree, node, costs, lane, detour);
+        }
+        c2d_set_lane_box(node, lane, c2d_box_union(c2d_lane_box(node, lane), item->box));
+        node->traits = c2d_traits_union(node->traits, item->traits);
+        index = node->children[lane];
+    }
+    return index;
+}
+
+/* Deals a full node's children and one more between it and a new node, which it returns, by their
+ * order along the axis on which they spread most. */
+static uint32_t split(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items, uint32_t index,
+                      const c2d_dynamic_bvh_child *extra) {
+    enum { COUNT = C2D_DYNAMIC_BVH_LANES + 1 };
+    c2d_dynamic_bvh_node *node = &tree->nodes[index];
+    c2d_dynamic_bvh_child children[COUNT];
+    c2d_box spread = c2d_void_box();
+    for (uint32_t i = 0; i < COUNT; i++) {
+        children[i] = i < C2D_DYNAMIC_BVH_LANES
+                          ? c2d_child_of(tree, items, node->height, node->children[i])
+                          : *extra;
+        c2d_vec2 centre = c2d_box_centre(children[i].box);
+        spread = c2d_box_union(spread, (c2d_box){centre, centre});
+    }
+    bool along_x = spread.max.x - spread.min.x > spread.max.y - spread.min.y;
+    float positions[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        c2d_vec2 centre = c2d_box_centre(children[i].box);
+        positions[i] = along_x ? centre.x : centre.y;
+    }
+
+    uint32_t sibling = take_node(tree, node->height);
+    uint32_t parent = node->parent;
+    c2d_node_clear(node, node->height);
+    node->parent = parent;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        uint32_t rank = 0;
+        for (uint32_t j = 0; j < COUNT; j++) {
+            rank += j < i ? positions[j] <= positions[i] : positions[j] < positions[i];
+        }
+        adopt(tree, rank < COUNT / 2 ? index : sibling, &children[i]);
+    }
+    return sibling;
+}
+
+/* Puts a child in a node, splitting that and those above it as far as they are full. */
+static void attach(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items, uint32_t *root,
+                   uint32_t index, c2d_dynamic_bvh_child child) {
+    while (tree->nodes[index].used == FULL) {
+        const c2d_dynamic_bvh_node *node = &tree->nodes[index];
+        uint32_t height = node->height + 1U;
+        uint32_t sibling = split(tree, items, index, &child);
+        c2d_dynamic_bvh_child shrunk = c2d_child_of(tree, items, height, index);
+        if (node->parent == C2D_DYNAMIC_BVH_NONE) {
+            *root = take_node(tree, height);
+            adopt(tree, *root, &shrunk);
+        }
+        index = node->parent / C2D_DYNAMIC_BVH_LANES;
+        c2d_set_lane_box(&tree->nodes[index], node->parent % C2D_DYNAMIC_BVH_LANES, shrunk.box);
+        child = c2d_child_of(tree, items, height, sibling);
+    }
+    adopt(tree, index, &child);
+}
+
+/* A build costs a small multiple of the items, so one for that many edits adds a constant to each.
+ */
+static bool is_worn(const c2d_dynamic_bvh *tree) { return tree->wear > 2 * tree->item_count + 16; }
+
+bool c2d_dynamic_bvh_insert(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
+                            uint32_t item) {
+    c2d_dynamic_bvh_child child = c2d_child_of(tree, items, 0, item);
+    uint32_t *root = &tree->roots[c2d_box_longer_side(child.box) > tree->giant_size];
+    uint32_t spare = tree->node_capacity - tree->node_count + tree->free_count;
+    if (*root == C2D_DYNAMIC_BVH_NONE && spare > 0) {
+        *root = take_node(tree, 0);
+        spare--;
+    }
+    uint32_t leaf = C2D_DYNAMIC_BVH_NONE;
+    if (*root != C2D_DYNAMIC_BVH_NONE && !is_worn(tree)) {
+        uint32_t height = tree->nodes[*root].height;
+        bool may_split = spare >= height + 2 && height + 1 < C2D_DYNAMIC_BVH_MAX_HEIGHT;
+        /* The scarcer the spare nodes, the further it is worth going to save one. */
+        bool plenty = may_split && spare > tree->item_count / 128;
+        leaf = descend(tree, *root, &child, plenty ? 0.25F : may_split ? 1 : 8);
+        leaf = may_split || tree->nodes[leaf].used != FULL ? leaf : C2D_DYNAMIC_BVH_NONE;
+    }
+    if (leaf == C2D_DYNAMIC_BVH_NONE) {
+        c2d_dynamic_bvh_build(tree, items, item);
+        return true;
+    }
+    attach(tree, items, root, leaf, child);
+    tree->item_count++;
+    tree->wear++;
+    return false;
+}
+
+void c2d_dynamic_bvh_remove(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
+                            uint32_t item) {
+    tree->item_count--;
+    tree->wear++;
+    for (uint32_t place = items->links[item].place; place != C2D_DYNAMIC_BVH_NONE;) {
+        uint32_t index = place / C2D_DYNAMIC_BVH_LANES;
+        c2d_dynamic_bvh_node *node = &tree->nodes[index];
+        c2d_set_lane_box(node, place % C2D_DYNAMIC_BVH_LANES, c2d_void_box());
+        node->used = (uint16_t)(node->used & ~(1U << place % C2D_DYNAMIC_BVH_LANES));
+        if (node->used) {
+            refit(tree, node);
+            return;
+        }
+        place = node->parent;
+        node->parent = tree->free_node;
+        tree->free_node = index;
+        tree->free_count++;
+        if (place == C2D_DYNAMIC_BVH_NONE) {
+            tree->roots[tree->roots[1] == index] = C2D_DYNAMIC_BVH_NONE;
+        }
+    }
+}
+
+/* An item keeps its lane while it is no giant and stays close to the others in its leaf. */
+bool c2d_dynamic_bvh_move(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
+                          uint32_t item) {
+    uint32_t place = items->links[item].place;
+    c2d_dynamic_bvh_node *leaf = &tree->nodes[place / C2D_DYNAMIC_BVH_LANES];
+    c2d_box box = items->boxes[item];
+    c2d_set_lane_box(leaf, place % C2D_DYNAMIC_BVH_LANES, c2d_void_box());
+    c2d_box others = c2d_node_bounds(leaf);
+    if (c2d_box_meets(box,
+                      c2d_box_grown(others, 0.25F * c2d_maxf(c2d_box_longer_side(others), 0))) &&
+        c2d_box_longer_side(box) <= tree->giant_size && !is_worn(tree)) {
+        c2d_set_lane_box(leaf, place % C2D_DYNAMIC_BVH_LANES, box);
+        refit(tree, leaf);
+        tree->wear++;
+        return false;
+    }
+    c2d_dynamic_bvh_remove(tree, items, item);
+    return c2d_dynamic_bvh_insert(tree, items, item);
+}

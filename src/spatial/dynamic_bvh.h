@@ -1,0 +1,94 @@
+/* A balanced tree of boxes, eight to a node, whose items come, move and go.
+ *
+ * It is built by packing the items along a Hilbert curve, which takes a few linear passes, and
+ * between builds it is edited as a B-tree is. Edits never allocate: when the spare nodes run out or
+ * the edits have worn it, it is built again in place. Items far larger than the rest hang from a
+ * root of their own, where they do not inflate their neighbours' nodes.
+ *
+ * The order in which a search meets items depends on the tree's history. */
+#ifndef C2D_SPATIAL_DYNAMIC_BVH_H
+#define C2D_SPATIAL_DYNAMIC_BVH_H
+
+#include "spatial/box.h"
+#include "spatial/workers.h"
+
+#define C2D_DYNAMIC_BVH_NONE UINT32_MAX
+/* No box reaches beyond this. An unused lane holds a box turned inside out at a hundred times it.
+ */
+#define C2D_DYNAMIC_BVH_EXTENT 1e10F
+
+enum { C2D_DYNAMIC_BVH_LANES = 8, C2D_DYNAMIC_BVH_MAX_HEIGHT = 14, C2D_DYNAMIC_BVH_ROOTS = 2 };
+
+/* Who may meet whom. A node's are the union of its items' bits, and the group that all share or 0,
+ * so whatever cannot meet a node cannot meet its items. */
+typedef struct c2d_traits {
+    uint64_t category, mask, group;
+} c2d_traits;
+
+C2D_INLINE bool c2d_traits_meet(const c2d_traits *a, const c2d_traits *b) {
+    return ((a->category & b->mask) != 0) & ((b->category & a->mask) != 0) &
+           ((a->group == 0) | (a->group != b->group));
+}
+
+/* Three cache lines. A *place* is a node's index times 8 plus a lane. */
+typedef struct c2d_dynamic_bvh_node {
+    float min_x[C2D_DYNAMIC_BVH_LANES], min_y[C2D_DYNAMIC_BVH_LANES];
+    float max_x[C2D_DYNAMIC_BVH_LANES], max_y[C2D_DYNAMIC_BVH_LANES];
+    uint32_t children[C2D_DYNAMIC_BVH_LANES]; /* items at height 0, and nodes above it */
+    c2d_traits traits;
+    uint32_t parent; /* a place, or none; in a free node, the next free one */
+    uint16_t height;
+    uint16_t used; /* a bit for each lane; 0 in a free node */
+} c2d_dynamic_bvh_node;
+
+typedef struct c2d_dynamic_bvh {
+    void *block;
+    c2d_dynamic_bvh_node *nodes; /* within the block, aligned */
+    uint32_t node_capacity;
+    uint32_t node_count; /* those that have ever been used since the last build */
+    uint32_t free_node, free_count;
+    uint32_t roots[C2D_DYNAMIC_BVH_ROOTS]; /* of the ordinary items and of the giants, or none */
+    uint32_t item_count;
+    uint32_t wear; /* edits since the last build */
+    float giant_size;
+} c2d_dynamic_bvh;
+
+typedef struct c2d_dynamic_bvh_link {
+    uint32_t place;   /* kept by the tree */
+    uint32_t profile; /* the index of the item's traits */
+} c2d_dynamic_bvh_link;
+
+/* The owner's arrays, by item number. Several trees may share them. */
+typedef struct c2d_dynamic_bvh_items {
+    const c2d_box *boxes;
+    c2d_dynamic_bvh_link *links;
+    const c2d_traits *traits;
+    uint64_t *scratch; /* one for each item of the tree; a build overwrites it */
+    c2d_workers workers;
+} c2d_dynamic_bvh_items;
+
+void c2d_dynamic_bvh_init(c2d_dynamic_bvh *tree);
+void c2d_dynamic_bvh_free(c2d_dynamic_bvh *tree);
+
+/* Makes room for that many items in all, or for a copy of a tree, or reports against `function`. */
+bool c2d_dynamic_bvh_reserve(const char *function, c2d_dynamic_bvh *tree, uint32_t item_count);
+bool c2d_dynamic_bvh_reserve_copy(const char *function, c2d_dynamic_bvh *tree,
+                                  const c2d_dynamic_bvh *from);
+void c2d_dynamic_bvh_copy(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh *from);
+
+/* Room must have been reserved. Each of these two may build the tree again, from all the items'
+ * present boxes, and returns whether it did. */
+bool c2d_dynamic_bvh_insert(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
+                            uint32_t item);
+/* The item's box has changed. */
+bool c2d_dynamic_bvh_move(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items, uint32_t item);
+
+void c2d_dynamic_bvh_remove(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
+                            uint32_t item);
+
+/* Builds it again from the items' present boxes. With a newcomer, which is one more item or none,
+ * it leaves a lane of each node free for more of them. */
+void c2d_dynamic_bvh_build(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
+                           uint32_t newcomer);
+
+#endif

@@ -1,0 +1,67 @@
+/* Reading and writing the lanes of a tree's nodes. */
+#ifndef C2D_SPATIAL_DYNAMIC_BVH_NODE_H
+#define C2D_SPATIAL_DYNAMIC_BVH_NODE_H
+
+#include "base/simd.h"
+#include "spatial/dynamic_bvh.h"
+
+#define C2D_LANE_VOID (100 * C2D_DYNAMIC_BVH_EXTENT)
+
+C2D_INLINE c2d_box c2d_void_box(void) {
+    return (c2d_box){{C2D_LANE_VOID, C2D_LANE_VOID}, {-C2D_LANE_VOID, -C2D_LANE_VOID}};
+}
+
+C2D_INLINE c2d_box c2d_lane_box(const c2d_dynamic_bvh_node *node, uint32_t lane) {
+    return (c2d_box){{node->min_x[lane], node->min_y[lane]},
+                     {node->max_x[lane], node->max_y[lane]}};
+}
+
+C2D_INLINE void c2d_set_lane_box(c2d_dynamic_bvh_node *node, uint32_t lane, c2d_box box) {
+    node->min_x[lane] = box.min.x;
+    node->min_y[lane] = box.min.y;
+    node->max_x[lane] = box.max.x;
+    node->max_y[lane] = box.max.y;
+}
+
+C2D_INLINE c2d_box c2d_node_bounds(const c2d_dynamic_bvh_node *node) {
+    return (c2d_box){
+        {c2d_f8_least(c2d_f8_load(node->min_x)), c2d_f8_least(c2d_f8_load(node->min_y))},
+        {c2d_f8_greatest(c2d_f8_load(node->max_x)), c2d_f8_greatest(c2d_f8_load(node->max_y))}};
+}
+
+C2D_INLINE c2d_traits c2d_traits_union(c2d_traits a, c2d_traits b) {
+    return (c2d_traits){a.category | b.category, a.mask | b.mask, a.group == b.group ? a.group : 0};
+}
+
+C2D_INLINE void c2d_node_clear(c2d_dynamic_bvh_node *node, uint32_t height) {
+    for (uint32_t lane = 0; lane < C2D_DYNAMIC_BVH_LANES; lane++) {
+        c2d_set_lane_box(node, lane, c2d_void_box());
+        node->children[lane] = 0;
+    }
+    node->parent = C2D_DYNAMIC_BVH_NONE;
+    node->height = (uint16_t)height;
+    node->used = 0;
+}
+
+/* What a lane holds: an item or a node. */
+typedef struct c2d_dynamic_bvh_child {
+    c2d_box box;
+    c2d_traits traits;
+    uint32_t index;
+    uint32_t *place; /* where it keeps its own place */
+} c2d_dynamic_bvh_child;
+
+/* The item or node `index`, as a child for a node of this height. */
+C2D_INLINE c2d_dynamic_bvh_child c2d_child_of(c2d_dynamic_bvh *tree,
+                                              const c2d_dynamic_bvh_items *items, uint32_t height,
+                                              uint32_t index) {
+    if (height == 0) {
+        c2d_dynamic_bvh_link *link = &items->links[index];
+        return (c2d_dynamic_bvh_child){items->boxes[index], items->traits[link->profile], index,
+                                       &link->place};
+    }
+    c2d_dynamic_bvh_node *node = &tree->nodes[index];
+    return (c2d_dynamic_bvh_child){c2d_node_bounds(node), node->traits, index, &node->parent};
+}
+
+#endif

@@ -1,0 +1,339 @@
+/* The searches of a tree, a node at a time. Compiled once for each instruction set. */
+#include "spatial/dynamic_bvh_search.h"
+
+#include "base/simd.h"
+#include "spatial/dynamic_bvh_node.h"
+
+#include <string.h>
+
+typedef struct lanes {
+    c2d_f8 min_x, min_y, max_x, max_y;
+} lanes;
+
+C2D_INLINE lanes lanes_of_node(const c2d_dynamic_bvh_node *node) {
+    return (lanes){c2d_f8_load(node->min_x), c2d_f8_load(node->min_y), c2d_f8_load(node->max_x),
+                   c2d_f8_load(node->max_y)};
+}
+
+C2D_INLINE lanes lanes_of_box(c2d_box box) {
+    return (lanes){c2d_f8_splat(box.min.x), c2d_f8_splat(box.min.y), c2d_f8_splat(box.max.x),
+                   c2d_f8_splat(box.max.y)};
+}
+
+C2D_INLINE uint32_t lanes_meeting(lanes a, lanes b) {
+    c2d_f8 x = c2d_f8_and(c2d_f8_at_most(a.min_x, b.max_x), c2d_f8_at_most(b.min_x, a.max_x));
+    c2d_f8 y = c2d_f8_and(c2d_f8_at_most(a.min_y, b.max_y), c2d_f8_at_most(b.min_y, a.max_y));
+    return c2d_f8_bits(c2d_f8_and(x, y));
+}
+
+C2D_INLINE bool probe_admits_all(const c2d_probe *probe) {
+    return probe->any_category && probe->any_mask && probe->traits.group == 0;
+}
+
+/* A region is searched a level at a time, so that the cache misses of a level overlap. */
+
+enum { BATCH = 64 };
+
+static bool search_level(const c2d_dynamic_bvh_node *nodes, c2d_probe *probe, const uint32_t *level,
+                         uint32_t count, uint32_t height) {
+    lanes box = lanes_of_box(probe->box);
+    bool admits_all = probe_admits_all(probe);
+    uint32_t found[BATCH + C2D_DYNAMIC_BVH_LANES];
+    for (uint32_t i = 0; i < count;) {
+        uint32_t found_count = 0;
+        do {
+            const c2d_dynamic_bvh_node *node = &nodes[level[i]];
+            uint32_t chosen = lanes_meeting(lanes_of_node(node), box);
+            if (!admits_all) {
+                chosen &= 0U - (uint32_t)c2d_probe_admits(probe, &node->traits);
+            }
+            found_count += c2d_copy_chosen(found + found_count, node->children, chosen);
+        } while (++i < count && found_count < BATCH);
+        if (found_count > 0 && !(height ? search_level(nodes, probe, found, found_count, height - 1)
+                                        : probe->visit(probe, found, found_count))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The other searches go depth first, and always to the child with the least key: the fraction of
+ * the path at which the box meets it, or the square of its distance. */
+
+/* Above every key and every limit. */
+#define NEVER 1e37F
+/* Below every key that matters, and no denormal. */
+#define AT_ONCE 1e-36F
+
+/* A path's box is grown by more than its own rounding, and its motion is at least 1e-25 along each
+ * axis, which is less than that growth. So a side that the path only grazes still yields a span of
+ * the whole path, and no product overflows. Fractions are then right to within 3 roundings of
+ * themselves. */
+typedef struct slabs {
+    c2d_f8 near_x, near_y, far_x, far_y; /* the box's sides that lead, and that trail */
+    c2d_f8 per_x, per_y;
+    size_t entry_x, entry_y; /* the offsets in a node of the sides that are met first */
+} slabs;
+
+C2D_INLINE float inverse_of(float motion) { return 1 / (fabsf(motion) < 1e-25F ? 1e-25F : motion); }
+
+C2D_INLINE slabs slabs_of(const c2d_probe *probe) {
+    c2d_box box = probe->box;
+    float x = 0x1p-22F * c2d_maxf(box.max.x, -box.min.x) + 1e-20F;
+    float y = 0x1p-22F * c2d_maxf(box.max.y, -box.min.y) + 1e-20F;
+    float sides_x[2] = {box.min.x - x, box.max.x + x};
+    float sides_y[2] = {box.min.y - y, box.max.y + y};
+    c2d_vec2 per = {inverse_of(probe->motion.x), inverse_of(probe->motion.y)};
+    size_t back_x = per.x < 0;
+    size_t back_y = per.y < 0;
+    return (slabs){
+        c2d_f8_splat(sides_x[1 - back_x]),
+        c2d_f8_splat(sides_y[1 - back_y]),
+        c2d_f8_splat(sides_x[back_x]),
+        c2d_f8_splat(sides_y[back_y]),
+        c2d_f8_splat(per.x),
+        c2d_f8_splat(per.y),
+        offsetof(c2d_dynamic_bvh_node, min_x) + back_x * offsetof(c2d_dynamic_bvh_node, max_x),
+        offsetof(c2d_dynamic_bvh_node, min_y) + back_y * offsetof(c2d_dynamic_bvh_node, max_x)};
+}
+
+C2D_INLINE c2d_f8 crossing(const c2d_dynamic_bvh_node *node, size_t offset, c2d_f8 side,
+                           c2d_f8 per) {
+    const float *sides = (const float *)(const void *)((const char *)node + offset);
+    return c2d_f8_mul(c2d_f8_sub(c2d_f8_load(sides), side), per);
+}
+
+C2D_INLINE c2d_f8 path_keys(const c2d_dynamic_bvh_node *node, const slabs *s) {
+    size_t opposite = offsetof(c2d_dynamic_bvh_node, max_x);
+    c2d_f8 enter = c2d_f8_max(crossing(node, s->entry_x, s->near_x, s->per_x),
+                              crossing(node, s->entry_y, s->near_y, s->per_y));
+    c2d_f8 leave = c2d_f8_min(crossing(node, s->entry_x ^ opposite, s->far_x, s->per_x),
+                              crossing(node, s->entry_y ^ opposite, s->far_y, s->per_y));
+    enter = c2d_f8_max(enter, c2d_f8_splat(AT_ONCE));
+    c2d_f8 missed = c2d_f8_less(c2d_f8_mul(leave, c2d_f8_splat(1 + 0x1p-18F)), enter);
+    return c2d_f8_max(enter, c2d_f8_and(missed, c2d_f8_splat(NEVER)));
+}
+
+C2D_INLINE c2d_f8 distance_keys(const c2d_dynamic_bvh_node *node, const lanes *box) {
+    lanes own = lanes_of_node(node);
+    c2d_f8 zero = c2d_f8_splat(0);
+    c2d_f8 x = c2d_f8_max(c2d_f8_sub(own.min_x, box->max_x), c2d_f8_sub(box->min_x, own.max_x));
+    c2d_f8 y = c2d_f8_max(c2d_f8_sub(own.min_y, box->max_y), c2d_f8_sub(box->min_y, own.max_y));
+    x = c2d_f8_max(x, zero);
+    y = c2d_f8_max(y, zero);
+    return c2d_f8_max(c2d_f8_dot(x, y, x, y), c2d_f8_splat(AT_ONCE));
+}
+
+/* The greatest key worth following, with room for the keys' rounding and for their lane numbers.
+ * No distance between boxes reaches 4 times the extent, and that to an unused lane is far more. */
+C2D_INLINE float greatest_key(const c2d_probe *probe, c2d_probe_kind kind) {
+    float limit = c2d_minf(probe->limit, 4 * C2D_DYNAMIC_BVH_EXTENT);
+    return (kind == C2D_PROBE_PATH ? limit : limit * limit) * (1 + 0x1p-18F) + 2 * AT_ONCE;
+}
+
+/* Each key carries its lane in its last three bits, so the least names its own lane. */
+C2D_INLINE c2d_f8 with_lane_numbers(c2d_f8 keys) {
+    static const uint32_t bits[2][C2D_DYNAMIC_BVH_LANES] = {{7, 7, 7, 7, 7, 7, 7, 7},
+                                                            {0, 1, 2, 3, 4, 5, 6, 7}};
+    float masks[2][C2D_DYNAMIC_BVH_LANES];
+    memcpy(masks, bits, sizeof masks);
+    return c2d_f8_or(c2d_f8_and_not(keys, c2d_f8_load(masks[0])), c2d_f8_load(masks[1]));
+}
+
+/* Fetches the first of the children that wait their turn, or if there is none that in `lane`. */
+C2D_INLINE void prefetch_child(const c2d_dynamic_bvh_node *nodes,
+                               const c2d_dynamic_bvh_node *parent, uint32_t waiting,
+                               uint32_t lane) {
+    uint32_t next =
+        c2d_lowest_bit(waiting | 1U << (C2D_DYNAMIC_BVH_LANES + lane)) % C2D_DYNAMIC_BVH_LANES;
+    const c2d_dynamic_bvh_node *child = &nodes[parent->children[next]];
+    C2D_PREFETCH(child->min_x);
+    C2D_PREFETCH(child->max_x);
+    C2D_PREFETCH(child->children);
+}
+
+C2D_INLINE bool search_in_order(const c2d_dynamic_bvh_node *nodes, uint32_t root, c2d_probe *probe,
+                                c2d_probe_kind kind) {
+    const slabs path = kind == C2D_PROBE_PATH ? slabs_of(probe) : (slabs){.entry_x = 0};
+    const lanes box = lanes_of_box(probe->box);
+    const bool admits_all = probe_admits_all(probe);
+    /* By height: the node being searched, and the keys of the children not yet followed. */
+    const c2d_dynamic_bvh_node *open[C2D_DYNAMIC_BVH_MAX_HEIGHT];
+    float waiting[C2D_DYNAMIC_BVH_MAX_HEIGHT][C2D_DYNAMIC_BVH_LANES];
+    const c2d_dynamic_bvh_node *node = &nodes[root];
+    const uint32_t top = node->height;
+    float greatest = greatest_key(probe, kind);
+    for (uint32_t height = top;; height--) {
+        C2D_PREFETCH(node->children);
+        c2d_f8 keys = with_lane_numbers(kind == C2D_PROBE_PATH ? path_keys(node, &path)
+                                                               : distance_keys(node, &box));
+        if (!admits_all && !c2d_probe_admits(probe, &node->traits)) {
+            keys = c2d_f8_splat(NEVER);
+        }
+        open[height] = node;
+        for (;;) {
+            while (!c2d_f8_below(keys, greatest)) {
+                if (height++ == top) {
+                    return true;
+                }
+                keys = c2d_f8_load(waiting[height]);
+            }
+            float least = c2d_f8_least(keys);
+            uint32_t bits;
+            memcpy(&bits, &least, sizeof bits);
+            const uint32_t *child = &open[height]->children[bits % C2D_DYNAMIC_BVH_LANES];
+            c2d_f8 taken = c2d_f8_equal(keys, c2d_f8_splat(least));
+            keys = c2d_f8_max(keys, c2d_f8_and(taken, c2d_f8_splat(NEVER)));
+            if (height > 0) {
+                prefetch_child(nodes, open[height], c2d_f8_below(keys, greatest),
+                               bits % C2D_DYNAMIC_BVH_LANES);
+                c2d_f8_store(waiting[height], keys);
+                node = &nodes[*child];
+                break;
+            }
+            if (!probe->visit(probe, child, 1)) {
+                return false;
+            }
+            greatest = greatest_key(probe, kind);
+        }
+    }
+}
+
+static bool search_root(const c2d_dynamic_bvh_node *nodes, uint32_t root, c2d_probe *probe) {
+    switch (probe->kind) {
+    case C2D_PROBE_PATH:
+        return search_in_order(nodes, root, probe, C2D_PROBE_PATH);
+    case C2D_PROBE_NEAREST:
+        return search_in_order(nodes, root, probe, C2D_PROBE_NEAREST);
+    default:
+        return search_level(nodes, probe, &root, 1, nodes[root].height);
+    }
+}
+
+static bool probe_tree(const c2d_dynamic_bvh *tree, c2d_probe *probe) {
+    for (uint32_t i = 0; i < C2D_DYNAMIC_BVH_ROOTS; i++) {
+        if (tree->roots[i] != C2D_DYNAMIC_BVH_NONE &&
+            !search_root(tree->nodes, tree->roots[i], probe)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A join goes down both trees together, and tests two nodes' 64 pairs of lanes with no branch. */
+
+enum {
+    JOIN_BUFFER = 512,
+    SHARE_HEIGHT = 2 /* all the pairs below a node of A this high go to one task */
+};
+
+typedef struct joining {
+    c2d_join *join;
+    const c2d_dynamic_bvh_node *nodes_a, *nodes_b;
+    uint32_t count;
+    uint64_t pairs[JOIN_BUFFER];
+} joining;
+
+/* Bit 8 i + j is set if lane i of A meets lane j of B. */
+C2D_INLINE uint64_t lane_pairs(const c2d_dynamic_bvh_node *a, const c2d_dynamic_bvh_node *b) {
+    lanes of_b = lanes_of_node(b);
+    uint64_t pairs = 0;
+    for (uint32_t i = 0; i < C2D_DYNAMIC_BVH_LANES; i++) {
+        pairs |= (uint64_t)lanes_meeting(lanes_of_box(c2d_lane_box(a, i)), of_b) << 8 * i;
+    }
+    return pairs;
+}
+
+/* The bits for which j > i, and those for which j = i. */
+#define ABOVE_DIAGONAL 0x0080C0E0F0F8FCFEU
+#define DIAGONAL 0x8040201008040201U
+
+static bool flush(joining *j) {
+    uint32_t count = j->count;
+    j->count = 0;
+    return count == 0 || j->join->visit(j->join, j->pairs, count);
+}
+
+C2D_INLINE bool join_leaves(joining *j, const c2d_dynamic_bvh_node *a,
+                            const c2d_dynamic_bvh_node *b) {
+    uint64_t pairs = lane_pairs(a, b) & (a == b ? ABOVE_DIAGONAL : UINT64_MAX);
+    uint32_t count = j->count;
+    for (; pairs; pairs &= pairs - 1) {
+        uint32_t bit = c2d_lowest_bit64(pairs);
+        j->pairs[count++] = (uint64_t)a->children[bit / 8] << 32 | b->children[bit % 8];
+    }
+    j->count = count;
+    return count <= JOIN_BUFFER - 64 || flush(j);
+}
+
+static bool join_nodes(joining *j, const c2d_dynamic_bvh_node *a, const c2d_dynamic_bvh_node *b,
+                       bool owned);
+
+/* Only the taller node is opened. */
+static bool join_uneven(joining *j, const c2d_dynamic_bvh_node *a, const c2d_dynamic_bvh_node *b,
+                        bool owned) {
+    bool open_a = a->height > b->height;
+    const c2d_dynamic_bvh_node *taller = open_a ? a : b;
+    lanes other = lanes_of_box(c2d_node_bounds(open_a ? b : a));
+    for (uint32_t met = lanes_meeting(lanes_of_node(taller), other); met; met &= met - 1) {
+        uint32_t child = taller->children[c2d_lowest_bit(met)];
+        if (!join_nodes(j, open_a ? &j->nodes_a[child] : a, open_a ? b : &j->nodes_b[child],
+                        owned)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool join_nodes(joining *j, const c2d_dynamic_bvh_node *a, const c2d_dynamic_bvh_node *b,
+                       bool owned) {
+    if (!owned && a->height <= SHARE_HEIGHT) {
+        if ((size_t)(a - j->nodes_a) % j->join->task_count != j->join->task) {
+            return true;
+        }
+        owned = true;
+    }
+    if (!c2d_traits_meet(&a->traits, &b->traits)) {
+        return true;
+    }
+    if (a->height != b->height) {
+        return join_uneven(j, a, b, owned);
+    }
+    if (a->height == 0) {
+        return join_leaves(j, a, b);
+    }
+    uint64_t pairs = lane_pairs(a, b) & (a == b ? ABOVE_DIAGONAL | DIAGONAL : UINT64_MAX);
+    for (; pairs; pairs &= pairs - 1) {
+        uint32_t bit = c2d_lowest_bit64(pairs);
+        const c2d_dynamic_bvh_node *child_a = &j->nodes_a[a->children[bit / 8]];
+        const c2d_dynamic_bvh_node *child_b = &j->nodes_b[b->children[bit % 8]];
+        bool going = a->height > 1 ? join_nodes(j, child_a, child_b, owned)
+                                   : !c2d_traits_meet(&child_a->traits, &child_b->traits) ||
+                                         join_leaves(j, child_a, child_b);
+        if (!going) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool join_trees(c2d_join *join) {
+    joining j;
+    j.join = join;
+    j.nodes_a = join->a->nodes;
+    j.nodes_b = join->b->nodes;
+    j.count = 0;
+    for (uint32_t i = 0; i < C2D_DYNAMIC_BVH_ROOTS; i++) {
+        for (uint32_t k = join->a == join->b ? i : 0; k < C2D_DYNAMIC_BVH_ROOTS; k++) {
+            uint32_t a = join->a->roots[i];
+            uint32_t b = join->b->roots[k];
+            if (a != C2D_DYNAMIC_BVH_NONE && b != C2D_DYNAMIC_BVH_NONE &&
+                !join_nodes(&j, &j.nodes_a[a], &j.nodes_b[b], false)) {
+                return false;
+            }
+        }
+    }
+    return flush(&j);
+}
+
+const c2d_dynamic_bvh_searches C2D_KERNEL(c2d_dynamic_bvh_searches) = {probe_tree, join_trees};

@@ -1,8 +1,0 @@
-#include "spatial/tree_search.h"
-
-#define ADDRESS_OF_SEARCHES(set) &c2d_tree_searches_##set,
-
-const c2d_tree_searches *c2d_choose_tree_searches(void) {
-    static const c2d_tree_searches *const by_level[] = {C2D_FOR_EACH_SIMD(ADDRESS_OF_SEARCHES)};
-    return by_level[c2d_simd_level()];
-}

@@ -1,0 +1,99 @@
+/* The boxes of colliders: tight ones, and the loose ones that the trees hold. */
+#ifndef C2D_WORLD_BROADPHASE_FAT_AABB_H
+#define C2D_WORLD_BROADPHASE_FAT_AABB_H
+
+#include "shape/shape.h"
+#include "world/state.h"
+
+/* Lengths in results are good to 1e-5 of a shape's size. A box is this much larger than its shape,
+ * so that it holds a reported hit as well as the true one, and pruning by boxes changes no result.
+ */
+#define C2D_BOX_SLACK 0x1p-14F
+
+#define C2D_FIRST_HORIZON 8.0F
+
+/* For a disc, the slack is that of its diameter. */
+#define C2D_DISC_GROWTH (1 + 2 * C2D_BOX_SLACK)
+/* Adding a half size to a coordinate rounds by at most 2^-24 of the two together. */
+#define C2D_POSITION_ROUNDING 0x1p-23F
+
+C2D_INLINE c2d_box c2d_box_about(float x, float y, float half_x, float half_y) {
+    half_x += fabsf(x) * C2D_POSITION_ROUNDING;
+    half_y += fabsf(y) * C2D_POSITION_ROUNDING;
+    return (c2d_box){{x - half_x, y - half_y}, {x + half_x, y + half_y}};
+}
+
+C2D_INLINE c2d_box c2d_disc_box(float x, float y, float radius) {
+    return c2d_box_about(x, y, radius * C2D_DISC_GROWTH, radius * C2D_DISC_GROWTH);
+}
+
+C2D_INLINE bool c2d_is_centred_disc(const c2d_shape *shape) {
+    const c2d_convex *convex = &shape->convex;
+    return convex->tag == C2D_TAG_CIRCLE && convex->centre.x == 0 && convex->centre.y == 0;
+}
+
+/* The radius for a body: exactly that of a centred disc, and otherwise with some to spare. */
+float c2d_body_radius(const c2d_shape *shape);
+
+/* c2d_posed_box() of a collider. */
+C2D_INLINE c2d_box c2d_tight_box(const c2d_world *world, uint32_t slot) {
+    const c2d_body *body = &world->bodies[slot];
+    if (body->tag & C2D_TAG_DISC) {
+        return c2d_disc_box(body->x, body->y, body->radius);
+    }
+    c2d_pose pose = c2d_pose_of(world, slot);
+    return c2d_posed_box(world->shapes[slot], &pose);
+}
+
+C2D_INLINE c2d_box c2d_box_clamped(c2d_box box) {
+    return c2d_box_intersection(box, (c2d_box){{-C2D_DYNAMIC_BVH_EXTENT, -C2D_DYNAMIC_BVH_EXTENT},
+                                               {C2D_DYNAMIC_BVH_EXTENT, C2D_DYNAMIC_BVH_EXTENT}});
+}
+
+/* A box that holds a shape all the way back to where it was `step` ago, given its box now. The
+ * margin covers the rounding of the step, of a pair's relative step, and of the sums here. */
+C2D_INLINE c2d_box c2d_path_box(c2d_box box, c2d_vec2 step) {
+    float x = 0x1p-21F * (fabsf(step.x) + c2d_maxf(box.max.x, -box.min.x));
+    float y = 0x1p-21F * (fabsf(step.y) + c2d_maxf(box.max.y, -box.min.y));
+    c2d_box before = {{box.min.x - step.x, box.min.y - step.y},
+                      {box.max.x - step.x, box.max.y - step.y}};
+    box = c2d_box_union(box, before);
+    return c2d_box_clamped(
+        (c2d_box){{box.min.x - x, box.min.y - y}, {box.max.x + x, box.max.y + y}});
+}
+
+/* What a collider's loose box must hold: its shape, along its path if it has one. */
+C2D_INLINE c2d_box c2d_needed_box(const c2d_world *world, uint32_t slot) {
+    c2d_box box = c2d_tight_box(world, slot);
+    if (c2d_has_path(world, slot)) {
+        const c2d_body *body = &world->bodies[slot];
+        c2d_vec2 start = world->starts[slot];
+        box = c2d_path_box(box, (c2d_vec2){body->x - start.x, body->y - start.y});
+    }
+    return box;
+}
+
+/* A collider's last change of pose. */
+typedef struct c2d_stride {
+    c2d_vec2 step;
+    float turn; /* about the angle */
+} c2d_stride;
+
+/* A loose box around `needed`, for a collider that goes on as it has been going. */
+c2d_box c2d_loose_box(const c2d_world *world, uint32_t slot, c2d_box needed, c2d_stride stride);
+
+/* Lets the forecast learn from a step that took a collider out of its box. */
+void c2d_note_escape(c2d_forecast *forecast, c2d_gait gait, c2d_box box, c2d_vec2 step);
+
+/* How many near pairs the boxes should make, given how many pairs overlap. */
+size_t c2d_near_budget(const c2d_world *world, size_t pair_count);
+
+/* Steers the horizon toward that, once an update has counted both. */
+void c2d_tune_horizon(c2d_world *world);
+
+/* A tile's definition can make its map reach further, without the world being told. Until the boxes
+ * of the maps have been checked, searches must not rely on them. */
+bool c2d_maps_may_have_grown(const c2d_world *world);
+void c2d_check_map_boxes(c2d_world *world);
+
+#endif

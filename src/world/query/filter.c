@@ -1,0 +1,189 @@
+#include "world/query/filter.h"
+
+#include "base/error.h"
+#include "base/heap.h"
+#include "base/options.h"
+#include "base/simd.h"
+
+static const c2d_filter default_filter = {
+    .size = sizeof(c2d_filter), .mask = UINT64_MAX, .tile_mask = UINT64_MAX};
+
+bool c2d_filter_init(c2d_filter *filter, size_t size) {
+    return c2d_options_init(__func__, filter, size, &default_filter, sizeof default_filter);
+}
+
+void c2d_scene_set_filter(c2d_scene *scene, const c2d_world *world, const c2d_filter *filter) {
+    scene->probe.traits = (c2d_traits){0, filter->mask, filter->group};
+    scene->probe.any_category = filter->mask == UINT64_MAX ? UINT64_MAX : 0;
+    scene->probe.any_mask = UINT64_MAX;
+    scene->world = world;
+    scene->ignore = filter->ignore;
+    scene->hidden_tags =
+        C2D_TAG_DISABLED | (filter->flags & C2D_FILTER_SENSORS ? 0U : C2D_TAG_SENSOR);
+    scene->by_traits = filter->mask != UINT64_MAX || filter->group != 0;
+    scene->tiles = (c2d_tile_filter){.sensors = filter->flags & C2D_FILTER_SENSOR_TILES,
+                                     .by_category = filter->tile_mask != UINT64_MAX,
+                                     .mask = filter->tile_mask};
+}
+
+bool c2d_scene_start(const char *function, const c2d_world *world, const c2d_filter *filter,
+                     c2d_scene *scene) {
+    c2d_filter known;
+    if (!world) {
+        return c2d_check_pointer(function, "world", world);
+    }
+    if (!filter) {
+        filter = &default_filter;
+    } else if (filter->size != sizeof known) {
+        known = default_filter;
+        if (!c2d_options_read(function, "filter", filter, &known, sizeof known)) {
+            return false;
+        }
+        filter = &known;
+    }
+    if (filter->flags & ~(uint32_t)(C2D_FILTER_SENSORS | C2D_FILTER_SENSOR_TILES)) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, function, "filter.flags has an unknown bit (0x%x)",
+                        (unsigned)filter->flags);
+    }
+    c2d_scene_set_filter(scene, world, filter);
+    return true;
+}
+
+static bool search_trees(c2d_scene *scene) {
+    const c2d_world *world = scene->world;
+    for (uint32_t i = C2D_TREES; i-- > 0;) {
+        if (world->trees[i].item_count > 0 &&
+            !world->searches->probe(&world->trees[i], &scene->probe)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool c2d_scene_search(c2d_scene *scene) {
+    const c2d_world *world = scene->world;
+    if (!c2d_maps_may_have_grown(world)) {
+        return search_trees(scene);
+    }
+    scene->hidden_tags |= C2D_TAG_MAP;
+    bool going = search_trees(scene);
+    scene->hidden_tags &= ~(uint32_t)C2D_TAG_MAP;
+    for (uint32_t i = 0; going && i < world->ledger.map_count; i++) {
+        going = scene->probe.visit(&scene->probe, &world->maps[i].slot, 1);
+    }
+    return going;
+}
+
+static bool id_is_less(const void *a, const void *b) {
+    return *(const c2d_id *)a < *(const c2d_id *)b;
+}
+
+void c2d_id_list_overflow(c2d_id_list *list, c2d_id id) {
+    c2d_id spare;
+    c2d_heap heap = {list->ids, list->capacity, sizeof id, id_is_less, &spare};
+    if (list->count == list->capacity) {
+        c2d_heap_make(heap);
+    }
+    c2d_heap_offer(heap, &id);
+}
+
+enum { SHORT_LIST = 64 };
+
+/* Counts how many slots precede each, which takes no branch. Set among the bits of a normal float,
+ * slots keep their order. */
+static void sort_by_rank(c2d_id *ids, size_t count) {
+    c2d_id unsorted[SHORT_LIST];
+    float keys[SHORT_LIST];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits = c2d_slot_of(ids[i]) | 0x40000000U;
+        memcpy(&keys[i], &bits, sizeof bits);
+        unsorted[i] = ids[i];
+    }
+    for (size_t first = 0; first < count; first += 4) {
+        /* Past the end, the last is placed again. */
+        size_t own[4];
+        for (size_t k = 0; k < 4; k++) {
+            own[k] = first + k < count ? first + k : count - 1;
+        }
+        c2d_f4 four = c2d_f4_set(keys[own[0]], keys[own[1]], keys[own[2]], keys[own[3]]);
+        c2d_f4 sums = c2d_f4_splat(0);
+        for (size_t i = 0; i < count; i++) {
+            sums = c2d_f4_add(
+                sums, c2d_f4_and(c2d_f4_less(c2d_f4_splat(keys[i]), four), c2d_f4_splat(1)));
+        }
+        float ranks[4];
+        c2d_f4_store(ranks, sums);
+        for (size_t k = 0; k < 4; k++) {
+            ids[(int32_t)ranks[k]] = unsorted[own[k]];
+        }
+    }
+}
+
+size_t c2d_id_list_sort(c2d_id_list *list) {
+    size_t count = list->count < list->capacity ? list->count : list->capacity;
+    if (count > SHORT_LIST) {
+        c2d_id spare;
+        c2d_heap_sort((c2d_heap){list->ids, count, sizeof spare, id_is_less, &spare});
+    } else if (count > 1) {
+        sort_by_rank(list->ids, count);
+    }
+    return count;
+}
+
+/* A visit in order takes the ids a page at a time, and searches again for each. */
+typedef struct page {
+    c2d_scene scene;
+    c2d_id after;
+    c2d_id_list list;
+} page;
+
+static bool fill_page(c2d_probe *probe, const uint32_t *slots, uint32_t count) {
+    page *p = (page *)probe;
+    for (uint32_t i = 0; i < count; i++) {
+        c2d_id id = c2d_scene_id(&p->scene, slots[i]);
+        if (id > p->after && c2d_scene_sees(&p->scene, slots[i]) &&
+            c2d_box_meets(c2d_tight_box(p->scene.world, slots[i]), probe->box)) {
+            c2d_id_list_offer(&p->list, id);
+        }
+    }
+    return true;
+}
+
+/* Where much of the world is in the region, reading every slot beats many more searches. */
+static bool visit_rest(const page *p, c2d_slot_visitor visit, void *context) {
+    const c2d_world *world = p->scene.world;
+    for (uint32_t slot = c2d_slot_of(p->after) + 1; slot < world->ledger.slot_count; slot++) {
+        if ((world->bodies[slot].tag & C2D_TAG_LIVE) && c2d_scene_sees(&p->scene, slot) &&
+            c2d_box_meets(c2d_tight_box(world, slot), p->scene.probe.box) &&
+            !visit(context, slot)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool c2d_scene_visit(const c2d_scene *scene, c2d_box region, c2d_slot_visitor visit,
+                     void *context) {
+    enum { PAGE = 256 };
+    c2d_id ids[PAGE];
+    page p = {.scene = *scene};
+    p.scene.probe.kind = C2D_PROBE_REGION;
+    p.scene.probe.box = c2d_box_clamped(region);
+    p.scene.probe.visit = fill_page;
+    for (;;) {
+        p.list = (c2d_id_list){ids, PAGE, 0};
+        c2d_scene_search(&p.scene);
+        for (size_t i = 0, count = c2d_id_list_sort(&p.list); i < count; i++) {
+            if (!visit(context, c2d_slot_of(ids[i]))) {
+                return false;
+            }
+        }
+        if (p.list.count <= PAGE) {
+            return true;
+        }
+        p.after = ids[PAGE - 1];
+        if (p.list.count / PAGE > scene->world->ledger.slot_count / p.list.count) {
+            return visit_rest(&p, visit, context);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+/* What all searches of a world share: the filter, the walk over the trees, and lists of ids. */
+#ifndef C2D_WORLD_QUERY_FILTER_H
+#define C2D_WORLD_QUERY_FILTER_H
+
+#include "collide/general/operands.h"
+#include "world/broadphase/fat_aabb.h"
+
+#include <collide2d/scene.h>
+
+/* Embed it first in a larger struct. The probe's visitor is given slots, and must pass over those
+ * that c2d_scene_sees() does not. */
+typedef struct c2d_scene {
+    c2d_probe probe;
+    const c2d_world *world;
+    c2d_id ignore;
+    uint32_t hidden_tags;
+    bool by_traits;
+    c2d_tile_filter tiles;
+} c2d_scene;
+
+/* Sets all but the probe's kind, place, limit and visitor. The first reports against `function`. */
+bool c2d_scene_start(const char *function, const c2d_world *world, const c2d_filter *filter,
+                     c2d_scene *scene);
+void c2d_scene_set_filter(c2d_scene *scene, const c2d_world *world, const c2d_filter *filter);
+
+/* Returns false if the visitor stopped it. */
+bool c2d_scene_search(c2d_scene *scene);
+
+C2D_INLINE c2d_id c2d_scene_id(const c2d_scene *scene, uint32_t slot) {
+    return c2d_id_of(slot, scene->world->bodies[slot].tag);
+}
+
+C2D_INLINE bool c2d_scene_sees(const c2d_scene *scene, uint32_t slot) {
+    return !(scene->world->bodies[slot].tag & scene->hidden_tags) &&
+           c2d_scene_id(scene, slot) != scene->ignore &&
+           (!scene->by_traits ||
+            c2d_probe_admits(&scene->probe, c2d_traits_of(scene->world, slot)));
+}
+
+/* Whether a query on this collider must take the tile filter, which the public pair queries, though
+ * quicker, know nothing of. A probe that is a tile map too is then filtered as well. */
+C2D_INLINE bool c2d_scene_needs_operands(const c2d_scene *scene, uint32_t slot) {
+    return (scene->world->bodies[slot].tag & C2D_TAG_MAP) &&
+           (scene->tiles.sensors || scene->tiles.by_category);
+}
+
+/* A shape as A and a collider as B. */
+C2D_INLINE c2d_operands c2d_scene_operands(const c2d_scene *scene, const c2d_shape *shape,
+                                           const c2d_pose *pose, uint32_t slot) {
+    return (c2d_operands){shape, scene->world->shapes[slot], *pose, c2d_pose_of(scene->world, slot),
+                          c2d_scene_needs_operands(scene, slot) ? scene->tiles
+                                                                : (c2d_tile_filter){0}};
+}
+
+/* Keeps the least `capacity` of the ids offered, and counts them all. */
+typedef struct c2d_id_list {
+    c2d_id *ids;
+    size_t capacity, count;
+} c2d_id_list;
+
+void c2d_id_list_overflow(c2d_id_list *list, c2d_id id);
+
+C2D_INLINE void c2d_id_list_offer(c2d_id_list *list, c2d_id id) {
+    if (list->count < list->capacity) {
+        list->ids[list->count] = id;
+    } else {
+        c2d_id_list_overflow(list, id);
+    }
+    list->count++;
+}
+
+/* Puts the ids kept in order, and returns how many those are. */
+size_t c2d_id_list_sort(c2d_id_list *list);
+
+/* Returns false to stop. */
+typedef bool (*c2d_slot_visitor)(void *context, uint32_t slot);
+
+/* Visits, by ascending id, the colliders that a scene sees and whose tight boxes meet a region. It
+ * sets the whole probe. Returns false if stopped. */
+bool c2d_scene_visit(const c2d_scene *scene, c2d_box region, c2d_slot_visitor visit, void *context);
+
+#endif

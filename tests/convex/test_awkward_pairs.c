@@ -1,5 +1,5 @@
 /* The filters and searches against the oracle, on the pairs that their arguments find hardest. */
-#include "query/checks.h"
+#include "collide/checks.h"
 
 #include "base/cpu.h"
 #include "convex/awkward.h"

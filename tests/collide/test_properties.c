@@ -1,5 +1,5 @@
 /* What must hold between the answers to related questions, on every pair of kinds. */
-#include "query/verdicts.h"
+#include "collide/verdicts.h"
 
 static void push_a(oracle_case *c, oracle_vec direction, double length) {
     oracle_place(c->a.body, c->a.pose);

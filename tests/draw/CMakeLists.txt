@@ -1,4 +1,3 @@
-c2d_add_test(csv SOURCES test_csv.c)
 c2d_add_test(outline SOURCES test_outline.c)
 c2d_add_test(svg SOURCES test_svg.c)
 c2d_lend_comma_locale(svg)

@@ -1,6 +1,6 @@
 /* c2d_collide() with a composite on either side. */
-#include "query/shorthand.h"
-#include "query/sketch.h"
+#include "collide/shorthand.h"
+#include "collide/sketch.h"
 
 #include "collide/general/operands.h"
 #include "support/allocator.h"

@@ -1,5 +1,5 @@
 /* The cases in pitfalls.txt, in both orders, and others that are often got wrong. */
-#include "query/verdicts.h"
+#include "collide/verdicts.h"
 
 #include <stdio.h>
 #include <stdlib.h>

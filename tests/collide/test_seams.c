@@ -1,5 +1,5 @@
 /* Composites act as one piece: no normal is a seam's, and no ray slips through a joint. */
-#include "query/verdicts.h"
+#include "collide/verdicts.h"
 
 /* Moves A to the hit, `aside` along the surface and `out` along the normal. */
 static void move_near_hit(oracle_case *c, const c2d_hit *hit, double aside, double out) {

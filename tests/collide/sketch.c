@@ -1,4 +1,4 @@
-#include "query/sketch.h"
+#include "collide/sketch.h"
 
 #include <stdio.h>
 #include <stdlib.h>

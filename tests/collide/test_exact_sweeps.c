@@ -1,5 +1,5 @@
 /* Rays and sweeps against the oracle. */
-#include "query/checks.h"
+#include "collide/checks.h"
 
 static void rays_find_the_first_touch(void **state) {
     (void)state;

@@ -2,10 +2,10 @@
  *
  * On a small lattice, places either coincide or are far apart, so doubles and the oracle's
  * distances are enough to tell. Nothing here knows of convex parts. */
-#ifndef C2D_TESTS_QUERY_SKETCH_H
-#define C2D_TESTS_QUERY_SKETCH_H
+#ifndef C2D_TESTS_COLLIDE_SKETCH_H
+#define C2D_TESTS_COLLIDE_SKETCH_H
 
-#include "query/verdicts.h"
+#include "collide/verdicts.h"
 
 #include <float.h>
 

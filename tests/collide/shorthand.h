@@ -1,6 +1,6 @@
 /* Shapes from short text, for tests whose answers can be seen on squared paper. */
-#ifndef C2D_TESTS_QUERY_SHORTHAND_H
-#define C2D_TESTS_QUERY_SHORTHAND_H
+#ifndef C2D_TESTS_COLLIDE_SHORTHAND_H
+#define C2D_TESTS_COLLIDE_SHORTHAND_H
 
 #include "support/test.h"
 

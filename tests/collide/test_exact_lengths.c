@@ -1,5 +1,5 @@
 /* Contacts of convex shapes, and distances, against the oracle. */
-#include "query/checks.h"
+#include "collide/checks.h"
 
 static void convex_contacts_are_the_shortest_push(void **state) {
     (void)state;

@@ -1,5 +1,5 @@
 /* Overlap and penetration against the oracle. */
-#include "query/checks.h"
+#include "collide/checks.h"
 
 #include "oracle/relations.h"
 

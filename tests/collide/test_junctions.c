@@ -1,5 +1,5 @@
 /* Penetration where parts meet, at sizes that random shapes do not reach. */
-#include "query/shorthand.h"
+#include "collide/shorthand.h"
 
 enum { MOST_BLADES = 64, STEPS = 60 };
 

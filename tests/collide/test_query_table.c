@@ -1,6 +1,6 @@
 /* Every query against every ordered pair of kinds: none is missing, none allocates, and each
  * refuses bad input by name. */
-#include "query/verdicts.h"
+#include "collide/verdicts.h"
 
 #include "support/allocator.h"
 

@@ -1,6 +1,6 @@
 /* What the checks against the oracle share. */
-#ifndef C2D_TESTS_QUERY_VERDICTS_H
-#define C2D_TESTS_QUERY_VERDICTS_H
+#ifndef C2D_TESTS_COLLIDE_VERDICTS_H
+#define C2D_TESTS_COLLIDE_VERDICTS_H
 
 #include "support/test.h"
 

@@ -1,6 +1,6 @@
 /* c2d_crossings(). */
-#include "query/shorthand.h"
-#include "query/sketch.h"
+#include "collide/shorthand.h"
+#include "collide/sketch.h"
 
 #include "support/refusal.h"
 

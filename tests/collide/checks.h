@@ -1,8 +1,8 @@
 /* One placed pair against the oracle. Each returns NULL, or says what is wrong. */
-#ifndef C2D_TESTS_QUERY_CHECKS_H
-#define C2D_TESTS_QUERY_CHECKS_H
+#ifndef C2D_TESTS_COLLIDE_CHECKS_H
+#define C2D_TESTS_COLLIDE_CHECKS_H
 
-#include "query/verdicts.h"
+#include "collide/verdicts.h"
 
 const char *compare_relation(const oracle_case *c, oracle_relation relation);
 const char *check_relation(oracle_case *c);

@@ -1,4 +1,4 @@
-#include "query/checks.h"
+#include "collide/checks.h"
 
 const char *compare_relation(const oracle_case *c, oracle_relation relation) {
     bool overlap = relation != ORACLE_APART;

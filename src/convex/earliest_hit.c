@@ -55,8 +55,9 @@ static bool is_on_cut(const c2d_part *a, const c2d_part *b, const c2d_impact *im
 static bool wins_tie(const c2d_earliest_hit *first, const c2d_part *a, const c2d_part *b,
                      const c2d_impact *impact) {
     bool old_on_cut = is_on_cut(&first->a, &first->b, &first->impact);
-    return is_on_cut(a, b, impact) != old_on_cut ? old_on_cut
-                                                 : impact->exposure > first->impact.exposure;
+    return is_on_cut(a, b, impact) != old_on_cut
+               ? old_on_cut
+               : impact->surface_score > first->impact.surface_score;
 }
 
 bool c2d_earliest_hit_offer(c2d_earliest_hit *first, const c2d_part *a, c2d_vec2 motion,

@@ -219,7 +219,7 @@ static bool relate(c2d_supports *s, c2d_relation *out) {
     return found.outcome != ENCLOSED || areas_round_origin(s, &found, areas);
 }
 
-bool c2d_search_relation(const c2d_part *a, c2d_vec2 shift, const c2d_part *b, c2d_relation *out) {
+bool c2d_gjk_relation(const c2d_part *a, c2d_vec2 shift, const c2d_part *b, c2d_relation *out) {
     c2d_supports s = c2d_supports_of(a, b);
     s.offset = c2d_sub(s.offset, c2d_widen(shift));
     s.error += 0x1p-48 * c2d_norm1(c2d_widen(shift));
@@ -227,7 +227,7 @@ bool c2d_search_relation(const c2d_part *a, c2d_vec2 shift, const c2d_part *b, c
     return relate(&s, out);
 }
 
-bool c2d_search_axis(const c2d_part *a, const c2d_part *b, bool only_overlap, c2d_axis *out) {
+bool c2d_gjk_axis(const c2d_part *a, const c2d_part *b, bool only_overlap, c2d_axis *out) {
     c2d_supports s = c2d_supports_of(a, b);
     approach found = approach_origin(&s, only_overlap ? s.radius + s.margin : INFINITY, 0);
     if (s.failed || found.outcome == LOST) {
@@ -241,7 +241,7 @@ bool c2d_search_axis(const c2d_part *a, const c2d_part *b, bool only_overlap, c2
     return axis_at(&s, &nearest, out);
 }
 
-bool c2d_search_nearest(const c2d_part *a, const c2d_part *b, c2d_blend *blend, c2d_axis *axis) {
+bool c2d_gjk_nearest(const c2d_part *a, const c2d_part *b, c2d_blend *blend, c2d_axis *axis) {
     c2d_supports s = c2d_supports_of(a, b);
     approach found = approach_origin(&s, INFINITY, 0);
     blend->found = found.outcome == ENCLOSED;
@@ -300,7 +300,7 @@ static entry enter_at(c2d_supports *s, const chord *c, c2d_dvec forward) {
         found.impact.feature_b = (c2d_feature){c2d_vertex_of_stored(s->b, corner->b), false};
     }
     found.impact.normal = normal;
-    found.impact.exposure = fabs(c2d_cross(normal, forward));
+    found.impact.surface_score = fabs(c2d_cross(normal, forward));
     s->failed |= !(found.sharpness > 0x1p-8) || !is_precise(s, c);
     return found;
 }
@@ -331,8 +331,8 @@ static bool narrow_to_entry(c2d_supports *s, chord *c, c2d_dvec motion) {
     return true;
 }
 
-bool c2d_search_sweep(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, bool *hit,
-                      c2d_impact *out) {
+bool c2d_gjk_cast(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, bool *hit,
+                  c2d_impact *out) {
     c2d_supports s = c2d_supports_of(a, b);
     c2d_dvec path = c2d_widen(motion);
     double length = c2d_length(path);

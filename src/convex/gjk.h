@@ -7,14 +7,14 @@
 #include "convex/pair.h"
 
 /* Whether a search is likely to be quicker than a walk. */
-C2D_INLINE bool c2d_search_pays(const c2d_part *a, const c2d_part *b) {
+C2D_INLINE bool c2d_gjk_pays(const c2d_part *a, const c2d_part *b) {
     return a->count + b->count > 10 && !a->infinite && !b->infinite;
 }
 
-bool c2d_search_relation(const c2d_part *a, c2d_vec2 shift, const c2d_part *b, c2d_relation *out);
+bool c2d_gjk_relation(const c2d_part *a, c2d_vec2 shift, const c2d_part *b, c2d_relation *out);
 
 /* With `only_overlap`, an axis whose relation is apart may have nothing else set. */
-bool c2d_search_axis(const c2d_part *a, const c2d_part *b, bool only_overlap, c2d_axis *out);
+bool c2d_gjk_axis(const c2d_part *a, const c2d_part *b, bool only_overlap, c2d_axis *out);
 
 /* Three vertices of A, and the weights that blend them to a point of B. */
 typedef struct c2d_blend {
@@ -24,10 +24,10 @@ typedef struct c2d_blend {
 } c2d_blend;
 
 /* Finds a blend if the cores overlap, and otherwise the axis. */
-bool c2d_search_nearest(const c2d_part *a, const c2d_part *b, c2d_blend *blend, c2d_axis *axis);
+bool c2d_gjk_nearest(const c2d_part *a, const c2d_part *b, c2d_blend *blend, c2d_axis *axis);
 
 /* The motion is not zero. A clear hit penetrates, so the answer serves both kinds of sweep. */
-bool c2d_search_sweep(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, bool *hit,
-                      c2d_impact *out);
+bool c2d_gjk_cast(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, bool *hit,
+                  c2d_impact *out);
 
 #endif

@@ -71,7 +71,7 @@ static void describe_side(const sweep *s, int corner, c2d_impact *out) {
     out->normal = c2d_right(c2d_unit(side->direction));
     out->feature_a = (c2d_feature){side->start.a, side->on_a};
     out->feature_b = (c2d_feature){side->start.b, side->on_b};
-    out->exposure = exposure_of(side->direction, s->motion, corner);
+    out->surface_score = exposure_of(side->direction, s->motion, corner);
 }
 
 /* How the endless line of the motion meets the difference of the cores. */
@@ -151,7 +151,7 @@ static bool sweep_end_on(const sweep *s, c2d_impact *out) {
                         .normal = c2d_neg(c2d_unit(motion)),
                         .feature_a = {corner->a, false},
                         .feature_b = {corner->b, false},
-                        .exposure = -1};
+                        .surface_score = -1};
     return settle(out, false);
 }
 
@@ -241,7 +241,7 @@ static c2d_impact enter_disc(const sweep *s, const c2d_corner *corner) {
         .normal = c2d_add_scaled(c2d_scale(forward, -inward.x), c2d_left(forward), -inward.y),
         .feature_a = {corner->a, false},
         .feature_b = {corner->b, false},
-        .exposure = fabs(inward.y)};
+        .surface_score = fabs(inward.y)};
 }
 
 static bool faces_motion(const sweep *s) {
@@ -366,7 +366,7 @@ bool c2d_parts_sweep(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, bool
     bool round =
         a->radius + b->radius > 0 && a->count + b->count > 2 && !a->infinite && !b->infinite;
     bool hit;
-    if (moves && (round || c2d_search_pays(a, b)) && c2d_search_sweep(a, motion, b, &hit, out)) {
+    if (moves && (round || c2d_gjk_pays(a, b)) && c2d_gjk_cast(a, motion, b, &hit, out)) {
         return hit;
     }
     sweep s;

@@ -23,7 +23,7 @@ C2D_INLINE bool is_point(const c2d_minkowski *d) { return d->a->count + d->b->co
  * does, where a side faces the points on and outside its line. */
 c2d_relation c2d_parts_relate_at(const c2d_part *a, c2d_vec2 shift, const c2d_part *b) {
     c2d_relation found;
-    if (c2d_search_pays(a, b) && c2d_search_relation(a, shift, b, &found)) {
+    if (c2d_gjk_pays(a, b) && c2d_gjk_relation(a, shift, b, &found)) {
         return found;
     }
     c2d_minkowski d;
@@ -177,8 +177,8 @@ static c2d_axis walk_to_axis(const c2d_part *a, const c2d_part *b) {
 
 static c2d_axis find_axis(const c2d_part *a, const c2d_part *b, bool only_overlap) {
     c2d_axis axis;
-    return c2d_search_pays(a, b) && c2d_search_axis(a, b, only_overlap, &axis) ? axis
-                                                                               : walk_to_axis(a, b);
+    return c2d_gjk_pays(a, b) && c2d_gjk_axis(a, b, only_overlap, &axis) ? axis
+                                                                         : walk_to_axis(a, b);
 }
 
 c2d_axis c2d_parts_axis(const c2d_part *a, const c2d_part *b) { return find_axis(a, b, false); }

@@ -57,7 +57,7 @@ typedef struct c2d_impact {
     c2d_feature feature_a, feature_b;
     /* The cosine of the least angle between the way back and the surface at the contact. Of impacts
      * at one moment, the one where this is greatest is on the outside of the parts' union. */
-    double exposure;
+    double surface_score;
 } c2d_impact;
 
 /* False on a miss. With `penetrating`, a path that only touches is a miss. */

@@ -250,7 +250,7 @@ static c2d_dvec blended_point(const c2d_part *part, const c2d_blend *blend) {
 double c2d_parts_distance(const c2d_part *a, const c2d_part *b, c2d_nearest *out) {
     c2d_blend blend;
     c2d_axis axis;
-    if (!c2d_search_pays(a, b) || !c2d_search_nearest(a, b, &blend, &axis)) {
+    if (!c2d_gjk_pays(a, b) || !c2d_gjk_nearest(a, b, &blend, &axis)) {
         blend.found = false;
         axis = c2d_parts_axis(a, b);
     }

@@ -7,7 +7,7 @@ enum { ROUNDING_RINGS = 8 };
 
 /* Offers the push solver the solid pieces around the mover. */
 typedef struct overlap_source {
-    c2d_push_source source;
+    c2d_mtv_source source;
     c2d_mover *mover;
     double limit;
 } overlap_source;
@@ -31,7 +31,7 @@ static bool relay_piece(c2d_piece_search *search, c2d_barrier *barrier) {
 
 /* Pieces beyond the limit are left out, which bounds the work: a push that far is refused anyway.
  */
-static void search_pieces(c2d_push_source *source, c2d_pair_search *search) {
+static void search_pieces(c2d_mtv_source *source, c2d_pair_search *search) {
     const overlap_source *overlap = (const overlap_source *)source;
     c2d_mover *m = overlap->mover;
     c2d_dvec at = c2d_widen(m->at);
@@ -201,9 +201,9 @@ static void report_overlap(c2d_mover *m, c2d_dvec direction, uint32_t state) {
 
 bool c2d_recover(c2d_mover *m, double limit) {
     overlap_source source = {{.search = search_pieces}, m, limit};
-    c2d_push push;
+    c2d_mtv push;
     c2d_vec2 to;
-    if (limit == 0 || !c2d_find_push(&source.source, &push) ||
+    if (limit == 0 || !c2d_find_mtv(&source.source, &push) ||
         c2d_length(push.shift) > limit * (1 + 0x1p-22) || !round_clear(m, push.shift, &to) ||
         !escapes_to(m, to)) {
         report_overlap(m, (c2d_dvec){0, 0}, C2D_STARTED_OVERLAPPING | C2D_CRUSHED);

@@ -79,9 +79,8 @@ static bool has_normal_at(const c2d_posed_shape *shape, c2d_dvec point, double t
     c2d_vec2 storage;
     c2d_part anchor = c2d_point_part_near(point, &storage);
     c2d_spot spot = {&anchor, {0, 0}, tolerance + 0x1p-46 * c2d_norm1(point)};
-    c2d_surroundings around;
-    return c2d_is_on_outline(shape, &spot, &around) &&
-           c2d_surroundings_have_normal(&around, normal);
+    c2d_cone_union around;
+    return c2d_is_on_outline(shape, &spot, &around) && c2d_cone_union_has_normal(&around, normal);
 }
 
 /* Whether, once pushed apart along the axis, the parts touch on the surfaces of both shapes. Along
@@ -102,19 +101,22 @@ static bool leads_out(const listing *l, const c2d_part *a, const c2d_part *b, c2
             has_normal_at(&whole_a, c2d_sub(middle, shift), tolerance, axis.normal));
 }
 
-static double settle_depth(double depth, c2d_relation relation, const c2d_obstacle *obstacle) {
+static double settle_depth(double depth, c2d_relation relation,
+                           const c2d_cspace_obstacle *obstacle) {
     return relation == C2D_TOUCHING && depth <= obstacle->tolerance ? 0 : c2d_max(depth, 0x1p-149);
 }
 
 /* Contact points are less accurate than an obstacle's own numbers. */
-static double point_tolerance(const c2d_obstacle *obstacle) { return 0x1p16 * obstacle->tolerance; }
+static double point_tolerance(const c2d_cspace_obstacle *obstacle) {
+    return 0x1p16 * obstacle->tolerance;
+}
 
 /* The shallowest side of the obstacle that leads out, if it is no deeper than the whole push. */
 static bool find_surface_axis(const listing *l, const c2d_part *a, const c2d_part *b,
-                              const c2d_obstacle *obstacle, c2d_axis *axis) {
+                              const c2d_cspace_obstacle *obstacle, c2d_axis *axis) {
     double limit = l->whole.depth * (1 + 0x1p-20) + obstacle->tolerance;
     bool found = false;
-    for (c2d_border_walk walk = c2d_border_walk_of(obstacle); c2d_border_walk_next(&walk);) {
+    for (c2d_cspace_sides walk = c2d_cspace_sides_of(obstacle); c2d_cspace_next_side(&walk);) {
         c2d_dvec outward = c2d_right(walk.side.direction);
         double depth = c2d_dot(walk.side.start, outward) + obstacle->radius;
         if (depth > limit) {
@@ -145,11 +147,11 @@ static void move_to_surface(const c2d_part *a, const c2d_part *b, c2d_axis axis,
     }
 }
 
-static void follow_whole_push(const listing *l, const c2d_obstacle *obstacle, c2d_relation relation,
-                              c2d_contact *contact) {
+static void follow_whole_push(const listing *l, const c2d_cspace_obstacle *obstacle,
+                              c2d_relation relation, c2d_contact *contact) {
     c2d_dvec direction = c2d_neg(c2d_unit(c2d_widen(l->whole.normal)));
-    c2d_track track = {{0, 0}, c2d_right(direction), direction, 0};
-    double exit = c2d_obstacle_exit(obstacle, 0, &track, -obstacle->tolerance);
+    c2d_curve track = {{0, 0}, c2d_right(direction), direction, 0};
+    double exit = c2d_cspace_exit(obstacle, 0, &track, -obstacle->tolerance);
     contact->normal = l->whole.normal;
     contact->depth = (float)c2d_min(settle_depth(exit < INFINITY ? exit : 0, relation, obstacle),
                                     l->whole.depth);
@@ -161,8 +163,8 @@ static void make_contact(listing *l, const c2d_part *a, const c2d_part *b, c2d_a
     if (c2d_shape_is_convex(l->pair->a) && c2d_shape_is_convex(l->pair->b)) {
         return;
     }
-    c2d_obstacle obstacle;
-    c2d_obstacle_init(&obstacle, a, b);
+    c2d_cspace_obstacle obstacle;
+    c2d_cspace_init(&obstacle, a, b);
     if (leads_out(l, a, b, axis, true, point_tolerance(&obstacle))) {
         return;
     }

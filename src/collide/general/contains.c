@@ -207,7 +207,7 @@ typedef struct round_covering {
     c2d_search search;
     const c2d_posed_shape *shape;
     c2d_part anchor;
-    c2d_obstacle inner, current;
+    c2d_cspace_obstacle inner, current;
     double tolerance;
 } round_covering;
 
@@ -216,14 +216,14 @@ enum { INSET_TOLERANCES = 64 };
 static bool is_no_gap(void *context, c2d_dvec point) {
     const round_covering *c = (const round_covering *)context;
     c2d_spot spot = {&c->anchor, point, c->tolerance};
-    c2d_surroundings around;
-    return c2d_obstacle_depth(&c->inner, point) < 0.5 * INSET_TOLERANCES * c->tolerance ||
+    c2d_cone_union around;
+    return c2d_cspace_depth(&c->inner, point) < 0.5 * INSET_TOLERANCES * c->tolerance ||
            !c2d_is_on_outline(c->shape, &spot, &around);
 }
 
 static bool is_no_gap_on_current(void *context, c2d_dvec point) {
     const round_covering *c = (const round_covering *)context;
-    return fabs(c2d_obstacle_depth(&c->current, point)) > c->tolerance || is_no_gap(context, point);
+    return fabs(c2d_cspace_depth(&c->current, point)) > c->tolerance || is_no_gap(context, point);
 }
 
 typedef struct neighbour_search {
@@ -233,8 +233,8 @@ typedef struct neighbour_search {
 
 static bool meets_without_gap(c2d_search *search, const c2d_part *part) {
     round_covering *c = ((neighbour_search *)search)->covering;
-    c2d_obstacle neighbour;
-    c2d_obstacle_init(&neighbour, &c->anchor, part);
+    c2d_cspace_obstacle neighbour;
+    c2d_cspace_init(&neighbour, &c->anchor, part);
     c->tolerance = c->inner.tolerance + c->current.tolerance + neighbour.tolerance;
     return !c2d_part_has_area(part) ||
            c2d_visit_intersections(&c->current, &neighbour, 0, is_no_gap, c);
@@ -245,7 +245,7 @@ static bool borders_no_gap(c2d_search *search, const c2d_part *part) {
     if (!c2d_part_has_area(part) || c2d_parts_relate(search->probe, part) != C2D_PENETRATING) {
         return true;
     }
-    c2d_obstacle_init(&c->current, &c->anchor, part);
+    c2d_cspace_init(&c->current, &c->anchor, part);
     c->tolerance = c->inner.tolerance + c->current.tolerance;
     double inset = INSET_TOLERANCES * c->tolerance;
     neighbour_search neighbours = {{.probe = part, .visit = meets_without_gap}, c};
@@ -260,7 +260,7 @@ static bool covers_with_round_parts(const c2d_posed_shape *shape, const c2d_part
     round_covering c = {.search = {.probe = inner, .visit = borders_no_gap},
                         .shape = shape,
                         .anchor = c2d_thin_part(&inner->frame, inner->points, 1)};
-    c2d_obstacle_init(&c.inner, &c.anchor, inner);
+    c2d_cspace_init(&c.inner, &c.anchor, inner);
     return c2d_visit_posed(shape, &c.search);
 }
 

@@ -16,7 +16,7 @@ typedef struct gathering {
     /* The pair at hand. */
     c2d_spot spot;
     c2d_dvec anchor_position;
-    const c2d_obstacle *other;
+    const c2d_cspace_obstacle *other;
     /* The least points after `floor`, if there is one. */
     bool has_floor, overflowed;
     c2d_vec2 floor;
@@ -55,12 +55,12 @@ static bool propose(void *context, c2d_dvec offset) {
     c2d_vec2 point = c2d_narrow((c2d_dvec){fabs(world.x) <= g->spot.tolerance ? 0 : world.x,
                                            fabs(world.y) <= g->spot.tolerance ? 0 : world.y});
     uint32_t slot;
-    c2d_surroundings around_a;
-    c2d_surroundings around_b;
+    c2d_cone_union around_a;
+    c2d_cone_union around_b;
     g->spot.offset = offset;
     if (find_slot(g, point, &slot) && c2d_is_on_outline(&g->a, &g->spot, &around_a) &&
         c2d_is_on_outline(&g->b, &g->spot, &around_b) &&
-        !c2d_surroundings_run_together(&around_a, &around_b)) {
+        !c2d_cone_unions_run_together(&around_a, &around_b)) {
         insert(g, point, slot);
     }
     return true;
@@ -68,9 +68,8 @@ static bool propose(void *context, c2d_dvec offset) {
 
 static bool propose_if_on_other(void *context, c2d_dvec offset) {
     const gathering *g = (const gathering *)context;
-    return !c2d_obstacle_bounds_hold(g->other, offset, g->spot.tolerance) ||
-           fabs(c2d_obstacle_depth(g->other, offset)) > g->spot.tolerance ||
-           propose(context, offset);
+    return !c2d_cspace_bounds_hold(g->other, offset, g->spot.tolerance) ||
+           fabs(c2d_cspace_depth(g->other, offset)) > g->spot.tolerance || propose(context, offset);
 }
 
 /* Without radii, which corners and edges meet is decided exactly. */
@@ -160,9 +159,9 @@ static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     }
     const c2d_part *smaller = rough_size(a) <= rough_size(b) ? a : b;
     c2d_part anchor = c2d_thin_part(&smaller->frame, smaller->points, 1);
-    c2d_obstacle outlines[2];
-    c2d_obstacle_init(&outlines[0], &anchor, a);
-    c2d_obstacle_init(&outlines[1], &anchor, b);
+    c2d_cspace_obstacle outlines[2];
+    c2d_cspace_init(&outlines[0], &anchor, a);
+    c2d_cspace_init(&outlines[1], &anchor, b);
     g->spot = (c2d_spot){&anchor, {0, 0}, outlines[0].tolerance + outlines[1].tolerance};
     g->anchor_position = c2d_exact_point_position(c2d_part_exact_point(&anchor, 0));
     if (a->radius + b->radius == 0) {

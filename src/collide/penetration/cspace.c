@@ -55,15 +55,15 @@ C2D_INLINE c2d_dvec direction_of(c2d_dvec edge, double *length) {
     return (c2d_dvec){edge.x / *length, edge.y / *length};
 }
 
-C2D_INLINE c2d_border_walk begin_walk(const c2d_obstacle *obstacle) {
-    c2d_border_walk walk = {.obstacle = obstacle, .end = obstacle->start};
+C2D_INLINE c2d_cspace_sides begin_walk(const c2d_cspace_obstacle *obstacle) {
+    c2d_cspace_sides walk = {.obstacle = obstacle, .end = obstacle->start};
     walk.edge_a = obstacle->a.count ? ring_edge(&obstacle->a, 0) : walk.edge_a;
     walk.edge_b = obstacle->b.count ? ring_edge(&obstacle->b, 0) : walk.edge_b;
     return walk;
 }
 
 /* Merges the two rings by angle. Sets only the side's start, and gives its vector. */
-C2D_INLINE bool next_edge(c2d_border_walk *walk, c2d_dvec *edge) {
+C2D_INLINE bool next_edge(c2d_cspace_sides *walk, c2d_dvec *edge) {
     const c2d_edge_ring *a = &walk->obstacle->a;
     const c2d_edge_ring *b = &walk->obstacle->b;
     bool more_a = walk->done_a < a->count;
@@ -86,19 +86,19 @@ C2D_INLINE bool next_edge(c2d_border_walk *walk, c2d_dvec *edge) {
     return true;
 }
 
-static bool next_strip_side(c2d_border_walk *walk) {
-    const c2d_obstacle *strip = walk->obstacle;
+static bool next_strip_side(c2d_cspace_sides *walk) {
+    const c2d_cspace_obstacle *strip = walk->obstacle;
     c2d_dvec along = strip->strip_direction;
     c2d_dvec far = c2d_add_scaled(strip->start, c2d_left(along), strip->strip_width);
     bool second = walk->done_a == 1;
-    walk->side = (c2d_border){.start = second ? far : strip->start,
-                              .direction = second ? c2d_neg(along) : along,
-                              .from = -INFINITY,
-                              .to = INFINITY};
+    walk->side = (c2d_cspace_side){.start = second ? far : strip->start,
+                                   .direction = second ? c2d_neg(along) : along,
+                                   .from = -INFINITY,
+                                   .to = INFINITY};
     return walk->done_a++ < 2;
 }
 
-C2D_INLINE bool next_side(c2d_border_walk *walk) {
+C2D_INLINE bool next_side(c2d_cspace_sides *walk) {
     c2d_dvec edge;
     if (walk->obstacle->is_strip) {
         return next_strip_side(walk);
@@ -111,8 +111,8 @@ C2D_INLINE bool next_side(c2d_border_walk *walk) {
     return true;
 }
 
-c2d_border_walk c2d_border_walk_of(const c2d_obstacle *obstacle) {
-    c2d_border_walk walk = begin_walk(obstacle);
+c2d_cspace_sides c2d_cspace_sides_of(const c2d_cspace_obstacle *obstacle) {
+    c2d_cspace_sides walk = begin_walk(obstacle);
     const c2d_edge_ring *a = &obstacle->a;
     const c2d_edge_ring *b = &obstacle->b;
     if (a->count || b->count) {
@@ -125,11 +125,11 @@ c2d_border_walk c2d_border_walk_of(const c2d_obstacle *obstacle) {
     return walk;
 }
 
-bool c2d_border_walk_next(c2d_border_walk *walk) { return next_side(walk); }
+bool c2d_cspace_next_side(c2d_cspace_sides *walk) { return next_side(walk); }
 
 /* Making one */
 
-static void set_scale(c2d_obstacle *obstacle, double scale, double error) {
+static void set_scale(c2d_cspace_obstacle *obstacle, double scale, double error) {
     obstacle->tolerance = RELATIVE_TOLERANCE * scale * (1 + obstacle->side_count / 64.0) + error;
     /* The normals of so small an arc would be noise. */
     if (obstacle->radius < 64 * obstacle->tolerance) {
@@ -138,24 +138,24 @@ static void set_scale(c2d_obstacle *obstacle, double scale, double error) {
     }
 }
 
-double c2d_height_above_line(const c2d_exact_vec *line, c2d_exact_point site) {
-    c2d_exact_vec to_site = c2d_exact_vec_between(line->tail, site);
+double c2d_height_above_line(const c2d_exact_vec *line, c2d_exact_point point) {
+    c2d_exact_vec to_point = c2d_exact_vec_between(line->tail, point);
     c2d_dvec along = line->estimate;
-    c2d_dvec offset = c2d_exact_vec_accurate(&to_site);
+    c2d_dvec offset = c2d_exact_vec_accurate(&to_point);
     double area = c2d_cross(along, offset);
     if (fabs(area) < 0x1p-4 * c2d_norm1(along) * c2d_norm1(offset)) {
         c2d_bigfloat_vec u;
         c2d_bigfloat_vec v;
         c2d_bigfloat exact;
         c2d_exact_vec_value(line, &u);
-        c2d_exact_vec_value(&to_site, &v);
+        c2d_exact_vec_value(&to_point, &v);
         c2d_bigfloat_cross(&exact, &u, &v);
         area = c2d_bigfloat_estimate(&exact);
     }
     return area / c2d_length(along);
 }
 
-static void init_strip(c2d_obstacle *obstacle, const c2d_part *line, const c2d_part *other,
+static void init_strip(c2d_cspace_obstacle *obstacle, const c2d_part *line, const c2d_part *other,
                        double sign) {
     c2d_dvec along = c2d_unit(c2d_part_edge(line, 0));
     c2d_dvec first = c2d_widen(c2d_part_point(other, 0));
@@ -181,7 +181,7 @@ static void init_strip(c2d_obstacle *obstacle, const c2d_part *line, const c2d_p
     set_scale(obstacle, fabs(offset) + size + obstacle->radius, 0);
 }
 
-static void init_bounded(c2d_obstacle *obstacle, const c2d_part *a, const c2d_part *b) {
+static void init_bounded(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d_part *b) {
     ring_init(&obstacle->a, a, -1);
     ring_init(&obstacle->b, b, 1);
     obstacle->start = (c2d_dvec){0, 0};
@@ -189,7 +189,7 @@ static void init_bounded(c2d_obstacle *obstacle, const c2d_part *a, const c2d_pa
     c2d_dvec min = {0, 0};
     c2d_dvec max = {0, 0};
     c2d_dvec edge;
-    for (c2d_border_walk walk = begin_walk(obstacle); next_edge(&walk, &edge);) {
+    for (c2d_cspace_sides walk = begin_walk(obstacle); next_edge(&walk, &edge);) {
         min = (c2d_dvec){c2d_min(min.x, walk.end.x), c2d_min(min.y, walk.end.y)};
         max = (c2d_dvec){c2d_max(max.x, walk.end.x), c2d_max(max.y, walk.end.y)};
         obstacle->side_count++;
@@ -209,7 +209,7 @@ static void init_bounded(c2d_obstacle *obstacle, const c2d_part *a, const c2d_pa
     set_scale(obstacle, size + c2d_norm1(obstacle->start), rough ? 0 : 8 * start.error);
 }
 
-void c2d_obstacle_init(c2d_obstacle *obstacle, const c2d_part *a, const c2d_part *b) {
+void c2d_cspace_init(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d_part *b) {
     obstacle->radius = (double)a->radius + b->radius;
     obstacle->is_strip = a->infinite || b->infinite;
     if (a->infinite) {
@@ -223,28 +223,28 @@ void c2d_obstacle_init(c2d_obstacle *obstacle, const c2d_part *a, const c2d_part
 
 /* Points against one */
 
-C2D_INLINE double height_above(const c2d_border *side, c2d_dvec point) {
+C2D_INLINE double height_above(const c2d_cspace_side *side, c2d_dvec point) {
     return c2d_cross(c2d_sub(point, side->start), side->direction);
 }
 
-C2D_INLINE double place_along(const c2d_border *side, c2d_dvec point) {
+C2D_INLINE double place_along(const c2d_cspace_side *side, c2d_dvec point) {
     return c2d_dot(c2d_sub(point, side->start), side->direction);
 }
 
-C2D_INLINE double squared_distance(const c2d_border *side, c2d_dvec point) {
+C2D_INLINE double squared_distance(const c2d_cspace_side *side, c2d_dvec point) {
     double along = place_along(side, point);
     double beyond = along - c2d_clamp(along, side->from, side->to);
     double height = height_above(side, point);
     return beyond * beyond + height * height;
 }
 
-double c2d_obstacle_depth(const c2d_obstacle *obstacle, c2d_dvec point) {
+double c2d_cspace_depth(const c2d_cspace_obstacle *obstacle, c2d_dvec point) {
     if (obstacle->side_count == 0) {
         return obstacle->radius - c2d_length(c2d_sub(point, obstacle->start));
     }
     double height = -INFINITY;
     double nearest = INFINITY;
-    for (c2d_border_walk walk = begin_walk(obstacle); next_side(&walk);) {
+    for (c2d_cspace_sides walk = begin_walk(obstacle); next_side(&walk);) {
         height = c2d_max(height, height_above(&walk.side, point));
         nearest = c2d_min(nearest, squared_distance(&walk.side, point));
     }
@@ -252,16 +252,16 @@ double c2d_obstacle_depth(const c2d_obstacle *obstacle, c2d_dvec point) {
     return obstacle->radius - (in_core ? height : sqrt(nearest));
 }
 
-static c2d_wedge round_wedge(const c2d_obstacle *obstacle, c2d_dvec point, double tolerance) {
+static c2d_cone round_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec point, double tolerance) {
     c2d_dvec outward = c2d_sub(point, obstacle->start);
     double nearest = INFINITY;
-    for (c2d_border_walk walk = begin_walk(obstacle); next_side(&walk);) {
-        const c2d_border *side = &walk.side;
+    for (c2d_cspace_sides walk = begin_walk(obstacle); next_side(&walk);) {
+        const c2d_cspace_side *side = &walk.side;
         double along = place_along(side, point);
         bool abreast = along >= side->from - tolerance && along <= side->to + tolerance;
         if (abreast && height_above(side, point) > obstacle->radius / 2) {
             c2d_dvec normal = c2d_right(side->direction);
-            return (c2d_wedge){
+            return (c2d_cone){
                 .normals = {normal, normal},
                 .radius = obstacle->radius,
                 .curved = {along <= side->from + tolerance, along >= side->to - tolerance}};
@@ -273,117 +273,117 @@ static c2d_wedge round_wedge(const c2d_obstacle *obstacle, c2d_dvec point, doubl
         }
     }
     c2d_dvec normal = c2d_norm1(outward) > 0 ? c2d_unit(outward) : (c2d_dvec){0, -1};
-    return (c2d_wedge){
+    return (c2d_cone){
         .normals = {normal, normal}, .radius = obstacle->radius, .curved = {true, true}};
 }
 
-c2d_wedge c2d_obstacle_wedge(const c2d_obstacle *obstacle, c2d_dvec point, double tolerance) {
+c2d_cone c2d_cspace_tangent_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec point,
+                                 double tolerance) {
     if (obstacle->radius > 0) {
-        return round_wedge(obstacle, point, tolerance);
+        return round_cone(obstacle, point, tolerance);
     }
-    c2d_wedge wedge = {.normals = {{0, -1}, {0, -1}}};
-    wedge.thin =
-        obstacle->is_strip ? obstacle->strip_width <= tolerance : obstacle->side_count <= 2;
-    wedge.ended[0] = wedge.ended[1] = wedge.thin;
+    c2d_cone cone = {.normals = {{0, -1}, {0, -1}}};
+    cone.thin = obstacle->is_strip ? obstacle->strip_width <= tolerance : obstacle->side_count <= 2;
+    cone.ended[0] = cone.ended[1] = cone.thin;
     double nearest = INFINITY;
-    for (c2d_border_walk walk = c2d_border_walk_of(obstacle); next_side(&walk);) {
-        const c2d_border *side = &walk.side;
+    for (c2d_cspace_sides walk = c2d_cspace_sides_of(obstacle); next_side(&walk);) {
+        const c2d_cspace_side *side = &walk.side;
         c2d_dvec normal = c2d_right(side->direction);
-        if (!wedge.thin && !obstacle->is_strip &&
+        if (!cone.thin && !obstacle->is_strip &&
             c2d_norm1(c2d_sub(point, side->start)) <= 4 * tolerance) {
-            wedge.normals[0] = c2d_right(side->previous);
-            wedge.normals[1] = normal;
+            cone.normals[0] = c2d_right(side->previous);
+            cone.normals[1] = normal;
             break;
         }
         if (squared_distance(side, point) < nearest) {
             nearest = squared_distance(side, point);
-            wedge.normals[0] = wedge.normals[1] = normal;
-            wedge.ended[0] = wedge.thin && place_along(side, point) <= side->from + tolerance;
-            wedge.ended[1] = wedge.thin && place_along(side, point) >= side->to - tolerance;
+            cone.normals[0] = cone.normals[1] = normal;
+            cone.ended[0] = cone.thin && place_along(side, point) <= side->from + tolerance;
+            cone.ended[1] = cone.thin && place_along(side, point) >= side->to - tolerance;
         }
     }
-    return wedge;
+    return cone;
 }
 
-/* Tracks against one */
+/* Curves against one */
 
 /* On a circle the parameter is 1 - x / (|x| + |y|) of the normal (x, y), which grows with the angle
  * at a rate that is nowhere near zero. */
-c2d_dvec c2d_track_point(const c2d_track *track, double parameter) {
-    if (track->radius == 0) {
-        return c2d_add_scaled(track->origin, track->along, parameter);
+c2d_dvec c2d_curve_point(const c2d_curve *curve, double parameter) {
+    if (curve->radius == 0) {
+        return c2d_add_scaled(curve->origin, curve->along, parameter);
     }
     c2d_dvec normal = c2d_unit((c2d_dvec){1 - parameter, 1 - fabs(1 - parameter)});
-    c2d_dvec point = c2d_add_scaled(track->origin, track->normal, track->radius * normal.x);
-    return c2d_add_scaled(point, track->along, track->radius * normal.y);
+    c2d_dvec point = c2d_add_scaled(curve->origin, curve->normal, curve->radius * normal.x);
+    return c2d_add_scaled(point, curve->along, curve->radius * normal.y);
 }
 
-double c2d_track_parameter(const c2d_track *track, c2d_dvec normal) {
-    c2d_dvec local = {c2d_dot(normal, track->normal), c2d_dot(normal, track->along)};
+double c2d_curve_parameter(const c2d_curve *curve, c2d_dvec normal) {
+    c2d_dvec local = {c2d_dot(normal, curve->normal), c2d_dot(normal, curve->along)};
     double parameter = 1 - local.x / c2d_norm1(local);
     return local.y < 0 ? -parameter : parameter;
 }
 
-/* Where a circular track, moving toward `direction`, is at the given angle from it. */
-static double rising_parameter(const c2d_track *track, c2d_dvec direction, double cosine,
+/* Where a circular curve, moving toward `direction`, is at the given angle from it. */
+static double rising_parameter(const c2d_curve *curve, c2d_dvec direction, double cosine,
                                double sine) {
-    double sideways = c2d_cross(track->normal, track->along) > 0 ? -sine : sine;
-    return c2d_track_parameter(
-        track, c2d_add_scaled(c2d_scale(direction, cosine), c2d_left(direction), sideways));
+    double sideways = c2d_cross(curve->normal, curve->along) > 0 ? -sine : sine;
+    return c2d_curve_parameter(
+        curve, c2d_add_scaled(c2d_scale(direction, cosine), c2d_left(direction), sideways));
 }
 
-/* Where the track passes outward over the line `height` above a side. */
-static double line_exit(const c2d_border *side, double height, const c2d_track *track) {
+/* Where the curve passes outward over the line `height` above a side. */
+static double line_exit(const c2d_cspace_side *side, double height, const c2d_curve *curve) {
     c2d_dvec normal = c2d_right(side->direction);
-    double gap = height - height_above(side, track->origin);
-    if (track->radius == 0) {
-        double rate = c2d_dot(normal, track->along);
+    double gap = height - height_above(side, curve->origin);
+    if (curve->radius == 0) {
+        double rate = c2d_dot(normal, curve->along);
         return rate > 0 ? gap / rate : INFINITY;
     }
-    double cosine = gap / track->radius;
+    double cosine = gap / curve->radius;
     return fabs(cosine) < 1
-               ? rising_parameter(track, normal, cosine, sqrt((1 - cosine) * (1 + cosine)))
+               ? rising_parameter(curve, normal, cosine, sqrt((1 - cosine) * (1 + cosine)))
                : INFINITY;
 }
 
-static double circle_exit(c2d_dvec centre, double radius, const c2d_track *track) {
-    c2d_dvec offset = c2d_sub(track->origin, centre);
-    if (track->radius == 0) {
-        double miss = c2d_dot(offset, track->normal);
+static double circle_exit(c2d_dvec centre, double radius, const c2d_curve *curve) {
+    c2d_dvec offset = c2d_sub(curve->origin, centre);
+    if (curve->radius == 0) {
+        double miss = c2d_dot(offset, curve->normal);
         return fabs(miss) < radius
-                   ? sqrt((radius - miss) * (radius + miss)) - c2d_dot(offset, track->along)
+                   ? sqrt((radius - miss) * (radius + miss)) - c2d_dot(offset, curve->along)
                    : INFINITY;
     }
     /* Heron's formula keeps the sine accurate when the triangle of centres and crossing is thin. */
     double apart = c2d_length(offset);
-    double sum = apart + track->radius;
-    double difference = apart - track->radius;
+    double sum = apart + curve->radius;
+    double difference = apart - curve->radius;
     if (apart == 0 || radius <= fabs(difference) || radius >= sum) {
         return INFINITY;
     }
     double sine =
         sqrt((radius - difference) * (radius + difference)) * sqrt((sum - radius) * (sum + radius));
-    double cosine = (radius - apart) * (radius + apart) - track->radius * track->radius;
-    return rising_parameter(track, c2d_unit(offset), cosine, sine);
+    double cosine = (radius - apart) * (radius + apart) - curve->radius * curve->radius;
+    return rising_parameter(curve, c2d_unit(offset), cosine, sine);
 }
 
-/* A track is outside once it passes any side's line, so only the arcs need clipping. */
-double c2d_obstacle_exit(const c2d_obstacle *obstacle, double growth, const c2d_track *track,
-                         double after) {
+/* A curve is outside once it passes any side's line, so only the arcs need clipping. */
+double c2d_cspace_exit(const c2d_cspace_obstacle *obstacle, double growth, const c2d_curve *curve,
+                       double after) {
     double radius = obstacle->radius + growth;
     bool has_arcs = obstacle->radius > 0 && !obstacle->is_strip;
     double first = INFINITY;
     if (obstacle->side_count == 0) {
-        double exit = circle_exit(obstacle->start, radius, track);
+        double exit = circle_exit(obstacle->start, radius, curve);
         return exit > after ? exit : first;
     }
-    for (c2d_border_walk walk = c2d_border_walk_of(obstacle); next_side(&walk);) {
-        const c2d_border *side = &walk.side;
-        double exit = line_exit(side, radius, track);
+    for (c2d_cspace_sides walk = c2d_cspace_sides_of(obstacle); next_side(&walk);) {
+        const c2d_cspace_side *side = &walk.side;
+        double exit = line_exit(side, radius, curve);
         first = exit > after ? c2d_min(first, exit) : first;
-        exit = has_arcs ? circle_exit(side->start, radius, track) : INFINITY;
+        exit = has_arcs ? circle_exit(side->start, radius, curve) : INFINITY;
         if (exit > after && exit < first) {
-            c2d_dvec outward = c2d_sub(c2d_track_point(track, exit), side->start);
+            c2d_dvec outward = c2d_sub(c2d_curve_point(curve, exit), side->start);
             bool on_arc = c2d_dot(outward, side->previous) >= -obstacle->tolerance &&
                           c2d_dot(outward, side->direction) <= obstacle->tolerance;
             first = on_arc ? exit : first;

@@ -18,7 +18,7 @@ typedef struct c2d_edge_ring {
     bool mirrored;
 } c2d_edge_ring;
 
-typedef struct c2d_obstacle {
+typedef struct c2d_cspace_obstacle {
     c2d_edge_ring a, b; /* A's is turned by half a turn */
     c2d_dvec start;     /* the core's first corner */
     c2d_dvec min, max;
@@ -29,60 +29,61 @@ typedef struct c2d_obstacle {
     bool is_strip;
     c2d_dvec strip_direction;
     double strip_width;
-} c2d_obstacle;
+} c2d_cspace_obstacle;
 
 /* The parts must not be two lines that cross. The obstacle borrows only their points. */
-void c2d_obstacle_init(c2d_obstacle *obstacle, const c2d_part *a, const c2d_part *b);
+void c2d_cspace_init(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d_part *b);
 
 /* A side of the core, counterclockwise: start + s * direction, for s from `from` to `to`. */
-typedef struct c2d_border {
+typedef struct c2d_cspace_side {
     c2d_dvec start, direction;
     c2d_dvec previous; /* the direction of the side before */
     double from, to;
-} c2d_border;
+} c2d_cspace_side;
 
 /* A walk round the core, which stores no sides, so parts may be of any size. */
-typedef struct c2d_border_walk {
-    const c2d_obstacle *obstacle;
-    c2d_border side;
+typedef struct c2d_cspace_sides {
+    const c2d_cspace_obstacle *obstacle;
+    c2d_cspace_side side;
     c2d_dvec end, edge_a, edge_b;
     uint32_t done_a, done_b;
-} c2d_border_walk;
+} c2d_cspace_sides;
 
-c2d_border_walk c2d_border_walk_of(const c2d_obstacle *obstacle);
+c2d_cspace_sides c2d_cspace_sides_of(const c2d_cspace_obstacle *obstacle);
 /* Steps to the next side, the first at first, or returns false. */
-bool c2d_border_walk_next(c2d_border_walk *walk);
+bool c2d_cspace_next_side(c2d_cspace_sides *walk);
 
 /* How far inside a point is, or minus its distance. */
-double c2d_obstacle_depth(const c2d_obstacle *obstacle, c2d_dvec point);
+double c2d_cspace_depth(const c2d_cspace_obstacle *obstacle, c2d_dvec point);
 
-C2D_INLINE bool c2d_obstacle_bounds_hold(const c2d_obstacle *obstacle, c2d_dvec point,
-                                         double margin) {
+C2D_INLINE bool c2d_cspace_bounds_hold(const c2d_cspace_obstacle *obstacle, c2d_dvec point,
+                                       double margin) {
     return point.x >= obstacle->min.x - margin && point.x <= obstacle->max.x + margin &&
            point.y >= obstacle->min.y - margin && point.y <= obstacle->max.y + margin;
 }
 
 /* A half line from `origin`, or half a circle about it. Either sets off along `along`, with the
  * normal `normal`. The parameter is length on a line, and runs from 0 to 2 on a circle. */
-typedef struct c2d_track {
+typedef struct c2d_curve {
     c2d_dvec origin, normal, along;
     double radius; /* 0 for a line */
-} c2d_track;
+} c2d_curve;
 
-c2d_dvec c2d_track_point(const c2d_track *track, double parameter);
+c2d_dvec c2d_curve_point(const c2d_curve *curve, double parameter);
 
-/* Where a circular track has this normal; negative on the circle's other half. */
-double c2d_track_parameter(const c2d_track *track, c2d_dvec normal);
+/* Where a circular curve has this normal; negative on the circle's other half. */
+double c2d_curve_parameter(const c2d_curve *curve, c2d_dvec normal);
 
-/* Where a track that is inside at `after` leaves the obstacle grown by `growth`, or infinity. */
-double c2d_obstacle_exit(const c2d_obstacle *obstacle, double growth, const c2d_track *track,
-                         double after);
+/* Where a curve that is inside at `after` leaves the obstacle grown by `growth`, or infinity. */
+double c2d_cspace_exit(const c2d_cspace_obstacle *obstacle, double growth, const c2d_curve *curve,
+                       double after);
 
 /* What the obstacle looks like from a point within `tolerance` of its outline. */
-c2d_wedge c2d_obstacle_wedge(const c2d_obstacle *obstacle, c2d_dvec point, double tolerance);
+c2d_cone c2d_cspace_tangent_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec point,
+                                 double tolerance);
 
-/* How far left of an edge's line a site is, to within 2^-45 of that. */
-double c2d_height_above_line(const c2d_exact_vec *line, c2d_exact_point site);
+/* How far left of an edge's line a point is, to within 2^-45 of that. */
+double c2d_height_above_line(const c2d_exact_vec *line, c2d_exact_point point);
 
 /* Whether a part is all of a convex shape. */
 C2D_INLINE bool c2d_part_is_whole(const c2d_part *part) {

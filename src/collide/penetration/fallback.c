@@ -20,23 +20,23 @@ typedef struct pass {
 } pass;
 
 /* Touching blocks, so that a route never ends in a seam. */
-static bool blocks(const c2d_obstacle *obstacle, c2d_dvec point) {
-    return c2d_obstacle_bounds_hold(obstacle, point, obstacle->tolerance) &&
-           c2d_obstacle_depth(obstacle, point) >= -obstacle->tolerance;
+static bool blocks(const c2d_cspace_obstacle *obstacle, c2d_dvec point) {
+    return c2d_cspace_bounds_hold(obstacle, point, obstacle->tolerance) &&
+           c2d_cspace_depth(obstacle, point) >= -obstacle->tolerance;
 }
 
 static bool step_over(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     pass *p = (pass *)search;
     route *r = p->route;
-    c2d_obstacle obstacle;
-    c2d_obstacle_init(&obstacle, a, b);
+    c2d_cspace_obstacle obstacle;
+    c2d_cspace_init(&obstacle, a, b);
     if (obstacle.radius == 0 && obstacle.side_count <= 2 && !obstacle.is_strip) {
         return true;
     }
     p->trial_blocked = p->trial_blocked || blocks(&obstacle, c2d_scale(r->direction, p->trial));
     if (blocks(&obstacle, c2d_scale(r->direction, r->reach))) {
-        c2d_track track = {{0, 0}, c2d_right(r->direction), r->direction, 0};
-        r->reach = c2d_obstacle_exit(&obstacle, 4 * obstacle.tolerance, &track, r->reach);
+        c2d_curve curve = {{0, 0}, c2d_right(r->direction), r->direction, 0};
+        r->reach = c2d_cspace_exit(&obstacle, 4 * obstacle.tolerance, &curve, r->reach);
         r->tolerance = obstacle.tolerance;
         p->advanced = true;
     }
@@ -44,7 +44,7 @@ static bool step_over(c2d_pair_search *search, const c2d_part *a, const c2d_part
 }
 
 /* Returns false if the route is at a free place already. */
-static bool advance(c2d_push_source *source, route *r) {
+static bool advance(c2d_mtv_source *source, route *r) {
     bool skipping = r->passes++ >= PLAIN_PASSES;
     double trial = skipping && r->clear < INFINITY ? (r->reach + r->clear) / 2 : 2 * r->reach;
     c2d_scope scope = c2d_scope_reaching(c2d_scale(r->direction, trial), r->tolerance);
@@ -60,7 +60,7 @@ static bool advance(c2d_push_source *source, route *r) {
     return p.advanced && r->passes < MOST_PASSES;
 }
 
-c2d_place c2d_escape(c2d_push_source *source) {
+c2d_translation c2d_fallback_translation(c2d_mtv_source *source) {
     static const c2d_dvec directions[ROUTES] = {{0, -1},    {0, 1},      {-1, 0},      {1, 0},
                                                 {0.6, 0.8}, {-0.8, 0.6}, {-0.6, -0.8}, {0.8, -0.6}};
     route routes[ROUTES];
@@ -75,6 +75,6 @@ c2d_place c2d_escape(c2d_push_source *source) {
         }
     } while (best->reach < INFINITY && advance(source, best));
     double distance = best->reach;
-    return (c2d_place){c2d_scale(best->direction, distance < INFINITY ? distance : 0),
-                       best->direction, distance, 8 * best->tolerance};
+    return (c2d_translation){c2d_scale(best->direction, distance < INFINITY ? distance : 0),
+                             best->direction, distance, 8 * best->tolerance};
 }

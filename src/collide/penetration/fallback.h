@@ -14,6 +14,6 @@ C2D_INLINE c2d_scope c2d_scope_reaching(c2d_dvec translation, double tolerance) 
 
 /* A place just clear of every part, in the best of eight directions. Only lines along all of them
  * can make its distance infinite. */
-c2d_place c2d_escape(c2d_push_source *source);
+c2d_translation c2d_fallback_translation(c2d_mtv_source *source);
 
 #endif

@@ -4,44 +4,44 @@
  * further, so it is found again only when it leads. */
 #include "collide/penetration/nearest_free.h"
 
-/* A straight track leaves each obstacle once, so only rounding could take a march this far. */
-enum { MOST_STEPS = 8 * C2D_FRONTIER_CAPACITY };
+/* A straight curve leaves each obstacle once, so only rounding could take a march this far. */
+enum { MOST_STEPS = 8 * C2D_OBSTACLE_SET_CAPACITY };
 
 typedef struct march {
-    c2d_frontier *frontier;
-    const c2d_frontier_entry *owner;
-    c2d_frontier_entry *last_cover;
-    c2d_place best;
+    c2d_obstacle_set *set;
+    const c2d_held_obstacle *owner;
+    c2d_held_obstacle *last_cover;
+    c2d_translation best;
 } march;
 
-static double tolerance_between(const march *m, const c2d_frontier_entry *entry) {
+static double tolerance_between(const march *m, const c2d_held_obstacle *entry) {
     return m->owner->obstacle.tolerance + entry->obstacle.tolerance;
 }
 
 /* A number on the same side of the band from -tolerance to tolerance as the point's depth. */
-static double rough_depth(c2d_frontier_entry *entry, c2d_dvec point, double tolerance) {
-    if (!c2d_obstacle_bounds_hold(&entry->obstacle, point, tolerance)) {
+static double rough_depth(c2d_held_obstacle *entry, c2d_dvec point, double tolerance) {
+    if (!c2d_cspace_bounds_hold(&entry->obstacle, point, tolerance)) {
         return -INFINITY;
     }
     if (c2d_norm1(c2d_sub(point, entry->sample)) >= fabs(entry->sample_depth) - 2 * tolerance) {
         entry->sample = point;
-        entry->sample_depth = c2d_obstacle_depth(&entry->obstacle, point);
+        entry->sample_depth = c2d_cspace_depth(&entry->obstacle, point);
     }
     return entry->sample_depth;
 }
 
-static bool covers(const march *m, c2d_frontier_entry *entry, c2d_dvec point) {
+static bool covers(const march *m, c2d_held_obstacle *entry, c2d_dvec point) {
     double tolerance = tolerance_between(m, entry);
     return entry != m->owner && rough_depth(entry, point, tolerance) > tolerance;
 }
 
-static c2d_frontier_entry *find_cover(march *m, c2d_dvec point) {
+static c2d_held_obstacle *find_cover(march *m, c2d_dvec point) {
     if (m->last_cover && covers(m, m->last_cover, point)) {
         return m->last_cover;
     }
-    for (uint32_t i = m->frontier->count; i-- > 0;) {
-        if (covers(m, &m->frontier->entries[i], point)) {
-            m->last_cover = &m->frontier->entries[i];
+    for (uint32_t i = m->set->count; i-- > 0;) {
+        if (covers(m, &m->set->entries[i], point)) {
+            m->last_cover = &m->set->entries[i];
             return m->last_cover;
         }
     }
@@ -50,10 +50,10 @@ static c2d_frontier_entry *find_cover(march *m, c2d_dvec point) {
 
 /* The distance within which no point is free, allowing for rounding. */
 static double surely_barred(const march *m) {
-    return m->frontier->cleared - 64 * m->owner->obstacle.tolerance;
+    return m->set->cleared - 64 * m->owner->obstacle.tolerance;
 }
 
-static bool touches(const march *m, c2d_frontier_entry *entry, c2d_dvec point) {
+static bool touches(const march *m, c2d_held_obstacle *entry, c2d_dvec point) {
     double tolerance = tolerance_between(m, entry);
     return rough_depth(entry, point, tolerance) >= -tolerance;
 }
@@ -61,146 +61,146 @@ static bool touches(const march *m, c2d_frontier_entry *entry, c2d_dvec point) {
 /* Asking is slow, and brings in more obstacles, so a point beyond the search so far passes for free
  * until its turn comes. */
 static bool is_in_seam(const march *m, c2d_dvec point) {
-    c2d_frontier *frontier = m->frontier;
+    c2d_obstacle_set *set = m->set;
     double tolerance = m->owner->obstacle.tolerance;
-    if (!frontier->is_seam || c2d_length(point) > frontier->cleared) {
+    if (!set->is_seam || c2d_length(point) > set->cleared) {
         return false;
     }
-    c2d_surroundings around;
-    c2d_surroundings_clear(&around);
-    for (uint32_t i = 0; i < frontier->count; i++) {
-        c2d_frontier_entry *entry = &frontier->entries[i];
+    c2d_cone_union around;
+    c2d_cone_union_clear(&around);
+    for (uint32_t i = 0; i < set->count; i++) {
+        c2d_held_obstacle *entry = &set->entries[i];
         if (touches(m, entry, point)) {
-            c2d_wedge wedge =
-                c2d_obstacle_wedge(&entry->obstacle, point, tolerance_between(m, entry));
-            c2d_surroundings_add(&around, &wedge);
+            c2d_cone cone =
+                c2d_cspace_tangent_cone(&entry->obstacle, point, tolerance_between(m, entry));
+            c2d_cone_union_add(&around, &cone);
         }
     }
-    if (!c2d_surroundings_are_tight(&around)) {
+    if (!c2d_cone_union_is_full(&around)) {
         return false;
     }
     if (c2d_length(point) < surely_barred(m) ||
-        c2d_norm1(c2d_sub(point, frontier->last_seam)) <= tolerance) {
+        c2d_norm1(c2d_sub(point, set->last_seam)) <= tolerance) {
         return true;
     }
-    bool seam = frontier->is_seam(frontier->context, point, tolerance);
-    frontier->last_seam = seam ? point : frontier->last_seam;
+    bool seam = set->is_seam(set->context, point, tolerance);
+    set->last_seam = seam ? point : set->last_seam;
     return seam;
 }
 
 /* A seam lasts at least until one of the obstacles that form it is left behind. Those that the
- * track leaves at once do not count, since seams are open: it is still in one just beyond. */
-static double end_of_seam(const march *m, const c2d_track *track, double parameter) {
-    c2d_dvec point = c2d_track_point(track, parameter);
+ * curve leaves at once do not count, since seams are open: it is still in one just beyond. */
+static double end_of_seam(const march *m, const c2d_curve *curve, double parameter) {
+    c2d_dvec point = c2d_curve_point(curve, parameter);
     double first = INFINITY;
-    for (uint32_t i = 0; i < m->frontier->count; i++) {
-        c2d_frontier_entry *entry = &m->frontier->entries[i];
+    for (uint32_t i = 0; i < m->set->count; i++) {
+        c2d_held_obstacle *entry = &m->set->entries[i];
         if (touches(m, entry, point)) {
             double tolerance = tolerance_between(m, entry);
-            double step = 1024 * tolerance / (track->radius > 0 ? track->radius : 1);
+            double step = 1024 * tolerance / (curve->radius > 0 ? curve->radius : 1);
             first = c2d_min(
-                first, c2d_obstacle_exit(&entry->obstacle, tolerance / 4, track, parameter + step));
+                first, c2d_cspace_exit(&entry->obstacle, tolerance / 4, curve, parameter + step));
         }
     }
     return first;
 }
 
-/* Whether the sample that found a point covered shows that the rest of the track is too. */
-static bool covers_to_end(const c2d_frontier_entry *cover, const c2d_track *track, double from,
+/* Whether the sample that found a point covered shows that the rest of the curve is too. */
+static bool covers_to_end(const c2d_held_obstacle *cover, const c2d_curve *curve, double from,
                           double to) {
-    double length = (to - from) * (track->radius > 0 ? 2 * track->radius : 1);
-    return c2d_norm1(c2d_sub(c2d_track_point(track, from), cover->sample)) + length <
+    double length = (to - from) * (curve->radius > 0 ? 2 * curve->radius : 1);
+    return c2d_norm1(c2d_sub(c2d_curve_point(curve, from), cover->sample)) + length <
            0.99 * cover->sample_depth;
 }
 
-static void settle(march *m, const c2d_track *track, double parameter, c2d_dvec point) {
+static void settle(march *m, const c2d_curve *curve, double parameter, c2d_dvec point) {
     m->best.point = point;
     m->best.distance = c2d_length(point);
     if (parameter == 0 || m->best.distance == 0) {
-        bool behind = c2d_dot(point, track->normal) < -m->best.tolerance;
-        m->best.direction = behind ? c2d_neg(track->normal) : track->normal;
+        bool behind = c2d_dot(point, curve->normal) < -m->best.tolerance;
+        m->best.direction = behind ? c2d_neg(curve->normal) : curve->normal;
     } else {
         m->best.direction = c2d_unit(point);
     }
 }
 
-static void march_along(march *m, const c2d_track *track, double from, double to) {
+static void march_along(march *m, const c2d_curve *curve, double from, double to) {
     /* A free point at the very end must not be lost to rounding. */
-    double last = to + m->best.tolerance / (track->radius > 0 ? track->radius : 1);
+    double last = to + m->best.tolerance / (curve->radius > 0 ? curve->radius : 1);
     double parameter = from;
-    if (to < INFINITY && c2d_length(c2d_track_point(track, to)) < surely_barred(m)) {
+    if (to < INFINITY && c2d_length(c2d_curve_point(curve, to)) < surely_barred(m)) {
         return;
     }
     for (int step = 0; step < MOST_STEPS && parameter <= last && parameter < INFINITY; step++) {
-        c2d_dvec point = c2d_track_point(track, parameter);
+        c2d_dvec point = c2d_curve_point(curve, parameter);
         if (c2d_dot(point, point) >= m->best.distance * m->best.distance) {
             return;
         }
-        const c2d_frontier_entry *cover = find_cover(m, point);
+        const c2d_held_obstacle *cover = find_cover(m, point);
         if (cover) {
-            parameter = covers_to_end(cover, track, parameter, to)
+            parameter = covers_to_end(cover, curve, parameter, to)
                             ? INFINITY
-                            : c2d_obstacle_exit(&cover->obstacle, 0, track, parameter);
+                            : c2d_cspace_exit(&cover->obstacle, 0, curve, parameter);
         } else if (is_in_seam(m, point)) {
-            double end = end_of_seam(m, track, parameter);
+            double end = end_of_seam(m, curve, parameter);
             parameter = parameter < to ? c2d_min(end, to) : INFINITY;
         } else {
-            settle(m, track, parameter, point);
+            settle(m, curve, parameter, point);
             return;
         }
     }
 }
 
 /* Marches both ways from the foot, over the parameters from `low` to `high`. */
-static void march_over(march *m, c2d_track track, double low, double high) {
+static void march_over(march *m, c2d_curve curve, double low, double high) {
     if (high >= 0) {
-        march_along(m, &track, c2d_max(low, 0), high);
+        march_along(m, &curve, c2d_max(low, 0), high);
     }
     if (low < 0) {
-        track.along = c2d_neg(track.along);
-        march_along(m, &track, c2d_max(-high, 0), -low);
+        curve.along = c2d_neg(curve.along);
+        march_along(m, &curve, c2d_max(-high, 0), -low);
     }
 }
 
-static void march_side(march *m, const c2d_border *side) {
+static void march_side(march *m, const c2d_cspace_side *side) {
     c2d_dvec normal = c2d_right(side->direction);
     double height = c2d_dot(side->start, normal) + m->owner->obstacle.radius;
     double start = c2d_dot(side->start, side->direction);
     if (fabs(height) < m->best.distance) {
-        march_over(m, (c2d_track){c2d_scale(normal, height), normal, side->direction, 0},
+        march_over(m, (c2d_curve){c2d_scale(normal, height), normal, side->direction, 0},
                    start + side->from, start + side->to);
     }
 }
 
-static c2d_track circle_about(c2d_dvec centre, double radius) {
+static c2d_curve circle_about(c2d_dvec centre, double radius) {
     c2d_dvec to_foot = c2d_norm1(centre) > 0 ? c2d_neg(c2d_unit(centre)) : (c2d_dvec){0, -1};
-    return (c2d_track){centre, to_foot, c2d_left(to_foot), radius};
+    return (c2d_curve){centre, to_foot, c2d_left(to_foot), radius};
 }
 
 /* The arc that leads to a side. */
-static void march_arc(march *m, const c2d_border *side) {
+static void march_arc(march *m, const c2d_cspace_side *side) {
     if (c2d_cross(side->previous, side->direction) < 0x1p-48 &&
         c2d_dot(side->previous, side->direction) > 0) {
         return;
     }
-    c2d_track track = circle_about(side->start, m->owner->obstacle.radius);
-    double low = c2d_track_parameter(&track, c2d_right(side->previous));
-    double high = c2d_track_parameter(&track, c2d_right(side->direction));
+    c2d_curve curve = circle_about(side->start, m->owner->obstacle.radius);
+    double low = c2d_curve_parameter(&curve, c2d_right(side->previous));
+    double high = c2d_curve_parameter(&curve, c2d_right(side->direction));
     if (low <= high) {
-        march_over(m, track, low, high);
+        march_over(m, curve, low, high);
     } else {
-        march_over(m, track, low, 2);
-        march_over(m, track, -2, high);
+        march_over(m, curve, low, 2);
+        march_over(m, curve, -2, high);
     }
 }
 
 static void march_round(march *m) {
-    const c2d_obstacle *obstacle = &m->owner->obstacle;
-    m->best = (c2d_place){.distance = INFINITY, .tolerance = obstacle->tolerance};
+    const c2d_cspace_obstacle *obstacle = &m->owner->obstacle;
+    m->best = (c2d_translation){.distance = INFINITY, .tolerance = obstacle->tolerance};
     if (obstacle->side_count == 0 && obstacle->radius > 0) {
         march_over(m, circle_about(obstacle->start, obstacle->radius), -2, 2);
     }
-    for (c2d_border_walk walk = c2d_border_walk_of(obstacle); c2d_border_walk_next(&walk);) {
+    for (c2d_cspace_sides walk = c2d_cspace_sides_of(obstacle); c2d_cspace_next_side(&walk);) {
         march_side(m, &walk.side);
         if (obstacle->radius > 0 && !obstacle->is_strip) {
             march_arc(m, &walk.side);
@@ -208,7 +208,7 @@ static void march_round(march *m) {
     }
 }
 
-static bool is_same_obstacle(const c2d_obstacle *p, const c2d_obstacle *q) {
+static bool is_same_obstacle(const c2d_cspace_obstacle *p, const c2d_cspace_obstacle *q) {
     return p->a.points == q->a.points && p->b.points == q->b.points && p->radius == q->radius &&
            p->start.x == q->start.x && p->start.y == q->start.y &&
            (p->is_strip ? p->strip_width == q->strip_width &&
@@ -221,13 +221,13 @@ static bool is_same_obstacle(const c2d_obstacle *p, const c2d_obstacle *q) {
 }
 
 /* A vacant entry, or else the covered one that is least likely to be met again. */
-static c2d_frontier_entry *find_room(c2d_frontier *frontier) {
-    if (frontier->count < C2D_FRONTIER_CAPACITY) {
-        return &frontier->entries[frontier->count++];
+static c2d_held_obstacle *find_room(c2d_obstacle_set *set) {
+    if (set->count < C2D_OBSTACLE_SET_CAPACITY) {
+        return &set->entries[set->count++];
     }
-    c2d_frontier_entry *oldest = NULL;
-    for (uint32_t i = 0; i < frontier->count; i++) {
-        c2d_frontier_entry *entry = &frontier->entries[i];
+    c2d_held_obstacle *oldest = NULL;
+    for (uint32_t i = 0; i < set->count; i++) {
+        c2d_held_obstacle *entry = &set->entries[i];
         if (entry->nearest.distance == INFINITY && (!oldest || entry->serial < oldest->serial)) {
             oldest = entry;
         }
@@ -235,33 +235,33 @@ static c2d_frontier_entry *find_room(c2d_frontier *frontier) {
     return oldest;
 }
 
-bool c2d_frontier_add(c2d_frontier *frontier, const c2d_obstacle *obstacle) {
-    for (uint32_t i = 0; i < frontier->count; i++) {
-        if (is_same_obstacle(&frontier->entries[i].obstacle, obstacle)) {
+bool c2d_obstacle_set_add(c2d_obstacle_set *set, const c2d_cspace_obstacle *obstacle) {
+    for (uint32_t i = 0; i < set->count; i++) {
+        if (is_same_obstacle(&set->entries[i].obstacle, obstacle)) {
             return false;
         }
     }
-    c2d_frontier_entry *entry = frontier->added < frontier->most_added ? find_room(frontier) : NULL;
+    c2d_held_obstacle *entry = set->added < set->most_added ? find_room(set) : NULL;
     if (!entry) {
         return false;
     }
-    *entry = (c2d_frontier_entry){
-        .obstacle = *obstacle, .nearest.distance = -1, .serial = frontier->added++};
+    *entry =
+        (c2d_held_obstacle){.obstacle = *obstacle, .nearest.distance = -1, .serial = set->added++};
     return true;
 }
 
-c2d_place c2d_frontier_nearest(c2d_frontier *frontier) {
+c2d_translation c2d_nearest_free(c2d_obstacle_set *set) {
     for (;;) {
-        c2d_frontier_entry *leader = frontier->entries;
-        for (uint32_t i = 1; i < frontier->count; i++) {
-            c2d_frontier_entry *entry = &frontier->entries[i];
+        c2d_held_obstacle *leader = set->entries;
+        for (uint32_t i = 1; i < set->count; i++) {
+            c2d_held_obstacle *entry = &set->entries[i];
             leader = entry->nearest.distance < leader->nearest.distance ? entry : leader;
         }
         if (leader->nearest.distance == INFINITY) {
             return leader->nearest;
         }
-        frontier->cleared = c2d_max(frontier->cleared, leader->nearest.distance);
-        march m = {.frontier = frontier, .owner = leader};
+        set->cleared = c2d_max(set->cleared, leader->nearest.distance);
+        march m = {.set = set, .owner = leader};
         if (leader->nearest.distance >= 0 && !find_cover(&m, leader->nearest.point) &&
             !is_in_seam(&m, leader->nearest.point)) {
             return leader->nearest;

@@ -11,12 +11,12 @@
 enum { MOST_ALIKE_AT_A_SEAM = 16 };
 
 /* Two composites can form more pairs than they have parts. */
-enum { MOST_PAIRS_OF_COMPOSITES = 4 * C2D_FRONTIER_CAPACITY };
+enum { MOST_PAIRS_OF_COMPOSITES = 4 * C2D_OBSTACLE_SET_CAPACITY };
 
 typedef struct solver {
-    c2d_push_source *source;
+    c2d_mtv_source *source;
     c2d_pose pose; /* A's, from the source's origin */
-    c2d_frontier frontier;
+    c2d_obstacle_set set;
 } solver;
 
 /* The contact that a push ends in, gathered over the pairs that resist it. */
@@ -24,14 +24,14 @@ typedef struct footing {
     uint32_t count;
     c2d_dvec ends[2]; /* the outermost points, across the push */
     double best_score;
-    c2d_push named; /* holds the names and the tag of the pair with that score */
+    c2d_mtv named; /* holds the names and the tag of the pair with that score */
 } footing;
 
 /* What is found at one translation. */
 typedef struct survey {
     c2d_pair_search search;
     solver *solver;
-    c2d_place place;
+    c2d_translation place;
     bool at_start;    /* exact tests decide which pairs touch */
     bool penetrating; /* at the start, some pair penetrates */
     bool blocked;     /* some pair is deeper than its tolerance */
@@ -39,8 +39,8 @@ typedef struct survey {
     uint32_t touching;
     double tolerance; /* the greatest of a pair that touches */
     double depth;
-    c2d_obstacle deepest;
-    c2d_surroundings around;
+    c2d_cspace_obstacle deepest;
+    c2d_cone_union around;
     footing footing;
 } survey;
 
@@ -56,10 +56,9 @@ static void widen_footing(footing *f, c2d_dvec across, c2d_dvec point) {
     }
 }
 
-static void add_to_footing(survey *s, const c2d_part *a, const c2d_part *b,
-                           const c2d_wedge *wedge) {
+static void add_to_footing(survey *s, const c2d_part *a, const c2d_part *b, const c2d_cone *cone) {
     c2d_dvec direction = s->place.direction;
-    c2d_dvec outward = c2d_wedge_nearest_normal(wedge, direction);
+    c2d_dvec outward = c2d_cone_nearest_normal(cone, direction);
     double resistance = c2d_dot(outward, direction);
     if (resistance <= C2D_SAME_ANGLE) {
         return;
@@ -71,7 +70,7 @@ static void add_to_footing(survey *s, const c2d_part *a, const c2d_part *b,
         widen_footing(&s->footing, c2d_left(direction), points[i]);
     }
     /* A face is a better name than a corner that happens to touch. */
-    double score = resistance + (c2d_wedge_is_flat(wedge) && !wedge->thin ? 2 : 0);
+    double score = resistance + (c2d_cone_is_flat(cone) && !cone->thin ? 2 : 0);
     if (score > s->footing.best_score) {
         c2d_contact *named = &s->footing.named.contact;
         s->footing.best_score = score;
@@ -81,7 +80,7 @@ static void add_to_footing(survey *s, const c2d_part *a, const c2d_part *b,
     }
 }
 
-static void write_push(const survey *s, double depth, c2d_push *out) {
+static void write_push(const survey *s, double depth, c2d_mtv *out) {
     const footing *f = &s->footing;
     *out = f->named;
     out->shift = c2d_scale(s->place.direction, depth < INFINITY ? depth : 0);
@@ -112,7 +111,7 @@ static bool are_crossing_lines(survey *s, const c2d_part *a, const c2d_part *b) 
 }
 
 static void note_touch(survey *s, const c2d_part *a, const c2d_part *b,
-                       const c2d_obstacle *obstacle) {
+                       const c2d_cspace_obstacle *obstacle) {
     if (s->at_start) {
         c2d_relation relation = c2d_parts_relate(a, b);
         if (relation == C2D_APART) {
@@ -122,11 +121,11 @@ static void note_touch(survey *s, const c2d_part *a, const c2d_part *b,
     }
     s->touching++;
     s->tolerance = c2d_max(s->tolerance, obstacle->tolerance);
-    c2d_wedge wedge =
-        c2d_obstacle_wedge(obstacle, s->place.point, obstacle->tolerance + s->place.tolerance);
-    c2d_surroundings_add(&s->around, &wedge);
+    c2d_cone cone =
+        c2d_cspace_tangent_cone(obstacle, s->place.point, obstacle->tolerance + s->place.tolerance);
+    c2d_cone_union_add(&s->around, &cone);
     if (c2d_norm1(s->place.direction) > 0) {
-        add_to_footing(s, a, b, &wedge);
+        add_to_footing(s, a, b, &cone);
     }
 }
 
@@ -135,19 +134,19 @@ static bool survey_pair(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     if (are_crossing_lines(s, a, b)) {
         return false;
     }
-    c2d_obstacle obstacle;
-    c2d_obstacle_init(&obstacle, a, b);
+    c2d_cspace_obstacle obstacle;
+    c2d_cspace_init(&obstacle, a, b);
     double tolerance = obstacle.tolerance + s->place.tolerance;
-    if (!c2d_obstacle_bounds_hold(&obstacle, s->place.point, tolerance)) {
+    if (!c2d_cspace_bounds_hold(&obstacle, s->place.point, tolerance)) {
         return true;
     }
-    double depth = c2d_obstacle_depth(&obstacle, s->place.point);
+    double depth = c2d_cspace_depth(&obstacle, s->place.point);
     if (depth < -tolerance) {
         return true;
     }
     s->solver->pose = c2d_pose_from_origin(s->solver->source, a->frame.pose);
     if (!c2d_part_is_whole(a) && !c2d_part_is_whole(b)) {
-        s->solver->frontier.most_added = MOST_PAIRS_OF_COMPOSITES;
+        s->solver->set.most_added = MOST_PAIRS_OF_COMPOSITES;
     }
     if (depth > tolerance && (!s->blocked || depth > s->depth)) {
         s->blocked = true;
@@ -161,14 +160,14 @@ static bool survey_pair(c2d_pair_search *search, const c2d_part *a, const c2d_pa
 }
 
 /* The footing is gathered only if the place has a direction. */
-static void take_survey(survey *s, c2d_place place) {
+static void take_survey(survey *s, c2d_translation place) {
     s->search = (c2d_pair_search){c2d_scope_reaching(place.point, place.tolerance), survey_pair};
     s->place = place;
     s->at_start = place.distance == 0 && place.tolerance == 0;
     s->penetrating = s->blocked = s->hopeless = false;
     s->touching = 0;
     s->depth = s->tolerance = 0;
-    c2d_surroundings_clear(&s->around);
+    c2d_cone_union_clear(&s->around);
     s->footing = (footing){.named.contact = {.part_a = C2D_NO_PART,
                                              .part_b = C2D_NO_PART,
                                              .subpart_a = C2D_NO_PART,
@@ -180,42 +179,42 @@ static void take_survey(survey *s, c2d_place place) {
 
 typedef struct seam_search {
     c2d_pair_search search;
-    c2d_frontier *frontier;
+    c2d_obstacle_set *set;
     c2d_dvec point;
     double tolerance;
     uint32_t added;
-    c2d_surroundings around;
+    c2d_cone_union around;
 } seam_search;
 
 /* Stops at a pair that blocks the point by itself. */
 static bool add_seam_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     seam_search *s = (seam_search *)search;
-    c2d_obstacle obstacle;
-    c2d_obstacle_init(&obstacle, a, b);
+    c2d_cspace_obstacle obstacle;
+    c2d_cspace_init(&obstacle, a, b);
     double tolerance = obstacle.tolerance + s->tolerance;
-    double depth = c2d_obstacle_depth(&obstacle, s->point);
+    double depth = c2d_cspace_depth(&obstacle, s->point);
     if (depth > tolerance) {
-        c2d_frontier_add(s->frontier, &obstacle);
+        c2d_obstacle_set_add(s->set, &obstacle);
         return false;
     }
     if (depth >= -tolerance) {
-        c2d_wedge wedge = c2d_obstacle_wedge(&obstacle, s->point, tolerance);
-        if (!wedge.thin &&
-            (c2d_surroundings_add(&s->around, &wedge) || s->added < MOST_ALIKE_AT_A_SEAM)) {
-            s->added += c2d_frontier_add(s->frontier, &obstacle);
+        c2d_cone cone = c2d_cspace_tangent_cone(&obstacle, s->point, tolerance);
+        if (!cone.thin &&
+            (c2d_cone_union_add(&s->around, &cone) || s->added < MOST_ALIKE_AT_A_SEAM)) {
+            s->added += c2d_obstacle_set_add(s->set, &obstacle);
         }
     }
     return true;
 }
 
-/* If the point is not free, the frontier is given the obstacles that make it so. */
+/* If the point is not free, the set is given the obstacles that make it so. */
 static bool is_seam(void *context, c2d_dvec point, double tolerance) {
     solver *self = (solver *)context;
     if (!c2d_ends_in_seam(self->source, &self->pose, point, tolerance)) {
         return false;
     }
     seam_search seam = {.search = {c2d_scope_reaching(point, tolerance), add_seam_pair},
-                        .frontier = &self->frontier,
+                        .set = &self->set,
                         .point = point,
                         .tolerance = tolerance};
     self->source->search(self->source, &seam.search);
@@ -224,44 +223,44 @@ static bool is_seam(void *context, c2d_dvec point, double tolerance) {
 
 /* The search */
 
-/* If the surveyed place is not free, the frontier is given the obstacles that make it so. */
+/* If the surveyed place is not free, the set is given the obstacles that make it so. */
 static bool is_barred(solver *self, const survey *s) {
     if (s->blocked) {
-        c2d_frontier_add(&self->frontier, &s->deepest);
+        c2d_obstacle_set_add(&self->set, &s->deepest);
         return true;
     }
-    return self->source->penetrates && c2d_surroundings_are_tight(&s->around) &&
+    return self->source->penetrates && c2d_cone_union_is_full(&s->around) &&
            is_seam(self, s->place.point, s->place.tolerance);
 }
 
-/* Leaves in `s` the survey of the place where the push ends. A round that teaches the frontier
+/* Leaves in `s` the survey of the place where the push ends. A round that teaches the set
  * nothing would only repeat itself. */
 static void search_outward(solver *self, survey *s) {
     uint32_t known = 0;
-    while (known < self->frontier.added) {
-        c2d_place place = c2d_frontier_nearest(&self->frontier);
+    while (known < self->set.added) {
+        c2d_translation place = c2d_nearest_free(&self->set);
         if (place.distance == INFINITY) {
             break;
         }
-        known = self->frontier.added;
+        known = self->set.added;
         take_survey(s, place);
         if (!is_barred(self, s)) {
             return;
         }
     }
-    take_survey(s, c2d_escape(self->source));
+    take_survey(s, c2d_fallback_translation(self->source));
 }
 
-bool c2d_find_push(c2d_push_source *source, c2d_push *out) {
+bool c2d_find_mtv(c2d_mtv_source *source, c2d_mtv *out) {
     solver self;
     self.source = source;
-    self.frontier.is_seam = source->penetrates ? is_seam : NULL;
-    self.frontier.context = &self;
-    c2d_frontier_clear(&self.frontier);
+    self.set.is_seam = source->penetrates ? is_seam : NULL;
+    self.set.context = &self;
+    c2d_obstacle_set_clear(&self.set);
 
     survey s;
     s.solver = &self;
-    take_survey(&s, (c2d_place){.distance = 0});
+    take_survey(&s, (c2d_translation){.distance = 0});
     if (s.hopeless) {
         *out = s.footing.named;
         return true;
@@ -274,7 +273,7 @@ bool c2d_find_push(c2d_push_source *source, c2d_push *out) {
         (s.touching > 1 && source->penetrates && source->penetrates(source, &self.pose));
     double depth = s.depth;
     /* Where the depth is lost in rounding, parts that are just apart can bar the way too. */
-    c2d_place start = {.tolerance = penetrating ? s.tolerance : 0};
+    c2d_translation start = {.tolerance = penetrating ? s.tolerance : 0};
     if (penetrating && !s.blocked) {
         take_survey(&s, start);
     }
@@ -282,7 +281,7 @@ bool c2d_find_push(c2d_push_source *source, c2d_push *out) {
         search_outward(&self, &s);
         depth = s.place.distance;
     } else {
-        start.direction = c2d_surroundings_normal(&s.around);
+        start.direction = c2d_cone_union_normal(&s.around);
         take_survey(&s, start);
     }
     write_push(&s, penetrating ? c2d_max(depth, 0x1p-149) : 0, out);
@@ -292,15 +291,15 @@ bool c2d_find_push(c2d_push_source *source, c2d_push *out) {
 /* Two shapes as a source */
 
 typedef struct pair_source {
-    c2d_push_source source;
+    c2d_mtv_source source;
     const c2d_operands *pair;
 } pair_source;
 
-static void search_pair(c2d_push_source *source, c2d_pair_search *search) {
+static void search_pair(c2d_mtv_source *source, c2d_pair_search *search) {
     c2d_visit_operands(((pair_source *)source)->pair, search);
 }
 
-static bool pair_penetrates(c2d_push_source *source, const c2d_pose *pa) {
+static bool pair_penetrates(c2d_mtv_source *source, const c2d_pose *pa) {
     c2d_operands moved = *((pair_source *)source)->pair;
     moved.pa = *pa;
     moved.pb = c2d_pose_from_origin(source, moved.pb);
@@ -315,8 +314,8 @@ bool c2d_composites_collide(const c2d_operands *pair, c2d_contact *out) {
          .penetrates = c2d_has_junctions(pair) ? pair_penetrates : NULL,
          .origin = {exact_origin(pair->pa.x, pair->pb.x), exact_origin(pair->pa.y, pair->pb.y)}},
         pair};
-    c2d_push push;
-    if (!c2d_find_push(&source.source, &push)) {
+    c2d_mtv push;
+    if (!c2d_find_mtv(&source.source, &push)) {
         return false;
     }
     *out = push.contact;

@@ -8,13 +8,13 @@ enum { MOST_TOUCHES = 64 };
 typedef struct touch {
     c2d_dvec ends[2];
     double tolerance;
-    c2d_wedge wedge;
+    c2d_cone cone;
     bool has_thin_part;
 } touch;
 
 typedef struct touch_list {
     c2d_pair_search search;
-    const c2d_push_source *source;
+    const c2d_mtv_source *source;
     c2d_dvec shift;
     double tolerance;
     const c2d_pose *moved; /* NULL, or the shifted pose, in floats */
@@ -42,10 +42,10 @@ static bool is_at_loose_end(const touch *t, const c2d_part *part, c2d_dvec shift
 
 static bool list_touch(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     touch_list *list = (touch_list *)search;
-    c2d_obstacle obstacle;
-    c2d_obstacle_init(&obstacle, a, b);
+    c2d_cspace_obstacle obstacle;
+    c2d_cspace_init(&obstacle, a, b);
     double tolerance = obstacle.tolerance + list->tolerance;
-    double depth = c2d_obstacle_depth(&obstacle, list->shift);
+    double depth = c2d_cspace_depth(&obstacle, list->shift);
     if (fabs(depth) > tolerance) {
         list->blocked |= depth > 0;
         return true;
@@ -57,9 +57,9 @@ static bool list_touch(c2d_pair_search *search, const c2d_part *a, const c2d_par
         other.frame.pose = c2d_pose_from_origin(list->source, b->frame.pose);
         list->grazed = list->grazed || c2d_parts_relate(&moved, &other) == C2D_PENETRATING;
     }
-    touch t = {.wedge = c2d_obstacle_wedge(&obstacle, list->shift, tolerance),
+    touch t = {.cone = c2d_cspace_tangent_cone(&obstacle, list->shift, tolerance),
                .has_thin_part = !c2d_part_has_area(a) || !c2d_part_has_area(b)};
-    c2d_axis axis = c2d_axis_along(a, b, c2d_neg(t.wedge.normals[0]));
+    c2d_axis axis = c2d_axis_along(a, b, c2d_neg(t.cone.normals[0]));
     uint32_t count = c2d_parts_contact_points(a, list->shift, b, &axis, t.ends);
     t.ends[1] = t.ends[count - 1];
     /* Points are in the world, and two that are close come back as one. */
@@ -108,14 +108,14 @@ static uint32_t gather_connected(touch_list *list, uint32_t first) {
  * place must leave no room by itself, whereas a snug fit is held from places that are apart. */
 static bool is_held_at_one_place(touch_list *list) {
     for (uint32_t first = 0; first < list->count;) {
-        c2d_surroundings around;
-        c2d_surroundings_clear(&around);
+        c2d_cone_union around;
+        c2d_cone_union_clear(&around);
         bool has_thin_part = false;
         for (uint32_t end = gather_connected(list, first); first < end; first++) {
-            c2d_surroundings_add(&around, &list->touches[first].wedge);
+            c2d_cone_union_add(&around, &list->touches[first].cone);
             has_thin_part |= list->touches[first].has_thin_part;
         }
-        if (has_thin_part && c2d_surroundings_are_tight(&around)) {
+        if (has_thin_part && c2d_cone_union_is_full(&around)) {
             return true;
         }
     }
@@ -126,15 +126,15 @@ static bool is_held_at_one_place(touch_list *list) {
 static bool is_held_at_one_point(const touch_list *list) {
     for (uint32_t i = 0; i < 2 * list->count; i++) {
         const touch *centre = &list->touches[i / 2];
-        c2d_surroundings around;
-        c2d_surroundings_clear(&around);
+        c2d_cone_union around;
+        c2d_cone_union_clear(&around);
         for (uint32_t j = 0; j < list->count; j++) {
             const touch *other = &list->touches[j];
             if (is_beside(other, centre->ends[i % 2], centre->tolerance + other->tolerance)) {
-                c2d_surroundings_add(&around, &other->wedge);
+                c2d_cone_union_add(&around, &other->cone);
             }
         }
-        if (c2d_surroundings_are_tight(&around)) {
+        if (c2d_cone_union_is_full(&around)) {
             return true;
         }
     }
@@ -154,7 +154,7 @@ static bool shift_coordinate(float *coordinate, double shift, double tolerance) 
 }
 
 /* The exact test decides where it can. */
-bool c2d_ends_in_seam(c2d_push_source *source, const c2d_pose *pose, c2d_dvec shift,
+bool c2d_ends_in_seam(c2d_mtv_source *source, const c2d_pose *pose, c2d_dvec shift,
                       double tolerance) {
     c2d_pose moved = *pose;
     bool reached = shift_coordinate(&moved.x, shift.x, 16 * tolerance) &&

@@ -6,7 +6,7 @@
 
 /* Whether A penetrates once moved from `pose` by `shift`. If no pose of floats is within the
  * tolerance of that, a yes may be too cautious. */
-bool c2d_ends_in_seam(c2d_push_source *source, const c2d_pose *pose, c2d_dvec shift,
+bool c2d_ends_in_seam(c2d_mtv_source *source, const c2d_pose *pose, c2d_dvec shift,
                       double tolerance);
 
 #endif

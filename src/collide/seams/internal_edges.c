@@ -7,35 +7,35 @@ typedef struct face_search {
     c2d_earliest_hit *first;
     c2d_dvec place, forward; /* A's translation at the impact, and the unit direction to it */
     double doubt;            /* how far off the place may be */
-    c2d_surroundings around;
+    c2d_cone_union around;
     double best_merit;
 } face_search;
 
 static bool touch_at_impact(const face_search *s, const c2d_part *a, const c2d_part *b,
-                            c2d_wedge *wedge) {
-    c2d_obstacle obstacle;
-    c2d_obstacle_init(&obstacle, a, b);
+                            c2d_cone *wedge) {
+    c2d_cspace_obstacle obstacle;
+    c2d_cspace_init(&obstacle, a, b);
     double tolerance = obstacle.tolerance + s->doubt;
-    if (!c2d_obstacle_bounds_hold(&obstacle, s->place, tolerance) ||
-        c2d_obstacle_depth(&obstacle, s->place) < -tolerance) {
+    if (!c2d_cspace_bounds_hold(&obstacle, s->place, tolerance) ||
+        c2d_cspace_depth(&obstacle, s->place) < -tolerance) {
         return false;
     }
-    *wedge = c2d_obstacle_wedge(&obstacle, s->place, tolerance);
+    *wedge = c2d_cspace_tangent_cone(&obstacle, s->place, tolerance);
     return true;
 }
 
 static bool gather_wedge(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     face_search *s = (face_search *)search;
-    c2d_wedge wedge;
+    c2d_cone wedge;
     if (touch_at_impact(s, a, b, &wedge)) {
-        c2d_surroundings_add(&s->around, &wedge);
+        c2d_cone_union_add(&s->around, &wedge);
     }
     return true;
 }
 
-static bool is_buried(const c2d_surroundings *around, c2d_dvec ray) {
+static bool is_buried(const c2d_cone_union *around, c2d_dvec ray) {
     for (uint32_t i = 0; i < around->count; i++) {
-        const c2d_wedge *wedge = &around->wedges[i];
+        const c2d_cone *wedge = &around->cones[i];
         if (!wedge->thin && c2d_dot(wedge->normals[0], ray) < -C2D_SAME_ANGLE &&
             c2d_dot(wedge->normals[1], ray) < -C2D_SAME_ANGLE) {
             return true;
@@ -51,7 +51,7 @@ static double merit_of(const face_search *s, c2d_dvec normal, c2d_dvec ray) {
     if (opposition <= C2D_SAME_ANGLE) {
         return 0;
     }
-    if (c2d_surroundings_have_normal(&s->around, normal)) {
+    if (c2d_cone_union_has_normal(&s->around, normal)) {
         return 2 + opposition;
     }
     return is_buried(&s->around, ray) ? 0 : opposition;
@@ -59,7 +59,7 @@ static double merit_of(const face_search *s, c2d_dvec normal, c2d_dvec ray) {
 
 static bool offer_faces(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     face_search *s = (face_search *)search;
-    c2d_wedge wedge;
+    c2d_cone wedge;
     if (!touch_at_impact(s, a, b, &wedge)) {
         return true;
     }
@@ -93,9 +93,9 @@ void c2d_expose_impact(const c2d_operands *pair, c2d_vec2 motion, c2d_earliest_h
     s.forward = c2d_unit(c2d_widen(motion));
     s.doubt = impact->error * c2d_norm1(c2d_widen(motion));
     s.best_merit = 0;
-    c2d_surroundings_clear(&s.around);
+    c2d_cone_union_clear(&s.around);
     c2d_visit_operands(pair, &s.search);
-    if (!c2d_surroundings_have_normal(&s.around, impact->normal)) {
+    if (!c2d_cone_union_has_normal(&s.around, impact->normal)) {
         s.search = (c2d_pair_search){scope, offer_faces};
         c2d_visit_operands(pair, &s.search);
     }

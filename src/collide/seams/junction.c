@@ -249,13 +249,13 @@ typedef struct path_search {
 static c2d_impact face_of(const c2d_part *part, const c2d_berth *berth, c2d_dvec forward) {
     if (part->radius > 0) {
         return (c2d_impact){
-            .normal = c2d_neg(forward), .feature_b = {berth->from, false}, .exposure = -1};
+            .normal = c2d_neg(forward), .feature_b = {berth->from, false}, .surface_score = -1};
     }
     uint32_t edge = berth->side > 0 ? c2d_part_previous(part, berth->from) : berth->from;
     c2d_dvec along = c2d_unit(c2d_part_edge(part, edge));
     return (c2d_impact){.normal = c2d_right(along),
                         .feature_b = {edge, true},
-                        .exposure = berth->side * c2d_dot(along, forward)};
+                        .surface_score = berth->side * c2d_dot(along, forward)};
 }
 
 static bool offer_crossing(void *context, const c2d_part *part, const c2d_berth *berth) {

@@ -2,7 +2,7 @@
 
 /* A side of the core moved out by the radius, or the arc that leads to it. */
 typedef struct piece {
-    c2d_border side;
+    c2d_cspace_side side;
     double radius;
     bool whole_circle;
 } piece;
@@ -17,13 +17,13 @@ static c2d_dvec start_of(const piece *p) {
     return c2d_add_scaled(p->side.start, c2d_right(p->side.direction), p->radius);
 }
 
-bool c2d_visit_corners(const c2d_obstacle *part, double inset, c2d_point_visitor visit,
+bool c2d_visit_corners(const c2d_cspace_obstacle *part, double inset, c2d_point_visitor visit,
                        void *context) {
     if (part->side_count == 0) {
         return part->radius > 0 || visit(context, part->start);
     }
-    for (c2d_border_walk walk = c2d_border_walk_of(part);
-         !part->is_strip && c2d_border_walk_next(&walk);) {
+    for (c2d_cspace_sides walk = c2d_cspace_sides_of(part);
+         !part->is_strip && c2d_cspace_next_side(&walk);) {
         c2d_dvec start = start_of(&(piece){walk.side, part->radius - inset, false});
         c2d_dvec end = c2d_add_scaled(start, walk.side.direction, walk.side.to);
         if (!visit(context, start) || (part->radius != inset && !visit(context, end))) {
@@ -114,13 +114,13 @@ static bool meet_arcs(const meeting *m, const piece *p, const piece *q) {
 }
 
 /* Steps to the next corner's arc and side. A circle has one arc and no side. */
-static bool next_piece(c2d_border_walk *walk, double radius, piece *p) {
+static bool next_piece(c2d_cspace_sides *walk, double radius, piece *p) {
     if (walk->obstacle->side_count == 0) {
         bool first = !p->whole_circle;
         *p = (piece){.side.start = walk->obstacle->start, .radius = radius, .whole_circle = true};
         return first;
     }
-    bool more = c2d_border_walk_next(walk);
+    bool more = c2d_cspace_next_side(walk);
     *p = (piece){walk->side, radius, false};
     return more;
 }
@@ -136,22 +136,22 @@ static bool meet_pieces(const meeting *m, const piece *p, const piece *q) {
            (!p_arc || !q_arc || meet_arcs(m, p, q));
 }
 
-static bool is_near(const piece *p, const c2d_obstacle *part, double tolerance) {
+static bool is_near(const piece *p, const c2d_cspace_obstacle *part, double tolerance) {
     return p->side.to == INFINITY ||
-           c2d_obstacle_bounds_hold(part, p->side.start, p->side.to + p->radius + tolerance);
+           c2d_cspace_bounds_hold(part, p->side.start, p->side.to + p->radius + tolerance);
 }
 
 /* Half the tolerance, so that what is too near an end to count here is surely found as a corner. */
-bool c2d_visit_intersections(const c2d_obstacle *a, const c2d_obstacle *b, double inset,
-                             c2d_point_visitor visit, void *context) {
+bool c2d_visit_intersections(const c2d_cspace_obstacle *a, const c2d_cspace_obstacle *b,
+                             double inset, c2d_point_visitor visit, void *context) {
     meeting m = {(a->tolerance + b->tolerance) / 2, visit, context};
     piece p = {.whole_circle = false};
-    for (c2d_border_walk walk_a = c2d_border_walk_of(a); next_piece(&walk_a, a->radius, &p);) {
+    for (c2d_cspace_sides walk_a = c2d_cspace_sides_of(a); next_piece(&walk_a, a->radius, &p);) {
         if (!is_near(&p, b, m.tolerance)) {
             continue;
         }
         piece q = {.whole_circle = false};
-        for (c2d_border_walk walk_b = c2d_border_walk_of(b);
+        for (c2d_cspace_sides walk_b = c2d_cspace_sides_of(b);
              next_piece(&walk_b, b->radius - inset, &q);) {
             if (!meet_pieces(&m, &p, &q)) {
                 return false;
@@ -164,29 +164,28 @@ bool c2d_visit_intersections(const c2d_obstacle *a, const c2d_obstacle *b, doubl
 typedef struct look {
     c2d_search search;
     const c2d_spot *spot;
-    c2d_surroundings *around;
+    c2d_cone_union *around;
 } look;
 
 /* Stops at a part that has the spot inside it. */
 static bool look_at_part(c2d_search *search, const c2d_part *part) {
     const look *l = (const look *)search;
-    c2d_obstacle obstacle;
-    c2d_obstacle_init(&obstacle, l->spot->anchor, part);
+    c2d_cspace_obstacle obstacle;
+    c2d_cspace_init(&obstacle, l->spot->anchor, part);
     double tolerance = obstacle.tolerance + l->spot->tolerance;
-    double depth = c2d_obstacle_depth(&obstacle, l->spot->offset);
+    double depth = c2d_cspace_depth(&obstacle, l->spot->offset);
     if (fabs(depth) <= tolerance) {
-        c2d_wedge wedge = c2d_obstacle_wedge(&obstacle, l->spot->offset, tolerance);
-        c2d_surroundings_add(l->around, &wedge);
+        c2d_cone wedge = c2d_cspace_tangent_cone(&obstacle, l->spot->offset, tolerance);
+        c2d_cone_union_add(l->around, &wedge);
     }
     return depth <= tolerance;
 }
 
-bool c2d_is_on_outline(const c2d_posed_shape *shape, const c2d_spot *spot,
-                       c2d_surroundings *around) {
+bool c2d_is_on_outline(const c2d_posed_shape *shape, const c2d_spot *spot, c2d_cone_union *around) {
     look l = {{.visit = look_at_part}, spot, around};
     c2d_dvec anchor = c2d_exact_point_position(c2d_part_exact_point(spot->anchor, 0));
-    c2d_surroundings_clear(around);
+    c2d_cone_union_clear(around);
     return c2d_visit_posed_near(shape, c2d_add(anchor, spot->offset),
                                 2 * spot->tolerance + 0x1p-49 * c2d_norm1(anchor), &l.search) &&
-           around->count > 0 && (around->crowded || !c2d_surroundings_are_tight(around));
+           around->count > 0 && (around->overflowed || !c2d_cone_union_is_full(around));
 }

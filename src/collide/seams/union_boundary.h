@@ -13,13 +13,13 @@ typedef bool (*c2d_point_visitor)(void *context, c2d_dvec point);
 
 /* Visits the ends of the outline's sides and arcs, moved inward by `inset`, or a point's one place.
  */
-bool c2d_visit_corners(const c2d_obstacle *part, double inset, c2d_point_visitor visit,
+bool c2d_visit_corners(const c2d_cspace_obstacle *part, double inset, c2d_point_visitor visit,
                        void *context);
 
 /* Visits where sides and arcs cross or are tangent away from their ends, with those of `b` moved
  * inward by `inset`. At most one part is a line. */
-bool c2d_visit_intersections(const c2d_obstacle *a, const c2d_obstacle *b, double inset,
-                             c2d_point_visitor visit, void *context);
+bool c2d_visit_intersections(const c2d_cspace_obstacle *a, const c2d_cspace_obstacle *b,
+                             double inset, c2d_point_visitor visit, void *context);
 
 /* A place measured from an anchor, and known to within a tolerance. */
 typedef struct c2d_spot {
@@ -29,7 +29,6 @@ typedef struct c2d_spot {
 } c2d_spot;
 
 /* Whether a spot is on a shape's outline, which no seam is. If so, `around` is the view there. */
-bool c2d_is_on_outline(const c2d_posed_shape *shape, const c2d_spot *spot,
-                       c2d_surroundings *around);
+bool c2d_is_on_outline(const c2d_posed_shape *shape, const c2d_spot *spot, c2d_cone_union *around);
 
 #endif

@@ -150,7 +150,7 @@ static void move_to_surface(const c2d_part *a, const c2d_part *b, c2d_axis axis,
 static void follow_whole_push(const listing *l, const c2d_cspace_obstacle *obstacle,
                               c2d_relation relation, c2d_contact *contact) {
     c2d_dvec direction = c2d_neg(c2d_unit(c2d_widen(l->whole.normal)));
-    c2d_curve track = {{0, 0}, c2d_right(direction), direction, 0};
+    c2d_path track = {{0, 0}, c2d_right(direction), direction, 0};
     double exit = c2d_cspace_exit(obstacle, 0, &track, -obstacle->tolerance);
     contact->normal = l->whole.normal;
     contact->depth = (float)c2d_min(settle_depth(exit < INFINITY ? exit : 0, relation, obstacle),

@@ -305,85 +305,85 @@ c2d_cone c2d_cspace_tangent_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec p
     return cone;
 }
 
-/* Curves against one */
+/* Paths against one */
 
 /* On a circle the parameter is 1 - x / (|x| + |y|) of the normal (x, y), which grows with the angle
  * at a rate that is nowhere near zero. */
-c2d_dvec c2d_curve_point(const c2d_curve *curve, double parameter) {
-    if (curve->radius == 0) {
-        return c2d_add_scaled(curve->origin, curve->along, parameter);
+c2d_dvec c2d_path_point(const c2d_path *path, double parameter) {
+    if (path->radius == 0) {
+        return c2d_add_scaled(path->origin, path->along, parameter);
     }
     c2d_dvec normal = c2d_unit((c2d_dvec){1 - parameter, 1 - fabs(1 - parameter)});
-    c2d_dvec point = c2d_add_scaled(curve->origin, curve->normal, curve->radius * normal.x);
-    return c2d_add_scaled(point, curve->along, curve->radius * normal.y);
+    c2d_dvec point = c2d_add_scaled(path->origin, path->normal, path->radius * normal.x);
+    return c2d_add_scaled(point, path->along, path->radius * normal.y);
 }
 
-double c2d_curve_parameter(const c2d_curve *curve, c2d_dvec normal) {
-    c2d_dvec local = {c2d_dot(normal, curve->normal), c2d_dot(normal, curve->along)};
+double c2d_path_parameter(const c2d_path *path, c2d_dvec normal) {
+    c2d_dvec local = {c2d_dot(normal, path->normal), c2d_dot(normal, path->along)};
     double parameter = 1 - local.x / c2d_norm1(local);
     return local.y < 0 ? -parameter : parameter;
 }
 
-/* Where a circular curve, moving toward `direction`, is at the given angle from it. */
-static double rising_parameter(const c2d_curve *curve, c2d_dvec direction, double cosine,
+/* Where a circular path, moving toward `direction`, is at the given angle from it. */
+static double rising_parameter(const c2d_path *path, c2d_dvec direction, double cosine,
                                double sine) {
-    double sideways = c2d_cross(curve->normal, curve->along) > 0 ? -sine : sine;
-    return c2d_curve_parameter(
-        curve, c2d_add_scaled(c2d_scale(direction, cosine), c2d_left(direction), sideways));
+    double sideways = c2d_cross(path->normal, path->along) > 0 ? -sine : sine;
+    return c2d_path_parameter(
+        path, c2d_add_scaled(c2d_scale(direction, cosine), c2d_left(direction), sideways));
 }
 
-/* Where the curve passes outward over the line `height` above a side. */
-static double line_exit(const c2d_cspace_side *side, double height, const c2d_curve *curve) {
+/* Where the path passes outward over the line `height` above a side. */
+static double line_exit(const c2d_cspace_side *side, double height, const c2d_path *path) {
     c2d_dvec normal = c2d_right(side->direction);
-    double gap = height - height_above(side, curve->origin);
-    if (curve->radius == 0) {
-        double rate = c2d_dot(normal, curve->along);
+    double gap = height - height_above(side, path->origin);
+    if (path->radius == 0) {
+        double rate = c2d_dot(normal, path->along);
         return rate > 0 ? gap / rate : INFINITY;
     }
-    double cosine = gap / curve->radius;
+    double cosine = gap / path->radius;
     return fabs(cosine) < 1
-               ? rising_parameter(curve, normal, cosine, sqrt((1 - cosine) * (1 + cosine)))
+               ? rising_parameter(path, normal, cosine, sqrt((1 - cosine) * (1 + cosine)))
                : INFINITY;
 }
 
-static double circle_exit(c2d_dvec centre, double radius, const c2d_curve *curve) {
-    c2d_dvec offset = c2d_sub(curve->origin, centre);
-    if (curve->radius == 0) {
-        double miss = c2d_dot(offset, curve->normal);
+static double circle_exit(c2d_dvec centre, double radius, const c2d_path *path) {
+    c2d_dvec offset = c2d_sub(path->origin, centre);
+    if (path->radius == 0) {
+        double miss = c2d_dot(offset, path->normal);
         return fabs(miss) < radius
-                   ? sqrt((radius - miss) * (radius + miss)) - c2d_dot(offset, curve->along)
+                   ? sqrt((radius - miss) * (radius + miss)) - c2d_dot(offset, path->along)
                    : INFINITY;
     }
     /* Heron's formula keeps the sine accurate when the triangle of centres and crossing is thin. */
     double apart = c2d_length(offset);
-    double sum = apart + curve->radius;
-    double difference = apart - curve->radius;
+    double sum = apart + path->radius;
+    double difference = apart - path->radius;
     if (apart == 0 || radius <= fabs(difference) || radius >= sum) {
         return INFINITY;
     }
     double sine =
         sqrt((radius - difference) * (radius + difference)) * sqrt((sum - radius) * (sum + radius));
-    double cosine = (radius - apart) * (radius + apart) - curve->radius * curve->radius;
-    return rising_parameter(curve, c2d_unit(offset), cosine, sine);
+    double cosine = (radius - apart) * (radius + apart) - path->radius * path->radius;
+    return rising_parameter(path, c2d_unit(offset), cosine, sine);
 }
 
-/* A curve is outside once it passes any side's line, so only the arcs need clipping. */
-double c2d_cspace_exit(const c2d_cspace_obstacle *obstacle, double growth, const c2d_curve *curve,
+/* A path is outside once it passes any side's line, so only the arcs need clipping. */
+double c2d_cspace_exit(const c2d_cspace_obstacle *obstacle, double growth, const c2d_path *path,
                        double after) {
     double radius = obstacle->radius + growth;
     bool has_arcs = obstacle->radius > 0 && !obstacle->is_strip;
     double first = INFINITY;
     if (obstacle->side_count == 0) {
-        double exit = circle_exit(obstacle->start, radius, curve);
+        double exit = circle_exit(obstacle->start, radius, path);
         return exit > after ? exit : first;
     }
     for (c2d_cspace_sides walk = c2d_cspace_sides_of(obstacle); next_side(&walk);) {
         const c2d_cspace_side *side = &walk.side;
-        double exit = line_exit(side, radius, curve);
+        double exit = line_exit(side, radius, path);
         first = exit > after ? c2d_min(first, exit) : first;
-        exit = has_arcs ? circle_exit(side->start, radius, curve) : INFINITY;
+        exit = has_arcs ? circle_exit(side->start, radius, path) : INFINITY;
         if (exit > after && exit < first) {
-            c2d_dvec outward = c2d_sub(c2d_curve_point(curve, exit), side->start);
+            c2d_dvec outward = c2d_sub(c2d_path_point(path, exit), side->start);
             bool on_arc = c2d_dot(outward, side->previous) >= -obstacle->tolerance &&
                           c2d_dot(outward, side->direction) <= obstacle->tolerance;
             first = on_arc ? exit : first;

@@ -64,18 +64,18 @@ C2D_INLINE bool c2d_cspace_bounds_hold(const c2d_cspace_obstacle *obstacle, c2d_
 
 /* A half line from `origin`, or half a circle about it. Either sets off along `along`, with the
  * normal `normal`. The parameter is length on a line, and runs from 0 to 2 on a circle. */
-typedef struct c2d_curve {
+typedef struct c2d_path {
     c2d_dvec origin, normal, along;
     double radius; /* 0 for a line */
-} c2d_curve;
+} c2d_path;
 
-c2d_dvec c2d_curve_point(const c2d_curve *curve, double parameter);
+c2d_dvec c2d_path_point(const c2d_path *path, double parameter);
 
-/* Where a circular curve has this normal; negative on the circle's other half. */
-double c2d_curve_parameter(const c2d_curve *curve, c2d_dvec normal);
+/* Where a circular path has this normal; negative on the circle's other half. */
+double c2d_path_parameter(const c2d_path *path, c2d_dvec normal);
 
-/* Where a curve that is inside at `after` leaves the obstacle grown by `growth`, or infinity. */
-double c2d_cspace_exit(const c2d_cspace_obstacle *obstacle, double growth, const c2d_curve *curve,
+/* Where a path that is inside at `after` leaves the obstacle grown by `growth`, or infinity. */
+double c2d_cspace_exit(const c2d_cspace_obstacle *obstacle, double growth, const c2d_path *path,
                        double after);
 
 /* What the obstacle looks like from a point within `tolerance` of its outline. */

@@ -35,8 +35,8 @@ static bool step_over(c2d_pair_search *search, const c2d_part *a, const c2d_part
     }
     p->trial_blocked = p->trial_blocked || blocks(&obstacle, c2d_scale(r->direction, p->trial));
     if (blocks(&obstacle, c2d_scale(r->direction, r->reach))) {
-        c2d_curve curve = {{0, 0}, c2d_right(r->direction), r->direction, 0};
-        r->reach = c2d_cspace_exit(&obstacle, 4 * obstacle.tolerance, &curve, r->reach);
+        c2d_path path = {{0, 0}, c2d_right(r->direction), r->direction, 0};
+        r->reach = c2d_cspace_exit(&obstacle, 4 * obstacle.tolerance, &path, r->reach);
         r->tolerance = obstacle.tolerance;
         p->advanced = true;
     }

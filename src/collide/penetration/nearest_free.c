@@ -4,7 +4,7 @@
  * further, so it is found again only when it leads. */
 #include "collide/penetration/nearest_free.h"
 
-/* A straight curve leaves each obstacle once, so only rounding could take a march this far. */
+/* A straight path leaves each obstacle once, so only rounding could take a march this far. */
 enum { MOST_STEPS = 8 * C2D_OBSTACLE_SET_CAPACITY };
 
 typedef struct march {
@@ -89,76 +89,76 @@ static bool is_in_seam(const march *m, c2d_dvec point) {
 }
 
 /* A seam lasts at least until one of the obstacles that form it is left behind. Those that the
- * curve leaves at once do not count, since seams are open: it is still in one just beyond. */
-static double end_of_seam(const march *m, const c2d_curve *curve, double parameter) {
-    c2d_dvec point = c2d_curve_point(curve, parameter);
+ * path leaves at once do not count, since seams are open: it is still in one just beyond. */
+static double end_of_seam(const march *m, const c2d_path *path, double parameter) {
+    c2d_dvec point = c2d_path_point(path, parameter);
     double first = INFINITY;
     for (uint32_t i = 0; i < m->set->count; i++) {
         c2d_held_obstacle *entry = &m->set->entries[i];
         if (touches(m, entry, point)) {
             double tolerance = tolerance_between(m, entry);
-            double step = 1024 * tolerance / (curve->radius > 0 ? curve->radius : 1);
+            double step = 1024 * tolerance / (path->radius > 0 ? path->radius : 1);
             first = c2d_min(
-                first, c2d_cspace_exit(&entry->obstacle, tolerance / 4, curve, parameter + step));
+                first, c2d_cspace_exit(&entry->obstacle, tolerance / 4, path, parameter + step));
         }
     }
     return first;
 }
 
-/* Whether the sample that found a point covered shows that the rest of the curve is too. */
-static bool covers_to_end(const c2d_held_obstacle *cover, const c2d_curve *curve, double from,
+/* Whether the sample that found a point covered shows that the rest of the path is too. */
+static bool covers_to_end(const c2d_held_obstacle *cover, const c2d_path *path, double from,
                           double to) {
-    double length = (to - from) * (curve->radius > 0 ? 2 * curve->radius : 1);
-    return c2d_norm1(c2d_sub(c2d_curve_point(curve, from), cover->sample)) + length <
+    double length = (to - from) * (path->radius > 0 ? 2 * path->radius : 1);
+    return c2d_norm1(c2d_sub(c2d_path_point(path, from), cover->sample)) + length <
            0.99 * cover->sample_depth;
 }
 
-static void settle(march *m, const c2d_curve *curve, double parameter, c2d_dvec point) {
+static void settle(march *m, const c2d_path *path, double parameter, c2d_dvec point) {
     m->best.point = point;
     m->best.distance = c2d_length(point);
     if (parameter == 0 || m->best.distance == 0) {
-        bool behind = c2d_dot(point, curve->normal) < -m->best.tolerance;
-        m->best.direction = behind ? c2d_neg(curve->normal) : curve->normal;
+        bool behind = c2d_dot(point, path->normal) < -m->best.tolerance;
+        m->best.direction = behind ? c2d_neg(path->normal) : path->normal;
     } else {
         m->best.direction = c2d_unit(point);
     }
 }
 
-static void march_along(march *m, const c2d_curve *curve, double from, double to) {
+static void march_along(march *m, const c2d_path *path, double from, double to) {
     /* A free point at the very end must not be lost to rounding. */
-    double last = to + m->best.tolerance / (curve->radius > 0 ? curve->radius : 1);
+    double last = to + m->best.tolerance / (path->radius > 0 ? path->radius : 1);
     double parameter = from;
-    if (to < INFINITY && c2d_length(c2d_curve_point(curve, to)) < surely_barred(m)) {
+    if (to < INFINITY && c2d_length(c2d_path_point(path, to)) < surely_barred(m)) {
         return;
     }
     for (int step = 0; step < MOST_STEPS && parameter <= last && parameter < INFINITY; step++) {
-        c2d_dvec point = c2d_curve_point(curve, parameter);
+        c2d_dvec point = c2d_path_point(path, parameter);
         if (c2d_dot(point, point) >= m->best.distance * m->best.distance) {
             return;
         }
         const c2d_held_obstacle *cover = find_cover(m, point);
         if (cover) {
-            parameter = covers_to_end(cover, curve, parameter, to)
+            parameter = covers_to_end(cover, path, parameter, to)
                             ? INFINITY
-                            : c2d_cspace_exit(&cover->obstacle, 0, curve, parameter);
+                            : c2d_cspace_exit(&cover->obstacle, 0, path, parameter);
         } else if (is_in_seam(m, point)) {
-            double end = end_of_seam(m, curve, parameter);
+            double end = end_of_seam(m, path, parameter);
             parameter = parameter < to ? c2d_min(end, to) : INFINITY;
         } else {
-            settle(m, curve, parameter, point);
+            settle(m, path, parameter, point);
             return;
         }
     }
 }
 
 /* Marches both ways from the foot, over the parameters from `low` to `high`. */
-static void march_over(march *m, c2d_curve curve, double low, double high) {
+static void march_over(march *m, c2d_path path, double low, double high) {
     if (high >= 0) {
-        march_along(m, &curve, c2d_max(low, 0), high);
+        march_along(m, &path, c2d_max(low, 0), high);
     }
     if (low < 0) {
-        curve.along = c2d_neg(curve.along);
-        march_along(m, &curve, c2d_max(-high, 0), -low);
+        path.along = c2d_neg(path.along);
+        march_along(m, &path, c2d_max(-high, 0), -low);
     }
 }
 
@@ -167,14 +167,14 @@ static void march_side(march *m, const c2d_cspace_side *side) {
     double height = c2d_dot(side->start, normal) + m->owner->obstacle.radius;
     double start = c2d_dot(side->start, side->direction);
     if (fabs(height) < m->best.distance) {
-        march_over(m, (c2d_curve){c2d_scale(normal, height), normal, side->direction, 0},
+        march_over(m, (c2d_path){c2d_scale(normal, height), normal, side->direction, 0},
                    start + side->from, start + side->to);
     }
 }
 
-static c2d_curve circle_about(c2d_dvec centre, double radius) {
+static c2d_path circle_about(c2d_dvec centre, double radius) {
     c2d_dvec to_foot = c2d_norm1(centre) > 0 ? c2d_neg(c2d_unit(centre)) : (c2d_dvec){0, -1};
-    return (c2d_curve){centre, to_foot, c2d_left(to_foot), radius};
+    return (c2d_path){centre, to_foot, c2d_left(to_foot), radius};
 }
 
 /* The arc that leads to a side. */
@@ -183,14 +183,14 @@ static void march_arc(march *m, const c2d_cspace_side *side) {
         c2d_dot(side->previous, side->direction) > 0) {
         return;
     }
-    c2d_curve curve = circle_about(side->start, m->owner->obstacle.radius);
-    double low = c2d_curve_parameter(&curve, c2d_right(side->previous));
-    double high = c2d_curve_parameter(&curve, c2d_right(side->direction));
+    c2d_path path = circle_about(side->start, m->owner->obstacle.radius);
+    double low = c2d_path_parameter(&path, c2d_right(side->previous));
+    double high = c2d_path_parameter(&path, c2d_right(side->direction));
     if (low <= high) {
-        march_over(m, curve, low, high);
+        march_over(m, path, low, high);
     } else {
-        march_over(m, curve, low, 2);
-        march_over(m, curve, -2, high);
+        march_over(m, path, low, 2);
+        march_over(m, path, -2, high);
     }
 }
 

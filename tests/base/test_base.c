@@ -105,7 +105,7 @@ static void options_of_older_and_newer_sizes_are_understood(void **state) {
 
 static void sine_and_cosine_are_as_accurate_as_a_float(void **state) {
     (void)state;
-    rng r = {1};
+    rng r = rng_seeded(1);
     for (int i = 0; i < 100000; i++) {
         float radians = rng_float(&r, -1, 1) * (i % 3 == 0 ? 7 : i % 3 == 1 ? 1e-3F : 1e9F);
         c2d_pose pose;

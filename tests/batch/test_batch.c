@@ -73,7 +73,7 @@ static const c2d_vec2 places[] = {{0, 0}, {0, 0}, {3000, 70}, {1e6F, -3e6F}, {-9
 
 static void every_kind_of_shape_agrees_on_a_lattice_of_ties(void **state) {
     (void)state;
-    rng r = {1};
+    rng r = rng_seeded(1);
     size_t total = 0;
     for (int round = sample_rounds(1600); round > 0; round--) {
         c2d_shape *shape = sample_shape(&r, rng_int(&r, 0, 1) ? 16 : 200);
@@ -116,7 +116,7 @@ static c2d_shape *rescaled(c2d_shape *shape, float *scale) {
 static void elements_within_an_ulp_of_touching_agree_at_any_scale(void **state) {
     (void)state;
     static const float scales[] = {1, 1, 1, 0x1p18F, 0x1p-40F, 0x1p-62F, 0x1p-100F};
-    rng r = {2};
+    rng r = rng_seeded(2);
     for (int round = sample_rounds(400); round > 0; round--) {
         float scale = scales[rng_int(&r, 0, 6)];
         c2d_shape *shape = rescaled(sample_shape(&r, 16), &scale);
@@ -170,7 +170,7 @@ static c2d_shape *large_shape(rng *r, int sort) {
 /* So many elements near so many edges have the shape charted. */
 static void crowds_around_large_shapes_agree(void **state) {
     (void)state;
-    rng r = {7};
+    rng r = rng_seeded(7);
     for (int round = sample_rounds(32); round > 0; round--) {
         int kind = round % KINDS;
         c2d_shape *shape = large_shape(&r, round / KINDS % 4);
@@ -191,7 +191,7 @@ static void crowds_around_large_shapes_agree(void **state) {
 
 static void long_lists_are_counted_in_full_and_cut_to_the_buffer(void **state) {
     (void)state;
-    rng r = {3};
+    rng r = rng_seeded(3);
     c2d_shape *circle = c2d_circle_new(0, 0, 10);
     const size_t capacities[] = {0, 3, 2500, MOST};
     for (int kind = 0; kind < KINDS; kind++) {
@@ -205,7 +205,7 @@ static void long_lists_are_counted_in_full_and_cut_to_the_buffer(void **state) {
 
 static void numbers_at_the_edge_of_the_range_are_accepted(void **state) {
     (void)state;
-    rng r = {4};
+    rng r = rng_seeded(4);
     c2d_shape *rect = c2d_rect_new(9e8F, -1e9F, 1e8F, 1e9F);
     for (size_t i = 0; i < 64; i++) {
         e.x[i] = 1e9F * (float)rng_int(&r, -1, 1);
@@ -231,7 +231,7 @@ static void check_bad_entry(int kind, const c2d_shape *shape, float *array, size
 
 static void a_bad_entry_anywhere_is_named_and_nothing_is_written(void **state) {
     (void)state;
-    rng r = {5};
+    rng r = rng_seeded(5);
     c2d_shape *shapes[] = {c2d_circle_new(0, 0, 50), c2d_circle_new(500, 0, 1),
                            c2d_tilemap_new(4, 4, 1, 1), c2d_compound_new(NULL, 0)};
     scatter(&r, MOST, (c2d_vec2){0, 0}, 20, 1);
@@ -279,7 +279,7 @@ static void bad_arguments_are_refused_by_name(void **state) {
 
 static void a_batch_allocates_nothing(void **state) {
     (void)state;
-    rng r = {6};
+    rng r = rng_seeded(6);
     heap h = {0};
     heap_install(&h);
     scatter(&r, 100, (c2d_vec2){0, 0}, 10, 1);

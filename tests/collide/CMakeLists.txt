@@ -9,5 +9,5 @@ target_compile_definitions(test_pitfalls PRIVATE
   PITFALLS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/pitfalls.txt")
 
 foreach(name contacts contains crossings junctions penetration raycast_all)
-  c2d_add_test(${name} SOURCES test_${name}.c sketch.c LIBRARIES c2d_oracle)
+  c2d_add_test(${name} SOURCES test_${name}.c lattice_shape.c LIBRARIES c2d_oracle)
 endforeach()

@@ -2,7 +2,7 @@
 #ifndef C2D_TESTS_COLLIDE_CHECKS_H
 #define C2D_TESTS_COLLIDE_CHECKS_H
 
-#include "collide/verdicts.h"
+#include "collide/comparisons.h"
 
 const char *compare_relation(const oracle_case *c, oracle_relation relation);
 const char *check_relation(oracle_case *c);

@@ -1,6 +1,6 @@
 /* c2d_contacts(). */
+#include "collide/lattice_shape.h"
 #include "collide/shorthand.h"
-#include "collide/sketch.h"
 
 #include "support/refusal.h"
 
@@ -98,24 +98,24 @@ static const char *check_contacts(oracle_case *c) {
 
 static void contacts_are_sound_for_every_pair_of_kinds(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){
+    assert_property_holds((oracle_property){
         .name = "contacts", .check = check_contacts, .quick_cases = 4e3, .long_cases = 2e5});
 }
 
 static void each_cell_that_overlaps_has_one_contact(void **state) {
     (void)state;
-    static sketch mover;
-    static sketch cell;
-    rng random = {5};
-    sketch_parse(&cell, "rect 0 0 1 1");
-    for (int round = 0; round < sketch_rounds(200); round++) {
+    static lattice_shape mover;
+    static lattice_shape cell;
+    rng random = rng_seeded(5);
+    lattice_shape_parse(&cell, "rect 0 0 1 1");
+    for (int round = 0; round < lattice_rounds(200); round++) {
         c2d_shape *map = solid_map(6, 6, 1);
         c2d_pose pose = {-3, -3, 1, 0};
         for (int32_t i = 0; i < 36; i++) {
             c2d_tilemap_set(map, i % 6, i / 6, (uint32_t)rng_int(&random, 0, 1));
         }
-        sketch_init(&mover, &random, (oracle_kind)(round % ORACLE_SMALL_CONVEX), 0.5);
-        sketch_place(&mover, &random, 4);
+        lattice_shape_init(&mover, &random, (oracle_kind)(round % ORACLE_SMALL_CONVEX), 0.5);
+        lattice_shape_place(&mover, &random, 4);
         c2d_contact contacts[36];
         size_t count =
             c2d_contacts(mover.operand.shape, mover.operand.pose, map, &pose, contacts, 36);
@@ -131,10 +131,10 @@ static void each_cell_that_overlaps_has_one_contact(void **state) {
             }
         }
         assert_int_equal(count, expected);
-        sketch_free(&mover);
+        lattice_shape_free(&mover);
         c2d_shape_release(map);
     }
-    sketch_free(&cell);
+    lattice_shape_free(&cell);
 }
 
 static void flat_floor_has_one_normal_however_little_a_tile_is_overlapped(void **state) {

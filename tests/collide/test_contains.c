@@ -1,25 +1,25 @@
 /* c2d_contains(). */
+#include "collide/lattice_shape.h"
 #include "collide/shorthand.h"
-#include "collide/sketch.h"
 
 #include "support/refusal.h"
 
-static bool is_left_out(const sketch *a, const sketch *b, oracle_vec point) {
-    return !sketch_holds(a, point) && oracle_distance_to(b->operand.body, point, NULL) <= 1e-12;
+static bool is_left_out(const lattice_shape *a, const lattice_shape *b, oracle_vec point) {
+    return !lattice_holds(a, point) && oracle_distance_to(b->operand.body, point, NULL) <= 1e-12;
 }
 
 /* Whether a point of B that is not in A lies at a place, or beside a curve just off it. */
-static bool has_gap_near(const sketch *a, const sketch *b, oracle_vec place) {
-    const sketch *both[] = {a, b};
+static bool has_gap_near(const lattice_shape *a, const lattice_shape *b, oracle_vec place) {
+    const lattice_shape *both[] = {a, b};
     for (int side = 0; side < 2; side++) {
         for (size_t i = 0; i < both[side]->curve_count; i++) {
-            const sketch_curve *curve = &both[side]->curves[i];
-            for (int k = 0; k < 6 && sketch_is_on_curve(curve, place); k++) {
+            const lattice_curve *curve = &both[side]->curves[i];
+            for (int k = 0; k < 6 && lattice_is_on_curve(curve, place); k++) {
                 oracle_vec normal;
-                oracle_vec next = sketch_follow(curve, place, k % 2 ? 1 : -1, &normal);
+                oracle_vec next = lattice_follow(curve, place, k % 2 ? 1 : -1, &normal);
                 int aside = k / 2 - 1;
-                next.x += aside * 16 * SKETCH_SAME * normal.x;
-                next.y += aside * 16 * SKETCH_SAME * normal.y;
+                next.x += aside * 16 * LATTICE_SAME * normal.x;
+                next.y += aside * 16 * LATTICE_SAME * normal.y;
                 if (is_left_out(a, b, next)) {
                     return true;
                 }
@@ -31,21 +31,21 @@ static bool has_gap_near(const sketch *a, const sketch *b, oracle_vec place) {
 
 /* What is left of B has a corner where curves end or meet, or else is bordered by a whole circle.
  */
-static bool contains_by_brute_force(const sketch *a, const sketch *b) {
-    static oracle_vec places[SKETCH_MOST_PLACES];
-    const sketch *pairs[][2] = {{b, b}, {a, b}, {a, a}};
+static bool contains_by_brute_force(const lattice_shape *a, const lattice_shape *b) {
+    static oracle_vec places[LATTICE_MOST_PLACES];
+    const lattice_shape *pairs[][2] = {{b, b}, {a, b}, {a, a}};
     for (size_t i = 0; i < b->curve_count; i++) {
-        const sketch_curve *curve = &b->curves[i];
+        const lattice_curve *curve = &b->curves[i];
         oracle_vec far = {curve->from.x + 1024 * (curve->to.x - curve->from.x),
                           curve->from.y + 1024 * (curve->to.y - curve->from.y)};
         oracle_vec east = {curve->from.x + curve->radius, curve->from.y};
-        if ((curve->endless && !sketch_holds(a, far)) || has_gap_near(a, b, east)) {
+        if ((curve->endless && !lattice_holds(a, far)) || has_gap_near(a, b, east)) {
             return false;
         }
     }
     for (size_t pair = 0; pair < COUNT_OF(pairs); pair++) {
-        for (size_t i = sketch_meetings(pairs[pair][0], pairs[pair][1], places); i-- > 0;) {
-            if (sketch_holds(b, places[i]) && has_gap_near(a, b, places[i])) {
+        for (size_t i = lattice_meetings(pairs[pair][0], pairs[pair][1], places); i-- > 0;) {
+            if (lattice_holds(b, places[i]) && has_gap_near(a, b, places[i])) {
                 return false;
             }
         }
@@ -55,30 +55,30 @@ static bool contains_by_brute_force(const sketch *a, const sketch *b) {
 
 static void containment_matches_brute_force_for_every_pair_of_kinds(void **state) {
     (void)state;
-    static sketch a;
-    static sketch b;
-    rng random = {4};
+    static lattice_shape a;
+    static lattice_shape b;
+    rng random = rng_seeded(4);
     size_t contained = 0;
-    for (int round = 0; round < sketch_rounds(6 * 256); round++) {
+    for (int round = 0; round < lattice_rounds(6 * 256); round++) {
         int kind = round % 2 ? round / 2 % ORACLE_KIND_COUNT
                              : rng_int(&random, ORACLE_CONCAVE, ORACLE_TILEMAP);
         double unit = ldexp(1, -rng_int(&random, 0, 2));
-        sketch_init(&a, &random, (oracle_kind)kind, 1);
-        sketch_init(&b, &random, (oracle_kind)(round / 32 % ORACLE_KIND_COUNT), unit);
-        sketch_place(&a, &random, 1);
-        assert_true(c2d_contains(SKETCHES(&a, &a)));
+        lattice_shape_init(&a, &random, (oracle_kind)kind, 1);
+        lattice_shape_init(&b, &random, (oracle_kind)(round / 32 % ORACLE_KIND_COUNT), unit);
+        lattice_shape_place(&a, &random, 1);
+        assert_true(c2d_contains(LATTICE_OPERANDS(&a, &a)));
         for (int placing = 0; placing < 6; placing++) {
-            sketch_place(&b, &random, (int)(2 / unit));
-            bool answer = c2d_contains(SKETCHES(&a, &b));
+            lattice_shape_place(&b, &random, (int)(2 / unit));
+            bool answer = c2d_contains(LATTICE_OPERANDS(&a, &b));
             if (answer != contains_by_brute_force(&a, &b)) {
-                sketch_print(&a, "a");
-                sketch_print(&b, "b");
+                lattice_shape_print(&a, "a");
+                lattice_shape_print(&b, "b");
                 fail_msg("c2d_contains() says %d", answer);
             }
             contained += answer;
         }
-        sketch_free(&a);
-        sketch_free(&b);
+        lattice_shape_free(&a);
+        lattice_shape_free(&b);
     }
     assert_true(contained > 500);
 }
@@ -101,7 +101,7 @@ static const char *check_containment(oracle_case *c) {
 
 static void containment_holds_at_any_pose_and_scale(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){
+    assert_property_holds((oracle_property){
         .name = "contains", .check = check_containment, .quick_cases = 1e4, .long_cases = 5e5});
 }
 

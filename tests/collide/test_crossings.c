@@ -1,12 +1,12 @@
 /* c2d_crossings(). */
+#include "collide/lattice_shape.h"
 #include "collide/shorthand.h"
-#include "collide/sketch.h"
 
 #include "support/refusal.h"
 
 #include <stdlib.h>
 
-enum { MOST_POINTS = SKETCH_MOST_PLACES };
+enum { MOST_POINTS = LATTICE_MOST_PLACES };
 
 static bool is_in_order(const c2d_vec2 *points, size_t count) {
     for (size_t i = 1; i < count; i++) {
@@ -21,7 +21,7 @@ static bool is_in_order(const c2d_vec2 *points, size_t count) {
 static size_t count_near(const c2d_vec2 *points, size_t count, oracle_vec place) {
     size_t near = 0;
     for (size_t i = 0; i < count; i++) {
-        near += sketch_gap(widened(points[i]), place) <= 1e-6 * (1 + hypot(place.x, place.y));
+        near += lattice_gap(widened(points[i]), place) <= 1e-6 * (1 + hypot(place.x, place.y));
     }
     return near;
 }
@@ -29,7 +29,7 @@ static size_t count_near(const c2d_vec2 *points, size_t count, oracle_vec place)
 static bool is_crowded(const oracle_vec *places, size_t count) {
     for (size_t i = 0; i < count * count; i++) {
         if (i / count < i % count &&
-            sketch_gap(places[i / count], places[i % count]) < 4 * SKETCH_STEP) {
+            lattice_gap(places[i / count], places[i % count]) < 4 * LATTICE_STEP) {
             return true;
         }
     }
@@ -37,18 +37,19 @@ static bool is_crowded(const oracle_vec *places, size_t count) {
 }
 
 /* Adds to the number of points that were checked. */
-static bool agrees_with_brute_force(const sketch *a, const sketch *b, size_t *checked) {
-    static oracle_vec places[SKETCH_MOST_PLACES];
+static bool agrees_with_brute_force(const lattice_shape *a, const lattice_shape *b,
+                                    size_t *checked) {
+    static oracle_vec places[LATTICE_MOST_PLACES];
     static c2d_vec2 points[MOST_POINTS];
-    size_t place_count = sketch_meetings(a, b, places);
+    size_t place_count = lattice_meetings(a, b, places);
     if (is_crowded(places, place_count)) {
         return true;
     }
-    size_t count = c2d_crossings(SKETCHES(a, b), points, MOST_POINTS);
+    size_t count = c2d_crossings(LATTICE_OPERANDS(a, b), points, MOST_POINTS);
     size_t expected = 0;
     for (size_t i = 0; i < place_count; i++) {
-        bool wanted = sketch_is_on_outline(a, places[i]) && sketch_is_on_outline(b, places[i]) &&
-                      !sketch_run_together(a, b, places[i]);
+        bool wanted = lattice_is_on_outline(a, places[i]) && lattice_is_on_outline(b, places[i]) &&
+                      !lattice_run_together(a, b, places[i]);
         size_t found = count_near(points, count, places[i]);
         if (found != wanted) {
             print_error("(%.9g, %.9g) is listed %zu times\n", places[i].x, places[i].y, found);
@@ -62,25 +63,26 @@ static bool agrees_with_brute_force(const sketch *a, const sketch *b, size_t *ch
 
 static void crossings_match_brute_force_for_every_pair_of_kinds(void **state) {
     (void)state;
-    static sketch a;
-    static sketch b;
-    rng random = {1};
+    static lattice_shape a;
+    static lattice_shape b;
+    rng random = rng_seeded(1);
     size_t checked = 0;
-    for (int round = 0; round < sketch_rounds(4 * 256); round++) {
-        sketch_init(&a, &random, (oracle_kind)(round % ORACLE_KIND_COUNT), 1);
-        sketch_init(&b, &random, (oracle_kind)(round / ORACLE_KIND_COUNT % ORACLE_KIND_COUNT), 1);
+    for (int round = 0; round < lattice_rounds(4 * 256); round++) {
+        lattice_shape_init(&a, &random, (oracle_kind)(round % ORACLE_KIND_COUNT), 1);
+        lattice_shape_init(&b, &random,
+                           (oracle_kind)(round / ORACLE_KIND_COUNT % ORACLE_KIND_COUNT), 1);
         for (int placing = 0; placing < 4; placing++) {
-            sketch_place(&a, &random, 2);
-            sketch_place(&b, &random, 1);
+            lattice_shape_place(&a, &random, 2);
+            lattice_shape_place(&b, &random, 1);
             if (!agrees_with_brute_force(&a, &b, &checked) ||
                 (placing == 0 && round % 8 == 0 && !agrees_with_brute_force(&b, &b, &checked))) {
-                sketch_print(&a, "a");
-                sketch_print(&b, "b");
+                lattice_shape_print(&a, "a");
+                lattice_shape_print(&b, "b");
                 fail();
             }
         }
-        sketch_free(&a);
-        sketch_free(&b);
+        lattice_shape_free(&a);
+        lattice_shape_free(&b);
     }
     assert_true(checked > 4000);
 }
@@ -108,7 +110,7 @@ static const char *check_crossings(oracle_case *c) {
 
 static void crossings_lie_on_both_shapes_at_any_pose_and_scale(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){
+    assert_property_holds((oracle_property){
         .name = "crossings", .check = check_crossings, .quick_cases = 1e4, .long_cases = 5e5});
 }
 

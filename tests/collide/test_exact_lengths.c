@@ -3,15 +3,15 @@
 
 static void convex_contacts_are_the_shortest_push(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){"convex contacts", check_contact, .quick_cases = 4e4,
-                                         .long_cases = 3e6, .kinds_a = ORACLE_CONVEX_KINDS,
-                                         .kinds_b = ORACLE_CONVEX_KINDS});
+    assert_property_holds((oracle_property){"convex contacts", check_contact, .quick_cases = 4e4,
+                                            .long_cases = 3e6, .kinds_a = ORACLE_CONVEX_KINDS,
+                                            .kinds_b = ORACLE_CONVEX_KINDS});
 }
 
 static void distances_and_nearest_points_are_right(void **state) {
     (void)state;
-    assert_survey_passes(
-        (oracle_survey){"distance", check_distance, .quick_cases = 4e4, .long_cases = 2e6});
+    assert_property_holds(
+        (oracle_property){"distance", check_distance, .quick_cases = 4e4, .long_cases = 2e6});
 }
 
 int main(void) {

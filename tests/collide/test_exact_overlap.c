@@ -5,8 +5,8 @@
 
 static void overlap_and_penetration_are_exact(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){"overlap and penetration", check_relation,
-                                         .quick_cases = 2e5, .long_cases = 85e6});
+    assert_property_holds((oracle_property){"overlap and penetration", check_relation,
+                                            .quick_cases = 2e5, .long_cases = 85e6});
 }
 
 static void seams_pinches_and_shared_stretches_count(void **state) {
@@ -103,9 +103,9 @@ static void tests_on_plain_numbers_are_exact(void **state) {
     (void)state;
     uint32_t kinds =
         1 << ORACLE_POINT | 1 << ORACLE_SEGMENT | 1 << ORACLE_CIRCLE | 1 << ORACLE_RECT;
-    assert_survey_passes((oracle_survey){"plain numbers", check_plain, .quick_cases = 5e4,
-                                         .long_cases = 5e6, .kinds_a = kinds, .kinds_b = kinds,
-                                         .upright = true});
+    assert_property_holds((oracle_property){"plain numbers", check_plain, .quick_cases = 5e4,
+                                            .long_cases = 5e6, .kinds_a = kinds, .kinds_b = kinds,
+                                            .upright = true});
 }
 
 static void tests_on_plain_numbers_refuse_each_bad_number(void **state) {

@@ -3,20 +3,21 @@
 
 static void rays_find_the_first_touch(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){"rays", check_ray, .quick_cases = 4e4, .long_cases = 3e6,
-                                         .kinds_a = 1 << ORACLE_RAY_START, .moving = true});
+    assert_property_holds((oracle_property){"rays", check_ray, .quick_cases = 4e4,
+                                            .long_cases = 3e6, .kinds_a = 1 << ORACLE_RAY_START,
+                                            .moving = true});
 }
 
 static void sweeps_find_the_first_touch(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){"sweeps", check_touching_sweep, .quick_cases = 2e4,
-                                         .long_cases = 1e6, .moving = true});
+    assert_property_holds((oracle_property){"sweeps", check_touching_sweep, .quick_cases = 2e4,
+                                            .long_cases = 1e6, .moving = true});
 }
 
 static void penetrating_sweeps_let_grazes_pass(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){"penetrating sweeps", check_penetrating_sweep,
-                                         .quick_cases = 2e4, .long_cases = 1e6, .moving = true});
+    assert_property_holds((oracle_property){"penetrating sweeps", check_penetrating_sweep,
+                                            .quick_cases = 2e4, .long_cases = 1e6, .moving = true});
 }
 
 static void a_capsule_meets_the_tip_of_a_segment_that_lies_along_its_path(void **state) {

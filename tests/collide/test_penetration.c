@@ -1,6 +1,6 @@
 /* c2d_collide() with a composite on either side. */
+#include "collide/lattice_shape.h"
 #include "collide/shorthand.h"
-#include "collide/sketch.h"
 
 #include "collide/general/operands.h"
 #include "support/allocator.h"
@@ -99,7 +99,7 @@ static bool is_float_pose(const oracle_case *c, oracle_vec shift) {
 
 /* Samples just inside the push, anywhere within it, and on the lattice, where snug fits are. */
 static bool finds_shorter_push(oracle_case *c, double length) {
-    rng random = {7};
+    rng random = rng_seeded(7);
     double step = c->a.style.unit / 2;
     for (int i = 0; i < 36 && length > 0; i++) {
         double angle = rng_float(&random, 0, full_turn);
@@ -181,7 +181,7 @@ static const char *check_push(oracle_case *c) {
 
 static void push_separates_and_no_shorter_one_does(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){
+    assert_property_holds((oracle_property){
         .name = "push", .check = check_push, .quick_cases = 4e3, .long_cases = 2e5});
 }
 
@@ -315,14 +315,14 @@ static void make_skyline(rng *random, c2d_shape **map, c2d_shape **outline) {
 
 static void tile_map_answers_as_its_outline_near_and_far(void **state) {
     (void)state;
-    static sketch mover;
-    rng random = {3};
-    for (int round = 0; round < sketch_rounds(600); round++) {
+    static lattice_shape mover;
+    rng random = rng_seeded(3);
+    for (int round = 0; round < lattice_rounds(600); round++) {
         c2d_shape *map;
         c2d_shape *outline;
         make_skyline(&random, &map, &outline);
-        sketch_init(&mover, &random, (oracle_kind)(round % ORACLE_KIND_COUNT), 0.5);
-        sketch_place(&mover, &random, 6);
+        lattice_shape_init(&mover, &random, (oracle_kind)(round % ORACLE_KIND_COUNT), 0.5);
+        lattice_shape_place(&mover, &random, 6);
         c2d_pose near = {-5, -4, 1, 0};
         c2d_pose far = {near.x + 1e6F, near.y - 3e6F, 1, 0};
         c2d_pose mover_far = *mover.operand.pose;
@@ -336,11 +336,11 @@ static void tile_map_answers_as_its_outline_near_and_far(void **state) {
         c2d_collide(mover.operand.shape, &mover_far, map, &far, &distant);
         if (!is_within(merged.depth - tiled.depth, 1e-5) ||
             !is_within(distant.depth - tiled.depth, 1e-5)) {
-            sketch_print(&mover, "mover");
+            lattice_shape_print(&mover, "mover");
             fail_msg("round %d: %g in tiles, %g merged, %g far away", round, tiled.depth,
                      merged.depth, distant.depth);
         }
-        sketch_free(&mover);
+        lattice_shape_free(&mover);
         c2d_shape_release(map);
         c2d_shape_release(outline);
     }

@@ -1,5 +1,5 @@
 /* The cases in pitfalls.txt, in both orders, and others that are often got wrong. */
-#include "collide/verdicts.h"
+#include "collide/comparisons.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -162,8 +162,8 @@ static void edges_within_rounding_of_parallel_meet_only_where_they_face(void **s
 
 static void a_motion_whose_square_underflows_still_starts_overlapping(void **state) {
     (void)state;
-    const float speck = 0x1p-78F;
-    c2d_shape *a = c2d_polygon_new((c2d_vec2[]){{-speck, -speck}, {speck, -speck}, {0, speck}}, 3);
+    const float tiny = 0x1p-78F;
+    c2d_shape *a = c2d_polygon_new((c2d_vec2[]){{-tiny, -tiny}, {tiny, -tiny}, {0, tiny}}, 3);
     c2d_shape *b = c2d_circle_new(0, 0x1p23F, 0x1p23F);
     for (float dx = 0x1p-60F; dx > 0; dx /= 2) {
         assert_true(c2d_sweep(a, NULL, 3 * dx, -dx, b, NULL, 0, NULL));

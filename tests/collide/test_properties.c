@@ -1,5 +1,5 @@
 /* What must hold between the answers to related questions, on every pair of kinds. */
-#include "collide/verdicts.h"
+#include "collide/comparisons.h"
 
 static void push_a(oracle_case *c, oracle_vec direction, double length) {
     oracle_place(c->a.body, c->a.pose);
@@ -35,9 +35,9 @@ static const char *check_push(oracle_case *c) {
 
 static void a_push_separates_and_no_shorter_one_does(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){"pushes", check_push, .quick_cases = 1e4,
-                                         .long_cases = 3e5, .kinds_a = ORACLE_CONVEX_KINDS,
-                                         .kinds_b = ORACLE_CONVEX_KINDS});
+    assert_property_holds((oracle_property){"pushes", check_push, .quick_cases = 1e4,
+                                            .long_cases = 3e5, .kinds_a = ORACLE_CONVEX_KINDS,
+                                            .kinds_b = ORACLE_CONVEX_KINDS});
 }
 
 /* Every number that the queries give for a pair; a miss leaves -1. */
@@ -112,8 +112,8 @@ static const char *check_swap(oracle_case *c) {
 
 static void swapping_the_shapes_mirrors_the_answers(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){"swapping", check_swap, .quick_cases = 1e4,
-                                         .long_cases = 5e5, .moving = true});
+    assert_property_holds((oracle_property){"swapping", check_swap, .quick_cases = 1e4,
+                                            .long_cases = 5e5, .moving = true});
 }
 
 /* Rounds `near` to where it can be carried as far as `by` with no further rounding. */
@@ -141,7 +141,7 @@ static const char *check_far_away(oracle_case *c) {
 
 static void moving_a_pair_far_away_changes_no_number(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){
+    assert_property_holds((oracle_property){
         "far away", check_far_away, .quick_cases = 1e4, .long_cases = 5e5, .moving = true,
         .regimes = ORACLE_LATTICE_REGIMES | 1 << ORACLE_RANDOM | 1 << ORACLE_STRETCHED});
 }
@@ -162,9 +162,9 @@ static const char *check_standing_still(oracle_case *c) {
 
 static void a_cast_of_no_length_tests_the_start(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){"standing still", check_standing_still, .quick_cases = 5e3,
-                                         .long_cases = 1e5,
-                                         .kinds_a = (2 << ORACLE_RAY_START) - 1});
+    assert_property_holds((oracle_property){"standing still", check_standing_still,
+                                            .quick_cases = 5e3, .long_cases = 1e5,
+                                            .kinds_a = (2 << ORACLE_RAY_START) - 1});
 }
 
 int main(void) {

@@ -1,6 +1,6 @@
 /* Every query against every ordered pair of kinds: none is missing, none allocates, and each
  * refuses bad input by name. */
-#include "collide/verdicts.h"
+#include "collide/comparisons.h"
 
 #include "support/allocator.h"
 
@@ -144,8 +144,8 @@ static const char *check_allocations(oracle_case *c) {
 
 static void no_query_allocates(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){"allocations", check_allocations, .quick_cases = 1e3,
-                                         .long_cases = 1e5, .moving = true});
+    assert_property_holds((oracle_property){"allocations", check_allocations, .quick_cases = 1e3,
+                                            .long_cases = 1e5, .moving = true});
 }
 
 static void assert_refused(query q, const call *c, const char *argument, const char *cause) {

@@ -1,6 +1,6 @@
 /* c2d_raycast_all(). */
+#include "collide/lattice_shape.h"
 #include "collide/shorthand.h"
-#include "collide/sketch.h"
 
 #include "support/refusal.h"
 
@@ -14,16 +14,16 @@ static int compare_doubles(const void *a, const void *b) {
 }
 
 /* The ray can enter or leave only where it meets a curve, so it is tested there and in between. */
-static size_t entries_by_brute_force(const sketch *target, c2d_vec2 from, c2d_vec2 motion,
+static size_t entries_by_brute_force(const lattice_shape *target, c2d_vec2 from, c2d_vec2 motion,
                                      double entries[MOST_HITS]) {
-    static sketch ray;
-    static oracle_vec places[SKETCH_MOST_PLACES];
-    static double events[SKETCH_MOST_PLACES + 2];
+    static lattice_shape ray;
+    static oracle_vec places[LATTICE_MOST_PLACES];
+    static double events[LATTICE_MOST_PLACES + 2];
     ray.curve_count = 1;
-    ray.curves[0] = (sketch_curve){widened(from), moved(from, 1, motion), 0, false};
-    size_t count = length_of(motion) > 0 ? sketch_meetings(&ray, target, places) : 0;
+    ray.curves[0] = (lattice_curve){widened(from), moved(from, 1, motion), 0, false};
+    size_t count = length_of(motion) > 0 ? lattice_meetings(&ray, target, places) : 0;
     for (size_t i = 0; i < count; i++) {
-        events[i] = sketch_gap(places[i], widened(from)) / length_of(motion);
+        events[i] = lattice_gap(places[i], widened(from)) / length_of(motion);
     }
     events[count++] = 0;
     events[count++] = 1;
@@ -33,7 +33,7 @@ static size_t entries_by_brute_force(const sketch *target, c2d_vec2 from, c2d_ve
     for (size_t i = 0; i + 1 < 2 * count; i++) {
         double fraction = (events[i / 2] + events[(i + 1) / 2]) / 2;
         bool was_inside = inside;
-        inside = sketch_holds(target, moved(from, fraction, motion));
+        inside = lattice_holds(target, moved(from, fraction, motion));
         if (inside && !was_inside) {
             entries[found++] = fraction;
         }
@@ -45,14 +45,14 @@ static float half_step(rng *random, int most) { return (float)rng_int(random, -m
 
 static void entries_match_brute_force_for_every_kind(void **state) {
     (void)state;
-    static sketch target;
-    rng random = {2};
+    static lattice_shape target;
+    rng random = rng_seeded(2);
     size_t later_entries = 0;
-    for (int round = 0; round < sketch_rounds(800); round++) {
+    for (int round = 0; round < lattice_rounds(800); round++) {
         int kind = round % 2 ? round / 2 % ORACLE_KIND_COUNT
                              : rng_int(&random, ORACLE_CONCAVE, ORACLE_TILEMAP);
-        sketch_init(&target, &random, (oracle_kind)kind, 1);
-        sketch_place(&target, &random, 1);
+        lattice_shape_init(&target, &random, (oracle_kind)kind, 1);
+        lattice_shape_place(&target, &random, 1);
         for (int i = 0; i < 16; i++) {
             c2d_vec2 way = {half_step(&random, 2), 0};
             way.y = half_step(&random, 2);
@@ -65,13 +65,13 @@ static void entries_match_brute_force_for_every_kind(void **state) {
             size_t count = c2d_raycast_all(target.operand.shape, target.operand.pose, from.x,
                                            from.y, motion.x, motion.y, hits, MOST_HITS);
             if (count != entries_by_brute_force(&target, from, motion, expected)) {
-                sketch_print(&target, "target");
+                lattice_shape_print(&target, "target");
                 fail_msg("%zu hits from %g %g by %g %g", count, from.x, from.y, motion.x, motion.y);
             }
             for (size_t k = 0; k < count; k++) {
                 assert_near(hits[k].fraction, expected[k], 1e-6);
-                assert_near(sketch_gap(widened(hits[k].point), moved(from, expected[k], motion)), 0,
-                            1e-5);
+                assert_near(lattice_gap(widened(hits[k].point), moved(from, expected[k], motion)),
+                            0, 1e-5);
                 assert_true(is_on_part(&target.operand, widened(hits[k].point), hits[k].part_b,
                                        hits[k].subpart_b, k ? 1e-5 : DBL_MAX));
                 assert_true(k == 0 || (is_unit(hits[k].normal) && !hits[k].started_overlapping &&
@@ -79,7 +79,7 @@ static void entries_match_brute_force_for_every_kind(void **state) {
             }
             later_entries += count > 1 ? count - 1 : 0;
         }
-        sketch_free(&target);
+        lattice_shape_free(&target);
     }
     assert_true(later_entries > 1000);
 }
@@ -121,12 +121,12 @@ static const char *check_entries(oracle_case *c) {
 
 static void entries_hold_at_any_pose_and_scale(void **state) {
     (void)state;
-    assert_survey_passes((oracle_survey){.name = "all hits",
-                                         .check = check_entries,
-                                         .quick_cases = 2e4,
-                                         .long_cases = 1e6,
-                                         .kinds_a = 1U << ORACLE_RAY_START,
-                                         .moving = true});
+    assert_property_holds((oracle_property){.name = "all hits",
+                                            .check = check_entries,
+                                            .quick_cases = 2e4,
+                                            .long_cases = 1e6,
+                                            .kinds_a = 1U << ORACLE_RAY_START,
+                                            .moving = true});
 }
 
 static void ray_through_tiles_enters_each_wall_once(void **state) {

@@ -1,5 +1,5 @@
 /* Composites act as one piece: no normal is a seam's, and no ray slips through a joint. */
-#include "collide/verdicts.h"
+#include "collide/comparisons.h"
 
 /* Moves A to the hit, `aside` along the surface and `out` along the normal. */
 static void move_near_hit(oracle_case *c, const c2d_hit *hit, double aside, double out) {
@@ -96,30 +96,30 @@ static const char *check_penetrating_normal(oracle_case *c) {
     return check_normal(c, C2D_SWEEP_PENETRATING);
 }
 
-static void survey_normals(const char *name, const char *(*check)(oracle_case *c)) {
-    oracle_survey survey = {name,
-                            check,
-                            .quick_cases = 2e4,
-                            .long_cases = 3e5,
-                            .kinds_b = ORACLE_COMPOSITE_KINDS,
-                            .regimes = 1 << ORACLE_TIED | 1 << ORACLE_CROWDED,
-                            .moving = true,
-                            .upright = true};
-    assert_survey_passes(survey);
-    survey.kinds_a = survey.kinds_b;
-    survey.kinds_b = ORACLE_CONVEX_KINDS;
-    survey.quick_cases /= 4;
-    assert_survey_passes(survey);
+static void check_normals(const char *name, const char *(*check)(oracle_case *c)) {
+    oracle_property property = {name,
+                                check,
+                                .quick_cases = 2e4,
+                                .long_cases = 3e5,
+                                .kinds_b = ORACLE_COMPOSITE_KINDS,
+                                .regimes = 1 << ORACLE_TIED | 1 << ORACLE_CROWDED,
+                                .moving = true,
+                                .upright = true};
+    assert_property_holds(property);
+    property.kinds_a = property.kinds_b;
+    property.kinds_b = ORACLE_CONVEX_KINDS;
+    property.quick_cases /= 4;
+    assert_property_holds(property);
 }
 
 static void no_sweep_reports_a_seam(void **state) {
     (void)state;
-    survey_normals("normals", check_touching_normal);
+    check_normals("normals", check_touching_normal);
 }
 
 static void no_penetrating_sweep_reports_a_seam(void **state) {
     (void)state;
-    survey_normals("penetrating normals", check_penetrating_normal);
+    check_normals("penetrating normals", check_penetrating_normal);
 }
 
 enum { COLUMNS = 6, MOST_HEIGHT = 4, FORMS = 4 };
@@ -186,7 +186,7 @@ static void assert_same_answers(const c2d_shape *a, const c2d_pose *pa, c2d_vec2
 
 static void pieces_answer_as_their_merged_outline_does(void **state) {
     (void)state;
-    rng random = {1};
+    rng random = rng_seeded(1);
     c2d_shape *probes[] = {c2d_point_new(0, 0),
                            c2d_segment_new(0, 0, 2, 0),
                            c2d_segment_new(0, 0, 1, 1),
@@ -265,7 +265,7 @@ static c2d_pose room_pose(rng *random, int round, double size) {
 
 static void a_ray_at_a_corner_never_leaves_a_closed_room(void **state) {
     (void)state;
-    rng random = {2};
+    rng random = rng_seeded(2);
     for (int round = 0; round < 400; round++) {
         double size = ldexp(1, rng_int(&random, -40, 15));
         c2d_vec2 corners[CORNERS];
@@ -289,7 +289,7 @@ static void a_ray_at_a_corner_never_leaves_a_closed_room(void **state) {
 
 static void a_ray_never_slips_between_tiles_that_meet_at_a_corner(void **state) {
     (void)state;
-    rng random = {3};
+    rng random = rng_seeded(3);
     for (int round = 0; round < 400; round++) {
         float side = round % 3 ? rng_float(&random, 0.01, 100) : 16;
         c2d_shape *map = c2d_tilemap_new(3, 3, side, side);

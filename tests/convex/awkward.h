@@ -1,4 +1,4 @@
-/* Convex pairs that strain error bounds, for oracle_survey's `init` and `place`: needles, edges
+/* Convex pairs that strain error bounds, for oracle_property's `init` and `place`: needles, edges
  * that barely bend, tiny chamfers, and sizes, radii, gaps and motions of unrelated magnitudes. */
 #ifndef C2D_TESTS_CONVEX_AWKWARD_H
 #define C2D_TESTS_CONVEX_AWKWARD_H

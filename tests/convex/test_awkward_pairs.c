@@ -5,54 +5,54 @@
 #include "convex/awkward.h"
 #include "shape/shape.h"
 
-static void assert_awkward_pairs_pass(oracle_survey survey) {
-    survey.long_cases = 50 * survey.quick_cases;
-    survey.kinds_a = survey.kinds_a ? survey.kinds_a : ORACLE_CONVEX_KINDS;
-    survey.kinds_b = survey.kinds_b ? survey.kinds_b : ORACLE_CONVEX_KINDS;
-    survey.regimes = 1 << ORACLE_RANDOM | 1 << ORACLE_GRAZING | 1 << ORACLE_NUDGED |
-                     1 << ORACLE_TINY | 1 << ORACLE_STRETCHED;
-    survey.init = awkward_init;
-    survey.place = awkward_place;
-    assert_survey_passes(survey);
+static void assert_awkward_pairs_pass(oracle_property property) {
+    property.long_cases = 50 * property.quick_cases;
+    property.kinds_a = property.kinds_a ? property.kinds_a : ORACLE_CONVEX_KINDS;
+    property.kinds_b = property.kinds_b ? property.kinds_b : ORACLE_CONVEX_KINDS;
+    property.regimes = 1 << ORACLE_RANDOM | 1 << ORACLE_GRAZING | 1 << ORACLE_NUDGED |
+                       1 << ORACLE_TINY | 1 << ORACLE_STRETCHED;
+    property.init = awkward_init;
+    property.place = awkward_place;
+    assert_property_holds(property);
 }
 
 static void overlap_is_exact(void **state) {
     (void)state;
     assert_awkward_pairs_pass(
-        (oracle_survey){"awkward overlap", check_relation, .quick_cases = 3e4});
+        (oracle_property){"awkward overlap", check_relation, .quick_cases = 3e4});
 }
 
 static void contacts_are_within_tolerance(void **state) {
     (void)state;
     assert_awkward_pairs_pass(
-        (oracle_survey){"awkward contacts", check_contact, .quick_cases = 2e4});
-    assert_awkward_pairs_pass((oracle_survey){"awkward boxes", check_contact, .quick_cases = 1e4,
-                                              .kinds_a = 1 << ORACLE_RECT,
-                                              .kinds_b = 1 << ORACLE_RECT});
+        (oracle_property){"awkward contacts", check_contact, .quick_cases = 2e4});
+    assert_awkward_pairs_pass((oracle_property){"awkward boxes", check_contact, .quick_cases = 1e4,
+                                                .kinds_a = 1 << ORACLE_RECT,
+                                                .kinds_b = 1 << ORACLE_RECT});
 }
 
 static void distances_are_within_tolerance(void **state) {
     (void)state;
     assert_awkward_pairs_pass(
-        (oracle_survey){"awkward distance", check_distance, .quick_cases = 1e4});
+        (oracle_property){"awkward distance", check_distance, .quick_cases = 1e4});
 }
 
 static void rays_find_the_first_touch(void **state) {
     (void)state;
-    assert_awkward_pairs_pass((oracle_survey){"awkward rays", check_ray, .quick_cases = 3e4,
-                                              .kinds_a = 1 << ORACLE_RAY_START, .moving = true});
+    assert_awkward_pairs_pass((oracle_property){"awkward rays", check_ray, .quick_cases = 3e4,
+                                                .kinds_a = 1 << ORACLE_RAY_START, .moving = true});
 }
 
 static void sweeps_find_the_first_touch(void **state) {
     (void)state;
-    assert_awkward_pairs_pass((oracle_survey){"awkward sweeps", check_touching_sweep,
-                                              .quick_cases = 1e4, .moving = true});
+    assert_awkward_pairs_pass((oracle_property){"awkward sweeps", check_touching_sweep,
+                                                .quick_cases = 1e4, .moving = true});
 }
 
 static void penetrating_sweeps_let_grazes_pass(void **state) {
     (void)state;
-    assert_awkward_pairs_pass((oracle_survey){"awkward penetrating sweeps", check_penetrating_sweep,
-                                              .quick_cases = 5e3, .moving = true});
+    assert_awkward_pairs_pass((oracle_property){
+        "awkward penetrating sweeps", check_penetrating_sweep, .quick_cases = 5e3, .moving = true});
 }
 
 typedef struct answers {
@@ -89,7 +89,7 @@ static void each_instruction_set_gives_the_same_bits(void **state) {
         skip();
     }
     assert_awkward_pairs_pass(
-        (oracle_survey){"awkward bits", check_same_bits, .quick_cases = 3e4, .moving = true});
+        (oracle_property){"awkward bits", check_same_bits, .quick_cases = 3e4, .moving = true});
 }
 
 /* The faces differ by more than rounding and by less than a search can see, and each

@@ -50,7 +50,7 @@ static void check_polygon(size_t count, rng *random) {
 static void a_circle_agrees_with_a_scan(void **state) {
     (void)state;
     const size_t counts[] = {9, 32, 33, 130, 249, 255, 256, MOST_POINTS};
-    rng random = {11};
+    rng random = rng_seeded(11);
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         check_polygon(counts[i], &random);
     }

@@ -21,7 +21,7 @@ static double greatest_height(const c2d_vec2 *points, uint32_t count, uint32_t f
 static void a_sector_holds_the_extreme_vertex(void **state) {
     (void)state;
     const c2d_dvec axes[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {-0.0, -1}, {-1e-300, -1}, {0, 0}};
-    rng random = {7};
+    rng random = rng_seeded(7);
     for (int round = 0; round < 300; round++) {
         uint32_t count = (uint32_t)rng_int(&random, C2D_FEW_POINTS + 1, MOST_POINTS);
         double arc = round % 3 ? 6.283 : 2;

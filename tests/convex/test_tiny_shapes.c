@@ -3,7 +3,7 @@
 
 /* B's core is clear of A's corner, which is at the origin, so B's first vertex, the nearest to
  * it, sets the normal. */
-static void a_speck_at_a_corner_is_pushed_from_its_nearest_vertex(void **state) {
+static void a_tiny_shape_at_a_corner_is_pushed_from_its_nearest_vertex(void **state) {
     (void)state;
     const c2d_vec2 large[] = {{2560, 0},     {-1024, -1536}, {-1536, -1024}, {-2048, 512},
                               {-1536, 1536}, {1536, 2048},   {2560, 512}};
@@ -26,7 +26,7 @@ static void a_speck_at_a_corner_is_pushed_from_its_nearest_vertex(void **state) 
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_speck_at_a_corner_is_pushed_from_its_nearest_vertex),
+        cmocka_unit_test(a_tiny_shape_at_a_corner_is_pushed_from_its_nearest_vertex),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,7 +70,8 @@ static void yes_and_no_stay_exact_for_tiny_shapes(void **state) {
     const float units[] = {0x1p-62F, 0x1p-70F, 0x1p-100F};
     for (int i = 0; i < 12 * SHAPE_KINDS * SHAPE_KINDS; i++) {
         int round = i / (SHAPE_KINDS * SHAPE_KINDS);
-        run r = {.random = {(uint64_t)i}, .unit = units[round % 3], .on_lattice = round % 2};
+        run r = {
+            .random = rng_seeded((uint64_t)i), .unit = units[round % 3], .on_lattice = round % 2};
         int kind_a = i % SHAPE_KINDS;
         int kind_b = i / SHAPE_KINDS % SHAPE_KINDS;
         flush_to_zero(true);

@@ -95,7 +95,7 @@ static void overlapping_children_are_drawn_as_their_union(void **state) {
 static void a_tile_map_shows_only_the_faces_that_are_exposed(void **state) {
     (void)state;
     enum { SIDE = 9 };
-    rng random = {7};
+    rng random = rng_seeded(7);
     for (int trial = 0; trial < 40; trial++) {
         c2d_shape *map = c2d_tilemap_new(SIDE, SIDE, 0.3F, 0.3F);
         bool filled[SIDE + 2][SIDE + 2] = {{false}};

@@ -30,7 +30,7 @@ static void assert_holds(const c2d_bigfloat *big, rational value) {
 
 static void sums_of_doubles_are_exact(void **state) {
     (void)state;
-    rng random = {1};
+    rng random = rng_seeded(1);
     for (int round = 0; round < rounds(4000); round++) {
         int least = rng_int(&random, -1080, 1023);
         int greatest = rng_int(&random, least, round % 2 || least > 950 ? 1024 : least + 70);
@@ -59,7 +59,7 @@ static void the_ends_of_the_range_of_doubles_fit(void **state) {
 
 static void operations_and_order_are_exact(void **state) {
     (void)state;
-    rng random = {2};
+    rng random = rng_seeded(2);
     for (int round = 0; round < rounds(8000); round++) {
         c2d_bigfloat a;
         c2d_bigfloat b;

@@ -56,7 +56,7 @@ static c2d_frame any_frame(scene *s, c2d_vec2 rotation) {
 
 static scene scene_of(int round) {
     static const int strays[] = {0, 1, 2, 8, 16};
-    scene s = {.random = {(uint64_t)round}, .strays = strays[round % 5]};
+    scene s = {.random = rng_seeded((uint64_t)round), .strays = strays[round % 5]};
     s.unit = ldexp(1, round % 3 ? rng_int(&s.random, -149, 28) : 0);
     c2d_vec2 rotation = any_rotation(&s);
     s.frames[0] = any_frame(&s, rotation);

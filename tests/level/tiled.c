@@ -226,7 +226,7 @@ static bool crosses_oddly(const c2d_vec2 *points, size_t count, double x, double
 
 static void crossed_polygons_are_filled_by_the_even_odd_rule(void **state) {
     (void)state;
-    rng r = {6};
+    rng r = rng_seeded(6);
     for (int trial = 0; trial < 40; trial++) {
         c2d_vec2 points[9];
         char text[512] =

@@ -118,7 +118,7 @@ static void setting_cells_gives_what_loading_them_gives(void **state) {
         c2d_level_get_cell(layer_named(whole.level, "tiles"), i % 9, i / 9, &source);
         assert_true(c2d_level_set_cell(edited.level, layer, i % 9, i / 9, source.cell));
     }
-    rng r = {1};
+    rng r = rng_seeded(1);
     for (int i = 0; i < 2000; i++) {
         float x = rng_float(&r, 0, 216);
         float y = rng_float(&r, 0, 128);

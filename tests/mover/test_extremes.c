@@ -102,7 +102,7 @@ static uint32_t play(rng *r) {
 
 static void a_move_ends_clear_whatever_the_magnitudes(void **state) {
     (void)state;
-    rng r = {7};
+    rng r = rng_seeded(7);
     uint32_t worlds = getenv("COLLIDE2D_LONG") ? 50000 : 1000;
     uint32_t met = 0;
     for (uint32_t i = 0; i < worlds; i++) {

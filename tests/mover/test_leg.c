@@ -76,7 +76,7 @@ static void a_leg_enters_exactly_what_the_oracle_says(void **state) {
         others[i] = oracle_body_new(description);
         oracle_shape_free(description);
     }
-    rng r = {5};
+    rng r = rng_seeded(5);
     tally seen = {0};
     uint32_t legs = getenv("COLLIDE2D_LONG") ? 1000000 : 20000;
     for (uint32_t i = 0; i < legs; i++) {

@@ -1,5 +1,5 @@
 /* Random movers on random levels, with the invariants checked after every move through the public
- * pair queries and the oracle. COLLIDE2D_LONG=1 makes ten million moves, and COLLIDE2D_SEED plays
+ * pair queries and the oracle. COLLIDE2D_LONG=1 makes ten million moves, and COLLIDE2D_REPLAY plays
  * the one level that a failure names, printing each move. */
 #include "mover/terrain.h"
 
@@ -26,7 +26,7 @@ typedef struct soak {
 
 static void require(const soak *s, bool holds, const char *invariant) {
     if (!holds) {
-        print_error("seed %u, move %u, mover at %.9g %.9g by %.9g %.9g: %s\n", (unsigned)s->seed,
+        print_error("level %u, move %u, mover at %.9g %.9g by %.9g %.9g: %s\n", (unsigned)s->seed,
                     s->moves, s->mover->pose.x, s->mover->pose.y, s->motion.x, s->motion.y,
                     invariant);
         fail();
@@ -329,7 +329,7 @@ static void bury(soak *s) {
 
 static void play_level(soak *s, uint64_t seed) {
     terrain *t = &s->terrain;
-    s->random = (rng){seed};
+    s->random = rng_seeded(seed);
     s->seed = seed;
     terrain_make(t, &s->random);
     for (s->moves = 0; s->moves < MOVES_PER_LEVEL;) {
@@ -358,7 +358,7 @@ static void the_invariants_hold_after_every_move(void **state) {
     s.result.pushed_capacity = C2D_MAX_PUSHED;
     s.result.path = s.path;
     s.result.path_capacity = C2D_MAX_PATH;
-    const char *chosen = getenv("COLLIDE2D_SEED");
+    const char *chosen = getenv("COLLIDE2D_REPLAY");
     if (chosen) {
         s.verbose = true;
         play_level(&s, strtoull(chosen, NULL, 10));

@@ -1,5 +1,5 @@
-/* Turns a description into a figure. */
-#include "oracle/figure.h"
+/* Turns a description into a reference shape. */
+#include "oracle/ref_shape.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -36,7 +36,7 @@ static int least_exponent(const oracle_shape *shape, int least) {
 }
 
 /* Sets `out` to value + count * size, and returns it rounded. */
-static double set_coordinate(figure *f, mpz_t out, double value, double count, double size) {
+static double set_coordinate(ref_shape *f, mpz_t out, double value, double count, double size) {
     EXACT_SCRATCH(mpz_t, start)
     exact_set(out, value, f->exponent);
     exact_set(start, count * size, f->exponent); /* 25 bits by 24, so the product is exact */
@@ -45,19 +45,19 @@ static double set_coordinate(figure *f, mpz_t out, double value, double count, d
     return value + count * size;
 }
 
-static void add_point(figure *f, const setting *in, c2d_vec2 p) {
+static void add_point(ref_shape *f, const setting *in, c2d_vec2 p) {
     uint32_t tile = in->cell.tile;
     bool flip_x = tile & (uint32_t)C2D_FLIP_HORIZONTAL;
     bool flip_y = tile & C2D_FLIP_VERTICAL;
     p = (tile & C2D_FLIP_DIAGONAL) ? (c2d_vec2){p.y, p.x} : p;
-    figure_vertex *v = figure_add_vertex(f);
+    ref_vertex *v = ref_add_vertex(f);
     v->rough.x = set_coordinate(f, v->at.x, flip_x ? -p.x : p.x, in->cell.col + flip_x,
                                 in->map ? in->map->tile_w : 0);
     v->rough.y = set_coordinate(f, v->at.y, flip_y ? -p.y : p.y, in->cell.row + flip_y,
                                 in->map ? in->map->tile_h : 0);
 }
 
-static void add_chain(figure *f, const setting *in, const c2d_vec2 *points, size_t first_name,
+static void add_chain(ref_shape *f, const setting *in, const c2d_vec2 *points, size_t first_name,
                       size_t count, bool closed) {
     size_t first = f->vertex_count;
     for (size_t i = 0; i < count; i++) {
@@ -65,18 +65,18 @@ static void add_chain(figure *f, const setting *in, const c2d_vec2 *points, size
         size_t next = last ? (closed ? 0 : i) : i + 1;
         size_t name = first_name + (last && !closed && i > 0 ? i - 1 : i);
         add_point(f, in, points[i]);
-        figure_add_edge(f, first + i, first + next, (uint32_t)name, i == 0);
+        ref_add_edge(f, first + i, first + next, (uint32_t)name, i == 0);
     }
 }
 
 enum { ON_LEFT = 1, ON_RIGHT = 2 };
 
 /* The sides of its own edges that an outline's vertices are on. */
-static int sides_taken(const figure *f, const figure_outline *outline) {
+static int sides_taken(const ref_shape *f, const ref_outline *outline) {
     int sides = 0;
     for (size_t i = outline->first_edge; i < outline->end_edge; i++) {
         for (size_t j = outline->first_edge; j < outline->end_edge; j++) {
-            int side = exact_side(figure_from(f, i), figure_to(f, i), figure_from(f, j));
+            int side = exact_side(ref_from(f, i), ref_to(f, i), ref_from(f, j));
             sides |= (side > 0 ? ON_LEFT : 0) | (side < 0 ? ON_RIGHT : 0);
             if (sides == (ON_LEFT | ON_RIGHT)) {
                 return sides;
@@ -86,8 +86,8 @@ static int sides_taken(const figure *f, const figure_outline *outline) {
     return sides;
 }
 
-static figure_outline *start_outline(figure *f, const setting *in, double radius, bool filled) {
-    figure_outline *outline = figure_add_outline(f, radius, filled);
+static ref_outline *start_outline(ref_shape *f, const setting *in, double radius, bool filled) {
+    ref_outline *outline = ref_add_outline(f, radius, filled);
     outline->convex = true;
     outline->name_count = in->name_count;
     outline->names[0] = in->names[0];
@@ -95,15 +95,15 @@ static figure_outline *start_outline(figure *f, const setting *in, double radius
     return outline;
 }
 
-static void add_rect(figure *f, const setting *in, c2d_vec2 p, c2d_vec2 q) {
+static void add_rect(ref_shape *f, const setting *in, c2d_vec2 p, c2d_vec2 q) {
     const c2d_vec2 corners[] = {p, {q.x, p.y}, q, {p.x, q.y}};
     start_outline(f, in, 0, true);
     add_chain(f, in, corners, 0, 4, true);
 }
 
-static void add_outline(figure *f, const setting *in, const oracle_shape *shape) {
+static void add_outline(ref_shape *f, const setting *in, const oracle_shape *shape) {
     bool polygon = shape->kind == C2D_KIND_POLYGON;
-    figure_outline *outline = start_outline(f, in, shape->radius, polygon);
+    ref_outline *outline = start_outline(f, in, shape->radius, polygon);
     size_t first = 0;
     for (size_t ring = 0; first < shape->point_count; ring++) {
         size_t count = shape->ring_count ? shape->ring_sizes[ring] : shape->point_count;
@@ -118,9 +118,9 @@ static void add_outline(figure *f, const setting *in, const oracle_shape *shape)
     }
 }
 
-static void add_shape(figure *f, const setting *in, const oracle_shape *shape);
+static void add_shape(ref_shape *f, const setting *in, const oracle_shape *shape);
 
-static void add_cell(figure *f, const oracle_shape *map, c2d_cell cell) {
+static void add_cell(ref_shape *f, const oracle_shape *map, c2d_cell cell) {
     size_t id = cell.tile & C2D_TILE_ID_MASK;
     bool defined = id > 0 && id <= map->child_count;
     if (id == 0 || (defined && (map->sensors >> (id - 1) & 1))) {
@@ -136,7 +136,7 @@ static void add_cell(figure *f, const oracle_shape *map, c2d_cell cell) {
     }
 }
 
-static void add_shape(figure *f, const setting *in, const oracle_shape *shape) {
+static void add_shape(ref_shape *f, const setting *in, const oracle_shape *shape) {
     if (shape->kind == C2D_KIND_TILEMAP) {
         for (size_t i = 0; i < shape->cell_count; i++) {
             add_cell(f, shape, shape->cells[i]);
@@ -153,10 +153,10 @@ static void add_shape(figure *f, const setting *in, const oracle_shape *shape) {
     }
 }
 
-static void extend_to_line(figure *f) {
+static void extend_to_line(ref_shape *f) {
     EXACT_SCRATCH(exact_point, reach)
-    figure_vertex *a = &f->vertices[0];
-    figure_vertex *b = &f->vertices[1];
+    ref_vertex *a = &f->vertices[0];
+    ref_vertex *b = &f->vertices[1];
     oracle_vec d = {b->rough.x - a->rough.x, b->rough.y - a->rough.y};
     int doublings = ilogb(beyond_everything / hypot(d.x, d.y)) + 1;
     exact_sub(&reach, &b->at, &a->at);
@@ -172,12 +172,12 @@ static void extend_to_line(figure *f) {
     f->is_line = true;
 }
 
-static double outline_size(const figure *f, const figure_outline *outline) {
+static double outline_size(const ref_shape *f, const ref_outline *outline) {
     EXACT_SCRATCH(exact_point, arm)
     oracle_vec low = {0, 0};
     oracle_vec high = {0, 0};
     for (size_t i = outline->first_edge; i < outline->end_edge; i++) {
-        exact_sub(&arm, figure_from(f, i), figure_from(f, outline->first_edge));
+        exact_sub(&arm, ref_from(f, i), ref_from(f, outline->first_edge));
         oracle_vec p = {mpz_get_d(arm.x), mpz_get_d(arm.y)};
         low = (oracle_vec){fmin(low.x, p.x), fmin(low.y, p.y)};
         high = (oracle_vec){fmax(high.x, p.x), fmax(high.y, p.y)};
@@ -185,11 +185,11 @@ static double outline_size(const figure *f, const figure_outline *outline) {
     return ldexp(hypot(high.x - low.x, high.y - low.y), f->exponent) + 2 * outline->radius;
 }
 
-static void survey(oracle_body *body) {
-    const figure *f = &body->own;
+static void measure_outlines(oracle_body *body) {
+    const ref_shape *f = &body->own;
     body->landmarks = oracle_resize(NULL, (f->edge_count + 1) * sizeof *body->landmarks);
     for (size_t i = 0; i < f->outline_count; i++) {
-        const figure_outline *outline = &f->outlines[i];
+        const ref_outline *outline = &f->outlines[i];
         body->size = fmax(body->size, outline_size(f, outline));
         for (size_t j = outline->first_edge; j < outline->end_edge; j++) {
             body->landmarks[j] =
@@ -204,7 +204,7 @@ oracle_body *oracle_body_new(const oracle_shape *shape) {
     *body = (oracle_body){.own.exponent = least_exponent(shape, 0)};
     add_shape(&body->own, &(setting){0}, shape);
     body->convex = shape->kind < C2D_KIND_COMPOUND && body->own.outlines[0].convex;
-    survey(body);
+    measure_outlines(body);
     if (shape->kind == C2D_KIND_LINE) {
         extend_to_line(&body->own);
     }
@@ -214,19 +214,19 @@ oracle_body *oracle_body_new(const oracle_shape *shape) {
 
 void oracle_body_free(oracle_body *body) {
     if (body) {
-        figure_free(&body->own);
-        figure_free(&body->placed);
+        ref_free(&body->own);
+        ref_free(&body->placed);
         free(body->landmarks);
         free(body);
     }
 }
 
 void oracle_place(oracle_body *body, const c2d_pose *pose) {
-    figure_place(&body->placed, &body->own, pose);
+    ref_place(&body->placed, &body->own, pose);
 }
 
 void oracle_shift(oracle_body *body, oracle_vec motion, double fraction) {
-    figure_shift(&body->placed, motion, fraction);
+    ref_shift(&body->placed, motion, fraction);
 }
 
 bool oracle_is_convex(const oracle_body *body) { return body->convex; }

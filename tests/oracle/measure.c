@@ -1,15 +1,15 @@
 /* Distances and depths. Each is exact up to its last division and square root. */
-#include "oracle/figure.h"
+#include "oracle/ref_shape.h"
 
 #include <collide2d/query.h>
 #include <math.h>
 
 /* The distance from p to an edge, less `radii`. It is (d d - r r) / (d + r), so nothing cancels. */
-static double clearance(const exact_point *p, const figure *f, size_t edge, double radius_a,
+static double clearance(const exact_point *p, const ref_shape *f, size_t edge, double radius_a,
                         double radius_b) {
     EXACT_SCRATCH(exact_square, gap)
     EXACT_SCRATCH(exact_point, radii)
-    exact_gap(&gap, p, figure_from(f, edge), figure_to(f, edge));
+    exact_gap(&gap, p, ref_from(f, edge), ref_to(f, edge));
     double distance = sqrt(exact_quotient(gap.numerator, gap.denominator, 2 * f->exponent));
     if (radius_a + radius_b == 0) {
         return distance;
@@ -29,30 +29,30 @@ static bool further_than(const rough_box *a, const rough_box *b, double distance
     return gap > 0 && gap > distance * 1.001;
 }
 
-/* A vertex of one figure and the edge of the other that it comes nearest to. */
+/* A vertex of one reference shape and the edge of the other that it comes nearest to. */
 typedef struct approach {
     double clearance;
     const exact_point *vertex;
-    const figure *other;
+    const ref_shape *other;
     size_t edge;
 } approach;
 
-static void approach_outline(approach *best, const figure *a, const figure_outline *own,
-                             const figure *b, const figure_outline *other, bool with_radii) {
+static void approach_outline(approach *best, const ref_shape *a, const ref_outline *own,
+                             const ref_shape *b, const ref_outline *other, bool with_radii) {
     for (size_t i = own->first_edge; i < own->end_edge; i++) {
         for (size_t j = other->first_edge; j < other->end_edge; j++) {
             if (!further_than(&a->edges[i].box, &b->edges[j].box, best->clearance)) {
-                double gap = clearance(figure_from(a, i), b, j, with_radii ? own->radius : 0,
+                double gap = clearance(ref_from(a, i), b, j, with_radii ? own->radius : 0,
                                        with_radii ? other->radius : 0);
-                *best = gap < best->clearance ? (approach){gap, figure_from(a, i), b, j} : *best;
+                *best = gap < best->clearance ? (approach){gap, ref_from(a, i), b, j} : *best;
             }
         }
     }
 }
 
-static approach closest_approach(figure *a, figure *b, bool with_radii) {
+static approach closest_approach(ref_shape *a, ref_shape *b, bool with_radii) {
     approach best = {.clearance = INFINITY};
-    figure_align(a, b);
+    ref_align(a, b);
     for (size_t i = 0; i < a->outline_count; i++) {
         for (size_t j = 0; j < b->outline_count; j++) {
             approach_outline(&best, a, &a->outlines[i], b, &b->outlines[j], with_radii);
@@ -67,7 +67,7 @@ double oracle_distance(oracle_body *a, oracle_body *b) {
 }
 
 /* Whether `names` lead to an outline. If they go on to name an edge, that is written to `edge`. */
-static bool leads_to(const figure_outline *outline, const uint32_t names[2], uint32_t *edge) {
+static bool leads_to(const ref_outline *outline, const uint32_t names[2], uint32_t *edge) {
     for (size_t i = 0; i < 2; i++) {
         if (i == outline->name_count && names[i] != C2D_NO_PART) {
             *edge = names[i];
@@ -81,20 +81,20 @@ static bool leads_to(const figure_outline *outline, const uint32_t names[2], uin
 
 double oracle_distance_to(oracle_body *body, oracle_vec point, const uint32_t names[2]) {
     EXACT_SCRATCH(exact_point, p)
-    figure *f = &body->placed;
-    figure_refine(f, exact_exponent(point.x));
-    figure_refine(f, exact_exponent(point.y));
+    ref_shape *f = &body->placed;
+    ref_refine(f, exact_exponent(point.x));
+    ref_refine(f, exact_exponent(point.y));
     exact_set(p.x, point.x, f->exponent);
     exact_set(p.y, point.y, f->exponent);
     const rough_box box = {point, point};
     double least = INFINITY;
     for (size_t i = 0; i < f->outline_count && least > 0; i++) {
-        const figure_outline *outline = &f->outlines[i];
+        const ref_outline *outline = &f->outlines[i];
         uint32_t edge = C2D_NO_PART;
         if (names && !leads_to(outline, names, &edge)) {
             continue;
         }
-        if (edge == C2D_NO_PART && figure_surrounds(f, outline, &p)) {
+        if (edge == C2D_NO_PART && ref_surrounds(f, outline, &p)) {
             return 0;
         }
         for (size_t j = outline->first_edge; j < outline->end_edge; j++) {
@@ -118,7 +118,7 @@ static double angle_between(oracle_vec a, oracle_vec b) {
 }
 
 /* The greatest (`sign` 1) or least (-1) dot product of a vertex with `direction`. */
-static void extreme(mpz_t out, const figure *f, const exact_point *direction, int sign) {
+static void extreme(mpz_t out, const ref_shape *f, const exact_point *direction, int sign) {
     EXACT_SCRATCH(mpz_t, dot)
     for (size_t i = 0; i < f->vertex_count; i++) {
         exact_dot(dot, &f->vertices[i].at, direction);
@@ -128,7 +128,8 @@ static void extreme(mpz_t out, const figure *f, const exact_point *direction, in
     }
 }
 
-static double core_depth_along(const figure *a, const figure *b, const exact_point *direction) {
+static double core_depth_along(const ref_shape *a, const ref_shape *b,
+                               const exact_point *direction) {
     EXACT_SCRATCH(mpz_t, front)
     EXACT_SCRATCH(mpz_t, back)
     extreme(front, a, direction, 1);
@@ -140,10 +141,11 @@ static double core_depth_along(const figure *a, const figure *b, const exact_poi
 
 /* Candidate 2 e is the right normal of edge e, counting A's and then B's, and 2 e + 1 the left.
  * Returns false for an edge of no length. */
-static bool candidate_normal(exact_point *out, const figure *a, const figure *b, size_t candidate) {
-    const figure *f = candidate / 2 < a->edge_count ? a : b;
+static bool candidate_normal(exact_point *out, const ref_shape *a, const ref_shape *b,
+                             size_t candidate) {
+    const ref_shape *f = candidate / 2 < a->edge_count ? a : b;
     size_t edge = candidate / 2 - (f == a ? 0 : a->edge_count);
-    exact_sub(out, figure_to(f, edge), figure_from(f, edge));
+    exact_sub(out, ref_to(f, edge), ref_from(f, edge));
     mpz_swap(out->x, out->y);
     mpz_ptr negated = candidate % 2 ? out->x : out->y;
     mpz_neg(negated, negated);
@@ -154,24 +156,24 @@ static double radii_of(const oracle_body *a, const oracle_body *b) {
     return a->placed.outlines[0].radius + b->placed.outlines[0].radius;
 }
 
-static bool cores_overlap(figure *a, figure *b) {
+static bool cores_overlap(ref_shape *a, ref_shape *b) {
     double radius_a = a->outlines[0].radius;
     double radius_b = b->outlines[0].radius;
     a->outlines[0].radius = b->outlines[0].radius = 0;
-    bool overlap = figure_relate(a, b, true) != ORACLE_APART;
+    bool overlap = ref_relate(a, b, true) != ORACLE_APART;
     a->outlines[0].radius = radius_a;
     b->outlines[0].radius = radius_b;
     return overlap;
 }
 
 /* Cores that overlap part soonest along the normal of some edge. */
-static double core_depth(figure *a, figure *b) {
+static double core_depth(ref_shape *a, ref_shape *b) {
     EXACT_SCRATCH(exact_point, normal)
     if (!cores_overlap(a, b)) {
         return -closest_approach(a, b, false).clearance;
     }
     if (a->is_line && b->is_line) {
-        return figure_relate(a, b, false) == ORACLE_PENETRATING ? INFINITY : 0;
+        return ref_relate(a, b, false) == ORACLE_PENETRATING ? INFINITY : 0;
     }
     double least = INFINITY;
     for (size_t i = 0; i < 2 * (a->edge_count + b->edge_count); i++) {
@@ -188,8 +190,8 @@ double oracle_depth(oracle_body *a, oracle_body *b) {
 
 double oracle_depth_along(oracle_body *a, oracle_body *b, oracle_vec direction) {
     EXACT_SCRATCH(exact_point, normal)
-    figure_align(&a->placed, &b->placed);
-    const figure *line = a->placed.is_line ? &a->placed : &b->placed;
+    ref_align(&a->placed, &b->placed);
+    const ref_shape *line = a->placed.is_line ? &a->placed : &b->placed;
     for (size_t i = 0; line->is_line && i < 2; i++) {
         candidate_normal(&normal, line, line, i);
         if (angle_between(unit_of(&normal), direction) <= 1e-5) {
@@ -203,8 +205,8 @@ double oracle_depth_along(oracle_body *a, oracle_body *b, oracle_vec direction) 
 
 double oracle_normal_error(oracle_body *a, oracle_body *b, oracle_vec normal, double slack) {
     EXACT_SCRATCH(exact_ratio_point, way)
-    figure *fa = &a->placed;
-    figure *fb = &b->placed;
+    ref_shape *fa = &a->placed;
+    ref_shape *fb = &b->placed;
     double depth = core_depth(fa, fb);
     double error = INFINITY;
     /* Cores that barely meet or barely miss have a whole cone of normals at a corner. */
@@ -213,8 +215,8 @@ double oracle_normal_error(oracle_body *a, oracle_body *b, oracle_vec normal, do
     }
     approach near = depth < 0 ? closest_approach(fa, fb, false) : (approach){0};
     if (near.other) {
-        exact_offset(&way, near.vertex, figure_from(near.other, near.edge),
-                     figure_to(near.other, near.edge));
+        exact_offset(&way, near.vertex, ref_from(near.other, near.edge),
+                     ref_to(near.other, near.edge));
         oracle_vec unit = unit_of(&way.p);
         error = angle_between(normal, near.other == fb ? unit : (oracle_vec){-unit.x, -unit.y});
     }

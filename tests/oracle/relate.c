@@ -4,8 +4,8 @@
 #include <math.h>
 
 typedef struct side {
-    const figure *figure;
-    const figure_outline *outline;
+    const ref_shape *ref_shape;
+    const ref_outline *outline;
     mpz_ptr radius;
 } side;
 
@@ -22,23 +22,22 @@ static bool settled(const meeting *m) {
 
 static void meet_vertex_and_edge(meeting *m, const side *own, size_t starts, const side *other,
                                  size_t edge) {
-    const exact_point *p = figure_from(own->figure, starts);
-    const exact_point *from = figure_from(other->figure, edge);
-    const exact_point *to = figure_to(other->figure, edge);
+    const exact_point *p = ref_from(own->ref_shape, starts);
+    const exact_point *from = ref_from(other->ref_shape, edge);
+    const exact_point *to = ref_to(other->ref_shape, edge);
     int order = settled(m) ? 1 : exact_compare_gap(p, from, to, m->radii);
     if (order <= 0) {
         m->relation = order < 0 ? ORACLE_PENETRATING : ORACLE_TOUCHING;
     }
     if (order == 0 && !m->touch_suffices) {
-        touches_add(p, from, to, own->radius, m->radii, &own->figure->edges[starts].box);
+        touches_add(p, from, to, own->radius, m->radii, &own->ref_shape->edges[starts].box);
     }
 }
 
 static void meet_edges(meeting *m, size_t i, size_t j) {
-    const figure *a = m->a.figure;
-    const figure *b = m->b.figure;
-    if (exact_segments_cross(figure_from(a, i), figure_to(a, i), figure_from(b, j),
-                             figure_to(b, j))) {
+    const ref_shape *a = m->a.ref_shape;
+    const ref_shape *b = m->b.ref_shape;
+    if (exact_segments_cross(ref_from(a, i), ref_to(a, i), ref_from(b, j), ref_to(b, j))) {
         m->relation = ORACLE_PENETRATING;
     }
     meet_vertex_and_edge(m, &m->a, i, &m->b, j);
@@ -48,9 +47,9 @@ static void meet_edges(meeting *m, size_t i, size_t j) {
 /* One vertex speaks for a ring that meets no edge, and any other is found where it meets one. */
 static bool is_buried(const side *inner, const side *outer) {
     for (size_t i = inner->outline->first_edge; i < inner->outline->end_edge; i++) {
-        const figure_edge *edge = &inner->figure->edges[i];
+        const ref_edge *edge = &inner->ref_shape->edges[i];
         if (edge->starts_ring && rough_boxes_meet(&edge->box, &outer->outline->box) &&
-            figure_surrounds(outer->figure, outer->outline, figure_from(inner->figure, i))) {
+            ref_surrounds(outer->ref_shape, outer->outline, ref_from(inner->ref_shape, i))) {
             return true;
         }
     }
@@ -58,19 +57,19 @@ static bool is_buried(const side *inner, const side *outer) {
 }
 
 static void meet_outlines(meeting *m) {
-    const figure_outline *a = m->a.outline;
-    const figure_outline *b = m->b.outline;
+    const ref_outline *a = m->a.outline;
+    const ref_outline *b = m->b.outline;
     if (is_buried(&m->a, &m->b) || is_buried(&m->b, &m->a)) {
         m->relation = ORACLE_PENETRATING;
         return;
     }
-    exact_set(m->a.radius, a->radius, m->a.figure->exponent);
-    exact_set(m->b.radius, b->radius, m->b.figure->exponent);
+    exact_set(m->a.radius, a->radius, m->a.ref_shape->exponent);
+    exact_set(m->b.radius, b->radius, m->b.ref_shape->exponent);
     mpz_add(m->radii, m->a.radius, m->b.radius);
     for (size_t i = a->first_edge; i < a->end_edge; i++) {
-        const rough_box *box = &m->a.figure->edges[i].box;
+        const rough_box *box = &m->a.ref_shape->edges[i].box;
         for (size_t j = b->first_edge; j < b->end_edge && !settled(m); j++) {
-            if (rough_boxes_meet(box, &m->b.figure->edges[j].box)) {
+            if (rough_boxes_meet(box, &m->b.ref_shape->edges[j].box)) {
                 meet_edges(m, i, j);
             }
         }
@@ -78,18 +77,18 @@ static void meet_outlines(meeting *m) {
 }
 
 /* Lines can cross further away than the segments that stand for them reach. */
-static bool are_crossing_lines(const figure *a, const figure *b) {
+static bool are_crossing_lines(const ref_shape *a, const ref_shape *b) {
     EXACT_SCRATCH(exact_point, along_a)
     EXACT_SCRATCH(exact_point, along_b)
     if (!a->is_line || !b->is_line) {
         return false;
     }
-    exact_sub(&along_a, figure_to(a, 0), figure_from(a, 0));
-    exact_sub(&along_b, figure_to(b, 0), figure_from(b, 0));
+    exact_sub(&along_a, ref_to(a, 0), ref_from(a, 0));
+    exact_sub(&along_b, ref_to(b, 0), ref_from(b, 0));
     return exact_cross_sign(&along_a, &along_b) != 0;
 }
 
-oracle_relation figure_relate(figure *a, figure *b, bool touch_suffices) {
+oracle_relation ref_relate(ref_shape *a, ref_shape *b, bool touch_suffices) {
     EXACT_SCRATCH(mpz_t, radius_a)
     EXACT_SCRATCH(mpz_t, radius_b)
     EXACT_SCRATCH(mpz_t, radii)
@@ -97,7 +96,7 @@ oracle_relation figure_relate(figure *a, figure *b, bool touch_suffices) {
         return ORACLE_PENETRATING;
     }
     meeting m = {{a, NULL, radius_a}, {b, NULL, radius_b}, radii, touch_suffices, ORACLE_APART};
-    figure_align(a, b);
+    ref_align(a, b);
     touches_clear();
     for (size_t i = 0; i < a->outline_count; i++) {
         for (size_t j = 0; j < b->outline_count && !settled(&m); j++) {
@@ -113,27 +112,27 @@ oracle_relation figure_relate(figure *a, figure *b, bool touch_suffices) {
 }
 
 oracle_relation oracle_relate(oracle_body *a, oracle_body *b) {
-    return figure_relate(&a->placed, &b->placed, false);
+    return ref_relate(&a->placed, &b->placed, false);
 }
 
 bool oracle_overlap(oracle_body *a, oracle_body *b) {
-    return figure_relate(&a->placed, &b->placed, true) != ORACLE_APART;
+    return ref_relate(&a->placed, &b->placed, true) != ORACLE_APART;
 }
 
-static oracle_relation relate_path(figure *moving, oracle_vec motion, double fraction,
-                                   figure *fixed, bool touch_suffices) {
-    static figure path;
-    figure_sweep(&path, moving, motion, fraction);
-    return figure_relate(&path, fixed, touch_suffices);
+static oracle_relation relate_path(ref_shape *moving, oracle_vec motion, double fraction,
+                                   ref_shape *fixed, bool touch_suffices) {
+    static ref_shape path;
+    ref_sweep(&path, moving, motion, fraction);
+    return ref_relate(&path, fixed, touch_suffices);
 }
 
 /* The tracks of two teeth of a comb can abut, and so enclose what neither ever more than touches.
  * True penetration also shows in some short stretch of the path. */
-static bool penetrates_briefly(figure *a, oracle_vec motion, double from, double length, figure *b,
-                               int halvings) {
-    static figure advanced;
-    figure_place(&advanced, a, NULL);
-    figure_shift(&advanced, motion, from);
+static bool penetrates_briefly(ref_shape *a, oracle_vec motion, double from, double length,
+                               ref_shape *b, int halvings) {
+    static ref_shape advanced;
+    ref_place(&advanced, a, NULL);
+    ref_shift(&advanced, motion, from);
     if (relate_path(&advanced, motion, length, b, false) != ORACLE_PENETRATING) {
         return false;
     }

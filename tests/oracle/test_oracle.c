@@ -1,8 +1,8 @@
 /* The oracle against answers worked out on paper, and the generator against its promises. */
 #include "support/test.h"
 
+#include "oracle/property.h"
 #include "oracle/relations.h"
-#include "oracle/survey.h"
 
 static oracle_body *body_of(const char *text) {
     oracle_shape *shape = oracle_shape_parse(text);
@@ -92,11 +92,11 @@ static const char *count_sweep(oracle_case *c) {
 
 static void every_regime_has_hits_misses_and_ties(void **state) {
     (void)state;
-    oracle_survey survey = {"census", count_relation, .quick_cases = 2e4, .long_cases = 2e4};
-    assert_int_equal(oracle_run_survey(&survey), 0);
-    survey.check = count_sweep;
-    survey.moving = true;
-    assert_int_equal(oracle_run_survey(&survey), 0);
+    oracle_property property = {"census", count_relation, .quick_cases = 2e4, .long_cases = 2e4};
+    assert_int_equal(oracle_check_property(&property), 0);
+    property.check = count_sweep;
+    property.moving = true;
+    assert_int_equal(oracle_check_property(&property), 0);
     for (int regime = 0; regime < ORACLE_REGIME_COUNT; regime++) {
         const census *counts = &censuses[regime];
         double percent = counts->cases / 100;

@@ -1,7 +1,8 @@
-/* Close to a point, a figure is some *spokes* (the edges and arcs that leave the point) and some of
- * the sectors between them. The spokes of both figures are put in counterclockwise order, and each
- * spoke and sector is marked with who holds it. That ring of marks shows interiors and crossings at
- * the point. A spoke that both hold leads along a shared stretch to another point. */
+/* Close to a point, a reference shape is some *spokes* (the edges and arcs that leave the point)
+ * and some of the sectors between them. The spokes of both reference shapes are put in
+ * counterclockwise order, and each spoke and sector is marked with who holds it. That ring of marks
+ * shows interiors and crossings at the point. A spoke that both hold leads along a shared stretch
+ * to another point. */
 #include "oracle/touch.h"
 
 enum { BY_A = 1, BY_B = 2, BY_BOTH = 3 };
@@ -42,7 +43,7 @@ typedef struct stretch {
 
 /* Makes room for the item after the last. */
 #define RESERVE(list)                                                                              \
-    ((list).items = figure_grow((list).items, sizeof *(list).items, (list).count, &(list).capacity))
+    ((list).items = ref_grow((list).items, sizeof *(list).items, (list).count, &(list).capacity))
 
 static LIST(touch) touches;
 static LIST(spoke) spokes;
@@ -132,10 +133,10 @@ typedef struct view {
     exact_point eye, ends[2]; /* the eye stays at zero */
 } view;
 
-static const view *view_edge(const figure *f, size_t edge, const touch *t) {
+static const view *view_edge(const ref_shape *f, size_t edge, const touch *t) {
     EXACT_SCRATCH(view, seen)
     for (size_t i = 0; i < 2; i++) {
-        const exact_point *end = i ? figure_to(f, edge) : figure_from(f, edge);
+        const exact_point *end = i ? ref_to(f, edge) : ref_from(f, edge);
         mpz_mul(seen.ends[i].x, end->x, t->at.w);
         mpz_mul(seen.ends[i].y, end->y, t->at.w);
         exact_sub(&seen.ends[i], &seen.ends[i], &t->at.p);
@@ -143,7 +144,7 @@ static const view *view_edge(const figure *f, size_t edge, const touch *t) {
     return &seen;
 }
 
-static void look_at_sharp(const figure *f, const figure_outline *outline, const touch *t,
+static void look_at_sharp(const ref_shape *f, const ref_outline *outline, const touch *t,
                           int owner) {
     size_t first = spokes.count;
     bool inside = false; /* just counterclockwise of +x, until the spokes along +x undo it */
@@ -186,7 +187,7 @@ static void add_tangents(const view *v, double radius, int owner) {
     add_fan(first, owner, compare_spokes(&spokes.items[first], &spokes.items[first + 1]) > 0);
 }
 
-static void look_at_round(const figure *f, const figure_outline *outline, const touch *t,
+static void look_at_round(const ref_shape *f, const ref_outline *outline, const touch *t,
                           int owner) {
     EXACT_SCRATCH(mpz_t, radius)
     exact_set(radius, outline->radius, f->exponent);
@@ -201,9 +202,9 @@ static void look_at_round(const figure *f, const figure_outline *outline, const 
     }
 }
 
-static void look_at(const figure *f, const touch *t, int owner) {
+static void look_at(const ref_shape *f, const touch *t, int owner) {
     for (size_t i = 0; i < f->outline_count; i++) {
-        const figure_outline *outline = &f->outlines[i];
+        const ref_outline *outline = &f->outlines[i];
         if (rough_boxes_meet(&outline->box, &t->box)) {
             (outline->radius > 0 ? look_at_round : look_at_sharp)(f, outline, t, owner);
         }
@@ -334,7 +335,7 @@ static bool changes_sides(const stretch *along, int leaders) {
     return found;
 }
 
-bool touches_penetrate(const figure *a, const figure *b) {
+bool touches_penetrate(const ref_shape *a, const ref_shape *b) {
     stretches.count = 0;
     for (size_t i = 0; i < touches.count; i++) {
         spokes.count = fans.count = 0;

@@ -39,7 +39,7 @@ static void check_image(const c2d_shape *image, const c2d_shape *source, const c
 
 static void an_ellipse_is_within_its_tolerance_with_few_points(void **state) {
     (void)state;
-    rng random = {8};
+    rng random = rng_seeded(8);
     c2d_shape *unit = c2d_circle_new(0, 0, 1);
     for (int round = 0; round < 200; round++) {
         c2d_affine m = {0};
@@ -73,7 +73,7 @@ static double sector_separation(double x, double y, double radius, double direct
 
 static void a_sector_is_within_its_tolerance_at_every_spread(void **state) {
     (void)state;
-    rng random = {9};
+    rng random = rng_seeded(9);
     c2d_shape *point = c2d_point_new(0, 0);
     for (int round = 0; round < 1500; round++) {
         double near = pow(10, rng_float(&random, -8, 0));
@@ -101,7 +101,7 @@ static void a_sector_is_within_its_tolerance_at_every_spread(void **state) {
 
 static void round_shapes_follow_any_map(void **state) {
     (void)state;
-    rng random = {10};
+    rng random = rng_seeded(10);
     for (int round = 0; round < 400; round++) {
         float numbers[14];
         for (size_t i = 0; i < COUNT_OF(numbers); i++) {

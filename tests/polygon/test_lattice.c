@@ -147,7 +147,7 @@ static verdict check_rings(const lattice_rings *rings, int32_t side, rng *random
 
 /* A random walk among valid rings, which tries the invalid ones beside its path too. */
 static void walk(uint64_t seed, bool holes) {
-    rng random = {seed};
+    rng random = rng_seeded(seed);
     int verdicts[4] = {0};
     for (int round = getenv("COLLIDE2D_LONG") ? 5000 : 50; round > 0; round--) {
         int32_t side = rng_int(&random, 2, 9);
@@ -180,7 +180,7 @@ static void outlines_with_holes_agree_with_brute_force(void **state) {
 
 static void every_outline_of_five_points_on_a_lattice_agrees(void **state) {
     (void)state;
-    rng random = {3};
+    rng random = rng_seeded(3);
     for (int code = 0; code < 9 * 9 * 9 * 9 * 9; code++) {
         lattice_rings rings = {.sizes = {5}, .count = 5, .ring_count = 1};
         for (int i = 0, rest = code; i < 5; i++, rest /= 9) {

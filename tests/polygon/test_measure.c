@@ -160,7 +160,7 @@ static void check_turned(const c2d_shape *shape, float angle) {
 /* On a lattice, with few radii, shared sides, shared arcs and tangents are the rule. */
 static void unions_full_of_ties_agree_with_slices(void **state) {
     (void)state;
-    rng random = {6};
+    rng random = rng_seeded(6);
     for (int round = getenv("COLLIDE2D_LONG") ? 40000 : 400; round > 0; round--) {
         blob blobs[8];
         c2d_shape *children[8];
@@ -237,7 +237,7 @@ static float awkward_number(rng *random) {
 
 static void bounds_are_the_least_floats_that_hold_the_shape(void **state) {
     (void)state;
-    rng random = {7};
+    rng random = rng_seeded(7);
     for (int round = 0; round < 20000; round++) {
         c2d_vec2 points[5];
         size_t count = (size_t)rng_int(&random, 1, 5);

@@ -144,7 +144,7 @@ static void bad_arguments_are_named(void **state) {
 
 static void a_hull_is_the_least_convex_polygon_around_its_points(void **state) {
     (void)state;
-    rng random = {4};
+    rng random = rng_seeded(4);
     for (int round = 0; round < 3000; round++) {
         c2d_vec2 points[100];
         c2d_vec2 hull[100];
@@ -214,7 +214,7 @@ static void large_outlines_locate_points_as_their_pieces_do_at_every_scale(void 
     (void)state;
     static c2d_vec2 points[5000];
     static const c2d_vec2 scales[] = {{1, 1}, {0x1p-120F, 0x1p-120F}, {0x1p15F, 0x1p-40F}};
-    rng random = {5};
+    rng random = rng_seeded(5);
     for (size_t count = 50; count <= COUNT_OF(points); count *= 10) {
         for (size_t i = 0; i < 2 * COUNT_OF(scales); i++) {
             coastline(points, count, i, i % 2 ? 0.6 : 0.95);

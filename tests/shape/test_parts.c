@@ -70,7 +70,7 @@ static size_t times_offered(const c2d_part *part) {
 
 static void offers_each_wanted_part_once(void **state) {
     (void)state;
-    rng r = {1};
+    rng r = rng_seeded(1);
     size_t wanted = 0;
     for (int round = sample_rounds(500); round > 0; round--) {
         c2d_shape *shape = sample_composite(&r, 200);
@@ -133,7 +133,7 @@ static void scene_free(scene *s) {
 
 static void offers_each_wanted_pair_once(void **state) {
     (void)state;
-    rng r = {2};
+    rng r = rng_seeded(2);
     for (int round = sample_rounds(1000); round > 0; round--) {
         scene s = scene_new(&r);
         pair_tally tally = {.search = {sample_scope(&r), tally_pair}};
@@ -163,7 +163,7 @@ static bool shrink_scope(c2d_pair_search *search, const c2d_part *a, const c2d_p
 
 static void a_shrinking_scope_still_finds_the_nearest_and_the_first(void **state) {
     (void)state;
-    rng r = {3};
+    rng r = rng_seeded(3);
     for (int round = sample_rounds(600); round > 0; round--) {
         scene s = scene_new(&r);
         c2d_scope scope = {.limit = 1, .margin = INFINITY};
@@ -187,7 +187,7 @@ static const c2d_pose identity = {0, 0, 1, 0};
 
 static void lists_every_cell_that_the_filter_lets_through(void **state) {
     (void)state;
-    rng r = {4};
+    rng r = rng_seeded(4);
     for (int round = sample_rounds(100); round > 0; round--) {
         c2d_shape *map = sample_tilemap(&r, 90, 500);
         for (uint32_t id = 4; id <= 6; id++) {
@@ -300,7 +300,7 @@ static void two_large_composites_meet_only_where_they_are_near(void **state) {
 
 static c2d_shape *star_new(size_t count, bool solid) {
     static c2d_vec2 points[4000];
-    rng r = {6};
+    rng r = rng_seeded(6);
     for (size_t i = 0; i < count; i++) {
         double angle = 6.283185307179586 * (double)i / (double)count;
         float radius = rng_float(&r, 0, 1000) + (i % 2 ? 1000.0F : 3000.0F);
@@ -311,7 +311,7 @@ static c2d_shape *star_new(size_t count, bool solid) {
 
 static void among_slanted_spikes_only_the_near_ones_are_offered(void **state) {
     (void)state;
-    rng r = {7};
+    rng r = rng_seeded(7);
     c2d_shape *circle = c2d_circle_new(0, 0, 2);
     for (int round = 0; round < 40; round++) {
         c2d_shape *star = star_new(4000, round % 2);
@@ -354,7 +354,7 @@ static bool stop_at_once(c2d_search *search, const c2d_part *part) {
 
 static void a_visitor_can_stop_the_search(void **state) {
     (void)state;
-    rng r = {5};
+    rng r = rng_seeded(5);
     for (int round = 0; round < 100; round++) {
         c2d_shape *shape = sample_shape(&r, 100);
         offered.search = (c2d_search){.visit = stop_at_once};

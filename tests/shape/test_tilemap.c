@@ -40,7 +40,7 @@ static void writing_a_block_leaves_the_state_that_setting_its_cells_does(void **
     enum { COLS = 70, ROWS = 19 };
     c2d_shape *written = c2d_tilemap_new(COLS, ROWS, 1, 1);
     c2d_shape *set = c2d_tilemap_new(COLS, ROWS, 1, 1);
-    rng r = {4};
+    rng r = rng_seeded(4);
     for (int trial = 0; trial < 500; trial++) {
         int32_t col = rng_int(&r, 0, COLS - 1);
         int32_t row = rng_int(&r, 0, ROWS - 1);
@@ -171,7 +171,7 @@ static size_t cells_one_by_one(const c2d_shape *map, const c2d_pose *map_pose,
 
 static void cells_under_a_shape_come_once_each_row_by_row(void **state) {
     (void)state;
-    rng r = {1};
+    rng r = rng_seeded(1);
     size_t total = 0;
     for (int round = sample_rounds(600); round > 0; round--) {
         c2d_shape *map = sample_tilemap(&r, 24, 200);

@@ -109,7 +109,7 @@ static void bad_arguments_are_refused_by_name(void **state) {
 static void jumbled_text_loads_or_fails_cleanly(void **state) {
     (void)state;
     static const char alphabet[] = "0011229,,,;\t \n\n\r-+.e\"\xFF\xFE";
-    rng r = {1};
+    rng r = rng_seeded(1);
     heap h = {0};
     heap_install(&h);
     for (int round = 0; round < 20000; round++) {

@@ -44,7 +44,7 @@ static c2d_box box_in_layout(rng *r, int layout, uint32_t i) {
 static void every_item_is_held_once_in_tight_boxes(void **state) {
     (void)state;
     static c2d_static_bvh_item items[MOST_ITEMS];
-    rng r = {1};
+    rng r = rng_seeded(1);
     for (int layout = 0; layout < 4; layout++) {
         for (uint32_t count = 1; count <= MOST_ITEMS; count += 1 + count / 20) {
             for (uint32_t i = 0; i < count; i++) {
@@ -65,7 +65,7 @@ static void every_item_is_held_once_in_tight_boxes(void **state) {
 
 static void a_box_around_doubles_holds_them(void **state) {
     (void)state;
-    rng r = {2};
+    rng r = rng_seeded(2);
     for (int i = 0; i < 10000; i++) {
         double fraction = (double)rng_next(&r) * 0x1p-63 - 1;
         double value = ldexp(fraction, rng_int(&r, -160, 40));

@@ -3,6 +3,7 @@
 #define C2D_TESTS_SUPPORT_RANDOM_H
 
 #include <stdint.h>
+#include <stdlib.h>
 
 typedef struct rng {
     uint64_t state;
@@ -13,6 +14,14 @@ static inline uint64_t rng_next(rng *r) {
     z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9U;
     z = (z ^ (z >> 27)) * 0x94D049BB133111EBU;
     return z ^ (z >> 31);
+}
+
+/* Where every test gets its generator. `stream` tells one test's cases from another's, and the
+ * environment variable COLLIDE2D_SEED, 0 by default, draws other cases for all of them. */
+static inline rng rng_seeded(uint64_t stream) {
+    const char *text = getenv("COLLIDE2D_SEED");
+    rng seed = {text ? strtoull(text, NULL, 10) : 0};
+    return (rng){seed.state ? stream + rng_next(&seed) : stream};
 }
 
 /* From low to high, both included. */

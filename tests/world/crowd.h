@@ -18,7 +18,7 @@ static inline crowd crowd_new(c2d_world *world, size_t count, float radius) {
     crowd c = {count, sqrtf(12.6F * (float)count), calloc(count, sizeof *c.ids),
                calloc(count, sizeof *c.poses), calloc(count, sizeof *c.velocities)};
     assert_true(c.ids && c.poses && c.velocities);
-    rng r = {count};
+    rng r = rng_seeded(count);
     c2d_shape *circle = c2d_circle_new(0, 0, radius);
     for (size_t i = 0; i < count; i++) {
         c.poses[i].x = rng_float(&r, 0, c.side);

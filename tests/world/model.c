@@ -47,7 +47,7 @@ model *model_new(terrain t, uint64_t seed) {
     model *m = calloc(1, sizeof *m);
     assert_non_null(m);
     m->terrain = t;
-    m->rng.state = seed;
+    m->rng = rng_seeded(seed);
     m->world = c2d_world_new(NULL);
     make_shapes(m);
     return m;

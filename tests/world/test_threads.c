@@ -78,7 +78,7 @@ static void a_parallel_update_gives_the_same_bits(void **state) {
     c2d_world *parallel = c2d_world_copy(serial);
     c2d_world_options options = {sizeof options, C2D_DEFAULT_MAX_PAIRS, parallel_for, &calls};
     assert_true(c2d_world_set_options(parallel, &options));
-    rng r = {1};
+    rng r = rng_seeded(1);
     for (int frame = 0; frame < 18; frame++) {
         crowd_step(&c);
         /* Later on, some jump, and the ids come out of order. */
@@ -122,7 +122,7 @@ static void note_segment(void *digest, float x1, float y1, float x2, float y2, u
 static void *read_world(void *context) {
     reader *self = context;
     const c2d_world *world = self->world;
-    rng r = {7};
+    rng r = rng_seeded(7);
     for (int i = 0; i < 300; i++) {
         float x = rng_float(&r, 0, self->side);
         float y = rng_float(&r, 0, self->side);

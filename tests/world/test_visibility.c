@@ -95,7 +95,7 @@ static c2d_vec2 placed(const c2d_pose *pose, float x, float y) {
 static void no_light_leaves_a_room_by_a_corner_or_a_seam(void **state) {
     (void)state;
     static light l;
-    rng r = {1};
+    rng r = rng_seeded(1);
     for (int trial = 0; trial < 90; trial++) {
         c2d_pose pose;
         float far = trial % 5 == 4 ? 70000 : 0;

@@ -1,4 +1,4 @@
-#include "collide/sketch.h"
+#include "collide/lattice_shape.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@ static oracle_vec step_from(oracle_vec p, oracle_vec direction, double length) {
 }
 
 static oracle_vec direction_to(oracle_vec from, oracle_vec to) {
-    double length = sketch_gap(from, to);
+    double length = lattice_gap(from, to);
     return length > 0 ? (oracle_vec){(to.x - from.x) / length, (to.y - from.y) / length}
                       : (oracle_vec){1, 0};
 }
@@ -19,12 +19,12 @@ static double along(oracle_vec from, oracle_vec to, oracle_vec direction) {
     return (to.x - from.x) * direction.x + (to.y - from.y) * direction.y;
 }
 
-static void add_curve(sketch *s, sketch_curve curve) {
-    assert_true(s->curve_count < SKETCH_MOST_CURVES);
+static void add_curve(lattice_shape *s, lattice_curve curve) {
+    assert_true(s->curve_count < LATTICE_MOST_CURVES);
     s->curves[s->curve_count++] = curve;
 }
 
-static void trace(sketch *s, c2d_pose pose) {
+static void trace(lattice_shape *s, c2d_pose pose) {
     size_t count;
     const oracle_landmark *edges = oracle_landmarks(s->operand.body, &count);
     oracle_operand_place(&s->operand, &pose);
@@ -37,19 +37,19 @@ static void trace(sketch *s, c2d_pose pose) {
         }
         double radius = edges[i].radius;
         oracle_vec aside = left_of(direction_to(ends[0], ends[1]));
-        bool has_length = sketch_gap(ends[0], ends[1]) > 0;
+        bool has_length = lattice_gap(ends[0], ends[1]) > 0;
         bool endless = s->operand.description->kind == C2D_KIND_LINE && has_length;
         if (radius > 0) {
-            add_curve(s, (sketch_curve){ends[0], ends[0], radius, false});
+            add_curve(s, (lattice_curve){ends[0], ends[0], radius, false});
         }
         for (int side = radius > 0 ? -1 : 1; side <= 1 && (has_length || radius == 0); side += 2) {
-            add_curve(s, (sketch_curve){step_from(ends[0], aside, side * radius),
-                                        step_from(ends[1], aside, side * radius), 0, endless});
+            add_curve(s, (lattice_curve){step_from(ends[0], aside, side * radius),
+                                         step_from(ends[1], aside, side * radius), 0, endless});
         }
     }
 }
 
-void sketch_init(sketch *s, rng *random, oracle_kind kind, double unit) {
+void lattice_shape_init(lattice_shape *s, rng *random, oracle_kind kind, double unit) {
     oracle_style style = {.unit = unit, .radius_scale = 1};
     do {
         style.crowded = rng_int(random, 0, 2) > 0;
@@ -60,13 +60,13 @@ void sketch_init(sketch *s, rng *random, oracle_kind kind, double unit) {
     trace(s, (c2d_pose){0, 0, 1, 0});
 }
 
-void sketch_parse(sketch *s, const char *text) {
+void lattice_shape_parse(lattice_shape *s, const char *text) {
     assert_true(oracle_operand_init(&s->operand, oracle_shape_parse(text)));
     s->operand.style.unit = 1;
     trace(s, (c2d_pose){0, 0, 1, 0});
 }
 
-void sketch_place(sketch *s, rng *random, int reach) {
+void lattice_shape_place(lattice_shape *s, rng *random, int reach) {
     static const float cosines[] = {1, 0, -1, 0, 1};
     int turn = rng_int(random, 0, 3);
     double step = s->operand.style.unit * (rng_int(random, 0, 3) ? 1 : 0.5);
@@ -76,51 +76,51 @@ void sketch_place(sketch *s, rng *random, int reach) {
     trace(s, pose);
 }
 
-void sketch_free(sketch *s) { oracle_operand_free(&s->operand); }
+void lattice_shape_free(lattice_shape *s) { oracle_operand_free(&s->operand); }
 
-void sketch_print(const sketch *s, const char *name) {
+void lattice_shape_print(const lattice_shape *s, const char *name) {
     const c2d_pose *pose = s->operand.pose;
     oracle_shape_print(s->operand.description, name);
     (void)fprintf(stderr, "c2d_pose p%s = {%g, %g, %g, %g};\n", name, pose->x, pose->y, pose->c,
                   pose->s);
 }
 
-bool sketch_holds(const sketch *s, oracle_vec point) {
-    return oracle_distance_to(s->operand.body, point, NULL) <= SKETCH_SAME;
+bool lattice_holds(const lattice_shape *s, oracle_vec point) {
+    return oracle_distance_to(s->operand.body, point, NULL) <= LATTICE_SAME;
 }
 
-bool sketch_is_on_curve(const sketch_curve *c, oracle_vec point) {
+bool lattice_is_on_curve(const lattice_curve *c, oracle_vec point) {
     if (c->radius > 0) {
-        return fabs(sketch_gap(c->from, point) - c->radius) <= SKETCH_SAME;
+        return fabs(lattice_gap(c->from, point) - c->radius) <= LATTICE_SAME;
     }
     oracle_vec direction = direction_to(c->from, c->to);
     double place = along(c->from, point, direction);
-    return fabs(along(c->from, point, left_of(direction))) <= SKETCH_SAME &&
+    return fabs(along(c->from, point, left_of(direction))) <= LATTICE_SAME &&
            (c->endless ||
-            (place >= -SKETCH_SAME && place <= sketch_gap(c->from, c->to) + SKETCH_SAME));
+            (place >= -LATTICE_SAME && place <= lattice_gap(c->from, c->to) + LATTICE_SAME));
 }
 
-oracle_vec sketch_follow(const sketch_curve *c, oracle_vec point, int way, oracle_vec *normal) {
+oracle_vec lattice_follow(const lattice_curve *c, oracle_vec point, int way, oracle_vec *normal) {
     if (c->radius == 0) {
         *normal = left_of(direction_to(c->from, c->to));
-        return step_from(point, direction_to(c->from, c->to), way * SKETCH_STEP);
+        return step_from(point, direction_to(c->from, c->to), way * LATTICE_STEP);
     }
     oracle_vec tangent = left_of(direction_to(c->from, point));
-    *normal = direction_to(c->from, step_from(point, tangent, way * SKETCH_STEP));
+    *normal = direction_to(c->from, step_from(point, tangent, way * LATTICE_STEP));
     return step_from(c->from, *normal, c->radius);
 }
 
-static bool is_beside_empty_space(const sketch *s, oracle_vec point, oracle_vec normal) {
-    return !sketch_holds(s, step_from(point, normal, 16 * SKETCH_SAME)) ||
-           !sketch_holds(s, step_from(point, normal, -16 * SKETCH_SAME));
+static bool is_beside_empty_space(const lattice_shape *s, oracle_vec point, oracle_vec normal) {
+    return !lattice_holds(s, step_from(point, normal, 16 * LATTICE_SAME)) ||
+           !lattice_holds(s, step_from(point, normal, -16 * LATTICE_SAME));
 }
 
 /* Empty space that reaches a point is bordered by a curve through it. */
-bool sketch_is_on_outline(const sketch *s, oracle_vec point) {
-    for (size_t i = sketch_holds(s, point) ? 0 : s->curve_count; i < s->curve_count; i++) {
-        for (int way = -1; way <= 1 && sketch_is_on_curve(&s->curves[i], point); way += 2) {
+bool lattice_is_on_outline(const lattice_shape *s, oracle_vec point) {
+    for (size_t i = lattice_holds(s, point) ? 0 : s->curve_count; i < s->curve_count; i++) {
+        for (int way = -1; way <= 1 && lattice_is_on_curve(&s->curves[i], point); way += 2) {
             oracle_vec normal;
-            oracle_vec next = sketch_follow(&s->curves[i], point, way, &normal);
+            oracle_vec next = lattice_follow(&s->curves[i], point, way, &normal);
             if (is_beside_empty_space(s, next, normal)) {
                 return true;
             }
@@ -129,13 +129,13 @@ bool sketch_is_on_outline(const sketch *s, oracle_vec point) {
     return false;
 }
 
-bool sketch_run_together(const sketch *a, const sketch *b, oracle_vec point) {
+bool lattice_run_together(const lattice_shape *a, const lattice_shape *b, oracle_vec point) {
     for (size_t i = 0; i < a->curve_count; i++) {
-        bool shared = sketch_is_on_curve(&a->curves[i], point);
+        bool shared = lattice_is_on_curve(&a->curves[i], point);
         for (int way = -1; way <= 1 && shared; way += 2) {
             oracle_vec normal;
-            oracle_vec next = sketch_follow(&a->curves[i], point, way, &normal);
-            shared = sketch_holds(a, next) && sketch_holds(b, next) &&
+            oracle_vec next = lattice_follow(&a->curves[i], point, way, &normal);
+            shared = lattice_holds(a, next) && lattice_holds(b, next) &&
                      is_beside_empty_space(a, next, normal) &&
                      is_beside_empty_space(b, next, normal);
         }
@@ -147,7 +147,7 @@ bool sketch_run_together(const sketch *a, const sketch *b, oracle_vec point) {
 }
 
 /* The two ends of a chord of a circle, which lies `height` from its centre along `normal`. */
-static int chord_ends(const sketch_curve *circle, oracle_vec normal, double height,
+static int chord_ends(const lattice_curve *circle, oracle_vec normal, double height,
                       oracle_vec out[2]) {
     double inset = circle->radius - fabs(height);
     double half = inset > 1e-12 ? sqrt(inset * (circle->radius + fabs(height))) : 0;
@@ -158,9 +158,9 @@ static int chord_ends(const sketch_curve *circle, oracle_vec normal, double heig
 }
 
 /* Suggests where the curves' whole lines and circles meet. */
-static int intersect(const sketch_curve *p, const sketch_curve *q, oracle_vec out[2]) {
+static int intersect(const lattice_curve *p, const lattice_curve *q, oracle_vec out[2]) {
     if (p->radius > 0 && q->radius > 0) {
-        double apart = sketch_gap(p->from, q->from);
+        double apart = lattice_gap(p->from, q->from);
         double power = p->radius * p->radius - q->radius * q->radius;
         return apart > 0
                    ? chord_ends(p, direction_to(p->from, q->from), (apart + power / apart) / 2, out)
@@ -184,23 +184,24 @@ static int intersect(const sketch_curve *p, const sketch_curve *q, oracle_vec ou
 
 static bool is_listed(const oracle_vec *places, size_t count, oracle_vec point) {
     for (size_t i = 0; i < count; i++) {
-        if (sketch_gap(places[i], point) <= 16 * SKETCH_SAME) {
+        if (lattice_gap(places[i], point) <= 16 * LATTICE_SAME) {
             return true;
         }
     }
     return false;
 }
 
-size_t sketch_meetings(const sketch *a, const sketch *b, oracle_vec places[SKETCH_MOST_PLACES]) {
+size_t lattice_meetings(const lattice_shape *a, const lattice_shape *b,
+                        oracle_vec places[LATTICE_MOST_PLACES]) {
     size_t count = 0;
     for (size_t i = 0; i < a->curve_count * b->curve_count; i++) {
-        const sketch_curve *p = &a->curves[i / b->curve_count];
-        const sketch_curve *q = &b->curves[i % b->curve_count];
+        const lattice_curve *p = &a->curves[i / b->curve_count];
+        const lattice_curve *q = &b->curves[i % b->curve_count];
         oracle_vec found[6] = {p->from, p->to, q->from, q->to};
         for (int k = 4 + intersect(p, q, found + 4); k-- > 0;) {
-            if (sketch_is_on_curve(p, found[k]) && sketch_is_on_curve(q, found[k]) &&
+            if (lattice_is_on_curve(p, found[k]) && lattice_is_on_curve(q, found[k]) &&
                 !is_listed(places, count, found[k])) {
-                assert_true(count < SKETCH_MOST_PLACES);
+                assert_true(count < LATTICE_MOST_PLACES);
                 places[count++] = found[k];
             }
         }
@@ -208,7 +209,7 @@ size_t sketch_meetings(const sketch *a, const sketch *b, oracle_vec places[SKETC
     return count;
 }
 
-int sketch_rounds(int quick) {
+int lattice_rounds(int quick) {
     const char *setting = getenv("COLLIDE2D_LONG");
     return setting && *setting == '1' ? 20 * quick : quick;
 }

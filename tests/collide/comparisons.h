@@ -1,10 +1,10 @@
 /* What the checks against the oracle share. */
-#ifndef C2D_TESTS_COLLIDE_VERDICTS_H
-#define C2D_TESTS_COLLIDE_VERDICTS_H
+#ifndef C2D_TESTS_COLLIDE_COMPARISONS_H
+#define C2D_TESTS_COLLIDE_COMPARISONS_H
 
 #include "support/test.h"
 
-#include "oracle/survey.h"
+#include "oracle/property.h"
 
 static inline oracle_vec widened(c2d_vec2 v) { return (oracle_vec){v.x, v.y}; }
 
@@ -47,8 +47,8 @@ static inline bool both_lines(const oracle_case *c) {
 #define OPERANDS(c) (c)->a.shape, (c)->a.pose, (c)->b.shape, (c)->b.pose
 #define SWAPPED_OPERANDS(c) (c)->b.shape, (c)->b.pose, (c)->a.shape, (c)->a.pose
 
-static inline void assert_survey_passes(oracle_survey survey) {
-    assert_int_equal(oracle_run_survey(&survey), 0);
+static inline void assert_property_holds(oracle_property property) {
+    assert_int_equal(oracle_check_property(&property), 0);
 }
 
 #endif

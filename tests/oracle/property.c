@@ -1,14 +1,14 @@
-#include "oracle/survey.h"
+#include "oracle/property.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_SORTS = 32, REPRODUCTIONS_PER_SORT = 3, MOST_PLACINGS = 64 };
+enum { MOST_SORTS = 32, REPRODUCTIONS_PER_SORT = 3, MOST_POSES = 64 };
 
 typedef struct tally {
-    const oracle_survey *survey;
+    const oracle_property *property;
     rng random;
     size_t cases, faults;
     const char *sorts[MOST_SORTS];
@@ -72,9 +72,9 @@ static void record(tally *t, oracle_case *c, const char *fault) {
         oracle_place(c->b.body, c->b.pose);
         notes[0] = '\0';
         taking_notes = true;
-        t->survey->check(c);
+        t->property->check(c);
         taking_notes = false;
-        (void)fprintf(stderr, "\n/* %s, %s against %s, %s: %s\n   %s %s */\n", t->survey->name,
+        (void)fprintf(stderr, "\n/* %s, %s against %s, %s: %s\n   %s %s */\n", t->property->name,
                       oracle_kind_name(c->a.kind), oracle_kind_name(c->b.kind),
                       oracle_regime_name(c->regime), fault, notes, c2d_last_error_message());
         oracle_case_print(c);
@@ -84,54 +84,54 @@ static void record(tally *t, oracle_case *c, const char *fault) {
 
 static void run_pair(tally *t, oracle_kind a, oracle_kind b, oracle_regime regime, size_t cases) {
     /* Few cases are spread over more pairs of shapes. */
-    size_t placings = (size_t)fmin(2 + sqrt((double)cases), MOST_PLACINGS);
-    for (size_t done = 0; done < cases; done += placings) {
+    size_t poses = (size_t)fmin(2 + sqrt((double)cases), MOST_POSES);
+    for (size_t done = 0; done < cases; done += poses) {
         oracle_case c;
-        (t->survey->init ? t->survey->init : oracle_case_init)(&c, &t->random, a, b, regime);
-        c.upright = t->survey->upright;
-        for (size_t i = 0; i < placings; i++) {
-            (t->survey->place ? t->survey->place : oracle_case_place)(&c, t->survey->moving);
-            const char *fault = t->survey->check(&c);
+        (t->property->init ? t->property->init : oracle_case_init)(&c, &t->random, a, b, regime);
+        c.upright = t->property->upright;
+        for (size_t i = 0; i < poses; i++) {
+            (t->property->place ? t->property->place : oracle_case_place)(&c, t->property->moving);
+            const char *fault = t->property->check(&c);
             if (fault || c2d_last_error() != C2D_OK) {
                 record(t, &c, fault ? fault : "the library reported an error");
             }
         }
-        t->cases += placings;
+        t->cases += poses;
         oracle_case_free(&c);
     }
 }
 
-static uint64_t mix(uint64_t seed, const char *text) {
+static uint64_t hash_of(const char *text) {
+    uint64_t seed = 0;
     for (; *text; text++) {
         seed = rng_next(&(rng){seed + (unsigned char)*text});
     }
     return seed;
 }
 
-size_t oracle_run_survey(const oracle_survey *survey) {
-    uint64_t seed = (uint64_t)setting("COLLIDE2D_SEED", 0) << 8;
-    tally t = {.survey = survey, .random = {mix(mix(seed, survey->name), c2d_simd_name())}};
+size_t oracle_check_property(const oracle_property *property) {
+    tally t = {.property = property, .random = rng_seeded(hash_of(property->name))};
     double cases = setting("COLLIDE2D_LONG", 0) != 0
-                       ? survey->long_cases * setting("COLLIDE2D_LONG_SHARE", 1)
-                       : survey->quick_cases;
+                       ? property->long_cases * setting("COLLIDE2D_LONG_SHARE", 1)
+                       : property->quick_cases;
     oracle_regime regimes[ORACLE_REGIME_COUNT];
     int regime_count = 0;
     for (int regime = 0; regime < ORACLE_REGIME_COUNT; regime++) {
-        if (!survey->regimes || (survey->regimes >> regime & 1)) {
+        if (!property->regimes || (property->regimes >> regime & 1)) {
             regimes[regime_count++] = (oracle_regime)regime;
         }
     }
     c2d_clear_error();
     for (int a = 0; a <= ORACLE_RAY_START; a++) {
         for (int b = 0; b <= ORACLE_RAY_START; b++) {
-            double share = share_of(survey->kinds_a, a) * share_of(survey->kinds_b, b);
+            double share = share_of(property->kinds_a, a) * share_of(property->kinds_b, b);
             for (int i = 0; i < regime_count; i++) {
                 run_pair(&t, (oracle_kind)a, (oracle_kind)b, regimes[i],
                          (size_t)ceil(cases * share / regime_count));
             }
         }
     }
-    (void)printf("%s, on %s: %zu cases, %zu faults\n", survey->name, c2d_simd_name(), t.cases,
+    (void)printf("%s, on %s: %zu cases, %zu faults\n", property->name, c2d_simd_name(), t.cases,
                  t.faults);
     for (size_t sort = 0; sort < MOST_SORTS && t.sorts[sort]; sort++) {
         (void)printf("%10zu: %s\n", t.counts[sort], t.sorts[sort]);

@@ -1,4 +1,4 @@
-#include "oracle/figure.h"
+#include "oracle/ref_shape.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +11,7 @@ static double lesser(double a, double b) { return a < b ? a : b; }
 static double greater(double a, double b) { return a > b ? a : b; }
 static int finer(int a, int b) { return a < b ? a : b; }
 
-void *figure_grow(void *items, size_t item_size, size_t count, size_t *capacity) {
+void *ref_grow(void *items, size_t item_size, size_t count, size_t *capacity) {
     if (count < *capacity) {
         return items;
     }
@@ -22,7 +22,7 @@ void *figure_grow(void *items, size_t item_size, size_t count, size_t *capacity)
     return grown;
 }
 
-void figure_free(figure *f) {
+void ref_free(ref_shape *f) {
     for (size_t i = 0; i < f->vertex_capacity; i++) {
         mpz_clear(f->vertices[i].at.x);
         mpz_clear(f->vertices[i].at.y);
@@ -32,40 +32,39 @@ void figure_free(figure *f) {
     free(f->outlines);
 }
 
-void figure_clear(figure *f, int exponent) {
+void ref_clear(ref_shape *f, int exponent) {
     f->exponent = exponent;
     f->slack = 0;
     f->is_line = false;
     f->vertex_count = f->edge_count = f->outline_count = 0;
 }
 
-figure_vertex *figure_add_vertex(figure *f) {
+ref_vertex *ref_add_vertex(ref_shape *f) {
     size_t ready = f->vertex_capacity;
-    f->vertices =
-        figure_grow(f->vertices, sizeof *f->vertices, f->vertex_count, &f->vertex_capacity);
+    f->vertices = ref_grow(f->vertices, sizeof *f->vertices, f->vertex_count, &f->vertex_capacity);
     for (size_t i = ready; i < f->vertex_capacity; i++) {
         exact_init(&f->vertices[i].at, sizeof(exact_point));
     }
     return &f->vertices[f->vertex_count++];
 }
 
-figure_outline *figure_add_outline(figure *f, double radius, bool filled) {
+ref_outline *ref_add_outline(ref_shape *f, double radius, bool filled) {
     f->outlines =
-        figure_grow(f->outlines, sizeof *f->outlines, f->outline_count, &f->outline_capacity);
-    figure_outline *outline = &f->outlines[f->outline_count++];
-    *outline = (figure_outline){
+        ref_grow(f->outlines, sizeof *f->outlines, f->outline_count, &f->outline_capacity);
+    ref_outline *outline = &f->outlines[f->outline_count++];
+    *outline = (ref_outline){
         .first_edge = f->edge_count, .end_edge = f->edge_count, .radius = radius, .filled = filled};
     return outline;
 }
 
-void figure_add_edge(figure *f, size_t from, size_t to, uint32_t name, bool starts_ring) {
-    f->edges = figure_grow(f->edges, sizeof *f->edges, f->edge_count, &f->edge_capacity);
+void ref_add_edge(ref_shape *f, size_t from, size_t to, uint32_t name, bool starts_ring) {
+    f->edges = ref_grow(f->edges, sizeof *f->edges, f->edge_count, &f->edge_capacity);
     f->edges[f->edge_count++] =
-        (figure_edge){.from = from, .to = to, .name = name, .starts_ring = starts_ring};
+        (ref_edge){.from = from, .to = to, .name = name, .starts_ring = starts_ring};
     f->outlines[f->outline_count - 1].end_edge = f->edge_count;
 }
 
-void figure_refine(figure *f, int exponent) {
+void ref_refine(ref_shape *f, int exponent) {
     if (exponent >= f->exponent) {
         return;
     }
@@ -78,9 +77,9 @@ void figure_refine(figure *f, int exponent) {
     f->exponent = exponent;
 }
 
-void figure_align(figure *a, figure *b) {
-    figure_refine(a, b->exponent);
-    figure_refine(b, a->exponent);
+void ref_align(ref_shape *a, ref_shape *b) {
+    ref_refine(a, b->exponent);
+    ref_refine(b, a->exponent);
 }
 
 static rough_box enclose(rough_box a, rough_box b) {
@@ -89,10 +88,10 @@ static rough_box enclose(rough_box a, rough_box b) {
 }
 
 /* `magnitude` bounds the terms that went into the latest rough coordinates. */
-static void update_boxes(figure *f, double magnitude) {
+static void update_boxes(ref_shape *f, double magnitude) {
     f->slack += roughness * magnitude;
     for (size_t i = 0; i < f->outline_count; i++) {
-        figure_outline *outline = &f->outlines[i];
+        ref_outline *outline = &f->outlines[i];
         double r = outline->radius * (1 + roughness) + f->slack;
         for (size_t j = outline->first_edge; j < outline->end_edge; j++) {
             oracle_vec p = f->vertices[f->edges[j].from].rough;
@@ -105,17 +104,17 @@ static void update_boxes(figure *f, double magnitude) {
     }
 }
 
-static void copy_outline(figure *out, const figure *f, const figure_outline *outline) {
-    figure_outline *copy = figure_add_outline(out, 0, false);
+static void copy_outline(ref_shape *out, const ref_shape *f, const ref_outline *outline) {
+    ref_outline *copy = ref_add_outline(out, 0, false);
     *copy = *outline;
     copy->first_edge = out->edge_count;
     for (size_t i = outline->first_edge; i < outline->end_edge; i++) {
-        const figure_edge *edge = &f->edges[i];
-        figure_add_edge(out, edge->from, edge->to, edge->name, edge->starts_ring);
+        const ref_edge *edge = &f->edges[i];
+        ref_add_edge(out, edge->from, edge->to, edge->name, edge->starts_ring);
     }
 }
 
-void figure_place(figure *out, const figure *own, const c2d_pose *pose) {
+void ref_place(ref_shape *out, const ref_shape *own, const c2d_pose *pose) {
     EXACT_SCRATCH(exact_point, turn)
     EXACT_SCRATCH(exact_point, origin)
     oracle_vec t = {pose ? pose->x : 0, pose ? pose->y : 0};
@@ -128,13 +127,13 @@ void figure_place(figure *out, const figure *own, const c2d_pose *pose) {
     exact_set(origin.x, t.x, exponent);
     exact_set(origin.y, t.y, exponent);
 
-    figure_clear(out, exponent);
+    ref_clear(out, exponent);
     out->is_line = own->is_line;
     out->slack = 2 * own->slack;
     double magnitude = 0;
     for (size_t i = 0; i < own->vertex_count; i++) {
-        const figure_vertex *u = &own->vertices[i];
-        figure_vertex *v = figure_add_vertex(out);
+        const ref_vertex *u = &own->vertices[i];
+        ref_vertex *v = ref_add_vertex(out);
         mpz_set(v->at.x, origin.x);
         mpz_addmul(v->at.x, turn.x, u->at.x);
         mpz_submul(v->at.x, turn.y, u->at.y);
@@ -151,14 +150,14 @@ void figure_place(figure *out, const figure *own, const c2d_pose *pose) {
     update_boxes(out, magnitude + fabs(t.x) + fabs(t.y));
 }
 
-/* Gives fraction * motion on the figure's scale, which it refines to suit. */
-static const figure_vertex *step_for(figure *f, oracle_vec motion, double fraction) {
+/* Gives fraction * motion on the reference shape's scale, which it refines to suit. */
+static const ref_vertex *step_for(ref_shape *f, oracle_vec motion, double fraction) {
     EXACT_SCRATCH(mpz_t, factor)
-    static figure_vertex step;
+    static ref_vertex step;
     static bool ready;
     ready = ready || exact_init(&step.at, sizeof step.at);
     int factor_exponent = exact_exponent(fraction);
-    figure_refine(f, factor_exponent + finer(exact_exponent(motion.x), exact_exponent(motion.y)));
+    ref_refine(f, factor_exponent + finer(exact_exponent(motion.x), exact_exponent(motion.y)));
     exact_set(factor, fraction, factor_exponent);
     exact_set(step.at.x, motion.x, f->exponent - factor_exponent);
     exact_set(step.at.y, motion.y, f->exponent - factor_exponent);
@@ -169,7 +168,7 @@ static const figure_vertex *step_for(figure *f, oracle_vec motion, double fracti
 }
 
 /* Returns the magnitude of the terms. */
-static double add_step(figure_vertex *out, const figure_vertex *v, const figure_vertex *step) {
+static double add_step(ref_vertex *out, const ref_vertex *v, const ref_vertex *step) {
     double magnitude =
         fabs(v->rough.x) + fabs(v->rough.y) + fabs(step->rough.x) + fabs(step->rough.y);
     mpz_add(out->at.x, v->at.x, step->at.x);
@@ -178,8 +177,8 @@ static double add_step(figure_vertex *out, const figure_vertex *v, const figure_
     return magnitude;
 }
 
-void figure_shift(figure *f, oracle_vec motion, double fraction) {
-    const figure_vertex *step = step_for(f, motion, fraction);
+void ref_shift(ref_shape *f, oracle_vec motion, double fraction) {
+    const ref_vertex *step = step_for(f, motion, fraction);
     double magnitude = 0;
     for (size_t i = 0; i < f->vertex_count; i++) {
         magnitude = greater(magnitude, add_step(&f->vertices[i], &f->vertices[i], step));
@@ -187,38 +186,38 @@ void figure_shift(figure *f, oracle_vec motion, double fraction) {
     update_boxes(f, magnitude);
 }
 
-/* The track of an edge, in a figure where vertex i ends up as vertex i + moved. */
-static void add_track(figure *out, const figure_edge *edge, size_t moved, double radius) {
+/* The track of an edge, in a reference shape where vertex i ends up as vertex i + moved. */
+static void add_track(ref_shape *out, const ref_edge *edge, size_t moved, double radius) {
     size_t ring[] = {edge->from, edge->to, edge->to + moved, edge->from + moved};
-    figure_add_outline(out, radius, edge->from != edge->to);
+    ref_add_outline(out, radius, edge->from != edge->to);
     if (edge->from == edge->to) {
-        figure_add_edge(out, ring[0], ring[3], 0, true);
-        figure_add_edge(out, ring[3], ring[3], 0, false);
+        ref_add_edge(out, ring[0], ring[3], 0, true);
+        ref_add_edge(out, ring[3], ring[3], 0, false);
         return;
     }
     for (size_t i = 0; i < 4; i++) {
-        figure_add_edge(out, ring[i], ring[(i + 1) % 4], 0, i == 0);
+        ref_add_edge(out, ring[i], ring[(i + 1) % 4], 0, i == 0);
     }
 }
 
 /* A point that is covered on the way was covered at the start, or an edge has passed over it. */
-void figure_sweep(figure *out, figure *f, oracle_vec motion, double fraction) {
-    const figure_vertex *step = step_for(f, motion, fraction);
-    figure_clear(out, f->exponent);
+void ref_sweep(ref_shape *out, ref_shape *f, oracle_vec motion, double fraction) {
+    const ref_vertex *step = step_for(f, motion, fraction);
+    ref_clear(out, f->exponent);
     out->is_line = f->is_line;
     out->slack = f->slack;
     double magnitude = 0;
     for (size_t i = 0; i < f->vertex_count; i++) {
-        figure_vertex *v = figure_add_vertex(out);
+        ref_vertex *v = ref_add_vertex(out);
         mpz_set(v->at.x, f->vertices[i].at.x);
         mpz_set(v->at.y, f->vertices[i].at.y);
         v->rough = f->vertices[i].rough;
     }
     for (size_t i = 0; i < f->vertex_count; i++) {
-        magnitude = greater(magnitude, add_step(figure_add_vertex(out), &f->vertices[i], step));
+        magnitude = greater(magnitude, add_step(ref_add_vertex(out), &f->vertices[i], step));
     }
     for (size_t i = 0; i < f->outline_count; i++) {
-        const figure_outline *outline = &f->outlines[i];
+        const ref_outline *outline = &f->outlines[i];
         if (outline->filled) {
             copy_outline(out, f, outline);
         }
@@ -231,13 +230,13 @@ void figure_sweep(figure *out, figure *f, oracle_vec motion, double fraction) {
     update_boxes(out, magnitude);
 }
 
-bool figure_surrounds(const figure *f, const figure_outline *outline, const exact_point *p) {
+bool ref_surrounds(const ref_shape *f, const ref_outline *outline, const exact_point *p) {
     bool inside = false;
     for (size_t i = outline->first_edge; outline->filled && i < outline->end_edge; i++) {
-        inside ^= exact_crosses_ray(p, figure_from(f, i), figure_to(f, i));
+        inside ^= exact_crosses_ray(p, ref_from(f, i), ref_to(f, i));
     }
     for (size_t i = outline->first_edge; inside && i < outline->end_edge; i++) {
-        inside = !exact_on_segment(p, figure_from(f, i), figure_to(f, i));
+        inside = !exact_on_segment(p, ref_from(f, i), ref_to(f, i));
     }
     return inside;
 }

@@ -1,13 +1,13 @@
 /* Runs a check on every ordered pair of kinds in every regime.
  *
  * COLLIDE2D_LONG=1 runs the long number of cases, and COLLIDE2D_LONG_SHARE=0.05 then runs that
- * share of them. COLLIDE2D_SEED draws other cases, and so does each instruction set. */
-#ifndef C2D_TESTS_ORACLE_SURVEY_H
-#define C2D_TESTS_ORACLE_SURVEY_H
+ * share of them. COLLIDE2D_SEED draws other cases. */
+#ifndef C2D_TESTS_ORACLE_PROPERTY_H
+#define C2D_TESTS_ORACLE_PROPERTY_H
 
 #include "oracle/cases.h"
 
-typedef struct oracle_survey {
+typedef struct oracle_property {
     const char *name;
     /* Returns NULL, or a string literal that says what is wrong. */
     const char *(*check)(oracle_case *c);
@@ -19,7 +19,7 @@ typedef struct oracle_survey {
     /* NULL, or what to call for oracle_case_init() and oracle_case_place(). */
     void (*init)(oracle_case *c, rng *random, oracle_kind a, oracle_kind b, oracle_regime regime);
     void (*place)(oracle_case *c, bool moving);
-} oracle_survey;
+} oracle_property;
 
 enum {
     ORACLE_CONVEX_KINDS = (1 << ORACLE_CONVEX_KIND_COUNT) - 1,
@@ -29,7 +29,7 @@ enum {
 
 /* Prints a reproduction of the first few faults of each sort, and returns how many there were. An
  * error that the library reports during a check is a fault too. */
-size_t oracle_run_survey(const oracle_survey *survey);
+size_t oracle_check_property(const oracle_property *property);
 
 /* Keeps, as printf() would write them, details to print if the present check fails. */
 void oracle_note(const char *format, ...);

@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/pose.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -100,7 +102,7 @@ bool c2d_check_radius(const char *function, const char *name, float value) {
 
 bool c2d_check_pose(const char *function, const char *name, const c2d_pose *pose, c2d_pose *out) {
     if (!pose) {
-        *out = (c2d_pose){0, 0, 1, 0};
+        *out = c2d_identity_pose;
         return true;
     }
     if (!c2d_in_range(pose->x)) {

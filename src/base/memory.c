@@ -44,6 +44,24 @@ void *c2d_allocate_zeroed(const char *function, size_t count, size_t size) {
     return block ? memset(block, 0, count * size) : NULL;
 }
 
+void *c2d_grow(const char *function, void *items, const void *local, size_t *capacity,
+               size_t needed, size_t size) {
+    if (items && needed <= *capacity) {
+        return items;
+    }
+    size_t larger = *capacity + *capacity / 2 + 16;
+    larger = larger > needed ? larger : needed;
+    bool is_local = items && items == local;
+    void *grown = c2d_resize(function, is_local ? NULL : items, larger, size);
+    if (grown) {
+        if (is_local) {
+            memcpy(grown, local, *capacity * size);
+        }
+        *capacity = larger;
+    }
+    return grown;
+}
+
 void *c2d_realloc(void *block, size_t size) { return c2d_resize(__func__, block, size, 1); }
 
 void c2d_free(void *block) {

@@ -60,9 +60,6 @@ C2D_INLINE const uint32_t *c2d_lanes_set(uint32_t four) {
 #endif
 
 C2D_INLINE c2d_f8 c2d_f8_abs(c2d_f8 a) { return c2d_f8_and_not(a, c2d_f8_splat(-0.0F)); }
-C2D_INLINE c2d_f8 c2d_f8_select(c2d_f8 mask, c2d_f8 yes, c2d_f8 no) {
-    return c2d_f8_or(c2d_f8_and(yes, mask), c2d_f8_and_not(no, mask));
-}
 
 /* The dot and cross products of (ax, ay) and (bx, by). */
 C2D_INLINE c2d_f8 c2d_f8_dot(c2d_f8 ax, c2d_f8 ay, c2d_f8 bx, c2d_f8 by) {

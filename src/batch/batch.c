@@ -1,5 +1,6 @@
 /* The public batch calls: their checks, their lists of hits, and the exact test of one element. */
 #include "base/error.h"
+#include "base/pose.h"
 #include "batch/kernels.h"
 #include "collide/traversal/parts.h"
 #include "shape/polygon/locate.h"
@@ -14,15 +15,13 @@ static const c2d_batch_kernels *const kernel_sets[] = {C2D_FOR_EACH_SIMD(KERNELS
 static const char *const array_names[C2D_ELEMENT_MOVER + 1][C2D_BATCH_ARRAYS] = {
     {"x", "y"}, {"x", "y", "radius"}, {"x", "y", "w", "h"}, {"x", "y", "radius", "dx", "dy"}};
 
-static const c2d_pose identity = {0, 0, 1, 0};
-
 bool c2d_batch_element_hits(const c2d_batch *batch, uint32_t index) {
     const float *const *arrays = batch->arrays.of;
     c2d_vec2 core[4] = {{arrays[0][index], arrays[1][index]}};
     /* Every element holds its (x, y), and a concave polygon locates a point quickly. */
     if (batch->shape->kind == C2D_KIND_POLYGON && !c2d_shape_is_convex(batch->shape)) {
-        bool inside =
-            c2d_polygon_locate(batch->shape, &batch->pose, core[0], &identity) != C2D_OUTSIDE;
+        bool inside = c2d_polygon_locate(batch->shape, &batch->pose, core[0], &c2d_identity_pose) !=
+                      C2D_OUTSIDE;
         if (inside || batch->element == C2D_ELEMENT_POINT) {
             return inside;
         }
@@ -39,7 +38,7 @@ bool c2d_batch_element_hits(const c2d_batch *batch, uint32_t index) {
     if (batch->element == C2D_ELEMENT_MOVER) {
         motion = (c2d_vec2){arrays[3][index], arrays[4][index]};
     }
-    c2d_part probe = c2d_part_of(core, count, radius, &identity);
+    c2d_part probe = c2d_part_of(core, count, radius, &c2d_identity_pose);
     return c2d_part_meets_shape(&probe, motion, batch->shape, &batch->pose);
 }
 

@@ -1,13 +1,12 @@
 #include "batch/distance_grid.h"
 
+#include "base/pose.h"
 #include "collide/traversal/parts.h"
 #include "shape/composite.h"
 #include "spatial/box.h"
 
 /* The states of a cell while it is drawn. The border is always outside. */
 enum { REACHED = 0, UNKNOWN = 253, OUTSIDE = 254, BORDER = 2, MOST_ACROSS = 1024 };
-
-static const c2d_pose identity = {0, 0, 1, 0};
 
 typedef struct drawing {
     c2d_search search;
@@ -76,9 +75,10 @@ static bool draw_part(c2d_search *search, const c2d_part *part) {
 static uint8_t state_of_cell(const drawing *d, const c2d_shape *shape, uint32_t col, uint32_t row) {
     c2d_vec2 middle =
         c2d_narrow(c2d_add_scaled(d->corner, (c2d_dvec){col + 0.5, row + 0.5}, 1 / d->scale));
-    c2d_part probe = c2d_part_of(&middle, 1, 0, &identity);
-    return c2d_part_meets_shape(&probe, (c2d_vec2){0, 0}, shape, &identity) ? C2D_CHART_INSIDE
-                                                                            : d->outside;
+    c2d_part probe = c2d_part_of(&middle, 1, 0, &c2d_identity_pose);
+    return c2d_part_meets_shape(&probe, (c2d_vec2){0, 0}, shape, &c2d_identity_pose)
+               ? C2D_CHART_INSIDE
+               : d->outside;
 }
 
 /* No outline divides a run of cells that none reaches, nor parts it from such a cell above it. */
@@ -164,7 +164,7 @@ bool c2d_chart_draw(c2d_chart *chart, const c2d_shape *shape, const c2d_pose *po
     }
     memset(chart->cells, d.outside, chart->cols);
     memset(chart->cells + chart->cols, UNKNOWN, (size_t)chart->cols * (chart->rows - 1));
-    c2d_visit_parts(shape, &identity, &d.search);
+    c2d_visit_parts(shape, &c2d_identity_pose, &d.search);
     for (uint32_t row = 1; row < chart->rows; row++) {
         fill_row(&d, shape, row);
     }

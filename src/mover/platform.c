@@ -50,19 +50,13 @@ static passenger *find(const ride *r, c2d_id id) {
 }
 
 static bool add(ride *r, const passenger *p) {
-    if (r->count == r->capacity) {
-        passenger *heap = r->list == r->local ? NULL : r->list;
-        passenger *grown = c2d_resize(r->stage.function, heap, 2 * r->capacity, sizeof *grown);
-        if (!grown) {
-            r->stage.failed = true;
-            return false;
-        }
-        if (!heap) {
-            memcpy(grown, r->local, sizeof r->local);
-        }
-        r->list = grown;
-        r->capacity *= 2;
+    passenger *list =
+        c2d_grow(r->stage.function, r->list, r->local, &r->capacity, r->count + 1, sizeof *list);
+    if (!list) {
+        r->stage.failed = true;
+        return false;
     }
+    r->list = list;
     r->list[r->count++] = *p;
     return true;
 }

@@ -46,17 +46,4 @@ C2D_INLINE c2d_box c2d_static_bvh_child_box(const c2d_static_bvh_node *node, uin
     return (c2d_box){{node->min_x[i], node->min_y[i]}, {node->max_x[i], node->max_y[i]}};
 }
 
-/* Bit i is set if child i meets the box. */
-C2D_INLINE uint32_t c2d_static_bvh_children_meeting(const c2d_static_bvh_node *node,
-                                                    const c2d_box *box) {
-    static const uint32_t bits[4] = {1, 2, 4, 8};
-    uint32_t mask = 0;
-    for (int i = 0; i < 4; i++) {
-        int meets = (node->min_x[i] <= box->max.x) & (node->max_x[i] >= box->min.x) &
-                    (node->min_y[i] <= box->max.y) & (node->max_y[i] >= box->min.y);
-        mask |= bits[i] & (0U - (uint32_t)meets);
-    }
-    return mask;
-}
-
 #endif

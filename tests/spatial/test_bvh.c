@@ -14,18 +14,19 @@ static c2d_box check_node(const c2d_static_bvh *bvh, uint32_t index, uint32_t de
     assert_in_range(depth, 1, C2D_STATIC_BVH_MAX_DEPTH);
     assert_in_range(index, 0, bvh->node_count - 1);
     const c2d_static_bvh_node *node = &bvh->nodes[index];
-    const c2d_box everything = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
     c2d_box bounds = c2d_box_empty();
-    for (uint32_t mask = c2d_static_bvh_children_meeting(node, &everything); mask;
-         mask &= mask - 1) {
-        uint32_t i = c2d_lowest_bit(mask);
+    for (uint32_t i = 0; i < 4; i++) {
+        if (node->children[i] == 0) {
+            /* Traversals rely on an unused child failing every comparison. */
+            assert_true(isnan(node->min_x[i]) && isnan(node->min_y[i]));
+            assert_true(isnan(node->max_x[i]) && isnan(node->max_y[i]));
+            continue;
+        }
         uint32_t id = node->children[i] & ~C2D_STATIC_BVH_LEAF;
         bool is_item = node->children[i] & C2D_STATIC_BVH_LEAF;
         c2d_box below = is_item ? boxes[id] : check_node(bvh, id, depth + 1);
         c2d_box stored = c2d_static_bvh_child_box(node, i);
         assert_memory_equal(&stored, &below, sizeof stored);
-        c2d_box corner = {stored.max, stored.max};
-        assert_true(c2d_static_bvh_children_meeting(node, &corner) >> i & 1);
         times_seen[id] += is_item;
         bounds = c2d_box_union(bounds, below);
     }

@@ -25,7 +25,8 @@ typedef struct c2d_mesh {
     const char *function; /* to report against */
     c2d_mesh_vertex *vertices;
     c2d_half_edge *edges;
-    uint32_t count, capacity;
+    size_t capacity;
+    uint32_t count;
 } c2d_mesh;
 
 C2D_INLINE void c2d_mesh_link(c2d_mesh *mesh, uint32_t edge, uint32_t next) {

@@ -264,7 +264,7 @@ bool c2d_sweep_rings(const c2d_input_points *given, c2d_mesh *mesh) {
     sweep.senses = (int32_t *)(order + count);
 
     /* Enough for the triangles of rings that touch nowhere. */
-    mesh->capacity = 3 * given->point_count + 6 * given->ring_count;
+    mesh->capacity = 3 * (size_t)given->point_count + 6 * (size_t)given->ring_count;
     mesh->vertices = c2d_allocate(mesh->function, count, sizeof *mesh->vertices);
     mesh->edges =
         mesh->vertices ? c2d_allocate(mesh->function, mesh->capacity, sizeof *mesh->edges) : NULL;

@@ -54,15 +54,12 @@ static uint32_t take_unused(const char *function, c2d_status *status) {
         status->unused = status->strands[strand].above;
         return strand;
     }
-    if (status->count == status->capacity) {
-        uint32_t capacity = status->capacity + status->capacity / 2;
-        c2d_strand *grown = c2d_resize(function, status->strands, capacity, sizeof *grown);
-        if (!grown) {
-            return C2D_NO_INDEX;
-        }
-        status->strands = grown;
-        status->capacity = capacity;
+    c2d_strand *grown = c2d_grow(function, status->strands, NULL, &status->capacity,
+                                 (size_t)status->count + 1, sizeof *grown);
+    if (!grown) {
+        return C2D_NO_INDEX;
     }
+    status->strands = grown;
     return status->count++;
 }
 

@@ -37,7 +37,8 @@ enum { C2D_GROUND = 0 };
 /* A linked list, and a splay tree over it, which makes n changes cost O(n log n) in all. */
 typedef struct c2d_status {
     c2d_strand *strands;
-    uint32_t count, capacity;
+    size_t capacity;
+    uint32_t count;
     uint32_t root;
     uint32_t unused; /* a list of removed strands, through `above` */
 } c2d_status;

@@ -15,14 +15,10 @@ static bool reserve(c2d_mesh *mesh) {
     if (C2D_LIKELY(mesh->count + 2 <= mesh->capacity)) {
         return true;
     }
-    uint32_t capacity = mesh->capacity + mesh->capacity / 4 + 16;
-    c2d_half_edge *grown = c2d_resize(mesh->function, mesh->edges, capacity, sizeof *grown);
-    if (!grown) {
-        return false;
-    }
-    mesh->edges = grown;
-    mesh->capacity = capacity;
-    return true;
+    c2d_half_edge *grown = c2d_grow(mesh->function, mesh->edges, NULL, &mesh->capacity,
+                                    (size_t)mesh->count + 2, sizeof *grown);
+    mesh->edges = grown ? grown : mesh->edges;
+    return grown != NULL;
 }
 
 static uint32_t add_half_edge(c2d_mesh *mesh, uint32_t origin, uint32_t twin) {

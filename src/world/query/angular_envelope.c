@@ -20,9 +20,8 @@ static void *with_room(c2d_skyline *skyline, void *block, size_t count, size_t *
     if (count < *capacity || skyline->failed) {
         return block;
     }
-    void *larger = c2d_resize(skyline->function, block, 2 * count + 256, size);
+    void *larger = c2d_grow(skyline->function, block, NULL, capacity, count + 256, size);
     skyline->failed = !larger;
-    *capacity = larger ? 2 * count + 256 : *capacity;
     return larger ? larger : block;
 }
 

@@ -20,7 +20,7 @@ c2d_sources(
   seams/internal_edges.c
   seams/junction.c
   seams/line_clip.c
-  seams/union_boundary.c
+  seams/boundary_points.c
   seams/vertex_fan.c
   traversal/part_pairs.c
   traversal/parts.c

@@ -1,6 +1,6 @@
 c2d_sources(
   outline.c
-  pen.c
+  canvas.c
   renderer.c
   svg.c
   svg_write.c

@@ -1,15 +1,15 @@
 /* The outlines of shapes. Each part's perimeter is cut into straight pieces, and a piece is drawn
  * where no other part lies just outside it. */
-#include "draw/pen.h"
+#include "draw/canvas.h"
 
 #include "collide/traversal/parts.h"
 
 typedef struct tracer {
     c2d_search search;
-    c2d_pen *pen;
+    c2d_canvas *canvas;
     const c2d_shape *shape;
     const c2d_pose *pose;
-    c2d_layer layer;
+    c2d_draw_group group;
     const c2d_part *part; /* the one being traced */
     /* Takes a piece of its perimeter, which lies up to `sag` inside the true curve. */
     void (*piece)(const struct tracer *trace, c2d_dvec a, c2d_dvec b, double sag);
@@ -19,13 +19,13 @@ typedef struct tracer {
     int32_t run_length;
 } tracer;
 
-static c2d_layer layer_of(const c2d_search *search) {
+static c2d_draw_group group_of(const c2d_search *search) {
     const c2d_tile_options *tile = search->tile_options;
     if (tile && (tile->flags & C2D_TILE_SENSOR)) {
-        return C2D_LAYER_SENSOR;
+        return C2D_GROUP_SENSOR;
     }
-    return tile && (tile->one_way.x != 0 || tile->one_way.y != 0) ? C2D_LAYER_ONE_WAY
-                                                                  : C2D_LAYER_SOLID;
+    return tile && (tile->one_way.x != 0 || tile->one_way.y != 0) ? C2D_GROUP_ONE_WAY
+                                                                  : C2D_GROUP_SOLID;
 }
 
 static c2d_dvec outward_normal(const c2d_part *part, uint32_t edge) {
@@ -36,7 +36,7 @@ static c2d_dvec outward_normal(const c2d_part *part, uint32_t edge) {
  * its chords are near enough. The floor on the tolerance bounds them to a few thousand. */
 static void walk_arc(const tracer *trace, c2d_dvec centre, c2d_dvec from, c2d_dvec to) {
     double radius = trace->part->radius;
-    double tolerance = trace->pen->tolerance > 0 ? trace->pen->tolerance : radius / 500;
+    double tolerance = trace->canvas->tolerance > 0 ? trace->canvas->tolerance : radius / 500;
     c2d_dvec chord = c2d_sub(to, from);
     double sag = radius * (1 - sqrt(c2d_max(1 - c2d_dot(chord, chord) / 4, 0)));
     if (sag <= c2d_clamp(tolerance, radius * 1e-6, radius / 10)) {
@@ -78,7 +78,7 @@ typedef struct span {
 /* A search for the parts that cover a straight path, from the distance `at` onward. */
 typedef struct cover {
     c2d_search search;
-    c2d_layer layer;
+    c2d_draw_group group;
     c2d_dvec start, direction;
     double at;
     double covered_to; /* how far a part that covers `at` reaches */
@@ -131,7 +131,7 @@ static span span_within(const cover *path, const c2d_part *part) {
 
 static bool note_cover(c2d_search *search, const c2d_part *part) {
     cover *path = (cover *)search;
-    if (layer_of(search) == path->layer && c2d_part_has_area(part)) {
+    if (group_of(search) == path->group && c2d_part_has_area(part)) {
         span within = span_within(path, part);
         if (within.from <= path->at) {
             path->covered_to = c2d_max(path->covered_to, within.to);
@@ -154,7 +154,7 @@ static void draw_if_exposed(const tracer *trace, c2d_dvec a, c2d_dvec b, double 
     c2d_dvec direction = c2d_unit(c2d_sub(b, a));
     cover path = {
         .search = {.scope.tiles.sensors = true, .probe = trace->part, .visit = note_cover},
-        .layer = trace->layer,
+        .group = trace->group,
         .start = c2d_add_scaled(a, c2d_right(direction), sag + hair),
         .direction = direction};
     double from = 0;
@@ -164,8 +164,8 @@ static void draw_if_exposed(const tracer *trace, c2d_dvec a, c2d_dvec b, double 
         path.bare_to = length;
         c2d_visit_parts(trace->shape, trace->pose, &path.search);
         if (path.covered_to == path.at) {
-            c2d_pen_segment(
-                trace->pen, c2d_add_scaled(a, direction, from),
+            c2d_canvas_segment(
+                trace->canvas, c2d_add_scaled(a, direction, from),
                 path.bare_to > length - sliver ? b : c2d_add_scaled(a, direction, path.bare_to));
         }
         from = path.covered_to > path.at ? path.covered_to : path.bare_to;
@@ -174,23 +174,24 @@ static void draw_if_exposed(const tracer *trace, c2d_dvec a, c2d_dvec b, double 
 
 static void draw_piece(const tracer *trace, c2d_dvec a, c2d_dvec b, double sag) {
     (void)sag;
-    c2d_pen_segment(trace->pen, a, b);
+    c2d_canvas_segment(trace->canvas, a, b);
 }
 
 static void draw_side(const tracer *trace, c2d_dvec a, c2d_dvec b, double sag) {
     (void)sag;
-    c2d_pen_side(trace->pen, a, b);
+    c2d_canvas_side(trace->canvas, a, b);
 }
 
-/* Offers the pen a circle or a point that nothing can hide, and tells whether that settled it. */
+/* Offers the canvas a circle or a point that nothing can hide, and tells whether that settled it.
+ */
 static bool draw_whole_circle(const tracer *trace) {
     const c2d_part *part = trace->part;
     if (part->count > 1 || (part->radius > 0 && trace->piece == draw_if_exposed)) {
         return false;
     }
     c2d_dvec centre = c2d_part_vertex(part, 0);
-    return !c2d_pen_sees(trace->pen, centre, part->radius) ||
-           trace->pen->circle(trace->pen, centre, part->radius);
+    return !c2d_canvas_sees(trace->canvas, centre, part->radius) ||
+           trace->canvas->circle(trace->canvas, centre, part->radius);
 }
 
 /* Tells whether the part being traced is a whole cell of a tile map, and if so which. */
@@ -224,16 +225,16 @@ static bool is_buried_cell(const tracer *trace) {
 static bool outline_part(c2d_search *search, const c2d_part *part) {
     tracer *trace = (tracer *)search;
     trace->part = part;
-    if (layer_of(search) != trace->layer || is_buried_cell(trace) || draw_whole_circle(trace)) {
+    if (group_of(search) != trace->group || is_buried_cell(trace) || draw_whole_circle(trace)) {
         return true;
     }
     if (part->infinite) {
-        c2d_pen_line(trace->pen, c2d_part_vertex(part, 0), c2d_part_edge(part, 0));
+        c2d_canvas_line(trace->canvas, c2d_part_vertex(part, 0), c2d_part_edge(part, 0));
     } else if (c2d_part_has_area(part)) {
         walk_perimeter(trace);
     } else {
-        c2d_pen_segment(trace->pen, c2d_part_vertex(part, 0),
-                        c2d_part_vertex(part, part->count - 1));
+        c2d_canvas_segment(trace->canvas, c2d_part_vertex(part, 0),
+                           c2d_part_vertex(part, part->count - 1));
     }
     return true;
 }
@@ -252,7 +253,7 @@ static void end_run(tracer *trace) {
         corners[i] = c2d_add(turned, c2d_frame_position(&frame));
     }
     for (int i = 0; i < 4; i++) {
-        c2d_pen_side(trace->pen, corners[i], corners[(i + 1) % 4]);
+        c2d_canvas_side(trace->canvas, corners[i], corners[(i + 1) % 4]);
     }
     trace->run_length = 0;
 }
@@ -261,7 +262,7 @@ static bool loop_part(c2d_search *search, const c2d_part *part) {
     tracer *trace = (tracer *)search;
     trace->part = part;
     c2d_cell cell;
-    if (layer_of(search) != trace->layer || !c2d_part_has_area(part)) {
+    if (group_of(search) != trace->group || !c2d_part_has_area(part)) {
         return true;
     }
     if (!is_full_cell(trace, &cell)) {
@@ -278,12 +279,12 @@ static bool loop_part(c2d_search *search, const c2d_part *part) {
 
 /* Visits the parts near the view, or all if it is too wide to be a probe. */
 static void visit_view(tracer *trace) {
-    const c2d_pen *pen = trace->pen;
-    double reach = c2d_norm1(pen->low) + c2d_norm1(pen->high);
+    const c2d_canvas *canvas = trace->canvas;
+    double reach = c2d_norm1(canvas->low) + c2d_norm1(canvas->high);
     /* More than rounding to float can take away, so the probe holds the view and has area. */
     c2d_dvec slack = {1e-6 * reach + 1e-30, 1e-6 * reach + 1e-30};
-    c2d_vec2 low = c2d_narrow(c2d_sub(pen->low, slack));
-    c2d_vec2 high = c2d_narrow(c2d_add(pen->high, slack));
+    c2d_vec2 low = c2d_narrow(c2d_sub(canvas->low, slack));
+    c2d_vec2 high = c2d_narrow(c2d_add(canvas->high, slack));
     c2d_vec2 corners[] = {low, {high.x, low.y}, high, {low.x, high.y}};
     c2d_part view = c2d_part_of(corners, 4, 0, &(c2d_pose){0, 0, 1, 0});
     trace->search.probe = reach < C2D_MAX_COORDINATE / 2.0 ? &view : NULL;
@@ -293,23 +294,25 @@ static void visit_view(tracer *trace) {
     end_run(trace);
 }
 
-void c2d_pen_outline(c2d_pen *pen, const c2d_shape *shape, const c2d_pose *pose, c2d_layer layer) {
+void c2d_canvas_outline(c2d_canvas *canvas, const c2d_shape *shape, const c2d_pose *pose,
+                        c2d_draw_group group) {
     /* A polygon's parts meet only along the seams that they know of. */
     bool may_hide = !c2d_shape_is_convex(shape) && c2d_shape_kind(shape) != C2D_KIND_POLYGON;
     visit_view(&(tracer){.search.visit = outline_part,
-                         .pen = pen,
+                         .canvas = canvas,
                          .shape = shape,
                          .pose = pose,
-                         .layer = layer,
+                         .group = group,
                          .piece = may_hide ? draw_if_exposed : draw_piece});
 }
 
-void c2d_pen_loops(c2d_pen *pen, const c2d_shape *shape, const c2d_pose *pose, c2d_layer layer) {
+void c2d_canvas_loops(c2d_canvas *canvas, const c2d_shape *shape, const c2d_pose *pose,
+                      c2d_draw_group group) {
     visit_view(&(tracer){.search.visit = loop_part,
-                         .pen = pen,
+                         .canvas = canvas,
                          .shape = shape,
                          .pose = pose,
-                         .layer = layer,
+                         .group = group,
                          .piece = draw_side,
                          .with_seams = true});
 }

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/options.h"
-#include "draw/pen.h"
+#include "draw/canvas.h"
 
 const c2d_renderer c2d_default_renderer = {
     .size = sizeof(c2d_renderer),
@@ -38,19 +38,19 @@ bool c2d_renderer_read(const char *function, const c2d_renderer *renderer, c2d_r
 }
 
 typedef struct relay {
-    c2d_pen pen;
+    c2d_canvas canvas;
     c2d_renderer renderer;
     uint32_t color;
 } relay;
 
-static void relay_segment(c2d_pen *pen, c2d_dvec a, c2d_dvec b) {
-    const relay *to = (const relay *)pen;
+static void relay_segment(c2d_canvas *canvas, c2d_dvec a, c2d_dvec b) {
+    const relay *to = (const relay *)canvas;
     to->renderer.segment(to->renderer.context, (float)a.x, (float)a.y, (float)b.x, (float)b.y,
                          to->color);
 }
 
-static bool relay_circle(c2d_pen *pen, c2d_dvec centre, double radius) {
-    const relay *to = (const relay *)pen;
+static bool relay_circle(c2d_canvas *canvas, c2d_dvec centre, double radius) {
+    const relay *to = (const relay *)canvas;
     if (to->renderer.circle) {
         to->renderer.circle(to->renderer.context, (float)centre.x, (float)centre.y, (float)radius,
                             to->color);
@@ -62,8 +62,8 @@ static bool relay_start(const char *function, const c2d_renderer *renderer, rela
     if (!c2d_renderer_read(function, renderer, &to->renderer)) {
         return false;
     }
-    to->pen = (c2d_pen){c2d_widen(to->renderer.view.min), c2d_widen(to->renderer.view.max),
-                        to->renderer.tolerance, relay_segment, relay_circle};
+    to->canvas = (c2d_canvas){c2d_widen(to->renderer.view.min), c2d_widen(to->renderer.view.max),
+                              to->renderer.tolerance, relay_segment, relay_circle};
     return true;
 }
 
@@ -75,9 +75,9 @@ bool c2d_draw_shape(const c2d_renderer *renderer, const c2d_shape *shape, const 
         !c2d_check_pose(__func__, "pose", pose, &canonical)) {
         return false;
     }
-    for (int layer = 0; layer < c2d_layer_count(shape); layer++) {
-        to.color = c2d_layer_color((c2d_layer)layer, color);
-        c2d_pen_outline(&to.pen, shape, &canonical, (c2d_layer)layer);
+    for (int group = 0; group < c2d_draw_group_count(shape); group++) {
+        to.color = c2d_draw_group_color((c2d_draw_group)group, color);
+        c2d_canvas_outline(&to.canvas, shape, &canonical, (c2d_draw_group)group);
     }
     return true;
 }
@@ -89,6 +89,6 @@ bool c2d_draw_arrow(const c2d_renderer *renderer, float x, float y, float dx, fl
         return false;
     }
     c2d_dvec motion = {dx, dy};
-    c2d_pen_arrow(&to.pen, (c2d_dvec){x, y}, motion, c2d_length(motion) / 4);
+    c2d_canvas_arrow(&to.canvas, (c2d_dvec){x, y}, motion, c2d_length(motion) / 4);
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "collide/traversal/parts.h"
-#include "draw/pen.h"
+#include "draw/canvas.h"
 #include "draw/xml.h"
 
 #include <errno.h>
@@ -14,7 +14,7 @@
 enum { FONT_SIZE = 14, LETTER_WIDTH = 8, LEGEND_ROW = 24, SAMPLE = 14, GAP = 8, ARROW_HEAD = 9 };
 
 typedef struct page {
-    c2d_pen pen;
+    c2d_canvas canvas;
     c2d_xml *xml;
     c2d_dvec corner; /* the point of the world at the top left */
     c2d_dvec scale;  /* pixels a unit; y is negative if it points up */
@@ -112,8 +112,8 @@ static void write_step(page *out, const char *command, c2d_dvec pixel) {
     out->cursor = pixel;
 }
 
-static void write_segment(c2d_pen *pen, c2d_dvec a, c2d_dvec b) {
-    page *out = (page *)pen;
+static void write_segment(c2d_canvas *canvas, c2d_dvec a, c2d_dvec b) {
+    page *out = (page *)canvas;
     c2d_dvec from = to_pixels(out, a);
     if (!out->in_path) {
         c2d_xml_markup(out->xml, "<path");
@@ -126,8 +126,8 @@ static void write_segment(c2d_pen *pen, c2d_dvec a, c2d_dvec b) {
     write_step(out, "L", to_pixels(out, b));
 }
 
-static bool write_circle(c2d_pen *pen, c2d_dvec centre, double radius) {
-    page *out = (page *)pen;
+static bool write_circle(c2d_canvas *canvas, c2d_dvec centre, double radius) {
+    page *out = (page *)canvas;
     c2d_dvec pixel = to_pixels(out, centre);
     c2d_svg_style dot = {.fill = out->paint.stroke};
     end_path(out);
@@ -141,22 +141,22 @@ static bool write_circle(c2d_pen *pen, c2d_dvec centre, double radius) {
 }
 
 /* A circle far larger than the page is better clipped here, as segments. */
-static bool write_modest_circle(c2d_pen *pen, c2d_dvec centre, double radius) {
-    const page *out = (const page *)pen;
-    return radius * out->scale.x <= c2d_norm1(out->size) && write_circle(pen, centre, radius);
+static bool write_modest_circle(c2d_canvas *canvas, c2d_dvec centre, double radius) {
+    const page *out = (const page *)canvas;
+    return radius * out->scale.x <= c2d_norm1(out->size) && write_circle(canvas, centre, radius);
 }
 
 static void write_shape(page *out, const c2d_svg_item *item) {
-    for (int i = 0; i < c2d_layer_count(item->shape); i++) {
-        c2d_layer layer = (c2d_layer)i;
+    for (int i = 0; i < c2d_draw_group_count(item->shape); i++) {
+        c2d_draw_group group = (c2d_draw_group)i;
         if (item->style.fill & 0xFF) {
-            choose_paint(out, &item->style, 0, c2d_layer_color(layer, item->style.fill));
-            c2d_pen_loops(&out->pen, item->shape, &item->pose, layer);
+            choose_paint(out, &item->style, 0, c2d_draw_group_color(group, item->style.fill));
+            c2d_canvas_loops(&out->canvas, item->shape, &item->pose, group);
             end_path(out);
         }
         if (item->style.stroke & 0xFF) {
-            choose_paint(out, &item->style, c2d_layer_color(layer, item->style.stroke), 0);
-            c2d_pen_outline(&out->pen, item->shape, &item->pose, layer);
+            choose_paint(out, &item->style, c2d_draw_group_color(group, item->style.stroke), 0);
+            c2d_canvas_outline(&out->canvas, item->shape, &item->pose, group);
         }
     }
 }
@@ -182,14 +182,14 @@ static void write_item(page *out, const c2d_svg_item *item) {
         return;
     }
     choose_paint(out, &item->style, item->style.stroke, 0);
-    bool in_view = c2d_pen_sees(&out->pen, item->at, item->radius);
+    bool in_view = c2d_canvas_sees(&out->canvas, item->at, item->radius);
     if (item->kind == C2D_SVG_SEGMENT) {
-        c2d_pen_segment(&out->pen, item->at, c2d_add(item->at, item->motion));
+        c2d_canvas_segment(&out->canvas, item->at, c2d_add(item->at, item->motion));
     } else if (item->kind == C2D_SVG_ARROW) {
-        c2d_pen_arrow(&out->pen, item->at, item->motion,
-                      c2d_min(ARROW_HEAD / out->scale.x, c2d_length(item->motion) / 2));
+        c2d_canvas_arrow(&out->canvas, item->at, item->motion,
+                         c2d_min(ARROW_HEAD / out->scale.x, c2d_length(item->motion) / 2));
     } else if (item->kind == C2D_SVG_CIRCLE && in_view) {
-        write_circle(&out->pen, item->at, item->radius);
+        write_circle(&out->canvas, item->at, item->radius);
     } else if (item->kind == C2D_SVG_LABEL && in_view) {
         write_text(out, c2d_sub(to_pixels(out, item->at), (c2d_dvec){0, GAP}), "middle", item->text,
                    item->style.stroke);
@@ -243,8 +243,8 @@ static page frame_page(const c2d_svg *svg) {
     bool y_up = options->flags & C2D_SVG_Y_UP;
     /* Strokes are cut a little outside the view, so that their round ends do not show. */
     c2d_dvec bleed = {GAP / scale, GAP / scale};
-    return (page){.pen = {c2d_sub(view.low, bleed), c2d_add(view.high, bleed), 0.1 / scale,
-                          write_segment, write_modest_circle},
+    return (page){.canvas = {c2d_sub(view.low, bleed), c2d_add(view.high, bleed), 0.1 / scale,
+                             write_segment, write_modest_circle},
                   .corner = {view.low.x, y_up ? view.high.y : view.low.y},
                   .scale = {scale, y_up ? -scale : scale},
                   .size = {c2d_max(sides.x * scale, 1), c2d_max(sides.y * scale, 1)},

@@ -1,3 +1,5 @@
+/* Line parameters as filtered predicates: an estimate with an error bound, and behind it an exact
+ * comparison of sums of square roots by repeated squaring. */
 #include "exact/line_parameter.h"
 
 /* With d the direction, w the vector from the origin to the start and e the edge:
@@ -9,13 +11,15 @@ typedef struct surd {
     int sign;
 } surd;
 
-static c2d_exact_vec start_of(const c2d_parametric_line *ruler, const c2d_line_parameter *mark) {
-    return c2d_exact_vec_between(ruler->origin, (c2d_exact_point){&mark->frame, mark->start});
+static c2d_exact_vec start_of(const c2d_parametric_line *line,
+                              const c2d_line_parameter *parameter) {
+    return c2d_exact_vec_between(line->origin,
+                                 (c2d_exact_point){&parameter->frame, parameter->start});
 }
 
-static c2d_exact_vec edge_of(const c2d_line_parameter *mark) {
-    return c2d_exact_vec_between((c2d_exact_point){&mark->frame, mark->start},
-                                 (c2d_exact_point){&mark->frame, mark->end});
+static c2d_exact_vec edge_of(const c2d_line_parameter *parameter) {
+    return c2d_exact_vec_between((c2d_exact_point){&parameter->frame, parameter->start},
+                                 (c2d_exact_point){&parameter->frame, parameter->end});
 }
 
 /* factor^2 * value */
@@ -26,19 +30,19 @@ static void scale_by_square(c2d_bigfloat *out, const c2d_bigfloat *factor,
     c2d_bigfloat_mul(out, &square, value);
 }
 
-static void exact_mark(const c2d_parametric_line *ruler, const c2d_line_parameter *mark,
-                       surd *out) {
+static void exact_parameter(const c2d_parametric_line *line, const c2d_line_parameter *parameter,
+                            surd *out) {
     c2d_bigfloat_vec d;
     c2d_bigfloat_vec w;
     c2d_bigfloat radius;
     c2d_bigfloat product;
-    c2d_exact_vec vector = start_of(ruler, mark);
-    c2d_exact_vec_value(&ruler->direction, &d);
+    c2d_exact_vec vector = start_of(line, parameter);
+    c2d_exact_vec_value(&line->direction, &d);
     c2d_exact_vec_value(&vector, &w);
-    c2d_bigfloat_set(&radius, mark->radius);
-    if (mark->kind == C2D_PARAMETER_EDGE) {
+    c2d_bigfloat_set(&radius, parameter->radius);
+    if (parameter->kind == C2D_PARAMETER_EDGE) {
         c2d_bigfloat_vec e;
-        vector = edge_of(mark);
+        vector = edge_of(parameter);
         c2d_exact_vec_value(&vector, &e);
         c2d_bigfloat_cross(&out->whole, &w, &e);
         c2d_bigfloat_cross(&out->divisor, &d, &e);
@@ -52,8 +56,8 @@ static void exact_mark(const c2d_parametric_line *ruler, const c2d_line_paramete
     c2d_bigfloat_dot(&out->whole, &d, &w);
     c2d_bigfloat_dot(&out->divisor, &d, &d);
     c2d_bigfloat_set(&out->square, 0);
-    out->sign = mark->kind == C2D_PARAMETER_DISC_IN ? -1 : 1;
-    if (mark->kind != C2D_PARAMETER_FOOT) {
+    out->sign = parameter->kind == C2D_PARAMETER_DISC_IN ? -1 : 1;
+    if (parameter->kind != C2D_PARAMETER_FOOT) {
         c2d_bigfloat reach;
         c2d_bigfloat aside;
         scale_by_square(&reach, &radius, &out->divisor);
@@ -100,15 +104,15 @@ static int double_surd_sign(const c2d_bigfloat *whole, int s, const c2d_bigfloat
     return whole->sign * surd_sign(&rest, -s * t, &second);
 }
 
-static C2D_NOINLINE int compare_exactly(const c2d_parametric_line *ruler,
+static C2D_NOINLINE int compare_exactly(const c2d_parametric_line *line,
                                         const c2d_line_parameter *a, const c2d_line_parameter *b) {
     surd p;
     surd q;
     c2d_bigfloat first;
     c2d_bigfloat second;
     c2d_bigfloat whole;
-    exact_mark(ruler, a, &p);
-    exact_mark(ruler, b, &q);
+    exact_parameter(line, a, &p);
+    exact_parameter(line, b, &q);
     c2d_bigfloat_mul(&first, &p.whole, &q.divisor);
     c2d_bigfloat_mul(&second, &q.whole, &p.divisor);
     c2d_bigfloat_sub(&whole, &first, &second);
@@ -121,7 +125,7 @@ static C2D_NOINLINE int compare_exactly(const c2d_parametric_line *ruler,
                             : double_surd_sign(&whole, p.sign, &first, -q.sign, &second);
 }
 
-int c2d_line_parameter_compare(const c2d_parametric_line *ruler, const c2d_line_parameter *a,
+int c2d_line_parameter_compare(const c2d_parametric_line *line, const c2d_line_parameter *a,
                                const c2d_line_parameter *b) {
     if (fabs(a->estimate - b->estimate) > a->error + b->error) {
         return a->estimate > b->estimate ? 1 : -1;
@@ -130,7 +134,7 @@ int c2d_line_parameter_compare(const c2d_parametric_line *ruler, const c2d_line_
     c2d_exact_vec apart = c2d_exact_vec_between((c2d_exact_point){&b->frame, b->start},
                                                 (c2d_exact_point){&a->frame, a->start});
     if (a->kind == C2D_PARAMETER_FOOT && b->kind == C2D_PARAMETER_FOOT) {
-        return c2d_dot_sign(&ruler->direction, &apart);
+        return c2d_dot_sign(&line->direction, &apart);
     }
     if (a->kind == C2D_PARAMETER_EDGE && b->kind == C2D_PARAMETER_EDGE &&
         a->radius + b->radius == 0) {
@@ -140,15 +144,15 @@ int c2d_line_parameter_compare(const c2d_parametric_line *ruler, const c2d_line_
             return 0;
         }
     }
-    return compare_exactly(ruler, a, b);
+    return compare_exactly(line, a, b);
 }
 
 /* Estimates */
 
 /* Works the value out to 2^-47 of itself, where rounding has cost it too much. */
-static C2D_NOINLINE void refine(const c2d_parametric_line *ruler, c2d_line_parameter *mark) {
+static C2D_NOINLINE void refine(const c2d_parametric_line *line, c2d_line_parameter *parameter) {
     surd s;
-    exact_mark(ruler, mark, &s);
+    exact_parameter(line, parameter, &s);
     /* Brings the terms into the range of doubles. */
     int32_t limbs = s.divisor.exponent + s.divisor.count;
     s.divisor.exponent -= limbs;
@@ -164,12 +168,12 @@ static C2D_NOINLINE void refine(const c2d_parametric_line *ruler, c2d_line_param
         c2d_bigfloat_sub(&difference, &whole_squared, &s.square);
         top = c2d_bigfloat_estimate(&difference) / (whole - root);
     }
-    mark->estimate = top / c2d_bigfloat_estimate(&s.divisor);
-    mark->error = 0x1p-47 * fabs(mark->estimate) + 0x1p-400;
+    parameter->estimate = top / c2d_bigfloat_estimate(&s.divisor);
+    parameter->error = 0x1p-47 * fabs(parameter->estimate) + 0x1p-400;
     /* Only a line all but parallel to an edge takes its square past the greatest double. */
-    if (!(mark->error < INFINITY)) {
-        mark->estimate = 0;
-        mark->error = INFINITY;
+    if (!(parameter->error < INFINITY)) {
+        parameter->estimate = 0;
+        parameter->error = INFINITY;
     }
 }
 
@@ -208,17 +212,17 @@ static rough half_chord(rough reach, rough aside) {
     return (rough){root, root * root > under ? under / root : sqrt(under)};
 }
 
-c2d_line_parameter c2d_line_parameter_of(const c2d_parametric_line *ruler,
+c2d_line_parameter c2d_line_parameter_of(const c2d_parametric_line *line,
                                          c2d_line_parameter_kind kind, c2d_exact_point start,
                                          c2d_vec2 end, float radius) {
-    c2d_line_parameter mark = {0, INFINITY, *start.frame, start.point, end, radius, kind};
-    const c2d_exact_vec *d = &ruler->direction;
-    c2d_exact_vec w = c2d_exact_vec_between(ruler->origin, start);
+    c2d_line_parameter parameter = {0, INFINITY, *start.frame, start.point, end, radius, kind};
+    const c2d_exact_vec *d = &line->direction;
+    c2d_exact_vec w = c2d_exact_vec_between(line->origin, start);
     rough whole = dot_of(d, &w);
     rough divisor = dot_of(d, d);
     rough root = {0, 0};
     if (kind == C2D_PARAMETER_EDGE) {
-        c2d_exact_vec e = edge_of(&mark);
+        c2d_exact_vec e = edge_of(&parameter);
         whole = cross_of(&w, &e);
         divisor = cross_of(d, &e);
         root = radius > 0 ? length_of(&e, radius) : root;
@@ -227,19 +231,20 @@ c2d_line_parameter c2d_line_parameter_of(const c2d_parametric_line *ruler,
         root.value *= kind == C2D_PARAMETER_DISC_IN ? -1 : 1;
     }
     if (fabs(divisor.value) > 2 * divisor.error) {
-        mark.estimate = (whole.value + root.value) / divisor.value;
-        mark.error = 2 * (whole.error + root.error + fabs(mark.estimate) * divisor.error) /
-                     fabs(divisor.value);
+        parameter.estimate = (whole.value + root.value) / divisor.value;
+        parameter.error = 2 *
+                          (whole.error + root.error + fabs(parameter.estimate) * divisor.error) /
+                          fabs(divisor.value);
     }
-    if (mark.error > 0x1p-26 * (1 + fabs(mark.estimate))) {
-        refine(ruler, &mark);
+    if (parameter.error > 0x1p-26 * (1 + fabs(parameter.estimate))) {
+        refine(line, &parameter);
     }
-    return mark;
+    return parameter;
 }
 
 /* The sign of |e| (d x w) - r (d.e). */
 static C2D_NOINLINE int exact_offset_side(const c2d_exact_vec *direction,
-                                          const c2d_exact_vec *to_site, const c2d_exact_vec *edge,
+                                          const c2d_exact_vec *to_point, const c2d_exact_vec *edge,
                                           float radius) {
     c2d_bigfloat_vec d;
     c2d_bigfloat_vec v;
@@ -248,7 +253,7 @@ static C2D_NOINLINE int exact_offset_side(const c2d_exact_vec *direction,
     c2d_bigfloat product;
     c2d_bigfloat whole;
     c2d_exact_vec_value(direction, &d);
-    c2d_exact_vec_value(to_site, &v);
+    c2d_exact_vec_value(to_point, &v);
     c2d_bigfloat_cross(&aside, &d, &v);
     c2d_exact_vec_value(edge, &v);
     c2d_bigfloat_dot(&product, &d, &v);
@@ -259,15 +264,15 @@ static C2D_NOINLINE int exact_offset_side(const c2d_exact_vec *direction,
     return surd_sign(&whole, aside.sign, &product);
 }
 
-int c2d_parametric_line_offset_side(const c2d_parametric_line *ruler, c2d_exact_point site,
+int c2d_parametric_line_offset_side(const c2d_parametric_line *line, c2d_exact_point point,
                                     const c2d_exact_vec *edge, float radius) {
-    c2d_exact_vec w = c2d_exact_vec_between(ruler->origin, site);
-    rough aside = cross_of(&ruler->direction, &w);
-    rough along = dot_of(&ruler->direction, edge);
+    c2d_exact_vec w = c2d_exact_vec_between(line->origin, point);
+    rough aside = cross_of(&line->direction, &w);
+    rough along = dot_of(&line->direction, edge);
     rough length = length_of(edge, 1);
     double value = length.value * aside.value - radius * along.value;
     double error = (length.value + length.error) * aside.error + length.error * fabs(aside.value) +
                    radius * along.error;
     return fabs(value) > 2 * error ? c2d_sign(value)
-                                   : exact_offset_side(&ruler->direction, &w, edge, radius);
+                                   : exact_offset_side(&line->direction, &w, edge, radius);
 }

@@ -1,4 +1,4 @@
-/* Places on a line where it meets edges and circles, and their exact order.
+/* The parameters at which a line meets edges and circles, and their exact order.
  *
  * Each is (whole + sign * sqrt(square)) / divisor, with polynomials of degree 2, 4 and 2. */
 #ifndef C2D_EXACT_LINE_PARAMETER_H
@@ -20,7 +20,7 @@ typedef enum c2d_line_parameter_kind {
     C2D_PARAMETER_DISC_OUT /* leaving that disc */
 } c2d_line_parameter_kind;
 
-/* A value of t. It owns its frame, and means nothing without its ruler. */
+/* A value of t. It owns its frame, and means nothing without its line. */
 typedef struct c2d_line_parameter {
     double estimate, error;
     c2d_frame frame;
@@ -30,17 +30,17 @@ typedef struct c2d_line_parameter {
 } c2d_line_parameter;
 
 /* `end` is in the frame of `start`. */
-c2d_line_parameter c2d_line_parameter_of(const c2d_parametric_line *ruler,
+c2d_line_parameter c2d_line_parameter_of(const c2d_parametric_line *line,
                                          c2d_line_parameter_kind kind, c2d_exact_point start,
                                          c2d_vec2 end, float radius);
 
-/* The sign of a - b. Two marks with radii need degree 16; if they agree to within their errors and
- * their coordinates span too many bits for that, they count as equal. */
-int c2d_line_parameter_compare(const c2d_parametric_line *ruler, const c2d_line_parameter *a,
+/* The sign of a - b. Two parameters with radii need degree 16; if they agree to within their errors
+ * and their coordinates span too many bits for that, they count as equal. */
+int c2d_line_parameter_compare(const c2d_parametric_line *line, const c2d_line_parameter *a,
                                const c2d_line_parameter *b);
 
-/* 1 if a site, once moved `radius` to the right of `edge`, is left of the ruler; -1 if right. */
-int c2d_parametric_line_offset_side(const c2d_parametric_line *ruler, c2d_exact_point site,
+/* 1 if a point, once moved `radius` to the right of `edge`, is left of the line; -1 if right. */
+int c2d_parametric_line_offset_side(const c2d_parametric_line *line, c2d_exact_point point,
                                     const c2d_exact_vec *edge, float radius);
 
 #endif

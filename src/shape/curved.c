@@ -1,3 +1,4 @@
+/* Ellipses, sectors and stretched round shapes as inscribed polygons, by uniform subdivision. */
 #include "shape/curved.h"
 
 #include "base/angle.h"

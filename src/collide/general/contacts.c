@@ -2,7 +2,7 @@
  * the shortest that leads out through the surface, or else the direction of the whole push. */
 #include "base/error.h"
 #include "collide/general/operands.h"
-#include "collide/seams/union_boundary.h"
+#include "collide/seams/boundary_points.h"
 
 typedef struct listing {
     c2d_pair_search search;
@@ -78,9 +78,9 @@ static bool has_normal_at(const c2d_posed_shape *shape, c2d_dvec point, double t
                           c2d_dvec normal) {
     c2d_vec2 storage;
     c2d_part anchor = c2d_point_part_near(point, &storage);
-    c2d_spot spot = {&anchor, {0, 0}, tolerance + 0x1p-46 * c2d_norm1(point)};
+    c2d_anchored_point spot = {&anchor, {0, 0}, tolerance + 0x1p-46 * c2d_norm1(point)};
     c2d_cone_union around;
-    return c2d_is_on_outline(shape, &spot, &around) && c2d_cone_union_has_normal(&around, normal);
+    return c2d_is_on_boundary(shape, &spot, &around) && c2d_cone_union_has_normal(&around, normal);
 }
 
 /* Whether, once pushed apart along the axis, the parts touch on the surfaces of both shapes. Along

@@ -1,10 +1,10 @@
 /* A shape contains another if it covers each of its parts. One convex part often does that alone.
- * Otherwise a segment is covered if the chords along it join up, and a part with area is covered if
- * the shape reaches its interior and the shape's outline does not. */
+ * Otherwise a segment is covered if the intervals along it join up, and a part with area is covered
+ * if the shape reaches its interior and the shape's outline does not. */
 #include "base/error.h"
 #include "collide/general/operands.h"
+#include "collide/seams/boundary_points.h"
 #include "collide/seams/line_clip.h"
-#include "collide/seams/union_boundary.h"
 
 /* One part in another */
 
@@ -150,7 +150,7 @@ typedef struct covering {
 } covering;
 
 /* Stops at a part that is enough alone. */
-static bool take_stock(c2d_search *search, const c2d_part *part) {
+static bool classify_part(c2d_search *search, const c2d_part *part) {
     covering *c = (covering *)search;
     if (part_contains(part, c->inner)) {
         return false;
@@ -162,33 +162,34 @@ static bool take_stock(c2d_search *search, const c2d_part *part) {
     return true;
 }
 
-static c2d_parametric_line ruler_along(const c2d_part *part, uint32_t edge) {
+static c2d_parametric_line line_along(const c2d_part *part, uint32_t edge) {
     return (c2d_parametric_line){c2d_part_exact_point(part, edge), c2d_part_exact_edge(part, edge)};
 }
 
-static c2d_line_parameter foot_of(const c2d_parametric_line *ruler, c2d_exact_point site) {
-    return c2d_line_parameter_of(ruler, C2D_PARAMETER_FOOT, site, site.point, 0);
+static c2d_line_parameter foot_of(const c2d_parametric_line *line, c2d_exact_point point) {
+    return c2d_line_parameter_of(line, C2D_PARAMETER_FOOT, point, point.point, 0);
 }
 
-static bool is_covered(const c2d_parametric_line *ruler, const c2d_posed_shape *shape,
-                       c2d_cover cover, c2d_line_parameter from, const c2d_line_parameter *to) {
-    c2d_skip_cover(ruler, shape, cover, to->estimate + to->error, &from);
-    return c2d_line_parameter_compare(ruler, &from, to) >= 0;
+static bool is_covered(const c2d_parametric_line *line, const c2d_posed_shape *shape,
+                       c2d_inside_rule rule, c2d_line_parameter from,
+                       const c2d_line_parameter *to) {
+    c2d_skip_inside(line, shape, rule, to->estimate + to->error, &from);
+    return c2d_line_parameter_compare(line, &from, to) >= 0;
 }
 
 /* Whether other parts cover the outer side of an edge wherever it is inside the inner part. */
 static bool is_edge_backed(const covering *c, const c2d_part *part, uint32_t edge) {
-    c2d_parametric_line ruler = ruler_along(part, edge);
-    c2d_chord chord;
-    if (!c2d_part_chord(&ruler, c->inner, &chord) || !chord.left || !chord.right) {
+    c2d_parametric_line line = line_along(part, edge);
+    c2d_line_interval interval;
+    if (!c2d_clip_line(&line, c->inner, &interval) || !interval.left || !interval.right) {
         return true;
     }
-    c2d_line_parameter from = foot_of(&ruler, ruler.origin);
-    c2d_line_parameter to = foot_of(&ruler, ruler.direction.head);
-    from = c2d_line_parameter_compare(&ruler, &chord.in, &from) > 0 ? chord.in : from;
-    to = c2d_line_parameter_compare(&ruler, &chord.out, &to) < 0 ? chord.out : to;
-    return c2d_line_parameter_compare(&ruler, &from, &to) >= 0 ||
-           is_covered(&ruler, c->shape, C2D_COVER_RIGHT, from, &to);
+    c2d_line_parameter from = foot_of(&line, line.origin);
+    c2d_line_parameter to = foot_of(&line, line.direction.head);
+    from = c2d_line_parameter_compare(&line, &interval.in, &from) > 0 ? interval.in : from;
+    to = c2d_line_parameter_compare(&line, &interval.out, &to) < 0 ? interval.out : to;
+    return c2d_line_parameter_compare(&line, &from, &to) >= 0 ||
+           is_covered(&line, c->shape, C2D_INSIDE_ON_RIGHT, from, &to);
 }
 
 static bool are_edges_backed(c2d_search *search, const c2d_part *part) {
@@ -200,8 +201,9 @@ static bool are_edges_backed(c2d_search *search, const c2d_part *part) {
     return true;
 }
 
-/* With round parts, within rounding. A stretch of outline that enters the inner part has a corner
- * there, crosses its outline drawn just inside, or is a whole circle. */
+/* With round parts, within rounding. The inner part is covered unless the shape's boundary enters
+ * it. Boundary that does so has a vertex inside it, crosses a slightly inset copy of its outline,
+ * or is a whole circle, so finitely many points need testing. */
 
 typedef struct round_covering {
     c2d_search search;
@@ -211,19 +213,22 @@ typedef struct round_covering {
     double tolerance;
 } round_covering;
 
+/* The inset, in tolerances: far enough that a boundary which only runs along the inner part's
+ * outline is not taken to enter it. */
 enum { INSET_TOLERANCES = 64 };
 
-static bool is_no_gap(void *context, c2d_dvec point) {
+/* False for a point of the shape's boundary that is well inside the inner part. */
+static bool is_harmless(void *context, c2d_dvec point) {
     const round_covering *c = (const round_covering *)context;
-    c2d_spot spot = {&c->anchor, point, c->tolerance};
+    c2d_anchored_point anchored = {&c->anchor, point, c->tolerance};
     c2d_cone_union around;
     return c2d_cspace_depth(&c->inner, point) < 0.5 * INSET_TOLERANCES * c->tolerance ||
-           !c2d_is_on_outline(c->shape, &spot, &around);
+           !c2d_is_on_boundary(c->shape, &anchored, &around);
 }
 
-static bool is_no_gap_on_current(void *context, c2d_dvec point) {
+static bool is_harmless_on_current(void *context, c2d_dvec point) {
     const round_covering *c = (const round_covering *)context;
-    return fabs(c2d_cspace_depth(&c->current, point)) > c->tolerance || is_no_gap(context, point);
+    return fabs(c2d_cspace_depth(&c->current, point)) > c->tolerance || is_harmless(context, point);
 }
 
 typedef struct neighbour_search {
@@ -231,16 +236,16 @@ typedef struct neighbour_search {
     round_covering *covering;
 } neighbour_search;
 
-static bool meets_without_gap(c2d_search *search, const c2d_part *part) {
+static bool intersections_are_harmless(c2d_search *search, const c2d_part *part) {
     round_covering *c = ((neighbour_search *)search)->covering;
     c2d_cspace_obstacle neighbour;
     c2d_cspace_init(&neighbour, &c->anchor, part);
     c->tolerance = c->inner.tolerance + c->current.tolerance + neighbour.tolerance;
     return !c2d_part_has_area(part) ||
-           c2d_visit_intersections(&c->current, &neighbour, 0, is_no_gap, c);
+           c2d_visit_intersections(&c->current, &neighbour, 0, is_harmless, c);
 }
 
-static bool borders_no_gap(c2d_search *search, const c2d_part *part) {
+static bool boundary_stays_outside(c2d_search *search, const c2d_part *part) {
     round_covering *c = (round_covering *)search;
     if (!c2d_part_has_area(part) || c2d_parts_relate(search->probe, part) != C2D_PENETRATING) {
         return true;
@@ -248,16 +253,24 @@ static bool borders_no_gap(c2d_search *search, const c2d_part *part) {
     c2d_cspace_init(&c->current, &c->anchor, part);
     c->tolerance = c->inner.tolerance + c->current.tolerance;
     double inset = INSET_TOLERANCES * c->tolerance;
-    neighbour_search neighbours = {{.probe = part, .visit = meets_without_gap}, c};
-    return (part->count > 1 ? c2d_visit_corners(&c->current, 0, is_no_gap, c)
-                            : is_no_gap(c, (c2d_dvec){c->current.max.x, c->current.start.y})) &&
-           c2d_visit_intersections(&c->current, &c->inner, inset, is_no_gap, c) &&
-           c2d_visit_corners(&c->inner, inset, is_no_gap_on_current, c) &&
-           c2d_visit_posed(c->shape, &neighbours.search);
+    neighbour_search neighbours = {{.probe = part, .visit = intersections_are_harmless}, c};
+    /* A circle has no vertices, so any one of its points stands for it. */
+    c2d_dvec rightmost = {c->current.max.x, c->current.start.y};
+    if (part->count > 1 ? !c2d_visit_corners(&c->current, 0, is_harmless, c)
+                        : !is_harmless(c, rightmost)) {
+        return false;
+    }
+    /* Where this part crosses the inset outline, or passes through one of its vertices. */
+    if (!c2d_visit_intersections(&c->current, &c->inner, inset, is_harmless, c) ||
+        !c2d_visit_corners(&c->inner, inset, is_harmless_on_current, c)) {
+        return false;
+    }
+    /* The union also has a vertex wherever this part crosses another. */
+    return c2d_visit_posed(c->shape, &neighbours.search);
 }
 
 static bool covers_with_round_parts(const c2d_posed_shape *shape, const c2d_part *inner) {
-    round_covering c = {.search = {.probe = inner, .visit = borders_no_gap},
+    round_covering c = {.search = {.probe = inner, .visit = boundary_stays_outside},
                         .shape = shape,
                         .anchor = c2d_thin_part(&inner->frame, inner->points, 1)};
     c2d_cspace_init(&c.inner, &c.anchor, inner);
@@ -266,9 +279,9 @@ static bool covers_with_round_parts(const c2d_posed_shape *shape, const c2d_part
 
 static bool covers_core_edges(const c2d_posed_shape *shape, const c2d_part *inner) {
     for (uint32_t i = 0; inner->count > 1 && i < (inner->count > 2 ? inner->count : 1); i++) {
-        c2d_parametric_line ruler = ruler_along(inner, i);
-        c2d_line_parameter end = foot_of(&ruler, ruler.direction.head);
-        if (!is_covered(&ruler, shape, C2D_COVER_ANY, foot_of(&ruler, ruler.origin), &end)) {
+        c2d_parametric_line line = line_along(inner, i);
+        c2d_line_parameter end = foot_of(&line, line.direction.head);
+        if (!is_covered(&line, shape, C2D_INSIDE_ANY_PART, foot_of(&line, line.origin), &end)) {
             return false;
         }
     }
@@ -276,7 +289,8 @@ static bool covers_core_edges(const c2d_posed_shape *shape, const c2d_part *inne
 }
 
 static bool covers_part(const c2d_posed_shape *shape, const c2d_part *inner) {
-    covering c = {.search = {.probe = inner, .visit = take_stock}, .shape = shape, .inner = inner};
+    covering c = {
+        .search = {.probe = inner, .visit = classify_part}, .shape = shape, .inner = inner};
     if (!c2d_visit_posed(shape, &c.search)) {
         return true;
     }

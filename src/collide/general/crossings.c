@@ -2,7 +2,7 @@
  * the outlines of both whole shapes are kept. */
 #include "base/error.h"
 #include "collide/general/operands.h"
-#include "collide/seams/union_boundary.h"
+#include "collide/seams/boundary_points.h"
 #include "collide/seams/vertex_fan.h"
 
 #include <string.h>
@@ -13,8 +13,8 @@ enum { BATCH = 4096 };
 typedef struct gathering {
     c2d_pair_search search;
     c2d_posed_shape a, b;
-    /* The pair at hand. */
-    c2d_spot spot;
+    /* The pair at ray. */
+    c2d_anchored_point anchored;
     c2d_dvec anchor_position;
     const c2d_cspace_obstacle *other;
     /* The least points after `floor`, if there is one. */
@@ -52,14 +52,14 @@ static bool propose(void *context, c2d_dvec offset) {
     gathering *g = (gathering *)context;
     /* Floats are so dense near zero that rounding would not hide the noise there. */
     c2d_dvec world = c2d_add(g->anchor_position, offset);
-    c2d_vec2 point = c2d_narrow((c2d_dvec){fabs(world.x) <= g->spot.tolerance ? 0 : world.x,
-                                           fabs(world.y) <= g->spot.tolerance ? 0 : world.y});
+    c2d_vec2 point = c2d_narrow((c2d_dvec){fabs(world.x) <= g->anchored.tolerance ? 0 : world.x,
+                                           fabs(world.y) <= g->anchored.tolerance ? 0 : world.y});
     uint32_t slot;
     c2d_cone_union around_a;
     c2d_cone_union around_b;
-    g->spot.offset = offset;
-    if (find_slot(g, point, &slot) && c2d_is_on_outline(&g->a, &g->spot, &around_a) &&
-        c2d_is_on_outline(&g->b, &g->spot, &around_b) &&
+    g->anchored.offset = offset;
+    if (find_slot(g, point, &slot) && c2d_is_on_boundary(&g->a, &g->anchored, &around_a) &&
+        c2d_is_on_boundary(&g->b, &g->anchored, &around_b) &&
         !c2d_cone_unions_run_together(&around_a, &around_b)) {
         insert(g, point, slot);
     }
@@ -68,8 +68,9 @@ static bool propose(void *context, c2d_dvec offset) {
 
 static bool propose_if_on_other(void *context, c2d_dvec offset) {
     const gathering *g = (const gathering *)context;
-    return !c2d_cspace_bounds_hold(g->other, offset, g->spot.tolerance) ||
-           fabs(c2d_cspace_depth(g->other, offset)) > g->spot.tolerance || propose(context, offset);
+    return !c2d_cspace_bounds_hold(g->other, offset, g->anchored.tolerance) ||
+           fabs(c2d_cspace_depth(g->other, offset)) > g->anchored.tolerance ||
+           propose(context, offset);
 }
 
 /* Without radii, which corners and edges meet is decided exactly. */
@@ -79,24 +80,24 @@ static c2d_dvec accurately(c2d_exact_point from, c2d_exact_point to) {
     return c2d_exact_vec_accurate(&vector);
 }
 
-static int side_of(const c2d_exact_vec *edge, c2d_exact_point site) {
-    c2d_exact_vec to_site = c2d_exact_vec_between(edge->tail, site);
-    return c2d_cross_sign(edge, &to_site);
+static int side_of(const c2d_exact_vec *edge, c2d_exact_point point) {
+    c2d_exact_vec to_point = c2d_exact_vec_between(edge->tail, point);
+    return c2d_cross_sign(edge, &to_point);
 }
 
-static bool is_on_edges(const c2d_part *part, c2d_exact_point site) {
-    c2d_arc arcs[2];
+static bool is_on_edges(const c2d_part *part, c2d_exact_point point) {
+    c2d_fan_sector sectors[2];
     c2d_exact_vec edge = c2d_part_exact_edge(part, 0);
     if (part->count == 1) {
-        return c2d_norm1(accurately(edge.tail, site)) == 0;
+        return c2d_norm1(accurately(edge.tail, point)) == 0;
     }
-    return part->infinite ? side_of(&edge, site) == 0 : c2d_part_arcs(part, site, arcs) > 0;
+    return part->infinite ? side_of(&edge, point) == 0 : c2d_part_sectors(part, point, sectors) > 0;
 }
 
 static void propose_vertices(gathering *g, const c2d_part *part, const c2d_part *other) {
     for (uint32_t i = 0; i < part->count && !part->infinite; i++) {
         if (is_on_edges(other, c2d_part_exact_point(part, i))) {
-            propose(g, accurately(c2d_part_exact_point(g->spot.anchor, 0),
+            propose(g, accurately(c2d_part_exact_point(g->anchored.anchor, 0),
                                   c2d_part_exact_point(part, i)));
         }
     }
@@ -108,7 +109,7 @@ static c2d_dvec crossing_of(const gathering *g, const c2d_exact_vec *edge,
                             const c2d_exact_vec *line) {
     double from = c2d_height_above_line(line, edge->tail);
     double to = c2d_height_above_line(line, edge->head);
-    return c2d_add_scaled(accurately(c2d_part_exact_point(g->spot.anchor, 0), edge->tail),
+    return c2d_add_scaled(accurately(c2d_part_exact_point(g->anchored.anchor, 0), edge->tail),
                           edge->estimate, from / (from - to));
 }
 
@@ -162,7 +163,8 @@ static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     c2d_cspace_obstacle outlines[2];
     c2d_cspace_init(&outlines[0], &anchor, a);
     c2d_cspace_init(&outlines[1], &anchor, b);
-    g->spot = (c2d_spot){&anchor, {0, 0}, outlines[0].tolerance + outlines[1].tolerance};
+    g->anchored =
+        (c2d_anchored_point){&anchor, {0, 0}, outlines[0].tolerance + outlines[1].tolerance};
     g->anchor_position = c2d_exact_point_position(c2d_part_exact_point(&anchor, 0));
     if (a->radius + b->radius == 0) {
         propose_vertices(g, a, b);
@@ -175,7 +177,7 @@ static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_pa
         }
         c2d_visit_intersections(&outlines[0], &outlines[1], 0, propose, g);
     }
-    g->spot.anchor = NULL;
+    g->anchored.anchor = NULL;
     g->other = NULL;
     return true;
 }

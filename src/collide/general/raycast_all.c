@@ -8,25 +8,26 @@ typedef struct cast {
     c2d_search search;
     const c2d_part *point;
     c2d_vec2 motion;
-    c2d_parametric_line ruler;
+    c2d_parametric_line line;
     const c2d_line_parameter
-        *behind;  /* NULL, or the place up to which parts have been dealt with */
+        *behind;  /* NULL, or the parameter up to which parts have been dealt with */
     double start; /* the fraction that the search sets off from */
     c2d_earliest_hit first;
     c2d_line_parameter entry; /* where that is */
 } cast;
 
-/* Impacts within rounding of each other may be misordered, so chords decide which comes first. */
+/* Impacts within rounding of each other may be misordered, so intervals decide which comes first.
+ */
 static bool is_next(cast *c, const c2d_part *part) {
-    c2d_chord chord;
-    if (!c2d_part_chord(&c->ruler, part, &chord) ||
-        (c->behind && c2d_line_parameter_compare(&c->ruler, &chord.in, c->behind) <= 0)) {
+    c2d_line_interval interval;
+    if (!c2d_clip_line(&c->line, part, &interval) ||
+        (c->behind && c2d_line_parameter_compare(&c->line, &interval.in, c->behind) <= 0)) {
         return false;
     }
-    int order = c->first.found ? c2d_line_parameter_compare(&c->ruler, &chord.in, &c->entry) : -1;
+    int order = c->first.found ? c2d_line_parameter_compare(&c->line, &interval.in, &c->entry) : -1;
     if (order < 0) {
         c->first.found = false;
-        c->entry = chord.in;
+        c->entry = interval.in;
     }
     return order <= 0;
 }
@@ -53,7 +54,7 @@ static bool find_next_entry(cast *c, const c2d_posed_shape *target) {
         .visit = cast_at_part};
     if (c->behind) {
         double error;
-        c2d_dvec from = c2d_line_parameter_position(&c->ruler, c->behind, &error);
+        c2d_dvec from = c2d_line_parameter_position(&c->line, c->behind, &error);
         c2d_visit_posed_near(target, from, error, &c->search);
     } else {
         c2d_visit_posed(target, &c->search);
@@ -63,15 +64,15 @@ static bool find_next_entry(cast *c, const c2d_posed_shape *target) {
 
 bool c2d_visit_entries(const c2d_shape *target, const c2d_pose *pose, c2d_tile_filter tiles,
                        c2d_vec2 origin, c2d_vec2 motion, c2d_entry_visitor visit, void *context) {
-    c2d_posed_shape placed = {target, pose, tiles};
+    c2d_posed_shape posed = {target, pose, tiles};
     c2d_part point = c2d_thin_part(&c2d_world_frame, &origin, 1);
     cast c = {.point = &point,
               .motion = motion,
-              .ruler = {c2d_part_exact_point(&point, 0), c2d_exact_vec_of(motion)}};
+              .line = {c2d_part_exact_point(&point, 0), c2d_exact_vec_of(motion)}};
     bool one_at_most = c2d_shape_is_convex(target) || (motion.x == 0 && motion.y == 0);
-    c2d_chord chord;
+    c2d_line_interval interval;
     float fraction = 0;
-    while (find_next_entry(&c, &placed)) {
+    while (find_next_entry(&c, &posed)) {
         c2d_hit hit;
         c2d_parts_hit(&point, motion, &c.first.b, &c.first.impact, &hit);
         /* Rounding must not put two close entries out of order. */
@@ -79,14 +80,14 @@ bool c2d_visit_entries(const c2d_shape *target, const c2d_pose *pose, c2d_tile_f
         if (!visit(context, &hit)) {
             return false;
         }
-        if (one_at_most || !c2d_part_chord(&c.ruler, &c.first.b, &chord)) {
+        if (one_at_most || !c2d_clip_line(&c.line, &c.first.b, &interval)) {
             break;
         }
-        c2d_skip_cover(&c.ruler, &placed, C2D_COVER_ANY, 1, &chord.out);
-        if (chord.out.estimate - chord.out.error > 1) {
+        c2d_skip_inside(&c.line, &posed, C2D_INSIDE_ANY_PART, 1, &interval.out);
+        if (interval.out.estimate - interval.out.error > 1) {
             break;
         }
-        c.behind = &chord.out;
+        c.behind = &interval.out;
     }
     return true;
 }
@@ -108,16 +109,16 @@ static bool list_hit(void *context, const c2d_hit *hit) {
 size_t c2d_raycast_all(const c2d_shape *target, const c2d_pose *pose, float x, float y, float dx,
                        float dy, c2d_hit *hits, size_t capacity) {
     const char *function = "c2d_raycast_all";
-    c2d_pose placed;
+    c2d_pose posed;
     if (!c2d_check_pointer(function, "target", target) ||
-        !c2d_check_pose(function, "pose", pose, &placed) ||
+        !c2d_check_pose(function, "pose", pose, &posed) ||
         !c2d_check_coordinate(function, "x", x) || !c2d_check_coordinate(function, "y", y) ||
         !c2d_check_coordinate(function, "dx", dx) || !c2d_check_coordinate(function, "dy", dy) ||
         !c2d_check_list(function, "hits", hits, capacity)) {
         return 0;
     }
     hit_list list = {hits, capacity, 0};
-    c2d_visit_entries(target, &placed, (c2d_tile_filter){0}, (c2d_vec2){x, y}, (c2d_vec2){dx, dy},
+    c2d_visit_entries(target, &posed, (c2d_tile_filter){0}, (c2d_vec2){x, y}, (c2d_vec2){dx, dy},
                       list_hit, &list);
     return list.count;
 }

@@ -70,7 +70,7 @@ bool c2d_shapes_sweep(const c2d_operands *pair, c2d_vec2 motion, bool penetratin
         report_penetrating_start(pair, out);
     } else if (out && first->found) {
         if (penetrating && first->impact.at_corner) {
-            c2d_expose_impact(pair, motion, first);
+            c2d_correct_internal_edge(pair, motion, first);
         }
         c2d_parts_hit(&first->a, motion, &first->b, &first->impact, out);
     }

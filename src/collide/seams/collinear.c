@@ -1,41 +1,46 @@
+/* Collinear contacts as intervals along a segment, and a walk over those that join end to end. */
 #include "collide/seams/collinear.h"
 
-int c2d_lane_order(const c2d_lane *lane, c2d_exact_point p, c2d_exact_point q) {
+int c2d_order_along(const c2d_open_segment *segment, c2d_exact_point p, c2d_exact_point q) {
     c2d_exact_vec step = c2d_exact_vec_between(p, q);
-    return c2d_dot_sign(&lane->direction, &step);
+    return c2d_dot_sign(&segment->direction, &step);
 }
 
-static bool is_within(const c2d_lane *lane, const c2d_part *part, const c2d_berth *berth) {
-    c2d_exact_vec rest =
-        c2d_exact_vec_shifted(c2d_part_exact_point(part, berth->from), lane->head, lane->extension);
-    return lane->endless ||
-           (c2d_dot_sign(&lane->direction, &rest) > 0 &&
-            c2d_lane_order(lane, lane->tail, c2d_part_exact_point(part, berth->to)) > 0);
+static bool is_within(const c2d_open_segment *segment, const c2d_part *part,
+                      const c2d_collinear_contact *contact) {
+    c2d_exact_vec rest = c2d_exact_vec_shifted(c2d_part_exact_point(part, contact->from),
+                                               segment->head, segment->extension);
+    return segment->endless ||
+           (c2d_dot_sign(&segment->direction, &rest) > 0 &&
+            c2d_order_along(segment, segment->tail, c2d_part_exact_point(part, contact->to)) > 0);
 }
 
-bool c2d_lane_berth(const c2d_lane *lane, const c2d_part *part, c2d_berth *out) {
-    c2d_berth berth = {0, 0, 0};
+bool c2d_find_collinear_contact(const c2d_open_segment *segment, const c2d_part *part,
+                                c2d_collinear_contact *out) {
+    c2d_collinear_contact contact = {0, 0, 0};
     bool touches = false;
     for (uint32_t i = 0; i < part->count; i++) {
-        c2d_exact_vec to_vertex = c2d_exact_vec_between(lane->tail, c2d_part_exact_point(part, i));
-        int side = c2d_cross_sign(&lane->direction, &to_vertex);
-        int gap = part->radius > 0 ? c2d_offset_sign(&lane->direction, &to_vertex, part->radius, 0)
-                                   : side != 0;
-        if (gap < 0 || side * berth.side < 0) {
+        c2d_exact_vec to_vertex =
+            c2d_exact_vec_between(segment->tail, c2d_part_exact_point(part, i));
+        int side = c2d_cross_sign(&segment->direction, &to_vertex);
+        int gap = part->radius > 0
+                      ? c2d_offset_sign(&segment->direction, &to_vertex, part->radius, 0)
+                      : side != 0;
+        if (gap < 0 || side * contact.side < 0) {
             return false;
         }
-        berth.side = side ? side : berth.side;
+        contact.side = side ? side : contact.side;
         if (gap == 0 && !touches) {
-            berth.from = berth.to = i;
+            contact.from = contact.to = i;
             touches = true;
         } else if (gap == 0) {
-            int order = c2d_lane_order(lane, c2d_part_exact_point(part, berth.to),
-                                       c2d_part_exact_point(part, i));
-            *(order > 0 ? &berth.to : &berth.from) = i;
+            int order = c2d_order_along(segment, c2d_part_exact_point(part, contact.to),
+                                        c2d_part_exact_point(part, i));
+            *(order > 0 ? &contact.to : &contact.from) = i;
         }
     }
-    *out = berth;
-    return touches && is_within(lane, part, &berth);
+    *out = contact;
+    return touches && is_within(segment, part, &contact);
 }
 
 /* A part, and one of its vertices. */
@@ -44,12 +49,14 @@ typedef struct link {
     uint32_t vertex;
 } link;
 
-static c2d_exact_point site_of(const link *l) { return c2d_part_exact_point(&l->part, l->vertex); }
+static c2d_exact_point link_point(const link *l) {
+    return c2d_part_exact_point(&l->part, l->vertex);
+}
 
 /* The chain grows only by parts in the line. A later part on the starting side has its own. */
 typedef struct chain {
     c2d_search search;
-    const c2d_lane *lane;
+    const c2d_open_segment *segment;
     int side;
     c2d_exact_point start_from, start_to;
     link reach, next_reach;
@@ -60,40 +67,40 @@ typedef struct chain {
 
 static bool examine_neighbour(c2d_search *search, const c2d_part *part) {
     chain *c = (chain *)search;
-    c2d_berth berth;
-    if (!c2d_lane_berth(c->lane, part, &berth)) {
+    c2d_collinear_contact contact;
+    if (!c2d_find_collinear_contact(c->segment, part, &contact)) {
         return true;
     }
-    c2d_exact_point from = c2d_part_exact_point(part, berth.from);
-    c2d_exact_point to = c2d_part_exact_point(part, berth.to);
-    if (c2d_lane_order(c->lane, from, site_of(&c->reach)) < 0) {
+    c2d_exact_point from = c2d_part_exact_point(part, contact.from);
+    c2d_exact_point to = c2d_part_exact_point(part, contact.to);
+    if (c2d_order_along(c->segment, from, link_point(&c->reach)) < 0) {
         return true;
     }
-    if (berth.side == -c->side) {
-        return c2d_lane_order(c->lane, c->start_from, from) < 0 ||
-               c->visit(c->context, part, &berth);
+    if (contact.side == -c->side) {
+        return c2d_order_along(c->segment, c->start_from, from) < 0 ||
+               c->visit(c->context, part, &contact);
     }
-    if (berth.side == c->side) {
-        c->handed_over = c->handed_over || c2d_lane_order(c->lane, c->start_to, to) > 0;
-    } else if (c2d_lane_order(c->lane, site_of(&c->next_reach), to) > 0) {
-        c->next_reach = (link){*part, berth.to};
+    if (contact.side == c->side) {
+        c->handed_over = c->handed_over || c2d_order_along(c->segment, c->start_to, to) > 0;
+    } else if (c2d_order_along(c->segment, link_point(&c->next_reach), to) > 0) {
+        c->next_reach = (link){*part, contact.to};
         c->grew = true;
     }
     return true;
 }
 
-bool c2d_lane_follow(const c2d_lane *lane, const c2d_posed_shape *shape, const c2d_part *start,
-                     c2d_crossing_visitor visit, void *context) {
-    c2d_berth berth;
-    if (!c2d_lane_berth(lane, start, &berth) || berth.side == 0) {
+bool c2d_follow_collinear(const c2d_open_segment *segment, const c2d_posed_shape *shape,
+                          const c2d_part *start, c2d_crossing_visitor visit, void *context) {
+    c2d_collinear_contact contact;
+    if (!c2d_find_collinear_contact(segment, start, &contact) || contact.side == 0) {
         return true;
     }
     chain c = {.search.visit = examine_neighbour,
-               .lane = lane,
-               .side = berth.side,
-               .start_from = c2d_part_exact_point(start, berth.from),
-               .start_to = c2d_part_exact_point(start, berth.to),
-               .next_reach = {*start, berth.to},
+               .segment = segment,
+               .side = contact.side,
+               .start_from = c2d_part_exact_point(start, contact.from),
+               .start_to = c2d_part_exact_point(start, contact.to),
+               .next_reach = {*start, contact.to},
                .visit = visit,
                .context = context};
     c.search.probe = &c.reach.part;

@@ -1,3 +1,4 @@
+/* The internal-edge (ghost collision) correction: scores the faces that meet at an impact. */
 #include "collide/seams/internal_edges.h"
 
 #include "collide/penetration/cspace.h"
@@ -5,22 +6,22 @@
 typedef struct face_search {
     c2d_pair_search search;
     c2d_earliest_hit *first;
-    c2d_dvec place, forward; /* A's translation at the impact, and the unit direction to it */
-    double doubt;            /* how far off the place may be */
+    c2d_dvec offset, forward; /* A's translation at the impact, and the unit direction to it */
+    double error;             /* how far off the offset may be */
     c2d_cone_union around;
-    double best_merit;
+    double best_score;
 } face_search;
 
 static bool touch_at_impact(const face_search *s, const c2d_part *a, const c2d_part *b,
                             c2d_cone *wedge) {
     c2d_cspace_obstacle obstacle;
     c2d_cspace_init(&obstacle, a, b);
-    double tolerance = obstacle.tolerance + s->doubt;
-    if (!c2d_cspace_bounds_hold(&obstacle, s->place, tolerance) ||
-        c2d_cspace_depth(&obstacle, s->place) < -tolerance) {
+    double tolerance = obstacle.tolerance + s->error;
+    if (!c2d_cspace_bounds_hold(&obstacle, s->offset, tolerance) ||
+        c2d_cspace_depth(&obstacle, s->offset) < -tolerance) {
         return false;
     }
-    *wedge = c2d_cspace_tangent_cone(&obstacle, s->place, tolerance);
+    *wedge = c2d_cspace_tangent_cone(&obstacle, s->offset, tolerance);
     return true;
 }
 
@@ -46,7 +47,7 @@ static bool is_buried(const c2d_cone_union *around, c2d_dvec ray) {
 
 /* The best face is exposed, and squarely opposes the motion. In a snug fit none is exposed, and one
  * that only lies against another will do. The face leaves the point along `ray`. */
-static double merit_of(const face_search *s, c2d_dvec normal, c2d_dvec ray) {
+static double score_of(const face_search *s, c2d_dvec normal, c2d_dvec ray) {
     double opposition = -c2d_dot(normal, s->forward);
     if (opposition <= C2D_SAME_ANGLE) {
         return 0;
@@ -66,10 +67,10 @@ static bool offer_faces(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     const c2d_dvec normals[] = {wedge.normals[0],
                                 wedge.thin ? c2d_neg(wedge.normals[0]) : wedge.normals[1]};
     for (int i = 0; i < 2; i++) {
-        double merit = merit_of(s, normals[i], i ? c2d_left(normals[i]) : c2d_right(normals[i]));
-        if (merit > s->best_merit) {
+        double score = score_of(s, normals[i], i ? c2d_left(normals[i]) : c2d_right(normals[i]));
+        if (score > s->best_score) {
             c2d_axis axis = c2d_axis_along(a, b, c2d_neg(normals[i]));
-            s->best_merit = merit;
+            s->best_score = score;
             s->first->a = *a;
             s->first->b = *b;
             s->first->impact.normal = normals[i];
@@ -80,7 +81,7 @@ static bool offer_faces(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     return true;
 }
 
-void c2d_expose_impact(const c2d_operands *pair, c2d_vec2 motion, c2d_earliest_hit *first) {
+void c2d_correct_internal_edge(const c2d_operands *pair, c2d_vec2 motion, c2d_earliest_hit *first) {
     const c2d_impact *impact = &first->impact;
     if (c2d_shape_is_convex(pair->a) && c2d_shape_is_convex(pair->b)) {
         return;
@@ -89,10 +90,10 @@ void c2d_expose_impact(const c2d_operands *pair, c2d_vec2 motion, c2d_earliest_h
     face_search s;
     s.search = (c2d_pair_search){scope, gather_wedge};
     s.first = first;
-    s.place = c2d_scale(c2d_widen(motion), impact->fraction);
+    s.offset = c2d_scale(c2d_widen(motion), impact->fraction);
     s.forward = c2d_unit(c2d_widen(motion));
-    s.doubt = impact->error * c2d_norm1(c2d_widen(motion));
-    s.best_merit = 0;
+    s.error = impact->error * c2d_norm1(c2d_widen(motion));
+    s.best_score = 0;
     c2d_cone_union_clear(&s.around);
     c2d_visit_operands(pair, &s.search);
     if (!c2d_cone_union_has_normal(&s.around, impact->normal)) {

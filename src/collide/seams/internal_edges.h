@@ -6,6 +6,6 @@
 
 /* A path can enter a part through a corner whose sides are both seams, hidden by parts that the
  * path only grazes. If the first impact has such a normal, this gives it an exposed face's. */
-void c2d_expose_impact(const c2d_operands *pair, c2d_vec2 motion, c2d_earliest_hit *first);
+void c2d_correct_internal_edge(const c2d_operands *pair, c2d_vec2 motion, c2d_earliest_hit *first);
 
 #endif

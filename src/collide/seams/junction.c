@@ -1,6 +1,6 @@
 /* Shapes whose parts only touch can still penetrate in three ways:
- * - one passes from side to side of a segment or line of the other (lane.h), as at a seam;
- * - about a vertex, one has every direction, or their directions alternate (star.h);
+ * - one passes from side to side of a segment or line of the other (collinear.h), as at a seam;
+ * - about a vertex, one has every direction, or their directions alternate (vertex_fan.h);
  * - they run together round bends, and leave on other sides of each other than they came. */
 #include "collide/seams/junction.h"
 
@@ -25,63 +25,72 @@ enum { A_ON_LEFT = 1, B_ON_LEFT = 2, EITHER_ON_LEFT = 3 };
 
 static unsigned mirrored(unsigned sides) { return (sides >> 1 | sides << 1) & EITHER_ON_LEFT; }
 
-static unsigned sides_at(const c2d_star *a, const c2d_star *b, const c2d_heading *ray) {
-    return (c2d_star_precedes(a, b, ray) ? A_ON_LEFT : 0U) |
-           (c2d_star_precedes(b, a, ray) ? B_ON_LEFT : 0U);
+static unsigned sides_at(const c2d_vertex_fan *a, const c2d_vertex_fan *b,
+                         const c2d_fan_direction *ray) {
+    return (c2d_fan_precedes(a, b, ray) ? A_ON_LEFT : 0U) |
+           (c2d_fan_precedes(b, a, ray) ? B_ON_LEFT : 0U);
 }
 
-/* A site that owns its frame. */
-typedef struct stop {
+/* A point that owns its frame. */
+typedef struct waypoint {
     c2d_frame frame;
     c2d_vec2 point;
-} stop;
+} waypoint;
 
-static c2d_exact_point site_at(const stop *s) { return (c2d_exact_point){&s->frame, s->point}; }
+static c2d_exact_point waypoint_position(const waypoint *s) {
+    return (c2d_exact_point){&s->frame, s->point};
+}
 
 /* A straight piece of a shared stretch, from one vertex of either shape to the next. */
-typedef struct leg {
+typedef struct shared_edge {
     c2d_search search;
-    c2d_lane lane;
-    stop end;
+    c2d_open_segment segment;
+    waypoint end;
     bool meets_round;
     unsigned if_on_left; /* what a round part of the shape being searched says from there */
     unsigned sides;      /* what round parts that touch between the ends say */
-} leg;
+} shared_edge;
 
-static bool shorten_leg(c2d_search *search, const c2d_part *part) {
-    leg *l = (leg *)search;
-    c2d_berth berth;
+static bool shorten_shared_edge(c2d_search *search, const c2d_part *part) {
+    shared_edge *l = (shared_edge *)search;
+    c2d_collinear_contact contact;
     if (part->radius > 0) {
         l->meets_round = true;
-    } else if (c2d_lane_berth(&l->lane, part, &berth)) {
-        c2d_exact_point from = c2d_part_exact_point(part, berth.from);
-        c2d_exact_point next = c2d_lane_order(&l->lane, l->lane.tail, from) > 0
+    } else if (c2d_find_collinear_contact(&l->segment, part, &contact)) {
+        c2d_exact_point from = c2d_part_exact_point(part, contact.from);
+        c2d_exact_point next = c2d_order_along(&l->segment, l->segment.tail, from) > 0
                                    ? from
-                                   : c2d_part_exact_point(part, berth.to);
-        if (c2d_lane_order(&l->lane, next, l->lane.head) > 0) {
-            l->end = (stop){part->frame, next.point};
-            l->lane.head = site_at(&l->end);
+                                   : c2d_part_exact_point(part, contact.to);
+        if (c2d_order_along(&l->segment, next, l->segment.head) > 0) {
+            l->end = (waypoint){part->frame, next.point};
+            l->segment.head = waypoint_position(&l->end);
         }
     }
     return true;
 }
 
 static bool note_round_part(c2d_search *search, const c2d_part *part) {
-    leg *l = (leg *)search;
-    c2d_berth berth;
-    if (part->radius > 0 && c2d_lane_berth(&l->lane, part, &berth)) {
-        l->sides |= berth.side > 0 ? l->if_on_left : mirrored(l->if_on_left);
+    shared_edge *l = (shared_edge *)search;
+    c2d_collinear_contact contact;
+    if (part->radius > 0 && c2d_find_collinear_contact(&l->segment, part, &contact)) {
+        l->sides |= contact.side > 0 ? l->if_on_left : mirrored(l->if_on_left);
     }
     return true;
 }
 
-/* Moves `at` along a ray to the end of its leg, and returns the sides that round parts fix. */
-static unsigned walk_leg(const junction_search *s, stop *at, const c2d_heading *ray) {
+/* Moves `at` along a ray to the end of its shared edge, and returns the sides that round parts fix.
+ */
+static unsigned walk_shared_edge(const junction_search *s, waypoint *at,
+                                 const c2d_fan_direction *ray) {
     c2d_vec2 ends[2] = {ray->from, ray->to};
     c2d_part probe = c2d_thin_part(&ray->frame, ends, 2);
-    leg l = {.search = {.probe = &probe, .visit = shorten_leg}, .end = {ray->frame, ray->to}};
-    l.lane =
-        (c2d_lane){c2d_part_exact_edge(&probe, 0), site_at(at), site_at(&l.end), {0, 0}, false};
+    shared_edge l = {.search = {.probe = &probe, .visit = shorten_shared_edge},
+                     .end = {ray->frame, ray->to}};
+    l.segment = (c2d_open_segment){c2d_part_exact_edge(&probe, 0),
+                                   waypoint_position(at),
+                                   waypoint_position(&l.end),
+                                   {0, 0},
+                                   false};
     c2d_visit_posed(&s->a, &l.search);
     c2d_visit_posed(&s->b, &l.search);
     if (l.meets_round) {
@@ -97,9 +106,10 @@ static unsigned walk_leg(const junction_search *s, stop *at, const c2d_heading *
 
 /* Follows a shared stretch from where `known` fixes the sides to the next place that does. A
  * stretch that agrees with it there goes on as another walk, so even a loop ends. */
-static bool swaps_sides(const junction_search *s, stop at, c2d_heading ray, unsigned known) {
+static bool swaps_sides(const junction_search *s, waypoint at, c2d_fan_direction ray,
+                        unsigned known) {
     for (bool first = true;; first = false) {
-        unsigned between = walk_leg(s, &at, &ray);
+        unsigned between = walk_shared_edge(s, &at, &ray);
         if (between && (between | known) == EITHER_ON_LEFT) {
             return true;
         }
@@ -107,18 +117,18 @@ static bool swaps_sides(const junction_search *s, stop at, c2d_heading ray, unsi
         if (!known || (between && !first)) {
             return false;
         }
-        c2d_star a;
-        c2d_star b;
-        c2d_star_init(&a, &s->a, site_at(&at));
-        c2d_star_init(&b, &s->b, site_at(&at));
-        c2d_heading back = {ray.frame, ray.to, ray.from, false, 0};
+        c2d_vertex_fan a;
+        c2d_vertex_fan b;
+        c2d_fan_init(&a, &s->a, waypoint_position(&at));
+        c2d_fan_init(&b, &s->b, waypoint_position(&at));
+        c2d_fan_direction back = {ray.frame, ray.to, ray.from, false, 0};
         unsigned found = mirrored(sides_at(&a, &b, &back));
         if (found) {
             return (found | known) == EITHER_ON_LEFT;
         }
-        c2d_heading onward;
-        if (!c2d_star_find_ray(&a, &back, false, &onward) ||
-            !c2d_star_find_ray(&b, &onward, true, &ray)) {
+        c2d_fan_direction onward;
+        if (!c2d_fan_find_ray(&a, &back, false, &onward) ||
+            !c2d_fan_find_ray(&b, &onward, true, &ray)) {
             return false;
         }
     }
@@ -135,29 +145,29 @@ static bool are_parallel(const c2d_part *a, const c2d_part *b) {
 /* The vertex is one of a or b, and lies on the other. */
 static bool cross_at(const junction_search *s, const c2d_part *a, const c2d_part *b,
                      c2d_exact_point vertex) {
-    c2d_star star_a;
-    c2d_star star_b;
-    c2d_star_init(&star_a, &s->a, vertex);
-    c2d_star_init(&star_b, &s->b, vertex);
-    if (c2d_stars_interleave(&star_a, &star_b)) {
+    c2d_vertex_fan fan_a;
+    c2d_vertex_fan fan_b;
+    c2d_fan_init(&fan_a, &s->a, vertex);
+    c2d_fan_init(&fan_b, &s->b, vertex);
+    if (c2d_fans_interleave(&fan_a, &fan_b)) {
         return true;
     }
-    c2d_arc rays[2];
+    c2d_fan_sector rays[2];
     bool run_together = is_segment(a) && is_segment(b) && are_parallel(a, b);
-    for (uint32_t i = run_together ? c2d_part_arcs(a, vertex, rays) : 0; i-- > 0;) {
-        c2d_heading shared;
-        if (c2d_star_find_ray(&star_b, &rays[i].start, true, &shared) &&
-            swaps_sides(s, (stop){*vertex.frame, vertex.point}, shared,
-                        sides_at(&star_a, &star_b, &shared))) {
+    for (uint32_t i = run_together ? c2d_part_sectors(a, vertex, rays) : 0; i-- > 0;) {
+        c2d_fan_direction shared;
+        if (c2d_fan_find_ray(&fan_b, &rays[i].start, true, &shared) &&
+            swaps_sides(s, (waypoint){*vertex.frame, vertex.point}, shared,
+                        sides_at(&fan_a, &fan_b, &shared))) {
             return true;
         }
     }
     return false;
 }
 
-static bool is_vertex_of(const c2d_part *part, c2d_exact_point site) {
+static bool is_vertex_of(const c2d_part *part, c2d_exact_point point) {
     for (uint32_t i = 0; i < part->count; i++) {
-        c2d_exact_vec gap = c2d_exact_vec_between(site, c2d_part_exact_point(part, i));
+        c2d_exact_vec gap = c2d_exact_vec_between(point, c2d_part_exact_point(part, i));
         if (c2d_exact_vec_is_zero(&gap)) {
             return true;
         }
@@ -176,8 +186,9 @@ static bool cross_at_vertices(const junction_search *s, const c2d_part *a, const
     }
     for (uint32_t i = 0; i < own->count; i++) {
         c2d_exact_point vertex = c2d_part_exact_point(own, i);
-        c2d_arc arcs[2];
-        if ((both_solid ? is_vertex_of(other, vertex) : c2d_part_arcs(other, vertex, arcs) > 0) &&
+        c2d_fan_sector sectors[2];
+        if ((both_solid ? is_vertex_of(other, vertex)
+                        : c2d_part_sectors(other, vertex, sectors) > 0) &&
             cross_at(s, a, b, vertex)) {
             return true;
         }
@@ -187,10 +198,10 @@ static bool cross_at_vertices(const junction_search *s, const c2d_part *a, const
 
 /* Parts without area */
 
-static bool stop_at_any(void *context, const c2d_part *part, const c2d_berth *berth) {
+static bool stop_at_any(void *context, const c2d_part *part, const c2d_collinear_contact *contact) {
     (void)context;
     (void)part;
-    (void)berth;
+    (void)contact;
     return false;
 }
 
@@ -201,16 +212,16 @@ static bool is_caught(const c2d_part *thin, const c2d_posed_shape *shape, const 
         return false;
     }
     if (thin->count == 2) {
-        c2d_lane lane = {c2d_part_exact_edge(thin, 0),
-                         c2d_part_exact_point(thin, 0),
-                         c2d_part_exact_point(thin, 1),
-                         {0, 0},
-                         thin->infinite};
-        return !c2d_lane_follow(&lane, shape, part, stop_at_any, NULL);
+        c2d_open_segment segment = {c2d_part_exact_edge(thin, 0),
+                                    c2d_part_exact_point(thin, 0),
+                                    c2d_part_exact_point(thin, 1),
+                                    {0, 0},
+                                    thin->infinite};
+        return !c2d_follow_collinear(&segment, shape, part, stop_at_any, NULL);
     }
-    c2d_star star;
-    c2d_star_init(&star, shape, c2d_part_exact_point(thin, 0));
-    return c2d_star_is_full(&star);
+    c2d_vertex_fan fan;
+    c2d_fan_init(&fan, shape, c2d_part_exact_point(thin, 0));
+    return c2d_fan_is_full(&fan);
 }
 
 static bool is_harmless(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
@@ -244,29 +255,31 @@ typedef struct path_search {
     c2d_vec2 motion;
 } path_search;
 
-/* The face of a part that a point meets where the part's berth begins. A round part shows only a
+/* The face of a part that a point meets where the part's contact begins. A round part shows only a
  * tangent there, which would not stop anything, so its normal is straight back. */
-static c2d_impact face_of(const c2d_part *part, const c2d_berth *berth, c2d_dvec forward) {
+static c2d_impact face_of(const c2d_part *part, const c2d_collinear_contact *contact,
+                          c2d_dvec forward) {
     if (part->radius > 0) {
         return (c2d_impact){
-            .normal = c2d_neg(forward), .feature_b = {berth->from, false}, .surface_score = -1};
+            .normal = c2d_neg(forward), .feature_b = {contact->from, false}, .surface_score = -1};
     }
-    uint32_t edge = berth->side > 0 ? c2d_part_previous(part, berth->from) : berth->from;
+    uint32_t edge = contact->side > 0 ? c2d_part_previous(part, contact->from) : contact->from;
     c2d_dvec along = c2d_unit(c2d_part_edge(part, edge));
     return (c2d_impact){.normal = c2d_right(along),
                         .feature_b = {edge, true},
-                        .surface_score = berth->side * c2d_dot(along, forward)};
+                        .surface_score = contact->side * c2d_dot(along, forward)};
 }
 
-static bool offer_crossing(void *context, const c2d_part *part, const c2d_berth *berth) {
+static bool offer_crossing(void *context, const c2d_part *part,
+                           const c2d_collinear_contact *contact) {
     path_search *s = (path_search *)context;
     c2d_dvec motion = c2d_widen(s->motion);
     c2d_exact_vec across = c2d_exact_vec_of((c2d_vec2){-s->motion.y, s->motion.x});
     c2d_exact_vec ahead = c2d_exact_vec_between(c2d_part_exact_point(s->thin, s->head),
-                                                c2d_part_exact_point(part, berth->from));
+                                                c2d_part_exact_point(part, contact->from));
     double fraction = c2d_cross_accurate(&ahead, &across) / c2d_dot(motion, motion);
 
-    c2d_impact impact = face_of(part, berth, c2d_unit(motion));
+    c2d_impact impact = face_of(part, contact, c2d_unit(motion));
     impact.fraction = fraction > 0 ? c2d_clamp(fraction, 0x1p-149, 1) : 0;
     impact.error = 0x1p-29 * impact.fraction;
     impact.at_corner = true;
@@ -299,9 +312,9 @@ static void follow_path(path_search *s, const c2d_part *thin, const c2d_part *pa
     s->thin = thin;
     s->thin_is_a = thin_is_a;
     s->head = thin->count == 2 && c2d_dot_sign(&direction, &edge) > 0;
-    c2d_lane lane = {direction, c2d_part_exact_point(thin, c2d_part_next(thin, s->head)),
-                     c2d_part_exact_point(thin, s->head), s->motion, false};
-    c2d_lane_follow(&lane, shape, part, offer_crossing, s);
+    c2d_open_segment segment = {direction, c2d_part_exact_point(thin, c2d_part_next(thin, s->head)),
+                                c2d_part_exact_point(thin, s->head), s->motion, false};
+    c2d_follow_collinear(&segment, shape, part, offer_crossing, s);
 }
 
 static bool follow_paths(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {

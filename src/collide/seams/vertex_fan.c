@@ -1,19 +1,22 @@
+/* Builds vertex fans, and compares them by an angular sweep on exact cross and dot products. */
 #include "collide/seams/vertex_fan.h"
 
-/* Arcs of one part */
+/* Sectors of one part */
 
-static c2d_heading heading_of(const c2d_part *part, uint32_t from, uint32_t to) {
-    return (c2d_heading){part->frame, c2d_part_point(part, from), c2d_part_point(part, to), false,
-                         0};
+static c2d_fan_direction edge_direction(const c2d_part *part, uint32_t from, uint32_t to) {
+    return (c2d_fan_direction){part->frame, c2d_part_point(part, from), c2d_part_point(part, to),
+                               false, 0};
 }
 
-static c2d_arc arc_between_edges(const c2d_part *part, uint32_t leaving, uint32_t arriving) {
-    return (c2d_arc){.start = heading_of(part, leaving, c2d_part_next(part, leaving)),
-                     .end = heading_of(part, c2d_part_next(part, arriving), arriving),
-                     .solid = true};
+static c2d_fan_sector sector_between_edges(const c2d_part *part, uint32_t leaving,
+                                           uint32_t arriving) {
+    return (c2d_fan_sector){.start = edge_direction(part, leaving, c2d_part_next(part, leaving)),
+                            .end = edge_direction(part, c2d_part_next(part, arriving), arriving),
+                            .solid = true};
 }
 
-static uint32_t segment_arcs(const c2d_part *part, c2d_exact_point centre, c2d_arc arcs[2]) {
+static uint32_t segment_sectors(const c2d_part *part, c2d_exact_point centre,
+                                c2d_fan_sector sectors[2]) {
     c2d_exact_vec edge = c2d_part_exact_edge(part, 0);
     c2d_exact_vec to_first = c2d_exact_vec_between(centre, c2d_part_exact_point(part, 0));
     if (c2d_cross_sign(&edge, &to_first) != 0) {
@@ -24,14 +27,15 @@ static uint32_t segment_arcs(const c2d_part *part, c2d_exact_point centre, c2d_a
     uint32_t count = 0;
     for (uint32_t end = 0; end < 2; end++) {
         if (extents[end] > 0 && extents[1 - end] >= 0) {
-            c2d_heading ray = heading_of(part, 1 - end, end);
-            arcs[count++] = (c2d_arc){.start = ray, .end = ray};
+            c2d_fan_direction ray = edge_direction(part, 1 - end, end);
+            sectors[count++] = (c2d_fan_sector){.start = ray, .end = ray};
         }
     }
     return count;
 }
 
-static uint32_t polygon_arcs(const c2d_part *part, c2d_exact_point centre, c2d_arc *arc) {
+static uint32_t polygon_sectors(const c2d_part *part, c2d_exact_point centre,
+                                c2d_fan_sector *sector) {
     uint32_t through[2] = {0, 0};
     uint32_t count = 0;
     for (uint32_t i = 0; i < part->count; i++) {
@@ -47,7 +51,7 @@ static uint32_t polygon_arcs(const c2d_part *part, c2d_exact_point centre, c2d_a
         }
     }
     bool wraps = through[1] > through[0] + 1;
-    *arc = arc_between_edges(part, through[wraps ? 0 : 1], through[wraps ? 1 : 0]);
+    *sector = sector_between_edges(part, through[wraps ? 0 : 1], through[wraps ? 1 : 0]);
     return count > 0;
 }
 
@@ -58,16 +62,17 @@ static bool has_side_along(const c2d_part *part, uint32_t edge, const c2d_exact_
 }
 
 /* The centre is no nearer the core than the radius, so any feature at that distance is the one. */
-static uint32_t round_arcs(const c2d_part *part, c2d_exact_point centre, c2d_arc *arc) {
+static uint32_t round_sectors(const c2d_part *part, c2d_exact_point centre,
+                              c2d_fan_sector *sector) {
     for (uint32_t i = 0; i < part->count; i++) {
         c2d_exact_vec inward = c2d_exact_vec_between(centre, c2d_part_exact_point(part, i));
         if (c2d_length_sign(&inward, part->radius, 0) == 0) {
             c2d_vec2 vertex = c2d_part_point(part, i);
-            *arc = (c2d_arc){{part->frame, vertex, vertex, true, 3},
-                             {part->frame, vertex, vertex, true, 1},
-                             true,
-                             !has_side_along(part, i, &inward),
-                             !has_side_along(part, c2d_part_previous(part, i), &inward)};
+            *sector = (c2d_fan_sector){{part->frame, vertex, vertex, true, 3},
+                                       {part->frame, vertex, vertex, true, 1},
+                                       true,
+                                       !has_side_along(part, i, &inward),
+                                       !has_side_along(part, c2d_part_previous(part, i), &inward)};
             return 1;
         }
         c2d_exact_vec edge = c2d_part_exact_edge(part, i);
@@ -76,71 +81,72 @@ static uint32_t round_arcs(const c2d_part *part, c2d_exact_point centre, c2d_arc
         if (part->count > 1 && c2d_dot_sign(&edge, &inward) < 0 &&
             c2d_dot_sign(&edge, &to_end) > 0 && c2d_cross_sign(&edge, &inward) > 0 &&
             c2d_offset_sign(&edge, &inward, part->radius, 0) == 0) {
-            *arc = arc_between_edges(part, i, i);
+            *sector = sector_between_edges(part, i, i);
             return 1;
         }
     }
     return 0;
 }
 
-uint32_t c2d_part_arcs(const c2d_part *part, c2d_exact_point centre, c2d_arc arcs[2]) {
+uint32_t c2d_part_sectors(const c2d_part *part, c2d_exact_point centre, c2d_fan_sector sectors[2]) {
     if (part->radius > 0) {
-        return round_arcs(part, centre, arcs);
+        return round_sectors(part, centre, sectors);
     }
     if (part->count > 2) {
-        return polygon_arcs(part, centre, arcs);
+        return polygon_sectors(part, centre, sectors);
     }
-    return part->count == 2 ? segment_arcs(part, centre, arcs) : 0;
+    return part->count == 2 ? segment_sectors(part, centre, sectors) : 0;
 }
 
-/* Arcs of a shape */
+/* Sectors of a shape */
 
 /* Returns false to stop. */
-typedef bool (*arc_visitor)(void *context, const c2d_arc *arc);
+typedef bool (*sector_visitor)(void *context, const c2d_fan_sector *sector);
 
-typedef struct arc_search {
+typedef struct sector_search {
     c2d_search search;
     c2d_exact_point centre;
-    arc_visitor visit;
+    sector_visitor visit;
     void *context;
-} arc_search;
+} sector_search;
 
-static bool visit_arcs_of_part(c2d_search *search, const c2d_part *part) {
-    arc_search *s = (arc_search *)search;
-    c2d_arc arcs[2];
-    uint32_t count = c2d_part_arcs(part, s->centre, arcs);
-    return (count < 1 || s->visit(s->context, &arcs[0])) &&
-           (count < 2 || s->visit(s->context, &arcs[1]));
+static bool visit_sectors_of_part(c2d_search *search, const c2d_part *part) {
+    sector_search *s = (sector_search *)search;
+    c2d_fan_sector sectors[2];
+    uint32_t count = c2d_part_sectors(part, s->centre, sectors);
+    return (count < 1 || s->visit(s->context, &sectors[0])) &&
+           (count < 2 || s->visit(s->context, &sectors[1]));
 }
 
-static bool search_arcs(const c2d_star *star, arc_visitor visit, void *context) {
-    c2d_part probe = c2d_thin_part(star->centre.frame, &star->centre.point, 1);
-    arc_search s = {{.probe = &probe, .visit = visit_arcs_of_part}, star->centre, visit, context};
-    return c2d_visit_posed(star->shape, &s.search);
+static bool search_sectors(const c2d_vertex_fan *fan, sector_visitor visit, void *context) {
+    c2d_part probe = c2d_thin_part(fan->centre.frame, &fan->centre.point, 1);
+    sector_search s = {
+        {.probe = &probe, .visit = visit_sectors_of_part}, fan->centre, visit, context};
+    return c2d_visit_posed(fan->shape, &s.search);
 }
 
-static bool keep_arc(void *context, const c2d_arc *arc) {
-    c2d_star *star = (c2d_star *)context;
-    if (star->count < C2D_STAR_CAPACITY) {
-        star->arcs[star->count] = *arc;
+static bool keep_sector(void *context, const c2d_fan_sector *sector) {
+    c2d_vertex_fan *fan = (c2d_vertex_fan *)context;
+    if (fan->count < C2D_FAN_CAPACITY) {
+        fan->sectors[fan->count] = *sector;
     }
-    return ++star->count <= C2D_STAR_CAPACITY;
+    return ++fan->count <= C2D_FAN_CAPACITY;
 }
 
-void c2d_star_init(c2d_star *star, const c2d_posed_shape *shape, c2d_exact_point centre) {
-    star->shape = shape;
-    star->centre = centre;
-    star->count = 0;
-    search_arcs(star, keep_arc, star);
+void c2d_fan_init(c2d_vertex_fan *fan, const c2d_posed_shape *shape, c2d_exact_point centre) {
+    fan->shape = shape;
+    fan->centre = centre;
+    fan->count = 0;
+    search_sectors(fan, keep_sector, fan);
 }
 
 /* Returns false if the visitor stopped it. */
-static bool visit_arcs(const c2d_star *star, arc_visitor visit, void *context) {
-    if (star->count > C2D_STAR_CAPACITY) {
-        return search_arcs(star, visit, context);
+static bool visit_sectors(const c2d_vertex_fan *fan, sector_visitor visit, void *context) {
+    if (fan->count > C2D_FAN_CAPACITY) {
+        return search_sectors(fan, visit, context);
     }
-    for (uint32_t i = 0; i < star->count; i++) {
-        if (!visit(context, &star->arcs[i])) {
+    for (uint32_t i = 0; i < fan->count; i++) {
+        if (!visit(context, &fan->sectors[i])) {
             return false;
         }
     }
@@ -149,17 +155,17 @@ static bool visit_arcs(const c2d_star *star, arc_visitor visit, void *context) {
 
 /* Angles */
 
-static c2d_exact_vec vector_of(const c2d_star *star, const c2d_heading *h) {
-    return c2d_exact_vec_between(h->from_centre ? star->centre
+static c2d_exact_vec vector_of(const c2d_vertex_fan *fan, const c2d_fan_direction *h) {
+    return c2d_exact_vec_between(h->from_centre ? fan->centre
                                                 : (c2d_exact_point){&h->frame, h->from},
                                  (c2d_exact_point){&h->frame, h->to});
 }
 
 /* The sign of the sine of the angle from u to v, after more quarter turns. One gives the cosine. */
-static int sine_sign(const c2d_star *star, const c2d_heading *u, const c2d_heading *v,
-                     unsigned more) {
-    c2d_exact_vec first = vector_of(star, u);
-    c2d_exact_vec second = vector_of(star, v);
+static int sine_sign(const c2d_vertex_fan *fan, const c2d_fan_direction *u,
+                     const c2d_fan_direction *v, unsigned more) {
+    c2d_exact_vec first = vector_of(fan, u);
+    c2d_exact_vec second = vector_of(fan, v);
     unsigned turns = (4U + more + v->quarter_turns - u->quarter_turns) % 4;
     int sign = turns % 2 ? c2d_dot_sign(&first, &second) : c2d_cross_sign(&first, &second);
     return turns < 2 ? sign : -sign;
@@ -168,146 +174,151 @@ static int sine_sign(const c2d_star *star, const c2d_heading *u, const c2d_headi
 /* The angle from u to v, roughly. */
 typedef enum turn { TURN_LEFT, TURN_HALF, TURN_RIGHT, TURN_WHOLE } turn;
 
-static turn turn_between(const c2d_star *star, const c2d_heading *u, const c2d_heading *v) {
-    int sine = sine_sign(star, u, v, 0);
+static turn turn_between(const c2d_vertex_fan *fan, const c2d_fan_direction *u,
+                         const c2d_fan_direction *v) {
+    int sine = sine_sign(fan, u, v, 0);
     if (sine != 0) {
         return sine > 0 ? TURN_LEFT : TURN_RIGHT;
     }
-    return sine_sign(star, u, v, 1) > 0 ? TURN_WHOLE : TURN_HALF;
+    return sine_sign(fan, u, v, 1) > 0 ? TURN_WHOLE : TURN_HALF;
 }
 
-/* Whether the arc holds the directions just left of a heading. One that only starts there counts
- * if `flush`. */
-static bool continues_past(const c2d_star *star, const c2d_arc *arc, const c2d_heading *heading,
-                           bool flush) {
-    if (!arc->solid) {
+/* Whether the sector holds the directions just left of a direction. One that only starts there
+ * counts if `flush`. */
+static bool continues_past(const c2d_vertex_fan *fan, const c2d_fan_sector *sector,
+                           const c2d_fan_direction *direction, bool flush) {
+    if (!sector->solid) {
         return false;
     }
-    turn from_start = turn_between(star, &arc->start, heading);
+    turn from_start = turn_between(fan, &sector->start, direction);
     return from_start == TURN_WHOLE
                ? flush
-               : from_start == TURN_LEFT && sine_sign(star, heading, &arc->end, 0) > 0;
+               : from_start == TURN_LEFT && sine_sign(fan, direction, &sector->end, 0) > 0;
 }
 
-/* The search for what lies about the end of one arc. */
+/* The search for what lies about the end of one sector. */
 typedef struct gap_search {
-    const c2d_star *star;
-    const c2d_heading *end;
-    bool straight_before, straight_after; /* some arc ends there, or starts there, with no curve */
+    const c2d_vertex_fan *fan;
+    const c2d_fan_direction *end;
+    bool straight_before,
+        straight_after; /* some sector ends there, or starts there, with no curve */
 } gap_search;
 
 /* Outlines that part at a tangent leave a cusp between them unless both are straight. */
-static bool leaves_gap(void *context, const c2d_arc *arc) {
+static bool leaves_gap(void *context, const c2d_fan_sector *sector) {
     gap_search *s = (gap_search *)context;
-    if (arc->solid) {
+    if (sector->solid) {
         s->straight_before |=
-            !arc->curved_end && turn_between(s->star, &arc->end, s->end) == TURN_WHOLE;
+            !sector->curved_end && turn_between(s->fan, &sector->end, s->end) == TURN_WHOLE;
         s->straight_after |=
-            !arc->curved_start && turn_between(s->star, &arc->start, s->end) == TURN_WHOLE;
+            !sector->curved_start && turn_between(s->fan, &sector->start, s->end) == TURN_WHOLE;
     }
     return !(s->straight_before && s->straight_after) &&
-           !continues_past(s->star, arc, s->end, false);
+           !continues_past(s->fan, sector, s->end, false);
 }
 
 typedef struct full_search {
-    const c2d_star *star;
+    const c2d_vertex_fan *fan;
     bool any_solid;
 } full_search;
 
-static bool is_continued(void *context, const c2d_arc *arc) {
+static bool is_continued(void *context, const c2d_fan_sector *sector) {
     full_search *s = (full_search *)context;
-    gap_search gap = {s->star, &arc->end, false, false};
-    s->any_solid |= arc->solid;
-    return !arc->solid || !visit_arcs(s->star, leaves_gap, &gap);
+    gap_search gap = {s->fan, &sector->end, false, false};
+    s->any_solid |= sector->solid;
+    return !sector->solid || !visit_sectors(s->fan, leaves_gap, &gap);
 }
 
-bool c2d_star_is_full(const c2d_star *star) {
-    full_search s = {star, false};
-    return visit_arcs(star, is_continued, &s) && s.any_solid;
+bool c2d_fan_is_full(const c2d_vertex_fan *fan) {
+    full_search s = {fan, false};
+    return visit_sectors(fan, is_continued, &s) && s.any_solid;
 }
 
-/* A hand that makes one turn to the left from `zero`, stopping at directions of stars. */
-typedef struct dial {
-    const c2d_star *star;
-    const c2d_heading *zero;
+/* A ray that makes one turn to the left from `zero`, stopping at directions of fans. */
+typedef struct angular_sweep {
+    const c2d_vertex_fan *fan;
+    const c2d_fan_direction *zero;
     bool may_finish; /* it may stop at `zero` itself, after the whole turn */
     bool moved, finished, found;
-    c2d_heading hand, next;
-    turn hand_turn, next_turn;
-} dial;
+    c2d_fan_direction ray, next;
+    turn ray_turn, next_turn;
+} angular_sweep;
 
-static bool is_before(const dial *d, const c2d_heading *u, turn u_turn, const c2d_heading *v,
-                      turn v_turn) {
-    return u_turn != v_turn ? u_turn < v_turn : sine_sign(d->star, u, v, 0) > 0;
+static bool is_before(const angular_sweep *d, const c2d_fan_direction *u, turn u_turn,
+                      const c2d_fan_direction *v, turn v_turn) {
+    return u_turn != v_turn ? u_turn < v_turn : sine_sign(d->fan, u, v, 0) > 0;
 }
 
-/* Stops at an arc that lets the hand creep on by no angle at all. */
-static bool offer_arc(void *context, const c2d_arc *arc) {
-    dial *d = (dial *)context;
-    if (continues_past(d->star, arc, &d->hand, true)) {
+/* Stops at a sector that lets the ray creep on by no angle at all. */
+static bool offer_sector(void *context, const c2d_fan_sector *sector) {
+    angular_sweep *d = (angular_sweep *)context;
+    if (continues_past(d->fan, sector, &d->ray, true)) {
         return false;
     }
-    turn angle = turn_between(d->star, d->zero, &arc->start);
-    if ((angle != TURN_WHOLE || (d->may_finish && !arc->curved_start)) &&
-        (!d->moved || is_before(d, &d->hand, d->hand_turn, &arc->start, angle)) &&
-        (!d->found || is_before(d, &arc->start, angle, &d->next, d->next_turn))) {
+    turn angle = turn_between(d->fan, d->zero, &sector->start);
+    if ((angle != TURN_WHOLE || (d->may_finish && !sector->curved_start)) &&
+        (!d->moved || is_before(d, &d->ray, d->ray_turn, &sector->start, angle)) &&
+        (!d->found || is_before(d, &sector->start, angle, &d->next, d->next_turn))) {
         d->found = true;
-        d->next = arc->start;
+        d->next = sector->start;
         d->next_turn = angle;
     }
     return true;
 }
 
-/* Moves the hand as little as it can, but strictly, to a direction of the star. */
-static bool advance(dial *d, const c2d_star *star) {
-    d->star = star;
+/* Moves the ray as little as it can, but strictly, to a direction of the fan. */
+static bool advance(angular_sweep *d, const c2d_vertex_fan *fan) {
+    d->fan = fan;
     d->found = false;
     if (d->finished) {
         return false;
     }
-    if (!visit_arcs(star, offer_arc, d)) {
+    if (!visit_sectors(fan, offer_sector, d)) {
         return true;
     }
     if (d->found) {
-        d->hand = d->next;
-        d->hand_turn = d->next_turn;
+        d->ray = d->next;
+        d->ray_turn = d->next_turn;
         d->moved = true;
-        d->finished = d->hand_turn == TURN_WHOLE;
+        d->finished = d->ray_turn == TURN_WHOLE;
     }
     return d->found;
 }
 
-static bool alternate_from(const c2d_star *first, const c2d_star *second, const c2d_heading *zero) {
-    dial d = {.zero = zero, .may_finish = true, .hand = *zero};
+static bool alternate_from(const c2d_vertex_fan *first, const c2d_vertex_fan *second,
+                           const c2d_fan_direction *zero) {
+    angular_sweep d = {.zero = zero, .may_finish = true, .ray = *zero};
     return advance(&d, first) && advance(&d, second) && advance(&d, first) && advance(&d, second);
 }
 
-bool c2d_stars_interleave(const c2d_star *a, const c2d_star *b) {
-    /* A lone arc has nothing of the other shape between two of its directions. */
+bool c2d_fans_interleave(const c2d_vertex_fan *a, const c2d_vertex_fan *b) {
+    /* A lone sector has nothing of the other shape between two of its directions. */
     return a->count > 1 && b->count > 1 &&
-           (alternate_from(a, b, &a->arcs[0].start) || alternate_from(b, a, &a->arcs[0].start));
+           (alternate_from(a, b, &a->sectors[0].start) ||
+            alternate_from(b, a, &a->sectors[0].start));
 }
 
-bool c2d_star_precedes(const c2d_star *first, const c2d_star *second, const c2d_heading *ray) {
-    dial d = {.zero = ray, .hand = *ray};
+bool c2d_fan_precedes(const c2d_vertex_fan *first, const c2d_vertex_fan *second,
+                      const c2d_fan_direction *ray) {
+    angular_sweep d = {.zero = ray, .ray = *ray};
     return advance(&d, first) && advance(&d, second);
 }
 
 typedef struct ray_search {
-    const c2d_star *star;
-    const c2d_heading *heading;
+    const c2d_vertex_fan *fan;
+    const c2d_fan_direction *direction;
     bool along;
-    c2d_heading *out;
+    c2d_fan_direction *out;
 } ray_search;
 
-static bool is_other_than_wanted(void *context, const c2d_arc *arc) {
+static bool is_other_than_wanted(void *context, const c2d_fan_sector *sector) {
     const ray_search *s = (const ray_search *)context;
-    *s->out = arc->start;
-    return arc->solid || (turn_between(s->star, s->heading, s->out) == TURN_WHOLE) != s->along;
+    *s->out = sector->start;
+    return sector->solid || (turn_between(s->fan, s->direction, s->out) == TURN_WHOLE) != s->along;
 }
 
-bool c2d_star_find_ray(const c2d_star *star, const c2d_heading *heading, bool along,
-                       c2d_heading *out) {
-    ray_search s = {star, heading, along, out};
-    return !visit_arcs(star, is_other_than_wanted, &s);
+bool c2d_fan_find_ray(const c2d_vertex_fan *fan, const c2d_fan_direction *direction, bool along,
+                      c2d_fan_direction *out) {
+    ray_search s = {fan, direction, along, out};
+    return !visit_sectors(fan, is_other_than_wanted, &s);
 }

@@ -1,9 +1,10 @@
-/* The outlines of parts and of whole shapes, within rounding.
+/* Single points of a shape's boundary, within rounding: where two parts' boundaries meet, and
+ * whether another part hides such a point.
  *
- * A part is the obstacle that it makes for a point, the anchor, and places are measured from there.
+ * A part is taken as its C-space obstacle for a point, the anchor, from which offsets are measured.
  */
-#ifndef C2D_COLLIDE_SEAMS_UNION_BOUNDARY_H
-#define C2D_COLLIDE_SEAMS_UNION_BOUNDARY_H
+#ifndef C2D_COLLIDE_SEAMS_BOUNDARY_POINTS_H
+#define C2D_COLLIDE_SEAMS_BOUNDARY_POINTS_H
 
 #include "collide/general/posed_shape.h"
 #include "collide/penetration/cspace.h"
@@ -22,13 +23,15 @@ bool c2d_visit_intersections(const c2d_cspace_obstacle *a, const c2d_cspace_obst
                              double inset, c2d_point_visitor visit, void *context);
 
 /* A place measured from an anchor, and known to within a tolerance. */
-typedef struct c2d_spot {
+typedef struct c2d_anchored_point {
     const c2d_part *anchor;
     c2d_dvec offset;
     double tolerance;
-} c2d_spot;
+} c2d_anchored_point;
 
-/* Whether a spot is on a shape's outline, which no seam is. If so, `around` is the view there. */
-bool c2d_is_on_outline(const c2d_posed_shape *shape, const c2d_spot *spot, c2d_cone_union *around);
+/* Whether an anchored point is on a shape's outline, which no seam is. If so, `around` is the view
+ * there. */
+bool c2d_is_on_boundary(const c2d_posed_shape *shape, const c2d_anchored_point *anchored,
+                        c2d_cone_union *around);
 
 #endif

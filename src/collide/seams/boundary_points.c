@@ -1,19 +1,20 @@
-#include "collide/seams/union_boundary.h"
+/* Segment and circle intersections, and point classification by tangent cones. */
+#include "collide/seams/boundary_points.h"
 
 /* A side of the core moved out by the radius, or the arc that leads to it. */
-typedef struct piece {
+typedef struct rounded_edge {
     c2d_cspace_side side;
     double radius;
     bool whole_circle;
-} piece;
+} rounded_edge;
 
-typedef struct meeting {
+typedef struct intersection_search {
     double tolerance;
     c2d_point_visitor visit;
     void *context;
-} meeting;
+} intersection_search;
 
-static c2d_dvec start_of(const piece *p) {
+static c2d_dvec start_of(const rounded_edge *p) {
     return c2d_add_scaled(p->side.start, c2d_right(p->side.direction), p->radius);
 }
 
@@ -24,7 +25,7 @@ bool c2d_visit_corners(const c2d_cspace_obstacle *part, double inset, c2d_point_
     }
     for (c2d_cspace_sides walk = c2d_cspace_sides_of(part);
          !part->is_strip && c2d_cspace_next_side(&walk);) {
-        c2d_dvec start = start_of(&(piece){walk.side, part->radius - inset, false});
+        c2d_dvec start = start_of(&(rounded_edge){walk.side, part->radius - inset, false});
         c2d_dvec end = c2d_add_scaled(start, walk.side.direction, walk.side.to);
         if (!visit(context, start) || (part->radius != inset && !visit(context, end))) {
             return false;
@@ -33,12 +34,12 @@ bool c2d_visit_corners(const c2d_cspace_obstacle *part, double inset, c2d_point_
     return true;
 }
 
-static bool is_inside_side(const meeting *m, const piece *p, c2d_dvec point) {
+static bool is_inside_side(const intersection_search *m, const rounded_edge *p, c2d_dvec point) {
     double along = c2d_dot(c2d_sub(point, p->side.start), p->side.direction);
     return along > p->side.from + m->tolerance && along < p->side.to - m->tolerance;
 }
 
-static bool is_inside_arc(const meeting *m, const piece *p, c2d_dvec point) {
+static bool is_inside_arc(const intersection_search *m, const rounded_edge *p, c2d_dvec point) {
     c2d_dvec outward = c2d_sub(point, p->side.start);
     return p->whole_circle ||
            (c2d_dot(outward, p->side.previous) > m->tolerance &&
@@ -47,26 +48,28 @@ static bool is_inside_arc(const meeting *m, const piece *p, c2d_dvec point) {
 }
 
 /* Whether the ends of a side are clearly on opposite sides of another's line. */
-static bool straddles(const meeting *m, const piece *p, const piece *line) {
+static bool straddles(const intersection_search *m, const rounded_edge *p,
+                      const rounded_edge *line) {
     double first = c2d_cross(line->side.direction, c2d_sub(start_of(p), start_of(line)));
     double last = first + p->side.to * c2d_cross(line->side.direction, p->side.direction);
     return c2d_min(first, last) < -m->tolerance && c2d_max(first, last) > m->tolerance;
 }
 
-static bool meet_sides(const meeting *m, const piece *p, const piece *q) {
+static bool meet_sides(const intersection_search *m, const rounded_edge *p, const rounded_edge *q) {
     if ((p->side.to < INFINITY && !straddles(m, p, q)) ||
         (q->side.to < INFINITY && !straddles(m, q, p))) {
         return true;
     }
     /* Stepping along the shorter side loses less. */
-    const piece *shorter = p->side.to <= q->side.to ? p : q;
-    const piece *longer = shorter == p ? q : p;
+    const rounded_edge *shorter = p->side.to <= q->side.to ? p : q;
+    const rounded_edge *longer = shorter == p ? q : p;
     double step = c2d_cross(c2d_sub(start_of(longer), start_of(shorter)), longer->side.direction) /
                   c2d_cross(shorter->side.direction, longer->side.direction);
     return m->visit(m->context, c2d_add_scaled(start_of(shorter), shorter->side.direction, step));
 }
 
-static bool meet_side_and_arc(const meeting *m, const piece *line, const piece *arc) {
+static bool meet_side_and_arc(const intersection_search *m, const rounded_edge *line,
+                              const rounded_edge *arc) {
     c2d_dvec normal = c2d_right(line->side.direction);
     double height = c2d_dot(c2d_sub(start_of(line), arc->side.start), normal);
     double inset = arc->radius - fabs(height);
@@ -85,9 +88,9 @@ static bool meet_side_and_arc(const meeting *m, const piece *line, const piece *
     return true;
 }
 
-static bool meet_arcs(const meeting *m, const piece *p, const piece *q) {
-    const piece *small = p->radius <= q->radius ? p : q;
-    const piece *large = small == p ? q : p;
+static bool meet_arcs(const intersection_search *m, const rounded_edge *p, const rounded_edge *q) {
+    const rounded_edge *small = p->radius <= q->radius ? p : q;
+    const rounded_edge *large = small == p ? q : p;
     c2d_dvec between = c2d_sub(large->side.start, small->side.start);
     double apart = c2d_length(between);
     double sum = large->radius + small->radius;
@@ -114,18 +117,20 @@ static bool meet_arcs(const meeting *m, const piece *p, const piece *q) {
 }
 
 /* Steps to the next corner's arc and side. A circle has one arc and no side. */
-static bool next_piece(c2d_cspace_sides *walk, double radius, piece *p) {
+static bool next_rounded_edge(c2d_cspace_sides *walk, double radius, rounded_edge *p) {
     if (walk->obstacle->side_count == 0) {
         bool first = !p->whole_circle;
-        *p = (piece){.side.start = walk->obstacle->start, .radius = radius, .whole_circle = true};
+        *p = (rounded_edge){
+            .side.start = walk->obstacle->start, .radius = radius, .whole_circle = true};
         return first;
     }
     bool more = c2d_cspace_next_side(walk);
-    *p = (piece){walk->side, radius, false};
+    *p = (rounded_edge){walk->side, radius, false};
     return more;
 }
 
-static bool meet_pieces(const meeting *m, const piece *p, const piece *q) {
+static bool meet_rounded_edges(const intersection_search *m, const rounded_edge *p,
+                               const rounded_edge *q) {
     bool p_side = !p->whole_circle;
     bool q_side = !q->whole_circle;
     bool p_arc = p->radius > 0;
@@ -136,7 +141,7 @@ static bool meet_pieces(const meeting *m, const piece *p, const piece *q) {
            (!p_arc || !q_arc || meet_arcs(m, p, q));
 }
 
-static bool is_near(const piece *p, const c2d_cspace_obstacle *part, double tolerance) {
+static bool is_near(const rounded_edge *p, const c2d_cspace_obstacle *part, double tolerance) {
     return p->side.to == INFINITY ||
            c2d_cspace_bounds_hold(part, p->side.start, p->side.to + p->radius + tolerance);
 }
@@ -144,16 +149,17 @@ static bool is_near(const piece *p, const c2d_cspace_obstacle *part, double tole
 /* Half the tolerance, so that what is too near an end to count here is surely found as a corner. */
 bool c2d_visit_intersections(const c2d_cspace_obstacle *a, const c2d_cspace_obstacle *b,
                              double inset, c2d_point_visitor visit, void *context) {
-    meeting m = {(a->tolerance + b->tolerance) / 2, visit, context};
-    piece p = {.whole_circle = false};
-    for (c2d_cspace_sides walk_a = c2d_cspace_sides_of(a); next_piece(&walk_a, a->radius, &p);) {
+    intersection_search m = {(a->tolerance + b->tolerance) / 2, visit, context};
+    rounded_edge p = {.whole_circle = false};
+    for (c2d_cspace_sides walk_a = c2d_cspace_sides_of(a);
+         next_rounded_edge(&walk_a, a->radius, &p);) {
         if (!is_near(&p, b, m.tolerance)) {
             continue;
         }
-        piece q = {.whole_circle = false};
+        rounded_edge q = {.whole_circle = false};
         for (c2d_cspace_sides walk_b = c2d_cspace_sides_of(b);
-             next_piece(&walk_b, b->radius - inset, &q);) {
-            if (!meet_pieces(&m, &p, &q)) {
+             next_rounded_edge(&walk_b, b->radius - inset, &q);) {
+            if (!meet_rounded_edges(&m, &p, &q)) {
                 return false;
             }
         }
@@ -161,31 +167,32 @@ bool c2d_visit_intersections(const c2d_cspace_obstacle *a, const c2d_cspace_obst
     return true;
 }
 
-typedef struct look {
+typedef struct point_search {
     c2d_search search;
-    const c2d_spot *spot;
+    const c2d_anchored_point *anchored;
     c2d_cone_union *around;
-} look;
+} point_search;
 
-/* Stops at a part that has the spot inside it. */
-static bool look_at_part(c2d_search *search, const c2d_part *part) {
-    const look *l = (const look *)search;
+/* Stops at a part that has the anchored inside it. */
+static bool add_tangent_cone(c2d_search *search, const c2d_part *part) {
+    const point_search *l = (const point_search *)search;
     c2d_cspace_obstacle obstacle;
-    c2d_cspace_init(&obstacle, l->spot->anchor, part);
-    double tolerance = obstacle.tolerance + l->spot->tolerance;
-    double depth = c2d_cspace_depth(&obstacle, l->spot->offset);
+    c2d_cspace_init(&obstacle, l->anchored->anchor, part);
+    double tolerance = obstacle.tolerance + l->anchored->tolerance;
+    double depth = c2d_cspace_depth(&obstacle, l->anchored->offset);
     if (fabs(depth) <= tolerance) {
-        c2d_cone wedge = c2d_cspace_tangent_cone(&obstacle, l->spot->offset, tolerance);
+        c2d_cone wedge = c2d_cspace_tangent_cone(&obstacle, l->anchored->offset, tolerance);
         c2d_cone_union_add(l->around, &wedge);
     }
     return depth <= tolerance;
 }
 
-bool c2d_is_on_outline(const c2d_posed_shape *shape, const c2d_spot *spot, c2d_cone_union *around) {
-    look l = {{.visit = look_at_part}, spot, around};
-    c2d_dvec anchor = c2d_exact_point_position(c2d_part_exact_point(spot->anchor, 0));
+bool c2d_is_on_boundary(const c2d_posed_shape *shape, const c2d_anchored_point *anchored,
+                        c2d_cone_union *around) {
+    point_search l = {{.visit = add_tangent_cone}, anchored, around};
+    c2d_dvec anchor = c2d_exact_point_position(c2d_part_exact_point(anchored->anchor, 0));
     c2d_cone_union_clear(around);
-    return c2d_visit_posed_near(shape, c2d_add(anchor, spot->offset),
-                                2 * spot->tolerance + 0x1p-49 * c2d_norm1(anchor), &l.search) &&
+    return c2d_visit_posed_near(shape, c2d_add(anchor, anchored->offset),
+                                2 * anchored->tolerance + 0x1p-49 * c2d_norm1(anchor), &l.search) &&
            around->count > 0 && (around->overflowed || !c2d_cone_union_is_full(around));
 }

@@ -1,17 +1,18 @@
 c2d_sources(
   advance.c
-  body.c
   cast.c
   corner_correction.c
   depenetrate.c
   move.c
   mover.c
   neighbours.c
+  obstacle.c
   platform.c
   pushing.c
   segment_cast.c
   segment_cast_general.c
   sensors.c
   slide.c
+  transaction.c
   walk.c
 )

@@ -1,37 +1,31 @@
-/* Seams vanish here. Barriers that a leg enters at one point each offer a surface to the left of
- * it and one to the right. On each hand, the one that turns the mover least far round hides the
- * others, so only the outline of their union is ever felt. */
+/* Internal edges (ghost collisions) are removed here. Each obstacle that a segment enters at the
+ * point of first impact has a surface to the left of that point and one to the right. On each side,
+ * the surface nearest to the incoming path covers the others, so the mover hits only the boundary
+ * of the obstacles' union. */
 #include "mover/cast.h"
 
 #include "convex/pair.h"
 #include "mover/segment_cast.h"
 
-/* A normal must lean this far toward a one-way side to be part of it. */
-static const double least_facing = 1e-6;
-
-/* Beside a seam, a rounded corner is hit within noise of the flat surface that hides it, with a
- * normal that is off by the root of the noise. This handicap lets the flat one win. */
-static const double curve_handicap = 1e-4;
-
-typedef struct casting {
-    c2d_vicinity *around;
-    c2d_leg leg;
+typedef struct mover_cast {
+    c2d_neighbours *neighbours;
+    c2d_motion_segment segment;
     c2d_dvec direction;
     double tie; /* fractions this close are the same */
     /* For `out->surface` on the left and `out->other` on the right: how far each normal points to
-     * its own hand. A surface lets the mover slide that way if this is positive. */
+     * its own side. A surface lets the mover slide that way if this is positive. */
     double opening[2];
     bool found;
-    c2d_zone zone; /* of the first barrier entered */
-    c2d_block *out;
-} casting;
+    c2d_mover_aabb aabb; /* of the first obstacle entered */
+    c2d_mover_hit *out;
+} mover_cast;
 
-static bool faces_one_way(const c2d_piece *piece, c2d_dvec normal) {
-    return c2d_dot(normal, piece->one_way) > least_facing;
+static bool faces_one_way(const c2d_collider_piece *piece, c2d_dvec normal) {
+    return c2d_dot(normal, piece->one_way) > C2D_LEAST_FACING;
 }
 
 /* Leaves an entry with only the normals of the piece's blocking side; false if it has none. */
-static bool keep_blocking_side(const c2d_piece *piece, c2d_entry *entry) {
+static bool keep_blocking_side(const c2d_collider_piece *piece, c2d_obstacle_entry *entry) {
     bool left = faces_one_way(piece, entry->left);
     bool right = faces_one_way(piece, entry->right);
     entry->left = left ? entry->left : entry->right;
@@ -39,30 +33,32 @@ static bool keep_blocking_side(const c2d_piece *piece, c2d_entry *entry) {
     return left || right;
 }
 
-typedef struct joint_search {
-    const casting *cast;
-    const c2d_piece *piece;
+typedef struct one_way_joint_query {
+    const mover_cast *cast;
+    const c2d_collider_piece *piece;
     double fraction;
-} joint_search;
+} one_way_joint_query;
 
 /* Stops at a one-way neighbour of the piece that the mover is passing through by then. */
-static bool visit_neighbour(void *context, const c2d_barrier *barrier, double *limit) {
-    const joint_search *search = context;
-    const c2d_leg *leg = &search->cast->leg;
-    const c2d_piece *neighbour = &barrier->piece;
+static bool visit_one_way_neighbour(void *context, const c2d_mover_obstacle *obstacle,
+                                    double *limit) {
+    const one_way_joint_query *search = context;
+    const c2d_motion_segment *segment = &search->cast->segment;
+    const c2d_collider_piece *neighbour = &obstacle->piece;
     *limit = c2d_min(*limit, search->fraction);
     if (!c2d_is_one_way(neighbour)) {
         return true;
     }
-    c2d_entry entry;
-    bool passing = c2d_barrier_holds(barrier, leg->body, leg->from) ||
-                   (c2d_leg_enters(leg, barrier, &entry) && entry.fraction < search->fraction &&
-                    !keep_blocking_side(neighbour, &entry));
+    c2d_obstacle_entry entry;
+    bool passing = c2d_mover_penetrates(obstacle, segment->shape, segment->from) ||
+                   (c2d_segment_enters_obstacle(segment, obstacle, &entry) &&
+                    entry.fraction < search->fraction && !keep_blocking_side(neighbour, &entry));
     return !passing || c2d_parts_relate(&neighbour->part, &search->piece->part) == C2D_APART;
 }
 
 /* A mover that is part-way through one piece of a platform must not catch on the next. */
-static bool one_way_blocks(const casting *cast, const c2d_piece *piece, c2d_entry *entry) {
+static bool one_way_blocks(const mover_cast *cast, const c2d_collider_piece *piece,
+                           c2d_obstacle_entry *entry) {
     if (!keep_blocking_side(piece, entry)) {
         return false;
     }
@@ -70,60 +66,63 @@ static bool one_way_blocks(const casting *cast, const c2d_piece *piece, c2d_entr
     if (feature.is_edge) {
         return !c2d_part_edge_is_seam(&piece->part, feature.index);
     }
-    joint_search search = {cast, piece, entry->fraction};
-    return c2d_visit_barriers(cast->around, cast->leg.from, cast->leg.to, visit_neighbour, &search);
+    one_way_joint_query search = {cast, piece, entry->fraction};
+    return c2d_visit_mover_obstacles(cast->neighbours, cast->segment.from, cast->segment.to,
+                                     visit_one_way_neighbour, &search);
 }
 
-/* Of pieces with one normal, the mover feels the one that yields least. */
-static int firmness(const c2d_piece *piece) {
+/* Of pieces with one normal, the one whose response is most restrictive is reported. */
+static int response_priority(const c2d_collider_piece *piece) {
     if (piece->response == C2D_RESPONSE_SLIDE) {
         return piece->pushable ? 0 : 1;
     }
     return piece->response == C2D_RESPONSE_BOUNCE ? 2 : 3;
 }
 
-C2D_INLINE void offer_surface(casting *cast, int hand, const c2d_piece *piece, c2d_dvec normal,
-                              double opening) {
-    c2d_surface *surface = hand == 0 ? &cast->out->surface : &cast->out->other;
-    double known = cast->opening[hand];
-    if (opening < known || (opening == known && firmness(piece) > firmness(&surface->piece))) {
-        cast->opening[hand] = opening;
+C2D_INLINE void offer_surface(mover_cast *cast, int side, const c2d_collider_piece *piece,
+                              c2d_dvec normal, double opening) {
+    c2d_mover_surface *surface = side == 0 ? &cast->out->surface : &cast->out->other;
+    double known = cast->opening[side];
+    if (opening < known ||
+        (opening == known && response_priority(piece) > response_priority(&surface->piece))) {
+        cast->opening[side] = opening;
         surface->normal = normal;
         surface->piece = *piece;
     }
 }
 
-static bool visit_barrier(void *context, const c2d_barrier *barrier, double *limit) {
-    casting *cast = context;
-    const c2d_piece *piece = &barrier->piece;
-    c2d_block *out = cast->out;
-    c2d_entry entry;
-    if (!c2d_leg_enters(&cast->leg, barrier, &entry) ||
+static bool cast_against_obstacle(void *context, const c2d_mover_obstacle *obstacle,
+                                  double *limit) {
+    mover_cast *cast = context;
+    const c2d_collider_piece *piece = &obstacle->piece;
+    c2d_mover_hit *out = cast->out;
+    c2d_obstacle_entry entry;
+    if (!c2d_segment_enters_obstacle(&cast->segment, obstacle, &entry) ||
         (cast->found && entry.fraction > out->fraction + cast->tie) ||
         (c2d_is_one_way(piece) && !one_way_blocks(cast, piece, &entry))) {
         return true;
     }
     if (!cast->found) {
-        double length = c2d_length(cast->leg.motion);
-        cast->direction = c2d_scale(cast->leg.motion, 1 / length);
-        cast->tie = 4 * cast->leg.noise / length;
+        double length = c2d_length(cast->segment.motion);
+        cast->direction = c2d_scale(cast->segment.motion, 1 / length);
+        cast->tie = 4 * cast->segment.epsilon / length;
     }
     if (!cast->found || entry.fraction < out->fraction - cast->tie) {
         cast->opening[0] = cast->opening[1] = INFINITY;
         cast->found = true;
-        cast->zone = barrier->zone;
+        cast->aabb = obstacle->aabb;
         out->fraction = entry.fraction;
         *limit = c2d_min(entry.fraction + cast->tie, 1);
     }
-    bool curved = (cast->leg.body->part.radius > 0 || piece->part.radius > 0) &&
+    bool curved = (cast->segment.shape->part.radius > 0 || piece->part.radius > 0) &&
                   !c2d_part_facing(&piece->part, entry.left).is_edge;
-    double handicap = curved ? curve_handicap : 0;
-    offer_surface(cast, 0, piece, entry.left, c2d_cross(cast->direction, entry.left) + handicap);
-    offer_surface(cast, 1, piece, entry.right, c2d_cross(entry.right, cast->direction) + handicap);
+    double penalty = curved ? C2D_CURVE_PENALTY : 0;
+    offer_surface(cast, 0, piece, entry.left, c2d_cross(cast->direction, entry.left) + penalty);
+    offer_surface(cast, 1, piece, entry.right, c2d_cross(entry.right, cast->direction) + penalty);
     return true;
 }
 
-static bool is_cut(const c2d_surface *surface) {
+static bool is_internal_edge(const c2d_mover_surface *surface) {
     const c2d_part *part = &surface->piece.part;
     if (!part->labels) {
         return false;
@@ -133,8 +132,8 @@ static bool is_cut(const c2d_surface *surface) {
 }
 
 /* Puts first the surface that the mover should follow. */
-static void choose_hand(const casting *cast, c2d_dvec lean) {
-    c2d_block *out = cast->out;
+static void choose_surface(const mover_cast *cast, c2d_dvec lean) {
+    c2d_mover_hit *out = cast->out;
     c2d_dvec left = out->surface.normal;
     c2d_dvec right = out->other.normal;
     out->pinched = out->forked = false;
@@ -148,65 +147,70 @@ static void choose_hand(const casting *cast, c2d_dvec lean) {
     out->pinched = to_left <= 0 && to_right <= 0;
     out->forked = to_left > 0 && to_right > 0;
     bool go_right = jutting && leaning != 0 ? leaning < 0 : to_right > to_left;
-    /* At a polygon's vertex, the piece that hides a cut may be only grazed, and so offer nothing.
+    /* An internal edge of a concave polygon is never followed. At a vertex, the piece that covers
+     * it may be only grazed, and so be missing from the hit.
      */
-    if (is_cut(&out->surface) != is_cut(&out->other)) {
-        go_right = is_cut(&out->surface);
+    if (is_internal_edge(&out->surface) != is_internal_edge(&out->other)) {
+        go_right = is_internal_edge(&out->surface);
         out->pinched = out->forked = false;
     }
     if (go_right) {
-        c2d_surface swapped = out->surface;
+        c2d_mover_surface swapped = out->surface;
         out->surface = out->other;
         out->other = swapped;
     }
 }
 
-/* A contact on a side of an exact zone has that side's coordinate. */
-static double flush_coordinate(const casting *cast, double estimate, double side) {
-    double noise = cast->leg.noise;
-    return cast->zone.exact && fabs(side - estimate) <= 64 * noise ? side
-                                                                   : c2d_denoise(estimate, noise);
+/* A contact on a side of an exact AABB has that side's coordinate. */
+static double flush_coordinate(const mover_cast *cast, double estimate, double side) {
+    double epsilon = cast->segment.epsilon;
+    return cast->aabb.exact && fabs(side - estimate) <= 64 * epsilon
+               ? side
+               : c2d_snap_to_epsilon(estimate, epsilon);
 }
 
-bool c2d_cast(c2d_vicinity *around, c2d_vec2 from, c2d_vec2 to, c2d_dvec lean, c2d_block *out) {
+bool c2d_mover_cast(c2d_neighbours *neighbours, c2d_vec2 from, c2d_vec2 to, c2d_dvec lean,
+                    c2d_mover_hit *out) {
     c2d_dvec motion = c2d_sub(c2d_widen(to), c2d_widen(from));
-    casting cast;
-    cast.around = around;
-    cast.leg = (c2d_leg){&around->body, from, to, motion,
-                         c2d_noise(&around->body, c2d_widen(from), motion)};
+    mover_cast cast;
+    cast.neighbours = neighbours;
+    cast.segment =
+        (c2d_motion_segment){&neighbours->shape, from, to, motion,
+                             c2d_cast_epsilon(&neighbours->shape, c2d_widen(from), motion)};
     cast.found = false;
     cast.out = out;
-    c2d_visit_barriers(around, from, to, visit_barrier, &cast);
+    c2d_visit_mover_obstacles(neighbours, from, to, cast_against_obstacle, &cast);
     if (!cast.found) {
         return false;
     }
-    choose_hand(&cast, lean);
+    choose_surface(&cast, lean);
     c2d_dvec point = c2d_add_scaled(c2d_widen(from), motion, out->fraction);
     c2d_dvec normal = out->surface.normal;
     if (normal.x == 0) {
         point.y =
-            flush_coordinate(&cast, point.y, normal.y > 0 ? cast.zone.max.y : cast.zone.min.y);
+            flush_coordinate(&cast, point.y, normal.y > 0 ? cast.aabb.max.y : cast.aabb.min.y);
     } else if (normal.y == 0) {
         point.x =
-            flush_coordinate(&cast, point.x, normal.x > 0 ? cast.zone.max.x : cast.zone.min.x);
+            flush_coordinate(&cast, point.x, normal.x > 0 ? cast.aabb.max.x : cast.aabb.min.x);
     }
     out->point = point;
     return true;
 }
 
-typedef struct standing {
-    const c2d_body *body;
+typedef struct clearance_query {
+    const c2d_mover_shape *shape;
     c2d_vec2 position;
-} standing;
+} clearance_query;
 
-static bool leaves_clear(void *context, const c2d_barrier *barrier, double *limit) {
-    const standing *place = context;
+static bool obstacle_leaves_clear(void *context, const c2d_mover_obstacle *obstacle,
+                                  double *limit) {
+    const clearance_query *place = context;
     *limit = 0;
-    return c2d_is_one_way(&barrier->piece) ||
-           !c2d_barrier_holds(barrier, place->body, place->position);
+    return c2d_is_one_way(&obstacle->piece) ||
+           !c2d_mover_penetrates(obstacle, place->shape, place->position);
 }
 
-bool c2d_is_clear(c2d_vicinity *around, c2d_vec2 position) {
-    standing place = {&around->body, position};
-    return c2d_visit_barriers(around, position, position, leaves_clear, &place);
+bool c2d_mover_is_clear(c2d_neighbours *neighbours, c2d_vec2 position) {
+    clearance_query place = {&neighbours->shape, position};
+    return c2d_visit_mover_obstacles(neighbours, position, position, obstacle_leaves_clear, &place);
 }

@@ -13,20 +13,21 @@ typedef struct overlap_source {
 } overlap_source;
 
 typedef struct pair_relay {
-    c2d_piece_search pieces;
+    c2d_piece_query pieces;
     c2d_pair_search *pairs;
-    c2d_part body;
-    c2d_zone relevant; /* the positions that a push within the limit can reach */
-    const c2d_body *shape;
+    c2d_part placed;
+    c2d_mover_aabb relevant; /* the positions that a push within the limit can reach */
+    const c2d_mover_shape *shape;
 } pair_relay;
 
-static bool relay_piece(c2d_piece_search *search, c2d_barrier *barrier) {
+static bool relay_piece(c2d_piece_query *search, c2d_mover_obstacle *obstacle) {
     pair_relay *relay = (pair_relay *)search;
-    c2d_barrier_init(barrier, relay->shape);
-    if (c2d_is_one_way(&barrier->piece) || !c2d_zone_enters(&relay->relevant, &barrier->zone)) {
+    c2d_mover_obstacle_init(obstacle, relay->shape);
+    if (c2d_is_one_way(&obstacle->piece) ||
+        !c2d_mover_aabb_enters(&relay->relevant, &obstacle->aabb)) {
         return true;
     }
-    return relay->pairs->visit(relay->pairs, &relay->body, &barrier->piece.part);
+    return relay->pairs->visit(relay->pairs, &relay->placed, &obstacle->piece.part);
 }
 
 /* Pieces beyond the limit are left out, which bounds the work: a push that far is refused anyway.
@@ -35,45 +36,45 @@ static void search_pieces(c2d_mtv_source *source, c2d_pair_search *search) {
     const overlap_source *overlap = (const overlap_source *)source;
     c2d_mover *m = overlap->mover;
     c2d_dvec at = c2d_widen(m->at);
-    double range = overlap->limit + 4 * c2d_grain(m);
+    double range = overlap->limit + C2D_STATIONARY_ULPS * c2d_mover_ulp(m);
     pair_relay relay = {{search->scope, m->at, false, relay_piece},
                         search,
-                        c2d_body_at(&m->around.body, m->at),
-                        c2d_zone_around(at, at, range),
-                        &m->around.body};
+                        c2d_mover_part_at(&m->neighbours.shape, m->at),
+                        c2d_mover_aabb_around(at, at, range),
+                        &m->neighbours.shape};
     c2d_scope *scope = &relay.pieces.scope;
     if (c2d_norm1(c2d_widen(scope->motion)) * scope->limit + scope->margin > 4 * range) {
         *scope = (c2d_scope){.limit = 1, .margin = 2 * range};
     }
-    c2d_visit_pieces(&m->around, &relay.pieces);
+    c2d_visit_pieces(&m->neighbours, &relay.pieces);
 }
 
 /* Finds a clear float position near the ideal one, trying the nearest first. */
 static bool round_clear(c2d_mover *m, c2d_dvec shift, c2d_vec2 *out) {
-    static const signed char around[8][2] = {{1, 0},  {0, 1},  {1, 1},  {1, -1},
-                                             {0, -1}, {-1, 1}, {-1, 0}, {-1, -1}};
+    static const signed char offsets[8][2] = {{1, 0},  {0, 1},  {1, 1},  {1, -1},
+                                              {0, -1}, {-1, 1}, {-1, 0}, {-1, -1}};
     c2d_dvec at = c2d_widen(m->at);
-    double noise = c2d_noise(&m->around.body, at, shift);
+    double epsilon = c2d_cast_epsilon(&m->neighbours.shape, at, shift);
     c2d_dvec ideal = c2d_add(at, shift);
-    ideal = (c2d_dvec){shift.x == 0 ? at.x : c2d_denoise(ideal.x, noise),
-                       shift.y == 0 ? at.y : c2d_denoise(ideal.y, noise)};
+    ideal = (c2d_dvec){shift.x == 0 ? at.x : c2d_snap_to_epsilon(ideal.x, epsilon),
+                       shift.y == 0 ? at.y : c2d_snap_to_epsilon(ideal.y, epsilon)};
     *out = c2d_narrow(ideal);
-    if (c2d_is_clear(&m->around, *out)) {
+    if (c2d_mover_is_clear(&m->neighbours, *out)) {
         return true;
     }
     c2d_dvec nearest = c2d_widen(*out);
-    c2d_dvec step = {c2d_max(0x1.1p-24 * fabs(nearest.x), noise) * (shift.x < 0 ? -1 : 1),
-                     c2d_max(0x1.1p-24 * fabs(nearest.y), noise) * (shift.y < 0 ? -1 : 1)};
+    c2d_dvec step = {c2d_max(0x1.1p-24 * fabs(nearest.x), epsilon) * (shift.x < 0 ? -1 : 1),
+                     c2d_max(0x1.1p-24 * fabs(nearest.y), epsilon) * (shift.y < 0 ? -1 : 1)};
     int major = fabs(shift.y) > fabs(shift.x);
     for (int ring = 0; ring < ROUNDING_RINGS; ring++) {
         for (int i = 0; i < 8; i++) {
-            *out = c2d_narrow((c2d_dvec){nearest.x + step.x * around[i][major],
-                                         nearest.y + step.y * around[i][1 - major]});
-            if (c2d_is_clear(&m->around, *out)) {
+            *out = c2d_narrow((c2d_dvec){nearest.x + step.x * offsets[i][major],
+                                         nearest.y + step.y * offsets[i][1 - major]});
+            if (c2d_mover_is_clear(&m->neighbours, *out)) {
                 return true;
             }
         }
-        double least = c2d_grain(m) / 4;
+        double least = c2d_mover_ulp(m) / 4;
         step = (c2d_dvec){c2d_sign(step.x) * 2 * c2d_max(fabs(step.x), least),
                           c2d_sign(step.y) * 2 * c2d_max(fabs(step.y), least)};
     }
@@ -81,117 +82,122 @@ static bool round_clear(c2d_mover *m, c2d_dvec shift, c2d_vec2 *out) {
 }
 
 /* A check that a push leads out of what the mover is in, and through nothing else. */
-typedef struct escape {
+typedef struct push_out_check {
     c2d_mover *mover;
-    c2d_leg leg;
-    c2d_vec2 middle; /* of the body, in its own frame */
+    c2d_motion_segment segment;
+    c2d_vec2 middle; /* of the mover, in its own frame */
     c2d_part centre; /* that point, at the start */
     c2d_vec2 motion;
-    const c2d_piece *entered;
+    const c2d_collider_piece *entered;
     double entry; /* when the centre enters that piece */
-} escape;
+} push_out_check;
 
-/* Stops at a piece, of the same collider or around the start, that holds the centre until
- * that enters the next: a seam, and no wall. */
-static bool visit_before_centre(void *context, const c2d_barrier *barrier, double *limit) {
-    const escape *e = context;
-    const c2d_piece *piece = &barrier->piece;
+/* The mover's centre enters `entered` during the push. This stops at another piece that contains
+ * the centre up to that moment, and belongs to the same collider or overlaps the mover at the
+ * start. The centre then only crosses an internal edge between the two, and no wall. */
+static bool visit_before_centre(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
+    const push_out_check *e = context;
+    const c2d_collider_piece *piece = &obstacle->piece;
     c2d_impact in;
     *limit = 1;
     if (c2d_is_one_way(piece) ||
         (piece->collider != e->entered->collider &&
-         !c2d_barrier_holds(barrier, e->leg.body, e->leg.from)) ||
+         !c2d_mover_penetrates(obstacle, e->segment.shape, e->segment.from)) ||
         !c2d_parts_sweep(&e->centre, e->motion, &piece->part, false, &in) ||
-        !(in.started || in.fraction < e->entry - 1e-6)) {
+        !(in.started || in.fraction < e->entry - C2D_PUSH_OUT_LEAD)) {
         return true;
     }
     c2d_part end = e->centre;
-    end.frame.pose.x = e->leg.to.x;
-    end.frame.pose.y = e->leg.to.y;
+    end.frame.pose.x = e->segment.to.x;
+    end.frame.pose.y = e->segment.to.y;
     c2d_impact out;
     c2d_vec2 back = {-e->motion.x, -e->motion.y};
     return !c2d_parts_sweep(&end, back, &piece->part, false, &out) ||
-           1 - out.fraction < e->entry - 1e-4;
+           1 - out.fraction < e->entry - C2D_PUSH_OUT_GAP;
 }
 
-/* Stops at a piece that the mover starts in, and that the entered one is attached to. */
-static bool visit_attached(void *context, const c2d_barrier *barrier, double *limit) {
-    const escape *e = context;
+/* Stops at a piece that the mover starts in and that touches `entered`, so that they are one solid.
+ */
+static bool visit_attached(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
+    const push_out_check *e = context;
     *limit = 0;
-    return c2d_is_one_way(&barrier->piece) ||
-           !c2d_barrier_holds(barrier, e->leg.body, e->leg.from) ||
-           c2d_parts_relate(&barrier->piece.part, &e->entered->part) == C2D_APART;
+    return c2d_is_one_way(&obstacle->piece) ||
+           !c2d_mover_penetrates(obstacle, e->segment.shape, e->segment.from) ||
+           c2d_parts_relate(&obstacle->piece.part, &e->entered->part) == C2D_APART;
 }
 
 /* Stops at a wall: a piece that the mover's centre enters from open space, or a separate one that
  * any of the mover enters. */
-static bool visit_on_escape(void *context, const c2d_barrier *barrier, double *limit) {
-    escape *e = context;
-    c2d_vicinity *around = &e->mover->around;
+static bool visit_on_push_out(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
+    push_out_check *e = context;
+    c2d_neighbours *neighbours = &e->mover->neighbours;
     *limit = 1;
-    if (c2d_is_one_way(&barrier->piece)) {
+    if (c2d_is_one_way(&obstacle->piece)) {
         return true;
     }
-    e->entered = &barrier->piece;
+    e->entered = &obstacle->piece;
     c2d_impact impact;
-    if (c2d_parts_sweep(&e->centre, e->motion, &barrier->piece.part, false, &impact)) {
+    if (c2d_parts_sweep(&e->centre, e->motion, &obstacle->piece.part, false, &impact)) {
         e->entry = impact.fraction;
-        return impact.started ||
-               !c2d_visit_barriers(around, e->leg.from, e->leg.to, visit_before_centre, e);
+        return impact.started || !c2d_visit_mover_obstacles(neighbours, e->segment.from,
+                                                            e->segment.to, visit_before_centre, e);
     }
-    c2d_entry entry;
-    return !c2d_leg_enters(&e->leg, barrier, &entry) ||
-           !c2d_visit_barriers(around, e->leg.from, e->leg.from, visit_attached, e);
+    c2d_obstacle_entry entry;
+    return !c2d_segment_enters_obstacle(&e->segment, obstacle, &entry) ||
+           !c2d_visit_mover_obstacles(neighbours, e->segment.from, e->segment.from, visit_attached,
+                                      e);
 }
 
-static bool escapes_to(c2d_mover *m, c2d_vec2 to) {
-    const c2d_body *body = &m->around.body;
+static bool push_out_is_open(c2d_mover *m, c2d_vec2 to) {
+    const c2d_mover_shape *shape = &m->neighbours.shape;
     c2d_dvec motion = c2d_sub(c2d_widen(to), c2d_widen(m->at));
     c2d_dvec sum = {0, 0};
-    for (uint32_t i = 0; i < body->part.count; i++) {
-        sum = c2d_add(sum, c2d_widen(body->part.points[i]));
+    for (uint32_t i = 0; i < shape->part.count; i++) {
+        sum = c2d_add(sum, c2d_widen(shape->part.points[i]));
     }
-    escape e = {.mover = m,
-                .leg = {body, m->at, to, motion, c2d_noise(body, c2d_widen(m->at), motion)},
-                .middle = c2d_narrow(c2d_scale(sum, 1.0 / body->part.count)),
-                .centre = c2d_body_at(body, m->at),
-                .motion = c2d_narrow(motion)};
+    push_out_check e = {
+        .mover = m,
+        .segment = {shape, m->at, to, motion, c2d_cast_epsilon(shape, c2d_widen(m->at), motion)},
+        .middle = c2d_narrow(c2d_scale(sum, 1.0 / shape->part.count)),
+        .centre = c2d_mover_part_at(shape, m->at),
+        .motion = c2d_narrow(motion)};
     e.centre.points = &e.middle;
     e.centre.count = 1;
     e.centre.radius = 0;
-    return c2d_visit_barriers(&m->around, m->at, to, visit_on_escape, &e);
+    return c2d_visit_mover_obstacles(&m->neighbours, m->at, to, visit_on_push_out, &e);
 }
 
-typedef struct culprit_search {
+typedef struct overlap_report {
     const c2d_mover *mover;
     c2d_dvec direction; /* of the push, or zero */
     double score;
-    c2d_surface surface;
-} culprit_search;
+    c2d_mover_surface surface;
+} overlap_report;
 
 /* Keeps the piece that best explains the push, or else the deepest. */
-static bool visit_culprit(void *context, const c2d_barrier *barrier, double *limit) {
-    culprit_search *search = context;
-    const c2d_body *body = &search->mover->around.body;
-    const c2d_piece *piece = &barrier->piece;
+static bool visit_overlapped(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
+    overlap_report *search = context;
+    const c2d_mover_shape *shape = &search->mover->neighbours.shape;
+    const c2d_collider_piece *piece = &obstacle->piece;
     *limit = 0;
-    if (c2d_is_one_way(piece) || !c2d_barrier_holds(barrier, body, search->mover->at)) {
+    if (c2d_is_one_way(piece) || !c2d_mover_penetrates(obstacle, shape, search->mover->at)) {
         return true;
     }
-    c2d_part placed = c2d_body_at(body, search->mover->at);
+    c2d_part placed = c2d_mover_part_at(shape, search->mover->at);
     c2d_axis axis = c2d_parts_axis(&placed, &piece->part);
-    bool pushed = !c2d_is_zero(search->direction);
+    bool pushed = !c2d_dvec_is_zero(search->direction);
     double score = pushed ? -c2d_dot(axis.normal, search->direction) : -axis.separation;
     if (score > search->score) {
         search->score = score;
-        search->surface = (c2d_surface){pushed ? search->direction : c2d_neg(axis.normal), *piece};
+        search->surface =
+            (c2d_mover_surface){pushed ? search->direction : c2d_neg(axis.normal), *piece};
     }
     return true;
 }
 
 static void report_overlap(c2d_mover *m, c2d_dvec direction, uint32_t state) {
-    culprit_search search = {.mover = m, .direction = direction, .score = -INFINITY};
-    c2d_visit_barriers(&m->around, m->at, m->at, visit_culprit, &search);
+    overlap_report search = {.mover = m, .direction = direction, .score = -INFINITY};
+    c2d_visit_mover_obstacles(&m->neighbours, m->at, m->at, visit_overlapped, &search);
     if (search.score > -INFINITY) {
         c2d_report_contact(m, &search.surface, state);
     }
@@ -199,13 +205,13 @@ static void report_overlap(c2d_mover *m, c2d_dvec direction, uint32_t state) {
     m->result->state |= state;
 }
 
-bool c2d_recover(c2d_mover *m, double limit) {
+bool c2d_depenetrate(c2d_mover *m, double limit) {
     overlap_source source = {{.search = search_pieces}, m, limit};
     c2d_mtv push;
     c2d_vec2 to;
     if (limit == 0 || !c2d_find_mtv(&source.source, &push) ||
         c2d_length(push.shift) > limit * (1 + 0x1p-22) || !round_clear(m, push.shift, &to) ||
-        !escapes_to(m, to)) {
+        !push_out_is_open(m, to)) {
         report_overlap(m, (c2d_dvec){0, 0}, C2D_STARTED_OVERLAPPING | C2D_CRUSHED);
         return false;
     }

@@ -11,21 +11,14 @@ bool c2d_move_result_init(c2d_move_result *result, size_t size) {
     return c2d_options_init(__func__, result, size, &empty, sizeof empty);
 }
 
-static bool check_shape(const char *function, const char *name, const c2d_shape *shape) {
+static bool check_mover_shape(const char *function, const char *name, const c2d_shape *shape) {
     return c2d_shape_can_move(shape) ||
            c2d_fail(C2D_ERROR_ARGUMENT, function, "%s %s, so it cannot be a mover", name,
                     c2d_shape_is_convex(shape) ? "has no area" : "is not convex");
 }
 
-static bool check_position(const char *function, c2d_dvec position) {
-    return (fabs(position.x) <= C2D_MAX_COORDINATE && fabs(position.y) <= C2D_MAX_COORDINATE) ||
-           c2d_fail(C2D_ERROR_ARGUMENT, function,
-                    "the motion leads to (%g, %g), out of the coordinate range", position.x,
-                    position.y);
-}
-
-C2D_INLINE bool check_buffer(const char *function, const char *name, const void *list,
-                             uint32_t capacity) {
+C2D_INLINE bool check_result_buffer(const char *function, const char *name, const void *list,
+                                    uint32_t capacity) {
     return list || capacity == 0 || c2d_check_list(function, name, list, capacity);
 }
 
@@ -53,16 +46,17 @@ static bool open_result(const char *function, const c2d_move_result *out, c2d_mo
     result->crossing_capacity = out->crossing_capacity;
     result->path_capacity = out->path_capacity;
     result->pushed_capacity = out->pushed_capacity;
-    return check_buffer(function, "out->contacts", out->contacts, out->contact_capacity) &&
-           check_buffer(function, "out->crossings", out->crossings, out->crossing_capacity) &&
-           check_buffer(function, "out->path", out->path, out->path_capacity) &&
-           check_buffer(function, "out->pushed", out->pushed, out->pushed_capacity);
+    return check_result_buffer(function, "out->contacts", out->contacts, out->contact_capacity) &&
+           check_result_buffer(function, "out->crossings", out->crossings,
+                               out->crossing_capacity) &&
+           check_result_buffer(function, "out->path", out->path, out->path_capacity) &&
+           check_result_buffer(function, "out->pushed", out->pushed, out->pushed_capacity);
 }
 
 static void close_result(const c2d_mover *m, c2d_move_result *out) {
-    const c2d_stage *stage = m->around.stage;
+    const c2d_transaction *transaction = m->neighbours.transaction;
     c2d_move_result *result = m->result;
-    c2d_dvec start = {m->around.self.pose.x, m->around.self.pose.y};
+    c2d_dvec start = {m->neighbours.self.pose.x, m->neighbours.self.pose.y};
     result->position = m->at;
     result->motion = c2d_narrow(c2d_sub(c2d_widen(m->at), start));
     result->velocity = c2d_narrow(m->velocity);
@@ -70,9 +64,9 @@ static void close_result(const c2d_mover *m, c2d_move_result *out) {
     for (uint32_t i = 0; i < m->path_count && i < result->path_capacity; i++) {
         result->path[i] = m->path[i];
     }
-    for (uint32_t i = 0; i < stage->moved_count; i++) {
-        c2d_id id = stage->moved[i].collider;
-        if (id != m->around.self.id && result->pushed_count++ < result->pushed_capacity) {
+    for (uint32_t i = 0; i < transaction->moved_count; i++) {
+        c2d_id id = transaction->moved[i].collider;
+        if (id != m->neighbours.self.id && result->pushed_count++ < result->pushed_capacity) {
             result->pushed[result->pushed_count - 1] = id;
         }
     }
@@ -83,16 +77,16 @@ static void close_result(const c2d_mover *m, c2d_move_result *out) {
     }
 }
 
-/* Works the move out, and leaves the positions in the stage. */
-static void plan(c2d_mover *m, c2d_dvec motion, bool wants_crossings) {
+/* Works the move out, and leaves the positions in the transaction. */
+static void plan_move(c2d_mover *m, c2d_dvec motion, bool wants_crossings) {
     c2d_move_result *result = m->result;
     c2d_mover_look_ahead(m, motion);
-    if (c2d_is_clear(&m->around, m->at) || c2d_recover(m, c2d_mover_push_limit(m))) {
+    if (c2d_mover_is_clear(&m->neighbours, m->at) || c2d_depenetrate(m, c2d_mover_push_limit(m))) {
         c2d_travel(m, motion);
     } else {
         m->velocity = (c2d_dvec){0, 0};
     }
-    if (wants_crossings && m->around.crossable) {
+    if (wants_crossings && m->neighbours.crossable) {
         c2d_list_crossings(m);
     }
     if (m->tile_push.map && c2d_tile_push_is_free(m)) {
@@ -104,23 +98,15 @@ static void plan(c2d_mover *m, c2d_dvec motion, bool wants_crossings) {
     } else {
         m->tile_push.map = 0;
     }
-    c2d_stage_move(m->around.stage, m->around.self.id, m->at);
+    c2d_transaction_move(m->neighbours.transaction, m->neighbours.self.id, m->at);
 }
 
-bool c2d_stage_is_sound(const c2d_stage *stage) {
-    bool sound = !stage->failed;
-    for (uint32_t i = 0; sound && i < stage->moved_count; i++) {
-        sound = check_position(stage->function, c2d_widen(stage->moved[i].position));
-    }
-    return sound;
-}
-
-static void commit(c2d_world *world, const c2d_mover *m) {
-    const c2d_stage *stage = m->around.stage;
-    for (uint32_t i = 0; i < stage->moved_count; i++) {
-        const c2d_placement *moved = &stage->moved[i];
-        c2d_pose pose = m->around.self.pose;
-        if (moved->collider != m->around.self.id) {
+static void commit_move(c2d_world *world, const c2d_mover *m) {
+    const c2d_transaction *transaction = m->neighbours.transaction;
+    for (uint32_t i = 0; i < transaction->moved_count; i++) {
+        const c2d_pending_position *moved = &transaction->moved[i];
+        c2d_pose pose = m->neighbours.self.pose;
+        if (moved->collider != m->neighbours.self.id) {
             c2d_world_get_pose(world, moved->collider, &pose);
         }
         if (pose.x != moved->position.x || pose.y != moved->position.y) {
@@ -136,32 +122,33 @@ static void commit(c2d_world *world, const c2d_mover *m) {
 
 bool c2d_world_move(c2d_world *world, c2d_id id, float dx, float dy,
                     const c2d_move_options *options, c2d_move_result *out) {
-    c2d_stage stage;
+    c2d_transaction transaction;
     c2d_move_result result;
     if (!c2d_check_pointer(__func__, "world", world) || !c2d_world_check_id(__func__, world, id) ||
         !c2d_check_coordinate(__func__, "dx", dx) || !c2d_check_coordinate(__func__, "dy", dy) ||
-        !c2d_stage_init(&stage, __func__, world, options) || !open_result(__func__, out, &result)) {
+        !c2d_transaction_init(&transaction, __func__, world, options) ||
+        !open_result(__func__, out, &result)) {
         return false;
     }
-    bool dry = stage.options.flags & C2D_MOVE_DRY_RUN;
+    bool dry = transaction.options.flags & C2D_MOVE_DRY_RUN;
     c2d_collider self;
     c2d_world_read(world, id, &self);
     c2d_dvec motion = {dx, dy};
     if ((!dry && !c2d_world_check_changeable(__func__, world)) ||
-        !check_shape(__func__, "the collider's shape", self.shape) ||
-        !check_position(__func__, c2d_add((c2d_dvec){self.pose.x, self.pose.y}, motion))) {
+        !check_mover_shape(__func__, "the collider's shape", self.shape) ||
+        !c2d_check_move_position(__func__, c2d_add((c2d_dvec){self.pose.x, self.pose.y}, motion))) {
         return false;
     }
     c2d_mover m;
-    c2d_mover_init(&m, &stage, &self, &result);
-    c2d_stage_open(&stage);
-    plan(&m, motion, out != NULL);
-    c2d_stage_close(&stage);
-    if (!c2d_stage_is_sound(&stage)) {
+    c2d_mover_init(&m, &transaction, &self, &result);
+    c2d_transaction_open(&transaction);
+    plan_move(&m, motion, out != NULL);
+    c2d_transaction_close(&transaction);
+    if (!c2d_transaction_is_sound(&transaction)) {
         return false;
     }
     if (!dry) {
-        commit(world, &m);
+        commit_move(world, &m);
     }
     if (out) {
         close_result(&m, out);
@@ -171,22 +158,22 @@ bool c2d_world_move(c2d_world *world, c2d_id id, float dx, float dy,
 
 bool c2d_world_fits(const c2d_world *world, c2d_id id, const c2d_shape *shape, const c2d_pose *pose,
                     const c2d_move_options *options) {
-    c2d_stage stage;
+    c2d_transaction transaction;
     if (!c2d_check_pointer(__func__, "world", world) || !c2d_world_check_id(__func__, world, id) ||
-        !c2d_stage_init(&stage, __func__, world, options)) {
+        !c2d_transaction_init(&transaction, __func__, world, options)) {
         return false;
     }
     c2d_collider self;
     c2d_world_read(world, id, &self);
     self.shape = shape ? shape : self.shape;
-    if (!check_shape(__func__, shape ? "shape" : "the collider's shape", self.shape) ||
+    if (!check_mover_shape(__func__, shape ? "shape" : "the collider's shape", self.shape) ||
         (pose && !c2d_check_pose(__func__, "pose", pose, &self.pose))) {
         return false;
     }
-    c2d_vicinity around;
-    c2d_vicinity_init(&around, &stage, &self);
-    c2d_stage_open(&stage);
-    bool clear = c2d_is_clear(&around, (c2d_vec2){self.pose.x, self.pose.y});
-    c2d_stage_close(&stage);
-    return clear && !stage.failed;
+    c2d_neighbours neighbours;
+    c2d_neighbours_init(&neighbours, &transaction, &self);
+    c2d_transaction_open(&transaction);
+    bool clear = c2d_mover_is_clear(&neighbours, (c2d_vec2){self.pose.x, self.pose.y});
+    c2d_transaction_close(&transaction);
+    return clear && !transaction.failed;
 }

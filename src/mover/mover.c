@@ -1,132 +1,31 @@
-/* Setting up a move from the caller's options, and recording what it meets. */
+/* Setting up a mover, and recording what it meets. */
 #include "mover/mover.h"
 
-#include "base/angle.h"
-#include "base/error.h"
-#include "base/options.h"
-
-enum {
-    KNOWN_FLAGS = C2D_MOVE_DRY_RUN | C2D_MOVE_DROP_THROUGH | C2D_MOVE_NO_PUSHING |
-                  C2D_MOVE_LEVEL_SPEED | C2D_MOVE_SLIPPERY
-};
-
-static const c2d_move_options default_options = {.size = sizeof default_options,
-                                                 .bounciness = 1,
-                                                 .max_slope = (float)(C2D_PI / 4),
-                                                 .step_height = C2D_MOVE_AUTO,
-                                                 .snap_distance = C2D_MOVE_AUTO,
-                                                 .corner_correction = C2D_MOVE_AUTO,
-                                                 .max_push_out = C2D_MOVE_AUTO,
-                                                 .enter_gaps = C2D_MOVE_AUTO};
-
-bool c2d_move_options_init(c2d_move_options *options, size_t size) {
-    return c2d_options_init(__func__, options, size, &default_options, sizeof default_options);
-}
-
-C2D_INLINE bool check_between(const char *function, const char *name, float value, float high) {
-    return (value >= 0 && value <= high) ||
-           c2d_fail(C2D_ERROR_ARGUMENT, function, "options->%s is %g, and must be from 0 to %g",
-                    name, (double)value, (double)high);
-}
-
-C2D_INLINE bool check_length(const char *function, const char *name, float value) {
-    return value == C2D_MOVE_AUTO || check_between(function, name, value, C2D_MAX_COORDINATE);
-}
-
-C2D_INLINE bool check_finite(const char *function, const char *name, c2d_vec2 v) {
-    return (fabsf(v.x) <= FLT_MAX && fabsf(v.y) <= FLT_MAX) ||
-           c2d_fail(C2D_ERROR_ARGUMENT, function, "options->%s is not finite", name);
-}
-
-C2D_INLINE bool check_choice(const char *function, const char *name, int32_t value, int32_t low,
-                             int32_t high) {
-    return (value >= low && value <= high) ||
-           c2d_fail(C2D_ERROR_ARGUMENT, function, "options->%s is %d, which means nothing", name,
-                    (int)value);
-}
-
-static bool check_options(const char *function, const c2d_move_options *o) {
-    if (o->flags & ~(uint32_t)KNOWN_FLAGS) {
-        return c2d_fail(C2D_ERROR_ARGUMENT, function, "options->flags has unknown bits 0x%x",
-                        (unsigned)(o->flags & ~(uint32_t)KNOWN_FLAGS));
-    }
-    return check_choice(function, "response", o->response, 0, C2D_RESPONSE_IGNORE) &&
-           check_between(function, "bounciness", o->bounciness, 1) &&
-           check_finite(function, "velocity", o->velocity) && check_finite(function, "up", o->up) &&
-           check_between(function, "max_slope", o->max_slope, 1.5F) &&
-           check_length(function, "step_height", o->step_height) &&
-           check_length(function, "snap_distance", o->snap_distance) &&
-           check_length(function, "corner_correction", o->corner_correction) &&
-           check_length(function, "max_push_out", o->max_push_out) &&
-           check_choice(function, "enter_gaps", o->enter_gaps, C2D_MOVE_AUTO, 1);
-}
-
-static void set_gravity(c2d_stage *stage) {
-    /* A floor at the limit must pass, though its angle, its points and the limit are rounded. */
-    const double slack = 2e-6;
-    c2d_dvec limit = stage->options.max_slope == default_options.max_slope
-                         ? (c2d_dvec){sqrt(0.5), sqrt(0.5)}
-                         : c2d_direction(stage->options.max_slope);
-    stage->up = c2d_unit(c2d_widen(stage->options.up));
-    stage->floor_cosine = limit.x - slack * (limit.y + slack);
-    stage->floor_tangent = limit.y / limit.x;
-}
-
-bool c2d_stage_init(c2d_stage *stage, const char *function, const c2d_world *world,
-                    const c2d_move_options *options) {
-    if (options && options->size == sizeof *options) {
-        stage->options = *options;
-    } else {
-        stage->options = default_options;
-        if (!c2d_options_read(function, "options", options, &stage->options, sizeof *options)) {
-            return false;
-        }
-    }
-    if (!check_options(function, &stage->options)) {
-        return false;
-    }
-    stage->function = function;
-    stage->world = world;
-    stage->up = (c2d_dvec){0, 0};
-    stage->floor_cosine = 1;
-    stage->floor_tangent = 0;
-    if (stage->options.up.x != 0 || stage->options.up.y != 0) {
-        set_gravity(stage);
-    }
-    if (stage->options.enter_gaps == C2D_MOVE_AUTO) {
-        stage->options.enter_gaps = c2d_stage_has_up(stage);
-    }
-    stage->pushable = stage->options.flags & C2D_MOVE_NO_PUSHING ? 0 : C2D_COLLIDER_PUSHABLE;
-    stage->ignored = 0;
-    stage->failed = false;
-    stage->moved_count = 0;
-    return true;
-}
-
-static double breadth(const c2d_body *body, c2d_dvec direction) {
+static double width_along(const c2d_mover_shape *shape, c2d_dvec direction) {
     if (direction.x == 0 || direction.y == 0) {
-        return fabs(c2d_dot(c2d_sub(body->bounds.max, body->bounds.min), direction));
+        return fabs(c2d_dot(c2d_sub(shape->bounds.max, shape->bounds.min), direction));
     }
-    return c2d_part_reach(&body->part, direction) + c2d_part_reach(&body->part, c2d_neg(direction));
+    return c2d_part_extent_along(&shape->part, direction) +
+           c2d_part_extent_along(&shape->part, c2d_neg(direction));
 }
 
 static double length_option(float value, double automatic) {
     return value == C2D_MOVE_AUTO ? automatic : value;
 }
 
-void c2d_mover_init(c2d_mover *m, c2d_stage *stage, const c2d_collider *self,
+void c2d_mover_init(c2d_mover *m, c2d_transaction *transaction, const c2d_collider *self,
                     c2d_move_result *result) {
-    const c2d_move_options *options = &stage->options;
-    c2d_vicinity_init(&m->around, stage, self);
+    const c2d_move_options *options = &transaction->options;
+    c2d_neighbours_init(&m->neighbours, transaction, self);
     c2d_mover_place(m, (c2d_vec2){self->pose.x, self->pose.y});
     m->elapsed = 0;
     m->bounced = false;
     m->velocity = c2d_widen(options->velocity);
-    m->upright = c2d_stage_has_up(stage);
+    m->upright = c2d_transaction_has_up(transaction);
     m->persistent = false;
     m->depth = 0;
-    double height = breadth(&m->around.body, stage->up);
-    m->width = breadth(&m->around.body, c2d_left(stage->up));
+    double height = width_along(&m->neighbours.shape, transaction->up);
+    m->width = width_along(&m->neighbours.shape, c2d_left(transaction->up));
     bool grips = m->upright && !(options->flags & C2D_MOVE_SLIPPERY);
     m->step_height = grips ? length_option(options->step_height, height / 4) : 0;
     m->snap_distance = grips ? length_option(options->snap_distance, height / 4) : 0;
@@ -138,30 +37,31 @@ void c2d_mover_init(c2d_mover *m, c2d_stage *stage, const c2d_collider *self,
 }
 
 /* A slide stays within the circle that has the motion as its diameter. A walk goes no further than
- * its run, and feels below for the ground. Whatever else it does finds its barriers afresh. */
+ * its run, and feels below for the ground. Whatever else it does finds its obstacles afresh. */
 void c2d_mover_look_ahead(c2d_mover *m, c2d_dvec motion) {
-    const c2d_stage *stage = m->around.stage;
+    const c2d_transaction *transaction = m->neighbours.transaction;
     c2d_dvec at = c2d_widen(m->at);
-    double run = fabs(c2d_cross(stage->up, motion));
-    double spread = (m->upright ? 0.25 : 0.5) * c2d_norm1(motion) + 8 * c2d_grain(m);
-    c2d_zone region = c2d_zone_around(at, c2d_add(at, motion), spread);
+    double run = fabs(c2d_cross(transaction->up, motion));
+    double spread =
+        (m->upright ? 0.25 : 0.5) * c2d_norm1(motion) + C2D_JITTER_ULPS * c2d_mover_ulp(m);
+    c2d_mover_aabb region = c2d_mover_aabb_around(at, c2d_add(at, motion), spread);
     if (m->upright) {
-        double drop = c2d_rises(motion, stage->up) ? 0 : m->snap_distance + 2 * run;
-        c2d_dvec below = c2d_scale(stage->up, -drop);
-        c2d_dvec above = c2d_scale(stage->up, m->step_height + run);
-        region.min = c2d_add(region.min, c2d_least(below, above));
-        region.max = c2d_add(region.max, c2d_greatest(below, above));
+        double drop = c2d_rises(motion, transaction->up) ? 0 : m->snap_distance + 2 * run;
+        c2d_dvec below = c2d_scale(transaction->up, -drop);
+        c2d_dvec above = c2d_scale(transaction->up, m->step_height + run);
+        region.min = c2d_add(region.min, c2d_dvec_min(below, above));
+        region.max = c2d_add(region.max, c2d_dvec_max(below, above));
     }
-    c2d_vicinity_keep(&m->around, &region);
+    c2d_neighbours_cache(&m->neighbours, &region);
 }
 
 double c2d_mover_push_limit(const c2d_mover *m) {
-    return length_option(m->around.stage->options.max_push_out, m->around.body.size);
+    return length_option(m->neighbours.transaction->options.max_push_out, m->neighbours.shape.size);
 }
 
-c2d_move_contact c2d_describe_contact(const c2d_mover *m, const c2d_surface *surface,
+c2d_move_contact c2d_describe_contact(const c2d_mover *m, const c2d_mover_surface *surface,
                                       uint32_t state) {
-    const c2d_piece *piece = &surface->piece;
+    const c2d_collider_piece *piece = &surface->piece;
     c2d_move_contact contact = {piece->collider,
                                 piece->user_data,
                                 c2d_narrow(surface->normal),
@@ -179,7 +79,7 @@ c2d_move_contact c2d_describe_contact(const c2d_mover *m, const c2d_surface *sur
     return contact;
 }
 
-void c2d_report_contact(c2d_mover *m, const c2d_surface *surface, uint32_t state) {
+void c2d_report_contact(c2d_mover *m, const c2d_mover_surface *surface, uint32_t state) {
     c2d_move_result *result = m->result;
     c2d_vec2 normal = c2d_narrow(surface->normal);
     result->state |= state;

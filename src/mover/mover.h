@@ -1,8 +1,8 @@
 /* A mover in the course of one move.
  *
- * Only c2d_advance() takes it from one position to the next, and only along a leg that is exactly
- * clear. All else (sliding, walking, stepping, pushing) is policy that chooses where to aim, in
- * doubles, and cannot make it penetrate anything. */
+ * Only c2d_advance() takes it from one position to the next, and only along a segment that is
+ * exactly clear. All else (sliding, walking, stepping, pushing) is policy that chooses where to
+ * aim, in doubles, and cannot make it penetrate anything. */
 #ifndef C2D_MOVER_MOVER_H
 #define C2D_MOVER_MOVER_H
 
@@ -27,12 +27,12 @@ typedef struct c2d_mover {
     bool bounced;
 
     bool upright;    /* it knows floors from walls */
-    bool persistent; /* it makes up along a surface for the progress that the surface costs it */
+    bool persistent; /* a platform pushes it, so it slides as far as it takes to stay ahead */
     uint32_t depth;  /* how many movers are pushing it, one behind another */
     double step_height, snap_distance, corner_correction, width;
 
     c2d_move_result *result;
-    /* The latest contacts, so that feeling one again is not reported. */
+    /* The latest contacts, so that hitting one again is not reported. */
     struct {
         c2d_id collider;
         c2d_vec2 normal;
@@ -42,28 +42,28 @@ typedef struct c2d_mover {
 
     uint32_t path_count;
     c2d_vec2 path[C2D_MAX_PATH];
-    c2d_vicinity around;
+    c2d_neighbours neighbours;
 } c2d_mover;
 
 /* A state to go back to, if something that is tried does not work out. */
-typedef struct c2d_mark {
+typedef struct c2d_checkpoint {
     c2d_vec2 at;
     c2d_dvec ideal;
     uint32_t path_count;
-} c2d_mark;
+} c2d_checkpoint;
 
-C2D_INLINE c2d_mark c2d_mover_mark(const c2d_mover *m) {
-    return (c2d_mark){m->at, m->ideal, m->path_count};
+C2D_INLINE c2d_checkpoint c2d_mover_save(const c2d_mover *m) {
+    return (c2d_checkpoint){m->at, m->ideal, m->path_count};
 }
 
-C2D_INLINE void c2d_mover_return(c2d_mover *m, const c2d_mark *mark) {
-    m->at = mark->at;
-    m->ideal = mark->ideal;
-    m->path_count = mark->path_count;
+C2D_INLINE void c2d_mover_restore(c2d_mover *m, const c2d_checkpoint *checkpoint) {
+    m->at = checkpoint->at;
+    m->ideal = checkpoint->ideal;
+    m->path_count = checkpoint->path_count;
 }
 
-C2D_INLINE c2d_dvec c2d_moved_since(const c2d_mover *m, const c2d_mark *mark) {
-    return c2d_sub(c2d_widen(m->at), c2d_widen(mark->at));
+C2D_INLINE c2d_dvec c2d_moved_since(const c2d_mover *m, const c2d_checkpoint *checkpoint) {
+    return c2d_sub(c2d_widen(m->at), c2d_widen(checkpoint->at));
 }
 
 /* Puts the mover somewhere, and starts its path there. */
@@ -75,20 +75,22 @@ C2D_INLINE void c2d_mover_place(c2d_mover *m, c2d_vec2 position) {
 
 /* At least what rounding can do to the mover's position along a direction, and never so little as
  * to vanish beside its size. */
-C2D_INLINE double c2d_grain_along(const c2d_mover *m, c2d_dvec direction) {
-    double size = m->around.body.size;
+C2D_INLINE double c2d_mover_ulp_along(const c2d_mover *m, c2d_dvec direction) {
+    double size = m->neighbours.shape.size;
     return 0x1p-23 * (fabs(direction.x) * c2d_max(fabsf(m->at.x), size) +
                       fabs(direction.y) * c2d_max(fabsf(m->at.y), size));
 }
 
-C2D_INLINE double c2d_grain(const c2d_mover *m) {
-    return 0x1p-23 * c2d_max(c2d_maxf(fabsf(m->at.x), fabsf(m->at.y)), m->around.body.size);
+C2D_INLINE double c2d_mover_ulp(const c2d_mover *m) {
+    return 0x1p-23 * c2d_max(c2d_maxf(fabsf(m->at.x), fabsf(m->at.y)), m->neighbours.shape.size);
 }
 
 /* Notes that a share of what was left of the move is over. */
-C2D_INLINE void c2d_spend(c2d_mover *m, double share) { m->elapsed += (1 - m->elapsed) * share; }
+C2D_INLINE void c2d_mover_elapse(c2d_mover *m, double share) {
+    m->elapsed += (1 - m->elapsed) * share;
+}
 
-C2D_INLINE bool c2d_is_zero(c2d_dvec v) { return v.x == 0 && v.y == 0; }
+C2D_INLINE bool c2d_dvec_is_zero(c2d_dvec v) { return v.x == 0 && v.y == 0; }
 
 /* Whether a motion has an upward part, beyond what rounding it to floats could give it. */
 C2D_INLINE bool c2d_rises(c2d_dvec motion, c2d_dvec up) {
@@ -97,81 +99,79 @@ C2D_INLINE bool c2d_rises(c2d_dvec motion, c2d_dvec up) {
 
 /* mover.c */
 
-/* Checks the caller's options, or reports against `function`. */
-bool c2d_stage_init(c2d_stage *stage, const char *function, const c2d_world *world,
-                    const c2d_move_options *options);
-
 /* The collider's shape must be able to move. The result gathers its state and contacts. */
-void c2d_mover_init(c2d_mover *m, c2d_stage *stage, const c2d_collider *self,
+void c2d_mover_init(c2d_mover *m, c2d_transaction *transaction, const c2d_collider *self,
                     c2d_move_result *result);
 
-/* Finds the barriers that a motion is likely to need. */
+/* Finds the obstacles that a motion is likely to need. */
 void c2d_mover_look_ahead(c2d_mover *m, c2d_dvec motion);
 
 /* The longest push out of an overlap that the options allow. */
 double c2d_mover_push_limit(const c2d_mover *m);
 
-c2d_move_contact c2d_describe_contact(const c2d_mover *m, const c2d_surface *surface,
+c2d_move_contact c2d_describe_contact(const c2d_mover *m, const c2d_mover_surface *surface,
                                       uint32_t state);
 
 /* Adds a contact to the result, and its state to the move's. */
-void c2d_report_contact(c2d_mover *m, const c2d_surface *surface, uint32_t state);
+void c2d_report_contact(c2d_mover *m, const c2d_mover_surface *surface, uint32_t state);
 
 /* advance.c */
 
 /* The float position nearest a point that is no lower than it over a surface with this normal. */
-c2d_vec2 c2d_round_outward(c2d_dvec point, c2d_dvec normal, double noise);
+c2d_vec2 c2d_round_outward(c2d_dvec point, c2d_dvec normal, double epsilon);
 
 /* The motion to the float position that is at least `motion` away along `normal`, give or take
- * noise. */
+ * epsilon. */
 c2d_dvec c2d_motion_at_least(const c2d_mover *m, c2d_dvec motion, c2d_dvec normal);
 
 /* Goes straight by `motion` from the ideal position, and returns false, or stops at the first thing
  * in the way and returns true. `surface` is the normal of what the mover is following, or NULL. */
-bool c2d_advance(c2d_mover *m, c2d_dvec motion, const c2d_dvec *surface, c2d_block *block);
+bool c2d_advance(c2d_mover *m, c2d_dvec motion, const c2d_dvec *surface, c2d_mover_hit *hit);
 
 /* slide.c */
 
 /* C2D_ON_FLOOR, C2D_ON_WALL or C2D_ON_CEILING, for a surface that the mover is touching. */
-uint32_t c2d_surface_kind(const c2d_mover *m, const c2d_surface *surface);
+uint32_t c2d_surface_kind(const c2d_mover *m, const c2d_mover_surface *surface);
 
 /* Moves and responds to what it meets. If it lands on a floor that it can walk on, returns true
  * with that floor, and leaves in `motion` what remains. */
-bool c2d_slide(c2d_mover *m, c2d_dvec *motion, c2d_surface *floor);
+bool c2d_slide(c2d_mover *m, c2d_dvec *motion, c2d_mover_surface *floor);
 
 c2d_dvec c2d_reflect(const c2d_mover *m, c2d_dvec v, c2d_dvec normal);
 
 /* walk.c */
 
 /* Lowers the mover by at most `depth` onto a floor, or leaves it where it is and returns false. */
-bool c2d_sink(c2d_mover *m, double depth, c2d_surface *floor);
+bool c2d_snap_to_floor(c2d_mover *m, double depth, c2d_mover_surface *floor);
 
 /* The whole of a move, from a clear position. */
 void c2d_travel(c2d_mover *m, c2d_dvec motion);
 
-/* assist.c: each leaves the mover where it was if it returns false. */
+/* corner_correction.c: each leaves the mover where it was if it returns false. */
 
 /* Shifts a mover, by at most `limit` along the unit vector `aside`, to where it can go `forward`
  * past the piece that blocks it. */
-bool c2d_sidestep(c2d_mover *m, const c2d_piece *piece, c2d_dvec forward, c2d_dvec aside,
+bool c2d_sidestep(c2d_mover *m, const c2d_collider_piece *piece, c2d_dvec forward, c2d_dvec aside,
                   double limit);
 
-/* Takes a mover that follows a surface over a flaw that is no higher than rounding. */
-bool c2d_hop_flaw(c2d_mover *m, const c2d_piece *piece, c2d_dvec forward, c2d_dvec surface);
+/* Takes a mover that follows a surface over a step of a few ulps, such as rounding leaves between
+ * colliders that were meant to be level. */
+bool c2d_take_micro_step(c2d_mover *m, const c2d_collider_piece *piece, c2d_dvec forward,
+                         c2d_dvec surface);
 
 /* Shifts a rising mover past the corner of a ceiling. */
-bool c2d_correct_corner(c2d_mover *m, const c2d_surface *surface, c2d_dvec motion);
+bool c2d_correct_corner(c2d_mover *m, const c2d_mover_surface *surface, c2d_dvec motion);
 
-/* For a mover that has gone from `start` along a surface, of the `motion` that it wanted, pressing
- * on the surface by `press` meanwhile: takes it back to the first gap passed, and into that. Writes
- * the share of the motion that came first. */
-bool c2d_enter_gap(c2d_mover *m, const c2d_mark *start, c2d_dvec motion, c2d_dvec surface,
+/* The mover has tried to go by `motion` along a surface from `start`, while pressing into the
+ * surface by `press`. If it passed a gap that it fits, this takes it back to the first one and into
+ * it, and writes the share of the motion that came before the gap. */
+bool c2d_enter_gap(c2d_mover *m, const c2d_checkpoint *start, c2d_dvec motion, c2d_dvec surface,
                    double press, double *share);
 
-/* recover.c */
+/* depenetrate.c */
 
 /* Pushes a mover that penetrates something out by at most `limit`. False if it is crushed. */
-bool c2d_recover(c2d_mover *m, double limit);
+bool c2d_depenetrate(c2d_mover *m, double limit);
 
 /* pushing.c */
 
@@ -182,7 +182,7 @@ typedef enum c2d_yield {
 } c2d_yield;
 
 /* Presses on a surface with what is left of a motion. */
-c2d_yield c2d_push_surface(c2d_mover *m, const c2d_surface *surface, c2d_dvec motion);
+c2d_yield c2d_push_surface(c2d_mover *m, const c2d_mover_surface *surface, c2d_dvec motion);
 
 /* Whether the mover's tile push, if it has one, leads to a free cell. */
 bool c2d_tile_push_is_free(c2d_mover *m);
@@ -190,7 +190,7 @@ bool c2d_tile_push_is_free(c2d_mover *m);
 /* Makes such a push. */
 void c2d_commit_tile_push(const c2d_world *world, const c2d_tile_push *push);
 
-/* crossings.c */
+/* sensors.c */
 
 /* Lists in the result what the mover's path crosses. */
 void c2d_list_crossings(c2d_mover *m);

@@ -1,4 +1,4 @@
-/* A leg against any part: a segment with exact ends against the difference of the two cores. */
+/* A segment against any part: a segment with exact ends against the difference of the two cores. */
 #include "mover/segment_cast.h"
 
 #include "convex/minkowski.h"
@@ -6,9 +6,9 @@
 
 static const c2d_vec2 no_shift = {0, 0};
 
-/* The difference with the body at the start of the leg, and the body at its end. */
+/* The difference with the mover at the start of the segment, and the mover at its end. */
 typedef struct passage {
-    const c2d_leg *leg;
+    const c2d_motion_segment *segment;
     c2d_part start, end;
     c2d_minkowski *difference;
 } passage;
@@ -18,15 +18,16 @@ static c2d_exact_vec exact_motion(const passage *p) {
                                  (c2d_exact_point){&p->end.frame, no_shift});
 }
 
-static c2d_exact_vec corner_from(const passage *p, const c2d_part *body, const c2d_corner *corner) {
-    return c2d_exact_vec_between(c2d_part_exact_point(body, corner->a),
+static c2d_exact_vec corner_from(const passage *p, const c2d_part *shape,
+                                 const c2d_corner *corner) {
+    return c2d_exact_vec_between(c2d_part_exact_point(shape, corner->a),
                                  c2d_part_exact_point(p->difference->b, corner->b));
 }
 
-/* 1 if a corner of the current side is left of the leg's line, -1 if right, 0 if on it. */
+/* 1 if a corner of the current side is left of the segment's line, -1 if right, 0 if on it. */
 static int corner_height(const passage *p, const c2d_corner *corner) {
-    double height = c2d_cross(p->leg->motion, corner->at);
-    if (fabs(height) > c2d_norm1(p->leg->motion) * p->difference->side.error) {
+    double height = c2d_cross(p->segment->motion, corner->at);
+    if (fabs(height) > c2d_norm1(p->segment->motion) * p->difference->side.error) {
         return height > 0 ? 1 : -1;
     }
     c2d_exact_vec motion = exact_motion(p);
@@ -36,8 +37,8 @@ static int corner_height(const passage *p, const c2d_corner *corner) {
 
 static bool ends_inside_side(const passage *p) {
     const c2d_side *side = &p->difference->side;
-    double height = c2d_cross(side->direction, c2d_sub(p->leg->motion, side->start.at));
-    double error = side->error + 0x1p-48 * c2d_norm1(p->leg->motion);
+    double height = c2d_cross(side->direction, c2d_sub(p->segment->motion, side->start.at));
+    double error = side->error + 0x1p-48 * c2d_norm1(p->segment->motion);
     if (fabs(height) > c2d_norm1(side->direction) * error) {
         return height > 0;
     }
@@ -46,19 +47,19 @@ static bool ends_inside_side(const passage *p) {
     return c2d_cross_sign(&direction, &to_corner) < 0;
 }
 
-/* Whether the leg passes to the inner side of the current side's line. */
+/* Whether the segment passes to the inner side of the current side's line. */
 static bool crosses_side_line(const passage *p) {
     return c2d_side_height(p->difference, no_shift) <= 0 && ends_inside_side(p);
 }
 
-/* The side by which a leg enters the difference, and the directions of its neighbours. */
+/* The side by which a segment enters the difference, and the directions of its neighbours. */
 typedef struct doorway {
     c2d_side side;
     c2d_dvec before, after;
 } doorway;
 
-/* The sides run counterclockwise, so the leg's line can enter only by the one that goes from its
- * left to its right. It reaches the interior if there is a corner strictly on each hand. */
+/* The sides run counterclockwise, so the segment's line can enter only by the one that goes from
+ * its left to its right. It reaches the interior if there is a corner strictly on each side. */
 static bool find_doorway(passage *p, doorway *out) {
     c2d_minkowski *d = p->difference;
     uint32_t count = 0;
@@ -106,13 +107,13 @@ static bool enters_core(passage *p, const c2d_part *part, doorway *out) {
     return part->infinite ? find_strip_doorway(p, out) : find_doorway(p, out);
 }
 
-/* The normal of the side beyond a corner, or `otherwise` if that side does not face the leg. */
+/* The normal of the side beyond a corner, or `otherwise` if that side does not face the segment. */
 static c2d_dvec normal_beyond(c2d_dvec direction, c2d_dvec motion, c2d_dvec otherwise) {
     return c2d_unit(c2d_cross(direction, motion) > 0 ? c2d_right(direction) : otherwise);
 }
 
-static void describe_doorway(const passage *p, const doorway *door, c2d_entry *out) {
-    c2d_dvec motion = p->leg->motion;
+static void describe_doorway(const passage *p, const doorway *door, c2d_obstacle_entry *out) {
+    c2d_dvec motion = p->segment->motion;
     const c2d_side *side = &door->side;
     double approach = c2d_cross(side->direction, motion);
     double gap = c2d_cross(side->direction, side->start.at);
@@ -124,8 +125,8 @@ static void describe_doorway(const passage *p, const doorway *door, c2d_entry *o
         double start = c2d_dot(side->start.at, motion) / length2;
         double end = c2d_dot(side->end.at, motion) / length2;
         fraction = c2d_clamp(fraction, c2d_min(start, end), c2d_max(start, end));
-        double near = p->leg->noise * sqrt(length2);
-        bool swerve = c2d_can_swerve(fraction);
+        double near = p->segment->epsilon * sqrt(length2);
+        bool swerve = c2d_can_round_corner(fraction);
         if (c2d_cross(motion, side->start.at) <= near) {
             out->left = normal_beyond(door->before, motion, swerve ? c2d_left(motion) : out->left);
         }
@@ -137,7 +138,7 @@ static void describe_doorway(const passage *p, const doorway *door, c2d_entry *o
     out->fraction = c2d_clamp(fraction, 0, 1);
 }
 
-/* Whether the leg comes nearer a corner than the radius, at a point between its ends. */
+/* Whether the segment comes nearer a corner than the radius, at a point between its ends. */
 static bool passes_within_radius(const passage *p, const c2d_corner *corner) {
     c2d_exact_vec motion = exact_motion(p);
     c2d_exact_vec from_start = corner_from(p, &p->start, corner);
@@ -147,7 +148,7 @@ static bool passes_within_radius(const passage *p, const c2d_corner *corner) {
 }
 
 /* A segment that does not cross a convex set is nearest it at one of its own ends or at a corner.
- * The leg's start is known to be clear. */
+ * The segment's start is known to be clear. */
 static bool enters_rounded(passage *p, const c2d_part *part) {
     doorway door;
     if (c2d_parts_relate(&p->end, part) == C2D_PENETRATING || enters_core(p, part, &door)) {
@@ -165,25 +166,26 @@ static bool enters_rounded(passage *p, const c2d_part *part) {
     return false;
 }
 
-/* For an entry so slight that rounding the motion loses it: the leg ends just inside, or grazes. */
+/* For an entry so slight that rounding the motion loses it: the segment ends just inside, or
+ * grazes. */
 static c2d_dvec slight_normal(const passage *p, const c2d_part *part) {
     c2d_axis axis = c2d_parts_axis(&p->end, part);
     if (axis.relation == C2D_PENETRATING) {
         return c2d_neg(axis.normal);
     }
-    c2d_dvec left = c2d_unit(c2d_left(p->leg->motion));
-    double offset = c2d_dot(c2d_widen(p->leg->from), left);
-    double to_left = c2d_clearance(p->leg->body, part, left) - offset;
-    double to_right = c2d_clearance(p->leg->body, part, c2d_neg(left)) + offset;
+    c2d_dvec left = c2d_unit(c2d_left(p->segment->motion));
+    double offset = c2d_dot(c2d_widen(p->segment->from), left);
+    double to_left = c2d_clearance(p->segment->shape, part, left) - offset;
+    double to_right = c2d_clearance(p->segment->shape, part, c2d_neg(left)) + offset;
     return to_left < to_right ? left : c2d_neg(left);
 }
 
-static bool enter_rounded(passage *p, const c2d_part *part, c2d_entry *out) {
-    const c2d_leg *leg = p->leg;
+static bool enter_rounded(passage *p, const c2d_part *part, c2d_obstacle_entry *out) {
+    const c2d_motion_segment *segment = p->segment;
     bool exact = true;
-    c2d_checked_add(c2d_widen(leg->to), c2d_neg(c2d_widen(leg->from)), &exact);
-    c2d_vec2 motion = c2d_narrow(leg->motion);
-    exact = exact && motion.x == leg->motion.x && motion.y == leg->motion.y;
+    c2d_checked_add(c2d_widen(segment->to), c2d_neg(c2d_widen(segment->from)), &exact);
+    c2d_vec2 motion = c2d_narrow(segment->motion);
+    exact = exact && motion.x == segment->motion.x && motion.y == segment->motion.y;
     c2d_impact impact;
     bool hit = c2d_parts_sweep(&p->start, motion, part, true, &impact);
     if ((hit && impact.started) || !(exact ? hit : enters_rounded(p, part))) {
@@ -191,7 +193,7 @@ static bool enter_rounded(passage *p, const c2d_part *part, c2d_entry *out) {
     }
     out->left = out->right = hit ? impact.normal : slight_normal(p, part);
     out->fraction = hit ? impact.fraction : 1;
-    double approach = c2d_dot(leg->motion, out->left);
+    double approach = c2d_dot(segment->motion, out->left);
     if (hit && !exact && approach < 0) {
         /* Find where the true motion meets the same tangent. */
         double share = c2d_dot(c2d_widen(motion), out->left) / approach;
@@ -200,13 +202,14 @@ static bool enter_rounded(passage *p, const c2d_part *part, c2d_entry *out) {
     return true;
 }
 
-bool c2d_leg_enters_part(const c2d_leg *leg, const c2d_part *part, c2d_entry *out) {
+bool c2d_segment_enters_part(const c2d_motion_segment *segment, const c2d_part *part,
+                             c2d_obstacle_entry *out) {
     c2d_minkowski difference;
     passage p;
     p.difference = &difference;
-    p.leg = leg;
-    p.start = c2d_body_at(leg->body, leg->from);
-    p.end = c2d_body_at(leg->body, leg->to);
+    p.segment = segment;
+    p.start = c2d_mover_part_at(segment->shape, segment->from);
+    p.end = c2d_mover_part_at(segment->shape, segment->to);
     if (p.start.radius > 0 || part->radius > 0) {
         return enter_rounded(&p, part, out);
     }

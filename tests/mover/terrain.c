@@ -125,19 +125,19 @@ static void add_rocks(terrain *t, rng *r) {
 }
 
 static void add_movers(terrain *t, rng *r) {
-    static const char *const figures[] = {"rect 0 0 1 1",
-                                          "rect -0.375 0 0.375 1.5",
-                                          "rect -0.3 -0.4 0.3 0.4",
-                                          "circle 0 0 0.5",
-                                          "circle 0.1 0.2 0.33",
-                                          "capsule 0 0.25 0 0.75 0.25",
-                                          "polygon 0 0 0.5 0.5 0 1 -0.5 0.5"};
+    static const char *const descriptions[] = {"rect 0 0 1 1",
+                                               "rect -0.375 0 0.375 1.5",
+                                               "rect -0.3 -0.4 0.3 0.4",
+                                               "circle 0 0 0.5",
+                                               "circle 0.1 0.2 0.33",
+                                               "capsule 0 0.25 0 0.75 0.25",
+                                               "polygon 0 0 0.5 0.5 0 1 -0.5 0.5"};
     add_thing(t, scaled("rect 0 0 3 0.5", t->tile), random_place(t, r, false), 0, false);
     t->first_mover = t->count;
     for (int i = 0; i < 6; i++) {
-        int32_t kind = rng_int(r, 0, COUNT_OF(figures));
-        oracle_shape *shape = kind < (int32_t)COUNT_OF(figures)
-                                  ? scaled(figures[kind], t->tile)
+        int32_t kind = rng_int(r, 0, COUNT_OF(descriptions));
+        oracle_shape *shape = kind < (int32_t)COUNT_OF(descriptions)
+                                  ? scaled(descriptions[kind], t->tile)
                                   : star(r, 0.45 * t->tile, 0.45 * t->tile);
         uint32_t flags = i < 2 ? C2D_COLLIDER_PUSHABLE : C2D_COLLIDER_RIDER;
         thing *mover = add_thing(t, shape, t->pose, flags, false);

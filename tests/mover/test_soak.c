@@ -37,7 +37,7 @@ static c2d_pose pose_at(const thing *mover, c2d_vec2 position) {
     return (c2d_pose){position.x, position.y, mover->pose.c, mover->pose.s};
 }
 
-static double grain(const soak *s) {
+static double ulp(const soak *s) {
     c2d_vec2 at = s->result.position;
     return 0x1p-23 * (fabsf(at.x) + fabsf(at.y) + fabsf(s->motion.x) + fabsf(s->motion.y) +
                       3 * s->terrain.tile);
@@ -67,8 +67,8 @@ static bool is_free(const soak *s, c2d_vec2 from, c2d_vec2 motion) {
     return true;
 }
 
-/* The sweep takes a float motion. Where the leg is not one, its hits are left to the oracle. */
-static void check_leg(soak *s, c2d_vec2 from, c2d_vec2 to, thing *other) {
+/* The sweep takes a float motion. Where the segment is not one, its hits are left to the oracle. */
+static void check_segment(soak *s, c2d_vec2 from, c2d_vec2 to, thing *other) {
     oracle_vec exact = {(double)to.x - from.x, (double)to.y - from.y};
     c2d_vec2 motion = {(float)exact.x, (float)exact.y};
     c2d_pose pose = pose_at(s->mover, from);
@@ -114,8 +114,8 @@ static void check_path(soak *s) {
         }
         require(s, moved[i] || (pose.x == other->pose.x && pose.y == other->pose.y),
                 "all that it pushed is listed");
-        for (uint32_t leg = 1; leg < result->path_count && !moved[i]; leg++) {
-            check_leg(s, result->path[leg - 1], result->path[leg], other);
+        for (uint32_t segment = 1; segment < result->path_count && !moved[i]; segment++) {
+            check_segment(s, result->path[segment - 1], result->path[segment], other);
         }
     }
     for (size_t i = 0; i < s->terrain.count; i++) {
@@ -130,7 +130,7 @@ static double miss(c2d_vec2 position, double x, double y) {
 /* In a slanted gap of just the mover's size, floats that fit are few or none. */
 static bool is_hemmed_in(const soak *s) {
     const c2d_move_contact *contact = &s->contacts[0];
-    float room = (float)(32 * grain(s));
+    float room = (float)(32 * ulp(s));
     c2d_vec2 away = {room * contact->normal.x, room * contact->normal.y};
     return away.x != 0 && away.y != 0 &&
            !(is_free(s, contact->position, away) && is_free(s, s->result.position, away));
@@ -149,19 +149,19 @@ static void check_progress(soak *s) {
     }
     if (result->contact_count == 0) {
         s->free_moves++;
-        require(s, miss(result->position, from.x + d.x, from.y + d.y) <= 8 * grain(s),
+        require(s, miss(result->position, from.x + d.x, from.y + d.y) <= 8 * ulp(s),
                 "a move that meets nothing is whole");
     } else if (result->contact_count == 1) {
         s->slides++;
         double x = (double)from.x + d.x - lost * n.x;
         double y = (double)from.y + d.y - lost * n.y;
-        require(s, miss(result->position, x, y) <= 32 * grain(s) || is_hemmed_in(s),
+        require(s, miss(result->position, x, y) <= 32 * ulp(s) || is_hemmed_in(s),
                 "a slide is whole");
-    } else if (miss(result->motion, 0, 0) == 0 && miss(d, 0, 0) > 1000 * grain(s)) {
+    } else if (miss(result->motion, 0, 0) == 0 && miss(d, 0, 0) > 1000 * ulp(s)) {
         s->stops++;
         c2d_pose turn;
         c2d_pose_set(&turn, 0, 0, rng_float(&s->random, -1.2, 1.2));
-        float scale = (float)(500 * grain(s) / miss(d, 0, 0));
+        float scale = (float)(500 * ulp(s) / miss(d, 0, 0));
         c2d_vec2 way = {scale * (turn.c * d.x - turn.s * d.y),
                         scale * (turn.s * d.x + turn.c * d.y)};
         require(s, !is_free(s, from, way), "it is stuck only in a corner");
@@ -175,7 +175,7 @@ static void check_flush(soak *s) {
     c2d_vec2 d = s->motion;
     c2d_vec2 step = {d.x == 0 ? 0 : nextafterf(at.x, d.x * INFINITY) - at.x,
                      d.y == 0 ? 0 : nextafterf(at.y, d.y * INFINITY) - at.y};
-    if (s->result.contact_count > 0 && miss(step, 0, 0) > 0x1p-8 * grain(s)) {
+    if (s->result.contact_count > 0 && miss(step, 0, 0) > 0x1p-8 * ulp(s)) {
         s->flushes++;
         c2d_vec2 twice = {2 * step.x, 2 * step.y};
         c2d_vec2 n = s->contacts[0].normal;
@@ -317,7 +317,7 @@ static void bury(soak *s) {
     c2d_world_move(t->world, s->mover->id, 0, 0, &s->options, &s->result);
     c2d_vec2 push = s->result.motion;
     require(s, clear == !(s->result.state & C2D_STARTED_OVERLAPPING), "an overlap is reported");
-    require(s, hypotf(push.x, push.y) <= t->tile + 64 * grain(s), "a push out is bounded");
+    require(s, hypotf(push.x, push.y) <= t->tile + 64 * ulp(s), "a push out is bounded");
     if (s->result.state & C2D_CRUSHED) {
         require(s, miss(push, 0, 0) == 0, "a crushed mover stays");
         terrain_respawn(t, s->mover, &s->random);

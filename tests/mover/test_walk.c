@@ -2,16 +2,16 @@
 #include "mover/scene.h"
 
 /* A box, a capsule and a bevelled box, each 8 wide and 16 high, standing at (x, y). */
-enum { BOX, CAPSULE, BEVELLED, FIGURES };
+enum { BOX, CAPSULE, BEVELLED, SHAPE_KINDS };
 
-static void add_figure(scene *s, int figure, double x, double y) {
+static void add_character(scene *s, int kind, double x, double y) {
     if (s->mover) {
         c2d_world_remove(s->world, s->mover);
     }
     give_up(s);
-    if (figure == BOX) {
+    if (kind == BOX) {
         add_mover(s, rect(s, x - 4, y, x + 4, y + 16));
-    } else if (figure == CAPSULE) {
+    } else if (kind == CAPSULE) {
         add_mover(s, capsule(s, x, y + 4, x, y + 12, 4));
     } else {
         add_mover(s, polygon(s, {x - 2, y}, {x + 2, y}, {x + 4, y + 5}, {x + 4, y + 16},
@@ -37,7 +37,7 @@ static void floors_walls_and_ceilings_are_told_apart(scene *s) {
     c2d_id floor = add(s, rect(s, -50, -9, 50, 0));
     add(s, rect(s, 20, 0, 30, 40));
     add(s, rect(s, -50, 30, 50, 40));
-    add_figure(s, BOX, 0, 0);
+    add_character(s, BOX, 0, 0);
     assert_int_equal(move(s, 0, 0), C2D_ON_FLOOR);
     assert_int_equal(s->result.floor.collider, floor);
     assert_normal(s, s->result.floor.normal, 0, 1);
@@ -59,8 +59,8 @@ static void exactly_45_degrees_is_floor_and_a_little_more_is_not(scene *s) {
     add(s, rect(s, -200, -9, 200, 0));
     add(s, polygon(s, {10, 0}, {110, 0}, {110, 100}));
     add(s, polygon(s, {-10, 0}, {-110, 0}, {-110, 100.01}));
-    for (int figure = 0; figure < FIGURES; figure++) {
-        add_figure(s, figure, 0, 0);
+    for (int kind = 0; kind < SHAPE_KINDS; kind++) {
+        add_character(s, kind, 0, 0);
         walk_on_floor(s, 20, 2);
         assert_normal(s, s->result.floor.normal, -sqrt(0.5), sqrt(0.5));
         assert_true(position_of(s, s->mover).y > 20);
@@ -76,8 +76,8 @@ static void exactly_45_degrees_is_floor_and_a_little_more_is_not(scene *s) {
 
 static void an_idle_mover_does_not_drift_on_a_slope(scene *s) {
     add(s, polygon(s, {-100, -61.7}, {100, -61.7}, {100, 70.1}));
-    for (int figure = 0; figure < FIGURES; figure++) {
-        add_figure(s, figure, 0, 30);
+    for (int kind = 0; kind < SHAPE_KINDS; kind++) {
+        add_character(s, kind, 0, 30);
         move_often(s, 30, 0, -3);
         point rest = position_of(s, s->mover);
         assert_near(rest.x, 0, 0);
@@ -90,7 +90,7 @@ static void an_idle_mover_does_not_drift_on_a_slope(scene *s) {
 
 static void a_slippery_floor_lets_it_slide(scene *s) {
     add_hill(s);
-    add_figure(s, BOX, 60, 48);
+    add_character(s, BOX, 60, 48);
     s->options.flags = C2D_MOVE_SLIPPERY;
     s->options.velocity = world_vector(s, 0, -4);
     assert_int_equal(move(s, 0, -4), C2D_ON_FLOOR);
@@ -100,8 +100,8 @@ static void a_slippery_floor_lets_it_slide(scene *s) {
 
 static void the_speed_is_steady_up_and_down_a_slope(scene *s) {
     add(s, polygon(s, {-100, -75}, {100, -75}, {100, 75}));
-    for (int figure = 0; figure < FIGURES; figure++) {
-        add_figure(s, figure, 0, 10);
+    for (int kind = 0; kind < SHAPE_KINDS; kind++) {
+        add_character(s, kind, 0, 10);
         move(s, 0, -20);
         double y = position_of(s, s->mover).y;
         s->options.flags = 0;
@@ -119,9 +119,9 @@ static void it_keeps_to_the_ground_over_a_hill_at_any_speed(scene *s) {
     add_hill(s);
     s->options.flags = C2D_MOVE_LEVEL_SPEED;
     static const int frames[] = {640, 80, 10, 1};
-    for (int figure = 0; figure < FIGURES; figure++) {
+    for (int kind = 0; kind < SHAPE_KINDS; kind++) {
         for (size_t i = 0; i < COUNT_OF(frames); i++) {
-            add_figure(s, figure, 8, 16);
+            add_character(s, kind, 8, 16);
             walk_on_floor(s, frames[i], 160.0 / frames[i]);
             assert_near(position_of(s, s->mover).x, 160, 0.01 + 20 * s->rounding);
             assert_near(position_of(s, s->mover).y, 0, 0);
@@ -131,7 +131,7 @@ static void it_keeps_to_the_ground_over_a_hill_at_any_speed(scene *s) {
 
 static void without_snapping_it_leaves_a_crest(scene *s) {
     add_hill(s);
-    add_figure(s, BOX, 96, 64);
+    add_character(s, BOX, 96, 64);
     s->options.snap_distance = 0;
     assert_int_equal(move(s, 8, -0.25) & C2D_ON_FLOOR, 0);
     assert_at(s, 8, -0.25);
@@ -147,9 +147,9 @@ static void add_stairs(scene *s, double rise) {
 static void it_walks_up_and_down_stairs(scene *s) {
     add_stairs(s, 4);
     static const double speeds[] = {0.25, 2, 11, 100};
-    for (int figure = 0; figure < FIGURES; figure++) {
+    for (int kind = 0; kind < SHAPE_KINDS; kind++) {
         for (size_t i = 0; i < COUNT_OF(speeds); i++) {
-            add_figure(s, figure, 0, 0);
+            add_character(s, kind, 0, 0);
             int frames = (int)(100 / speeds[i]);
             walk_on_floor(s, frames, speeds[i]);
             assert_near(position_of(s, s->mover).y, 16, 0);
@@ -161,8 +161,8 @@ static void it_walks_up_and_down_stairs(scene *s) {
 
 static void a_ledge_above_the_step_height_is_a_wall(scene *s) {
     add_stairs(s, 4.25);
-    for (int figure = 0; figure < FIGURES; figure++) {
-        add_figure(s, figure, 0, 0);
+    for (int kind = 0; kind < SHAPE_KINDS; kind++) {
+        add_character(s, kind, 0, 0);
         s->options.step_height = C2D_MOVE_AUTO;
         assert_int_equal(move_often(s, 20, 2, -0.25), C2D_ON_FLOOR | C2D_ON_WALL);
         assert_near(position_of(s, s->mover).y, 0, 0);
@@ -175,7 +175,7 @@ static void a_ledge_above_the_step_height_is_a_wall(scene *s) {
 static void it_steps_into_a_corridor_of_exactly_its_height(scene *s) {
     add_stairs(s, 2);
     add(s, rect(s, 16, 18, 28, 30));
-    add_figure(s, BOX, 0, 0);
+    add_character(s, BOX, 0, 0);
     assert_int_equal(move(s, 20, -1), C2D_ON_FLOOR | C2D_STEPPED);
     assert_at(s, 20, 2);
     place(s, s->mover, 0, 0);
@@ -186,7 +186,7 @@ static void it_steps_into_a_corridor_of_exactly_its_height(scene *s) {
 
 static void it_falls_off_a_ledge_and_is_not_snapped_when_jumping(scene *s) {
     add_stairs(s, 5);
-    add_figure(s, BOX, 14, 5);
+    add_character(s, BOX, 14, 5);
     assert_int_equal(move(s, 0, 0.5), 0);
     assert_int_equal(move(s, 0, -1), C2D_ON_FLOOR);
     assert_int_equal(move(s, -4, -0.25) & C2D_ON_FLOOR, 0);
@@ -195,7 +195,7 @@ static void it_falls_off_a_ledge_and_is_not_snapped_when_jumping(scene *s) {
 
 static void a_steep_slope_is_neither_climbed_nor_clung_to(scene *s) {
     add(s, polygon(s, {-50, -100}, {50, -100}, {50, 100}));
-    add_figure(s, BOX, -4, 0);
+    add_character(s, BOX, -4, 0);
     assert_int_equal(move(s, 10, 0), C2D_ON_WALL);
     assert_at(s, 0, 0);
     assert_int_equal(move(s, 10, -5), C2D_ON_WALL);
@@ -206,8 +206,8 @@ static void a_steep_slope_is_neither_climbed_nor_clung_to(scene *s) {
 
 static void two_steep_slopes_make_a_floor(scene *s) {
     add(s, polyline(s, {-50, 103}, {0, 0}, {50, 97}));
-    for (int figure = 0; figure < FIGURES; figure++) {
-        add_figure(s, figure, 3, 50);
+    for (int kind = 0; kind < SHAPE_KINDS; kind++) {
+        add_character(s, kind, 3, 50);
         move_often(s, 30, 0, -5);
         point rest = position_of(s, s->mover);
         for (int i = 0; i < 20; i++) {
@@ -222,8 +222,8 @@ static void it_jumps_up_through_one_way_tiles_and_drops_back(scene *s) {
                            "----\n"
                            "    \n"
                            "####\n");
-    for (int figure = 0; figure < FIGURES; figure++) {
-        add_figure(s, figure, 8, 16);
+    for (int kind = 0; kind < SHAPE_KINDS; kind++) {
+        add_character(s, kind, 8, 16);
         assert_int_equal(move(s, 0, 31), 0);
         assert_int_equal(move_often(s, 8, 4, -0.125), 0);
         assert_at(s, 32, 30);
@@ -243,8 +243,8 @@ static void it_jumps_up_through_one_way_tiles_and_drops_back(scene *s) {
 static void a_one_way_hill_is_walked_over_and_fallen_through(scene *s) {
     add(s, rect(s, -50, -9, 150, 0));
     add_one_way(s, polyline(s, {10, 0}, {30, 10}, {50, 20}, {60, 20}, {100, 0}), 0, 1);
-    for (int figure = 0; figure < FIGURES; figure++) {
-        add_figure(s, figure, 0, 0);
+    for (int kind = 0; kind < SHAPE_KINDS; kind++) {
+        add_character(s, kind, 0, 0);
         walk_on_floor(s, 29, 2);
         assert_near(position_of(s, s->mover).y, 20, 0);
         walk_on_floor(s, 30, 2);
@@ -258,7 +258,7 @@ static void a_jump_slips_past_the_corner_of_a_ceiling(scene *s) {
     add_tiles(s, 1,
               "############\n"
               "############\n");
-    add_figure(s, BOX, -2, -20);
+    add_character(s, BOX, -2, -20);
     assert_int_equal(move(s, 0, 10), C2D_CORRECTED);
     assert_at(s, -2, 10);
     place(s, s->mover, 0.25, 0);
@@ -276,7 +276,7 @@ static void a_jump_slips_past_the_corner_of_a_ceiling(scene *s) {
 static void a_corner_is_not_corrected_into_a_wall(scene *s) {
     add(s, rect(s, 3, 20, 30, 30));
     add(s, rect(s, -30, 0, -4.5, 30));
-    add_figure(s, BOX, 0, 0);
+    add_character(s, BOX, 0, 0);
     assert_int_equal(move(s, 0, 10), C2D_ON_CEILING);
     assert_at(s, 0, 4);
 }
@@ -288,14 +288,14 @@ static void falling_past_a_corridor_of_its_height_enters_it(scene *s) {
               "   \n"
               "###\n"
               "###\n");
-    for (int figure = 0; figure < CAPSULE + 1; figure++) {
-        add_figure(s, figure, -4, 61);
+    for (int kind = 0; kind < CAPSULE + 1; kind++) {
+        add_character(s, kind, -4, 61);
         s->options.enter_gaps = C2D_MOVE_AUTO;
         move_often(s, 10, 2, -19);
         assert_near(position_of(s, s->mover).y, -29, 0);
         assert_true(position_of(s, s->mover).x > 8);
     }
-    add_figure(s, BOX, -4, 61);
+    add_character(s, BOX, -4, 61);
     s->options.enter_gaps = 0;
     move_often(s, 3, 2, -19);
     assert_at(s, 0, -57);
@@ -306,7 +306,7 @@ static void walking_over_a_hole_of_its_width_drops_in(scene *s) {
               "#### ####\n"
               "#### ####\n"
               "#########\n");
-    add_figure(s, BOX, 5, 24);
+    add_character(s, BOX, 5, 24);
     move_often(s, 40, 3, -1);
     assert_at(s, 31, -16);
     s->options.enter_gaps = 0;
@@ -317,7 +317,7 @@ static void walking_over_a_hole_of_its_width_drops_in(scene *s) {
 
 static void a_bouncing_floor_is_not_stood_on(scene *s) {
     add(s, rect(s, -50, -9, 50, 0));
-    add_figure(s, BOX, 0, 2);
+    add_character(s, BOX, 0, 2);
     s->options.response = C2D_RESPONSE_BOUNCE;
     s->options.velocity = world_vector(s, 1, -6);
     assert_int_equal(move(s, 1, -6), 0);
@@ -334,7 +334,7 @@ static void a_walker_bounces_off_the_tiles_that_a_filter_picks(scene *s) {
     add_tiles(s, 16,
               "#  o\n"
               "####\n");
-    add_figure(s, BOX, 40, 16);
+    add_character(s, BOX, 40, 16);
     s->options.filter = bounce_off_movable_tiles;
     s->options.velocity = world_vector(s, 10, -1);
     assert_int_equal(move(s, 10, -1), C2D_ON_FLOOR | C2D_ON_WALL);
@@ -346,7 +346,7 @@ static void a_walker_bounces_off_the_tiles_that_a_filter_picks(scene *s) {
 
 static void a_jump_toward_a_corner_is_corrected_only_if_it_is_mostly_upward(scene *s) {
     add(s, rect(s, 4, 17, 40, 30));
-    add_figure(s, BOX, 0, 0);
+    add_character(s, BOX, 0, 0);
     assert_int_equal(move(s, 2, 8), C2D_CORRECTED | C2D_ON_WALL);
     assert_at(s, 0, 8);
     place(s, s->mover, 0, 0);

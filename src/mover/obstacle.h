@@ -1,0 +1,114 @@
+/* Configuration space (C-space): the mover is a point, its position, and each convex part near it
+ * is an obstacle, the Minkowski difference of that part and the mover's shape. */
+#ifndef C2D_MOVER_OBSTACLE_H
+#define C2D_MOVER_OBSTACLE_H
+
+#include "mover/tolerances.h"
+#include "shape/shape.h"
+
+#include <collide2d/mover.h>
+
+/* An AABB in doubles. If `exact`, nothing was rounded, and each side touches what it bounds. */
+typedef struct c2d_mover_aabb {
+    c2d_dvec min, max;
+    bool exact;
+} c2d_mover_aabb;
+
+/* A mover's shape, turned, with its position at zero. */
+typedef struct c2d_mover_shape {
+    c2d_part part;
+    c2d_mover_aabb bounds;
+    double size; /* its width plus its height */
+    bool is_box; /* it is exactly its bounds */
+} c2d_mover_shape;
+
+/* A convex part of another collider, and how it treats the mover. */
+typedef struct c2d_collider_piece {
+    c2d_part part;
+    c2d_id collider;
+    uint64_t user_data;
+    c2d_dvec one_way; /* a unit vector in the world, or zero */
+    uint32_t tile;
+    uint8_t response;
+    bool pushable;
+} c2d_collider_piece;
+
+/* What lies left of a slanted edge of an obstacle. Both vectors are exact. */
+typedef struct c2d_half_plane {
+    c2d_dvec start, direction;
+} c2d_half_plane;
+
+enum { C2D_MAX_HALF_PLANES = 2 };
+
+/* The positions at which a mover penetrates a piece: an open convex set within `aabb`. If `simple`,
+ * it is exactly what lies inside the AABB and left of each half-plane. */
+typedef struct c2d_mover_obstacle {
+    c2d_mover_aabb aabb;
+    bool simple;
+    uint32_t plane_count;
+    c2d_half_plane planes[C2D_MAX_HALF_PLANES];
+    c2d_collider_piece piece;
+} c2d_mover_obstacle;
+
+bool c2d_shape_can_move(const c2d_shape *shape);
+
+/* The shape must be able to move. */
+void c2d_mover_shape_init(c2d_mover_shape *shape, const c2d_shape *source, const c2d_pose *pose);
+
+C2D_INLINE c2d_part c2d_mover_part_at(const c2d_mover_shape *shape, c2d_vec2 position) {
+    c2d_part part = shape->part;
+    part.frame.pose.x = position.x;
+    part.frame.pose.y = position.y;
+    return part;
+}
+
+/* Derives the rest of an obstacle from its piece. */
+void c2d_mover_obstacle_init(c2d_mover_obstacle *obstacle, const c2d_mover_shape *shape);
+
+/* How far a part reaches along a unit direction. */
+double c2d_part_extent_along(const c2d_part *part, c2d_dvec direction);
+
+/* How far along a unit direction a mover's position must be for it to pass a part. */
+double c2d_clearance(const c2d_mover_shape *shape, const c2d_part *part, c2d_dvec direction);
+
+/* The feature of a part that has this outward normal. */
+c2d_feature c2d_part_facing(const c2d_part *part, c2d_dvec normal);
+
+C2D_INLINE bool c2d_is_one_way(const c2d_collider_piece *piece) {
+    return piece->one_way.x != 0 || piece->one_way.y != 0;
+}
+
+/* a + b. Clears `exact` if that rounds: taking the larger operand from the sum never does. */
+C2D_INLINE double c2d_checked_sum(double a, double b, bool *exact) {
+    double sum = a + b;
+    *exact &= (sum - a == b) & (sum - b == a);
+    return sum;
+}
+
+C2D_INLINE c2d_dvec c2d_checked_add(c2d_dvec a, c2d_dvec b, bool *exact) {
+    double x = c2d_checked_sum(a.x, b.x, exact);
+    return (c2d_dvec){x, c2d_checked_sum(a.y, b.y, exact)};
+}
+
+C2D_INLINE c2d_dvec c2d_dvec_min(c2d_dvec a, c2d_dvec b) {
+    return (c2d_dvec){c2d_min(a.x, b.x), c2d_min(a.y, b.y)};
+}
+
+C2D_INLINE c2d_dvec c2d_dvec_max(c2d_dvec a, c2d_dvec b) {
+    return (c2d_dvec){c2d_max(a.x, b.x), c2d_max(a.y, b.y)};
+}
+
+/* Holds both points, and all within `margin` of them along each axis. */
+C2D_INLINE c2d_mover_aabb c2d_mover_aabb_around(c2d_dvec a, c2d_dvec b, double margin) {
+    c2d_dvec spare = {margin, margin};
+    return (c2d_mover_aabb){c2d_sub(c2d_dvec_min(a, b), spare), c2d_add(c2d_dvec_max(a, b), spare),
+                            false};
+}
+
+/* Whether a closed box reaches into an open one. */
+C2D_INLINE bool c2d_mover_aabb_enters(const c2d_mover_aabb *closed, const c2d_mover_aabb *open) {
+    return (closed->max.x > open->min.x) & (closed->min.x < open->max.x) &
+           (closed->max.y > open->min.y) & (closed->min.y < open->max.y);
+}
+
+#endif

@@ -1,5 +1,5 @@
 pkg_check_modules(BENCH_GMP REQUIRED IMPORTED_TARGET gmp)
-set(oracle body.c exact.c figure.c measure.c relate.c shape.c touch.c)
+set(oracle body.c exact.c ref_shape.c measure.c relate.c shape.c touch.c)
 list(TRANSFORM oracle PREPEND ${PROJECT_SOURCE_DIR}/tests/oracle/)
 
 c2d_add_bench(pairs

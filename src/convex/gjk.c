@@ -331,10 +331,8 @@ static bool narrow_to_entry(c2d_supports *s, chord *c, c2d_dvec motion) {
     return true;
 }
 
-bool c2d_gjk_cast(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, bool *hit,
-                  c2d_impact *out) {
+bool c2d_gjk_cast(const c2d_part *a, c2d_dvec path, const c2d_part *b, bool *hit, c2d_impact *out) {
     c2d_supports s = c2d_supports_of(a, b);
-    c2d_dvec path = c2d_widen(motion);
     double length = c2d_length(path);
     s.margin += 0x1p-34 * length;
     chord c = {c2d_support(&s, c2d_left(path), NULL, NULL),

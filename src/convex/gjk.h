@@ -27,7 +27,6 @@ typedef struct c2d_blend {
 bool c2d_gjk_nearest(const c2d_part *a, const c2d_part *b, c2d_blend *blend, c2d_axis *axis);
 
 /* The motion is not zero. A clear hit penetrates, so the answer serves both kinds of sweep. */
-bool c2d_gjk_cast(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, bool *hit,
-                  c2d_impact *out);
+bool c2d_gjk_cast(const c2d_part *a, c2d_dvec path, const c2d_part *b, bool *hit, c2d_impact *out);
 
 #endif

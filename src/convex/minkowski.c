@@ -46,12 +46,6 @@ int c2d_side_exact_progress(const c2d_minkowski *d, const c2d_corner *corner, c2
     return -c2d_dot_sign(&direction, &to_corner);
 }
 
-int c2d_corner_exact_height(const c2d_minkowski *d, const c2d_corner *corner, c2d_vec2 motion) {
-    c2d_exact_vec direction = c2d_exact_vec_of(motion);
-    c2d_exact_vec to_corner = c2d_corner_vector(d, corner, no_shift);
-    return c2d_cross_sign(&direction, &to_corner);
-}
-
 /* The sign of |direction x to_corner| - radius |direction|, or 0 if the estimates cannot tell. */
 static int estimate_offset(const c2d_minkowski *d, c2d_dvec direction, const c2d_corner *corner,
                            c2d_vec2 point) {
@@ -71,14 +65,14 @@ int c2d_side_offset(const c2d_minkowski *d, c2d_vec2 point) {
     return c2d_offset_sign(&direction, &to_corner, d->a->radius, d->b->radius);
 }
 
-int c2d_corner_path_offset(const c2d_minkowski *d, const c2d_corner *corner, c2d_vec2 motion) {
-    int sign = estimate_offset(d, c2d_widen(motion), corner, no_shift);
+int c2d_corner_path_offset(const c2d_minkowski *d, const c2d_corner *corner,
+                           const c2d_exact_vec *motion) {
+    int sign = estimate_offset(d, motion->estimate, corner, no_shift);
     if (sign != 0) {
         return sign;
     }
-    c2d_exact_vec direction = c2d_exact_vec_of(motion);
     c2d_exact_vec to_corner = c2d_corner_vector(d, corner, no_shift);
-    return c2d_offset_sign(&direction, &to_corner, d->a->radius, d->b->radius);
+    return c2d_offset_sign(motion, &to_corner, d->a->radius, d->b->radius);
 }
 
 int c2d_corner_offset(const c2d_minkowski *d, const c2d_corner *corner, c2d_vec2 point) {

@@ -57,7 +57,6 @@ int c2d_minkowski_exact_turn(const c2d_minkowski *d, uint32_t edge_a, uint32_t e
 void c2d_minkowski_step_strip(c2d_minkowski *d);
 int c2d_side_exact_height(const c2d_minkowski *d, c2d_vec2 point);
 int c2d_side_exact_progress(const c2d_minkowski *d, const c2d_corner *corner, c2d_vec2 point);
-int c2d_corner_exact_height(const c2d_minkowski *d, const c2d_corner *corner, c2d_vec2 motion);
 
 /* The sign of (B's edge) x (A's reversed edge), given their estimates. */
 C2D_INLINE int c2d_minkowski_turn(const c2d_minkowski *d, uint32_t edge_a, c2d_dvec along_a,
@@ -138,16 +137,6 @@ C2D_INLINE int c2d_side_progress(const c2d_minkowski *d, const c2d_corner *corne
     return c2d_side_exact_progress(d, corner, point);
 }
 
-/* 1 if a corner of the current side is left of the line of motion, -1 if right, 0 if on it. */
-C2D_INLINE int c2d_corner_height(const c2d_minkowski *d, const c2d_corner *corner,
-                                 c2d_vec2 motion) {
-    double height = c2d_cross(c2d_widen(motion), corner->at);
-    if (C2D_LIKELY(fabs(height) > c2d_norm1(c2d_widen(motion)) * d->side.error)) {
-        return height > 0 ? 1 : -1;
-    }
-    return c2d_corner_exact_height(d, corner, motion);
-}
-
 /* The sign of (the distance of a point from the current side's line) - radius. */
 int c2d_side_offset(const c2d_minkowski *d, c2d_vec2 point);
 
@@ -155,6 +144,7 @@ int c2d_side_offset(const c2d_minkowski *d, c2d_vec2 point);
 int c2d_corner_offset(const c2d_minkowski *d, const c2d_corner *corner, c2d_vec2 point);
 
 /* The sign of (the distance of a corner of the current side from the line of motion) - radius. */
-int c2d_corner_path_offset(const c2d_minkowski *d, const c2d_corner *corner, c2d_vec2 motion);
+int c2d_corner_path_offset(const c2d_minkowski *d, const c2d_corner *corner,
+                           const c2d_exact_vec *motion);
 
 #endif

@@ -64,6 +64,10 @@ typedef struct c2d_impact {
 bool c2d_parts_sweep(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, bool penetrating,
                      c2d_impact *out);
 
+/* The same, as A's position goes straight to another. That motion need not be a float. */
+bool c2d_parts_sweep_to(const c2d_part *a, c2d_vec2 position, const c2d_part *b, bool penetrating,
+                        c2d_impact *out);
+
 /* The earliest of the impacts offered so far, all for one motion, with its parts. Start it with
  * `found` false. It breaks ties so that a seam is never the answer, even between separate shapes.
  */

@@ -10,7 +10,6 @@ c2d_sources(
   platform.c
   pushing.c
   segment_cast.c
-  segment_cast_general.c
   sensors.c
   slide.c
   transaction.c

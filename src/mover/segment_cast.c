@@ -1,5 +1,5 @@
-/* An unrotated box against tiles and ramps: Cyrus-Beck clipping of a segment to a few half-planes.
- */
+/* An obstacle that is a few exact half-planes, as tiles and ramps are to an unrotated box, gets
+ * Cyrus-Beck clipping. Any other, and any near tie, gets the exact cast of two parts. */
 #include "mover/segment_cast.h"
 
 #include "convex/pair.h"
@@ -121,6 +121,55 @@ static clip_result enter_simple(const c2d_motion_segment *segment,
     sides[count++] =
         (clip_plane){aabb->min.x - segment->from.x, aabb->min.x - segment->to.x, {-1, 0}};
     return clip_to_planes(segment, sides, count, out);
+}
+
+/* The corner of the obstacle where a side of it starts, or ends. */
+static c2d_dvec side_corner(const c2d_part *mover, const c2d_part *part, const c2d_impact *side,
+                            bool end, c2d_dvec *beyond) {
+    uint32_t a = side->feature_a.index;
+    uint32_t b = side->feature_b.index;
+    a = end && side->feature_a.is_edge ? c2d_part_next(mover, a) : a;
+    b = end && side->feature_b.is_edge ? c2d_part_next(part, b) : b;
+    /* The side beyond it is whichever part's next edge turns less. */
+    c2d_dvec edge_a = c2d_neg(c2d_part_edge(mover, end ? a : c2d_part_previous(mover, a)));
+    c2d_dvec edge_b = c2d_part_edge(part, end ? b : c2d_part_previous(part, b));
+    *beyond = part->count > 1 && (c2d_cross(edge_b, edge_a) > 0) == end ? edge_b : edge_a;
+    return c2d_sub(c2d_part_vertex(part, b), c2d_part_vertex(mover, a));
+}
+
+/* Where an impact is within epsilon of a corner of a polygonal obstacle, gives the entry the normal
+ * of the side beyond that corner, or one square to the motion if that side faces away. */
+static void add_corner_normals(const c2d_motion_segment *segment, const c2d_part *mover,
+                               const c2d_part *part, const c2d_impact *impact,
+                               c2d_obstacle_entry *out) {
+    c2d_dvec motion = segment->motion;
+    double near = segment->epsilon * c2d_length(motion);
+    for (int end = 0; end < 2; end++) {
+        c2d_dvec beyond;
+        c2d_dvec outward = end ? c2d_right(motion) : c2d_left(motion);
+        if (c2d_dot(outward, side_corner(mover, part, impact, end, &beyond)) > near) {
+            continue;
+        }
+        if (c2d_cross(beyond, motion) > 0) {
+            *(end ? &out->right : &out->left) = c2d_unit(c2d_right(beyond));
+        } else if (c2d_can_round_corner(out->fraction)) {
+            *(end ? &out->right : &out->left) = c2d_unit(outward);
+        }
+    }
+}
+
+bool c2d_segment_enters_part(const c2d_motion_segment *segment, const c2d_part *part,
+                             c2d_obstacle_entry *out) {
+    c2d_part mover = c2d_mover_part_at(segment->shape, segment->from);
+    c2d_impact impact;
+    if (!c2d_parts_sweep_to(&mover, segment->to, part, true, &impact) || impact.started) {
+        return false;
+    }
+    *out = (c2d_obstacle_entry){impact.fraction, impact.normal, impact.normal};
+    if (mover.radius == 0 && part->radius == 0 && !part->infinite) {
+        add_corner_normals(segment, &mover, part, &impact, out);
+    }
+    return true;
 }
 
 bool c2d_segment_enters_obstacle(const c2d_motion_segment *segment,

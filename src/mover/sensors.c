@@ -19,16 +19,9 @@ static c2d_scope path_scope(const c2d_mover *m, uint32_t segment) {
 /* The share of a segment that comes before the mover first touches a part, or a negative number. */
 static double first_touch(const c2d_mover *m, uint32_t segment, const c2d_part *part) {
     c2d_part placed = c2d_mover_part_at(&m->neighbours.shape, m->path[segment]);
+    c2d_vec2 end = m->path[segment + 1 < m->path_count ? segment + 1 : segment];
     c2d_impact impact;
-    if (c2d_parts_sweep(&placed, c2d_narrow(path_motion(m, segment)), part, false, &impact)) {
-        return impact.fraction;
-    }
-    if (segment + 1 == m->path_count) {
-        return -1;
-    }
-    /* The rounded motion may fall just short of the segment's end. */
-    placed = c2d_mover_part_at(&m->neighbours.shape, m->path[segment + 1]);
-    return c2d_parts_relate(&placed, part) == C2D_APART ? -1 : 1;
+    return c2d_parts_sweep_to(&placed, end, part, false, &impact) ? impact.fraction : -1;
 }
 
 /* A search of one collider for a crossing that an earlier segment made. */

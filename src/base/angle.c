@@ -1,3 +1,4 @@
+/* Sine and cosine by range reduction and polynomials, in plain arithmetic. */
 #include "base/angle.h"
 
 #include "base/error.h"

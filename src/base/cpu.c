@@ -1,3 +1,4 @@
+/* Detecting the processor's instruction sets. */
 #include "base/cpu.h"
 
 #include "base/compiler.h"

@@ -1,3 +1,4 @@
+/* Each thread's last error, and the shared checks on arguments. */
 #include "base/error.h"
 
 #include "base/pose.h"

@@ -1,3 +1,4 @@
+/* The replaceable allocator, and growable arrays. */
 #include "base/memory.h"
 
 #include "base/error.h"

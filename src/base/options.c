@@ -1,3 +1,4 @@
+/* Reading and writing structs whose size may be that of another version. */
 #include "base/options.h"
 
 #include "base/error.h"

@@ -12,7 +12,7 @@
 #define KERNELS_OF(set) &c2d_batch_kernels_##set,
 static const c2d_batch_kernels *const kernel_sets[] = {C2D_FOR_EACH_SIMD(KERNELS_OF)};
 
-static const char *const array_names[C2D_ELEMENT_MOVER + 1][C2D_BATCH_ARRAYS] = {
+static const char *const array_names[C2D_ELEMENT_MOVING_CIRCLE + 1][C2D_BATCH_ARRAYS] = {
     {"x", "y"}, {"x", "y", "radius"}, {"x", "y", "w", "h"}, {"x", "y", "radius", "dx", "dy"}};
 
 bool c2d_batch_element_hits(const c2d_batch *batch, uint32_t index) {
@@ -35,7 +35,7 @@ bool c2d_batch_element_hits(const c2d_batch *batch, uint32_t index) {
     } else if (batch->element != C2D_ELEMENT_POINT) {
         radius = arrays[2][index] + 0.0F;
     }
-    if (batch->element == C2D_ELEMENT_MOVER) {
+    if (batch->element == C2D_ELEMENT_MOVING_CIRCLE) {
         motion = (c2d_vec2){arrays[3][index], arrays[4][index]};
     }
     c2d_part probe = c2d_part_of(core, count, radius, &c2d_identity_pose);
@@ -77,14 +77,14 @@ static void report_invalid(const char *function, const c2d_batch *batch, uint32_
  * they are few, that costs no second reading of the arrays. */
 enum { MOST_WAITING = 2 * C2D_BATCH_CHUNK };
 
-typedef struct hit_list {
+typedef struct batch_hits {
     uint32_t *hits;
     size_t capacity, count;
     uint32_t waiting_count;
     uint32_t waiting[MOST_WAITING + C2D_BATCH_CHUNK + C2D_BATCH_WORD];
-} hit_list;
+} batch_hits;
 
-static void deliver(hit_list *list) {
+static void deliver(batch_hits *list) {
     if (list->count < list->capacity) {
         size_t room = list->capacity - list->count;
         memcpy(list->hits + list->count, list->waiting,
@@ -94,47 +94,47 @@ static void deliver(hit_list *list) {
     list->waiting_count = 0;
 }
 
-static void chart_if_repaid(c2d_batch *batch, double near_elements) {
-    c2d_target *target = &batch->target;
-    if (target->form == C2D_TARGET_INDEXED && batch->shape->kind != C2D_KIND_TILEMAP &&
-        near_elements > (double)c2d_chart_cost(batch->shape) &&
-        c2d_chart_draw(&target->chart, batch->shape, &batch->pose, target->origin,
-                       batch->element == C2D_ELEMENT_POINT)) {
-        target->form = C2D_TARGET_CHARTED;
+static void build_grid_if_repaid(c2d_batch *batch, double near_elements) {
+    c2d_prepared_shape *prepared = &batch->prepared;
+    if (prepared->kind == C2D_PREPARED_INDEXED && batch->shape->kind != C2D_KIND_TILEMAP &&
+        near_elements > (double)c2d_distance_grid_cost(batch->shape) &&
+        c2d_distance_grid_build(&prepared->grid, batch->shape, &batch->pose, prepared->origin,
+                                batch->element == C2D_ELEMENT_POINT)) {
+        prepared->kind = C2D_PREPARED_GRID;
     }
 }
 
-/* The elements are sifted in whole words. Those left over come last, and are all taken as near. */
-typedef struct sifting {
+/* The elements are culled in whole words. Those left over come last, and are all taken as near. */
+typedef struct batch_progress {
     const c2d_batch_kernels *kernels;
     c2d_batch *batch;
-    hit_list *list;
+    batch_hits *list;
     uint32_t next, whole, count;
     bool is_dense; /* so many elements have been near that looking for them does not pay */
-} sifting;
+} batch_progress;
 
 /* Those of the following that return false have met an invalid number. */
 
-static bool keep_hits(sifting *s, uint32_t near_count) {
-    hit_list *list = s->list;
+static bool test_waiting(batch_progress *s, uint32_t near_count) {
+    batch_hits *list = s->list;
     int32_t found =
         s->kernels->keep_hits(s->batch, list->waiting + list->waiting_count, near_count);
     list->waiting_count += found < 0 ? 0 : (uint32_t)found;
     return found >= 0;
 }
 
-static bool sift_sparsely(sifting *s) {
+static bool cull_and_test(batch_progress *s) {
     c2d_batch *batch = s->batch;
     uint32_t first = s->next;
     uint32_t near =
         s->kernels->list_near(batch, &s->next, s->whole, s->list->waiting + s->list->waiting_count);
     double share = (double)near / (s->next - first);
-    chart_if_repaid(batch, share * (s->count - first));
-    s->is_dense = share > (batch->target.form <= C2D_TARGET_CONVEX ? 0.25 : 0.75);
-    return keep_hits(s, near);
+    build_grid_if_repaid(batch, share * (s->count - first));
+    s->is_dense = share > (batch->prepared.kind <= C2D_PREPARED_CONVEX ? 0.25 : 0.75);
+    return test_waiting(s, near);
 }
 
-static void sift_densely(sifting *s) {
+static void test_in_place(batch_progress *s) {
     uint32_t first = s->next;
     s->next = s->whole - first < C2D_BATCH_CHUNK ? s->whole : first + C2D_BATCH_CHUNK;
     uint32_t found =
@@ -144,24 +144,24 @@ static void sift_densely(sifting *s) {
 }
 
 /* The last word's worth of elements covers those left over. */
-static bool rest_is_valid(const sifting *s) {
+static bool rest_is_valid(const batch_progress *s) {
     const c2d_batch *batch = s->batch;
     return s->kernels->are_valid(batch->element, &batch->arrays, s->next, s->whole) &&
            s->kernels->are_valid(batch->element, &batch->arrays, s->count - C2D_BATCH_WORD,
                                  s->count);
 }
 
-static bool sift_all(c2d_batch *batch, uint32_t count, hit_list *list) {
-    sifting s = {.kernels = kernel_sets[batch->shape->convex.simd],
-                 .batch = batch,
-                 .list = list,
-                 .whole = count - count % C2D_BATCH_WORD,
-                 .count = count};
+static bool find_all_hits(c2d_batch *batch, uint32_t count, batch_hits *list) {
+    batch_progress s = {.kernels = kernel_sets[batch->shape->convex.simd],
+                        .batch = batch,
+                        .list = list,
+                        .whole = count - count % C2D_BATCH_WORD,
+                        .count = count};
     bool checked = false;
     while (s.next < s.whole) {
         if (s.is_dense) {
-            sift_densely(&s);
-        } else if (!sift_sparsely(&s)) {
+            test_in_place(&s);
+        } else if (!cull_and_test(&s)) {
             return false;
         }
         if (s.is_dense || list->waiting_count > MOST_WAITING) {
@@ -175,12 +175,12 @@ static bool sift_all(c2d_batch *batch, uint32_t count, hit_list *list) {
     for (uint32_t index = s.whole; index < count; index++) {
         list->waiting[list->waiting_count + index - s.whole] = index;
     }
-    return keep_hits(&s, count - s.whole);
+    return test_waiting(&s, count - s.whole);
 }
 
-static size_t run(const char *function, const c2d_shape *shape, const c2d_pose *pose,
-                  c2d_element element, const float *const *arrays, size_t count, uint32_t *hits,
-                  size_t capacity) {
+static size_t run_batch(const char *function, const c2d_shape *shape, const c2d_pose *pose,
+                        c2d_element element, const float *const *arrays, size_t count,
+                        uint32_t *hits, size_t capacity) {
     c2d_batch batch;
     if (!c2d_check_pointer(function, "shape", shape) ||
         !c2d_check_pose(function, "pose", pose, &batch.pose) ||
@@ -201,13 +201,13 @@ static size_t run(const char *function, const c2d_shape *shape, const c2d_pose *
     }
     batch.element = element;
     batch.shape = shape;
-    c2d_target_init(&batch.target, shape, &batch.pose, count);
+    c2d_prepare_shape(&batch.prepared, shape, &batch.pose, count);
 
-    hit_list list;
+    batch_hits list;
     list.hits = hits;
     list.capacity = capacity;
     list.count = list.waiting_count = 0;
-    if (!sift_all(&batch, (uint32_t)count, &list)) {
+    if (!find_all_hits(&batch, (uint32_t)count, &list)) {
         report_invalid(function, &batch, (uint32_t)count);
         return 0;
     }
@@ -218,26 +218,27 @@ static size_t run(const char *function, const c2d_shape *shape, const c2d_pose *
 size_t c2d_batch_points(const c2d_shape *shape, const c2d_pose *pose, const float *x,
                         const float *y, size_t count, uint32_t *hits, size_t capacity) {
     const float *arrays[C2D_BATCH_ARRAYS] = {x, y};
-    return run(__func__, shape, pose, C2D_ELEMENT_POINT, arrays, count, hits, capacity);
+    return run_batch(__func__, shape, pose, C2D_ELEMENT_POINT, arrays, count, hits, capacity);
 }
 
 size_t c2d_batch_circles(const c2d_shape *shape, const c2d_pose *pose, const float *x,
                          const float *y, const float *radius, size_t count, uint32_t *hits,
                          size_t capacity) {
     const float *arrays[C2D_BATCH_ARRAYS] = {x, y, radius};
-    return run(__func__, shape, pose, C2D_ELEMENT_CIRCLE, arrays, count, hits, capacity);
+    return run_batch(__func__, shape, pose, C2D_ELEMENT_CIRCLE, arrays, count, hits, capacity);
 }
 
 size_t c2d_batch_rects(const c2d_shape *shape, const c2d_pose *pose, const float *x, const float *y,
                        const float *w, const float *h, size_t count, uint32_t *hits,
                        size_t capacity) {
     const float *arrays[C2D_BATCH_ARRAYS] = {x, y, w, h};
-    return run(__func__, shape, pose, C2D_ELEMENT_RECT, arrays, count, hits, capacity);
+    return run_batch(__func__, shape, pose, C2D_ELEMENT_RECT, arrays, count, hits, capacity);
 }
 
 size_t c2d_batch_moving_circles(const c2d_shape *shape, const c2d_pose *pose, const float *x,
                                 const float *y, const float *radius, const float *dx,
                                 const float *dy, size_t count, uint32_t *hits, size_t capacity) {
     const float *arrays[C2D_BATCH_ARRAYS] = {x, y, radius, dx, dy};
-    return run(__func__, shape, pose, C2D_ELEMENT_MOVER, arrays, count, hits, capacity);
+    return run_batch(__func__, shape, pose, C2D_ELEMENT_MOVING_CIRCLE, arrays, count, hits,
+                     capacity);
 }

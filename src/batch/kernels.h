@@ -6,10 +6,10 @@
 #include "batch/prepared_shape.h"
 
 typedef enum c2d_element {
-    C2D_ELEMENT_POINT,  /* x, y */
-    C2D_ELEMENT_CIRCLE, /* x, y, radius */
-    C2D_ELEMENT_RECT,   /* x, y, w, h */
-    C2D_ELEMENT_MOVER   /* x, y, radius, dx, dy */
+    C2D_ELEMENT_POINT,        /* x, y */
+    C2D_ELEMENT_CIRCLE,       /* x, y, radius */
+    C2D_ELEMENT_RECT,         /* x, y, w, h */
+    C2D_ELEMENT_MOVING_CIRCLE /* x, y, radius, dx, dy */
 } c2d_element;
 
 enum {
@@ -30,7 +30,7 @@ typedef struct c2d_batch {
     c2d_arrays arrays;
     const c2d_shape *shape;
     c2d_pose pose;
-    c2d_target target;
+    c2d_prepared_shape prepared;
 } c2d_batch;
 
 /* The exact answer for an element whose numbers are valid. */

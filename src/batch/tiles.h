@@ -1,5 +1,5 @@
 /* A vector of elements against a tile map. Each lane is moved back by the offset of one of its
- * cells at a time, so that all are judged together against cell (0, 0). */
+ * cells at a time, so that all are tested together against cell (0, 0). */
 #ifndef C2D_BATCH_TILES_H
 #define C2D_BATCH_TILES_H
 
@@ -15,17 +15,17 @@ typedef struct c2d_cell_spans {
     uint32_t too_long;
 } c2d_cell_spans;
 
-C2D_INLINE c2d_cell_spans c2d_cells_along(c2d_element element, const c2d_block *block,
-                                          const c2d_target *target, c2d_vec2 to_cells,
+C2D_INLINE c2d_cell_spans c2d_cells_along(c2d_element element, const c2d_relative_elements *items,
+                                          const c2d_prepared_shape *prepared, c2d_vec2 to_cells,
                                           double overhang, int32_t count) {
     c2d_vw axis = c2d_vw_splat(to_cells);
     c2d_fw middle =
-        c2d_vw_dot(axis, c2d_vw_sub(block->centre, c2d_vw_splat(target->edges[0].start)));
+        c2d_vw_dot(axis, c2d_vw_sub(items->centre, c2d_vw_splat(prepared->edges[0].start)));
     c2d_fw reach =
-        c2d_fw_add(c2d_fw_add(block->radius, block->error), c2d_fw_splat((float)overhang));
+        c2d_fw_add(c2d_fw_add(items->radius, items->error), c2d_fw_splat((float)overhang));
     reach = c2d_fw_mul(reach, c2d_fw_splat((float)(c2d_length(c2d_widen(to_cells)) * 1.001)));
     if (element >= C2D_ELEMENT_RECT) {
-        reach = c2d_fw_add(reach, c2d_vw_dot(c2d_vw_abs(axis), c2d_vw_abs(block->half)));
+        reach = c2d_fw_add(reach, c2d_vw_dot(c2d_vw_abs(axis), c2d_vw_abs(items->half)));
     }
     c2d_fw top = c2d_fw_splat((float)(count - 1));
     c2d_fw low = c2d_fw_min(c2d_fw_max(c2d_fw_sub(middle, reach), c2d_fw_splat(0)), top);
@@ -67,13 +67,14 @@ C2D_INLINE void c2d_first_cells(const c2d_tilemap *map, c2d_fw cols, c2d_fw rows
     }
 }
 
-C2D_INLINE c2d_verdict c2d_judge_tiles(c2d_element element, const c2d_block *block,
-                                       const c2d_target *target) {
-    const c2d_tilemap *map = target->map;
+C2D_INLINE c2d_lane_results c2d_batch_test_tiles(c2d_element element,
+                                                 const c2d_relative_elements *items,
+                                                 const c2d_prepared_shape *prepared) {
+    const c2d_tilemap *map = prepared->map;
     c2d_cell_spans cols =
-        c2d_cells_along(element, block, target, target->to_cols, map->overhang.x, map->cols);
+        c2d_cells_along(element, items, prepared, prepared->to_cols, map->overhang.x, map->cols);
     c2d_cell_spans rows =
-        c2d_cells_along(element, block, target, target->to_rows, map->overhang.y, map->rows);
+        c2d_cells_along(element, items, prepared, prepared->to_rows, map->overhang.y, map->rows);
     int32_t firsts[C2D_WIDTH];
     c2d_first_cells(map, cols.first, rows.first, firsts);
     uint32_t hit = 0;
@@ -82,17 +83,18 @@ C2D_INLINE c2d_verdict c2d_judge_tiles(c2d_element element, const c2d_block *blo
     c2d_fw row = rows.first;
     for (int32_t row_step = 0; in_row; row_step += map->cols) {
         c2d_vw centre =
-            c2d_vw_sub(block->centre, c2d_vw_scale(c2d_vw_splat(target->row_step), row));
+            c2d_vw_sub(items->centre, c2d_vw_scale(c2d_vw_splat(prepared->row_step), row));
         c2d_fw col = cols.first;
         uint32_t in_cell = in_row;
         for (int32_t step = row_step; in_cell; step++) {
-            c2d_block moved = *block;
-            moved.centre = c2d_vw_sub(centre, c2d_vw_scale(c2d_vw_splat(target->col_step), col));
+            c2d_relative_elements moved = *items;
+            moved.centre = c2d_vw_sub(centre, c2d_vw_scale(c2d_vw_splat(prepared->col_step), col));
             uint32_t full = c2d_read_cells(map, firsts, step, in_cell, &unsure);
             if (full) {
-                c2d_verdict verdict = c2d_judge(element, &moved, target->hulls, full);
-                hit |= verdict.hit & full;
-                unsure |= ~verdict.miss & full;
+                c2d_lane_results result =
+                    c2d_batch_test_hull(element, &moved, prepared->hulls, full);
+                hit |= result.hit & full;
+                unsure |= ~result.miss & full;
             }
             col = c2d_fw_add(col, c2d_fw_splat(1));
             in_cell &= c2d_mask_bits(c2d_fw_at_most(col, cols.end));
@@ -100,7 +102,7 @@ C2D_INLINE c2d_verdict c2d_judge_tiles(c2d_element element, const c2d_block *blo
         row = c2d_fw_add(row, c2d_fw_splat(1));
         in_row &= c2d_mask_bits(c2d_fw_at_most(row, rows.end));
     }
-    return (c2d_verdict){hit, ~(hit | unsure)};
+    return (c2d_lane_results){hit, ~(hit | unsure)};
 }
 
 #endif

@@ -10,7 +10,7 @@ c2d_level_sources(
   build/cells.c
   build/crossed.c
   build/editor_shape.c
-  build/marks.c
+  build/role_tags.c
   build/objects.c
   build/placement.c
   build/roles.c

@@ -85,7 +85,7 @@ size_t c2d_level_objects(const c2d_level *level, const char *name, const c2d_lev
     }
     size_t count = 0;
     for (size_t i = 0; i < level->layers.count; i++) {
-        const c2d_layer *layer = level->layers.at[i];
+        const c2d_loaded_layer *layer = level->layers.at[i];
         for (size_t j = 0; j < layer->objects.count; j++) {
             const c2d_level_item *object = layer->objects.at[j];
             if (!name || c2d_same_name(object->name, name) ||
@@ -126,7 +126,7 @@ size_t c2d_level_tallies(const c2d_level_item *layer, c2d_level_tally *tallies, 
         c2d_level_refuse(__func__, "layer is an item of another kind");
         return 0;
     }
-    const c2d_pointers *all = &((const c2d_layer *)layer)->tallies;
+    const c2d_pointers *all = &((const c2d_loaded_layer *)layer)->tallies;
     for (size_t i = 0; i < all->count && i < capacity; i++) {
         tallies[i] = *(const c2d_level_tally *)all->at[i];
     }

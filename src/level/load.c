@@ -52,12 +52,12 @@ static bool read_file(c2d_level_file *file, const void *data, size_t size) {
         first->item.info.name = file_stem(loader);
     }
     if (first && csv) {
-        ((c2d_layer *)first->layers.at[0])->item.info.name = "cells";
+        ((c2d_loaded_layer *)first->layers.at[0])->item.info.name = "cells";
     }
     return read;
 }
 
-static bool has_anything_solid(const c2d_layer *layer) {
+static bool has_anything_solid(const c2d_loaded_layer *layer) {
     for (size_t i = 0; i < layer->tallies.count; i++) {
         int32_t role = ((const c2d_level_tally *)layer->tallies.at[i])->role;
         if (role == C2D_ROLE_SOLID || role == C2D_ROLE_ONE_WAY) {
@@ -72,7 +72,7 @@ static bool build_level(c2d_level *level) {
     const char *path = loader->path;
     bool solid = false;
     for (size_t i = 0; i < level->layers.count && !loader->code; i++) {
-        c2d_layer *layer = level->layers.at[i];
+        c2d_loaded_layer *layer = level->layers.at[i];
         loader->path = layer->item.place.path;
         if (layer->item.info.kind == C2D_ITEM_TILE_LAYER) {
             c2d_build_cells(layer);
@@ -83,7 +83,7 @@ static bool build_level(c2d_level *level) {
     }
     loader->path = path;
     if (!solid) {
-        c2d_loader_warn(loader, (c2d_place){path, 0},
+        c2d_loader_warn(loader, (c2d_file_position){path, 0},
                         "nothing in level \"%.60s\" is solid: name a layer \"Collision\", give a "
                         "layer, tile or object the property collides = true, draw collision shapes "
                         "on tiles, fill an IntGrid, or pass a rule (option rules, or --solid)",
@@ -123,7 +123,7 @@ static c2d_level_file *load(const char *function, const void *data, size_t size,
     bool loaded = (kept || c2d_loader_out_of_memory(loader)) && c2d_loader_keep_rules(loader) &&
                   read_file(file, data, size);
     if (loaded && file->levels.count == 0) {
-        c2d_loader_warn(loader, (c2d_place){loader->path, 0}, "the project has no levels");
+        c2d_loader_warn(loader, (c2d_file_position){loader->path, 0}, "the project has no levels");
     }
     for (size_t i = 0; loaded && i < file->levels.count; i++) {
         loaded = build_level(file->levels.at[i]);

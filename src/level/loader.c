@@ -1,3 +1,4 @@
+/* A load's memory, budgets, warnings and failure. */
 #include "level/loader.h"
 
 #include "level/parse/text.h"
@@ -8,7 +9,8 @@
 
 enum { SHOWN_PATH = 200 };
 
-static void format_message(char *out, c2d_place place, const char *format, va_list arguments) {
+static void format_message(char *out, c2d_file_position place, const char *format,
+                           va_list arguments) {
     /* The end of a long path says the most, and the cause must still fit. */
     size_t length = strlen(place.path);
     size_t cut = length > SHOWN_PATH ? length - SHOWN_PATH : 0;
@@ -57,7 +59,7 @@ bool c2d_loader_fail(c2d_loader *loader, int32_t code, uint32_t line, const char
     if (!loader->code) {
         va_list arguments;
         va_start(arguments, format);
-        format_message(loader->message, (c2d_place){loader->path, line}, format, arguments);
+        format_message(loader->message, (c2d_file_position){loader->path, line}, format, arguments);
         va_end(arguments);
         loader->code = code;
     }
@@ -74,7 +76,7 @@ bool c2d_loader_core_failed(c2d_loader *loader, uint32_t line) {
     return c2d_loader_fail(loader, code, line, "%s", c2d_last_error_message());
 }
 
-void c2d_loader_warn(c2d_loader *loader, c2d_place place, const char *format, ...) {
+void c2d_loader_warn(c2d_loader *loader, c2d_file_position place, const char *format, ...) {
     char text[C2D_LEVEL_MESSAGE_SIZE] = "further warnings are left out";
     if (loader->warnings.count > C2D_LEVEL_MAX_WARNINGS) {
         return;

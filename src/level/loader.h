@@ -30,10 +30,10 @@ enum {
 };
 
 /* A place in a file. The line is 0 if it is not known. */
-typedef struct c2d_place {
+typedef struct c2d_file_position {
     const char *path;
     uint32_t line;
-} c2d_place;
+} c2d_file_position;
 
 typedef struct c2d_loader {
     c2d_level_options options;
@@ -64,7 +64,7 @@ bool c2d_loader_out_of_memory(c2d_loader *loader);
 bool c2d_loader_core_failed(c2d_loader *loader, uint32_t line);
 
 C2D_LEVEL_PRINTF(3)
-void c2d_loader_warn(c2d_loader *loader, c2d_place place, const char *format, ...);
+void c2d_loader_warn(c2d_loader *loader, c2d_file_position place, const char *format, ...);
 
 /* These count against the options' limits, and fail past them. */
 bool c2d_loader_spend_bytes(c2d_loader *loader, uint64_t count);

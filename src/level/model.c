@@ -1,3 +1,4 @@
+/* Making and looking up the items of a level. */
 #include "level/model.h"
 
 #include "level/parse/text.h"
@@ -15,7 +16,7 @@ void *c2d_item_new(c2d_loader *loader, size_t size, int32_t kind, const c2d_item
                                       .name = "",
                                       .class_name = "",
                                       .parent = parent ? &parent->info : NULL};
-        item->place = (c2d_place){loader->path, line};
+        item->place = (c2d_file_position){loader->path, line};
     }
     return item;
 }
@@ -29,9 +30,10 @@ c2d_level *c2d_level_new(c2d_level_file *file, const c2d_item *world, uint32_t l
     return level;
 }
 
-c2d_layer *c2d_layer_new(c2d_level *level, int32_t kind, const c2d_item *parent, uint32_t line) {
+c2d_loaded_layer *c2d_layer_new(c2d_level *level, int32_t kind, const c2d_item *parent,
+                                uint32_t line) {
     c2d_loader *loader = &level->file->loader;
-    c2d_layer *layer = c2d_item_new(loader, sizeof *layer, kind, parent, line);
+    c2d_loaded_layer *layer = c2d_item_new(loader, sizeof *layer, kind, parent, line);
     if (!layer || (kind != C2D_ITEM_GROUP && !c2d_loader_append(loader, &level->layers, layer))) {
         return NULL;
     }
@@ -81,7 +83,7 @@ c2d_level_tile *c2d_gid_tile(c2d_loader *loader, c2d_bindings tilesets, uint32_t
     return c2d_tileset_tile(loader, owner->tileset, id - owner->first_gid);
 }
 
-bool c2d_layer_bind(c2d_layer *layer, c2d_tileset *tileset, uint32_t first_gid) {
+bool c2d_layer_bind(c2d_loaded_layer *layer, c2d_tileset *tileset, uint32_t first_gid) {
     c2d_loader *loader = &layer->level->file->loader;
     if (!tileset) {
         tileset = c2d_item_new(loader, sizeof *tileset, C2D_ITEM_TILESET, NULL, 0);
@@ -91,7 +93,7 @@ bool c2d_layer_bind(c2d_layer *layer, c2d_tileset *tileset, uint32_t first_gid) 
         return false;
     }
     if (tileset->tile_size.x == 0) {
-        tileset->tile_size = layer->lattice.cell;
+        tileset->tile_size = layer->tile_grid.cell;
     }
     *binding = (c2d_binding){first_gid, tileset};
     layer->tilesets = (c2d_bindings){binding, 1};

@@ -9,20 +9,20 @@
 enum { C2D_ROLE_COUNT = C2D_ROLE_SENSOR + 1 };
 
 /* What the conventions find on one item. Each role here is -1 if the item says nothing. */
-typedef struct c2d_marks {
+typedef struct c2d_role_tags {
     bool known;
     bool movable;
     int8_t stated;  /* solid or none, by a property that is true or false */
     int8_t flagged; /* by a property that names a role */
     int8_t named;   /* by its class or name */
     const char *named_reason;
-} c2d_marks;
+} c2d_role_tags;
 
 typedef struct c2d_item {
     c2d_level_item info;
     const struct c2d_item *base; /* an object's template */
-    c2d_place place;
-    c2d_marks marks;
+    c2d_file_position place;
+    c2d_role_tags tags;
     bool warned;
 } c2d_item;
 
@@ -55,7 +55,7 @@ typedef struct c2d_bindings {
 
 typedef struct c2d_object {
     c2d_item item;
-    c2d_figure figure;
+    c2d_editor_shape drawn;
     c2d_xy position;
     c2d_xy pivot; /* the point of the box that is at the position, as a fraction of its size */
     double rotation;
@@ -71,18 +71,18 @@ typedef struct c2d_member {
 
 /* All of a tile or an object that has one role. With several members its shape is their compound.
  */
-typedef struct c2d_piece {
+typedef struct c2d_role_group {
     int32_t role;
     size_t member_count;
     c2d_member *members;
-} c2d_piece;
+} c2d_role_group;
 
 /* The roles of a tile in one layer, or of an object. */
-typedef struct c2d_verdict {
+typedef struct c2d_classification {
     size_t piece_count; /* 0 if nothing collides */
-    c2d_piece *pieces;
+    c2d_role_group *pieces;
     const char *reason; /* if nothing collides, why */
-} c2d_verdict;
+} c2d_classification;
 
 /* Tile maps hold the file's own cells where they can. From this id up they hold stand-ins for those
  * whose flips the core would place differently, or whose GIDs are this high. */
@@ -94,47 +94,47 @@ typedef struct c2d_variant {
     uint32_t stored; /* in the tile map of each piece */
     uint32_t count;  /* of cells in the block being surveyed */
     c2d_level_tile *tile;
-    c2d_verdict verdict;
+    c2d_classification classification;
     c2d_shape **definitions; /* in an orthogonal layer, one a piece; NULL is the full cell */
 } c2d_variant;
 
 /* A rectangle of cells. In an orthogonal layer, tile map i holds each cell's piece i. */
-typedef struct c2d_block {
+typedef struct c2d_cell_block {
     int32_t col, row, cols, rows;
     uint32_t *cells;
     c2d_shape *maps[C2D_ROLE_COUNT - 1];
     size_t map_count;
-} c2d_block;
+} c2d_cell_block;
 
 /* Also a group, which has only an item and an offset. */
-typedef struct c2d_layer {
+typedef struct c2d_loaded_layer {
     c2d_item item;
     c2d_level *level;
     c2d_xy offset; /* in the world */
-    c2d_lattice lattice;
+    c2d_tile_grid tile_grid;
     c2d_bindings tilesets;
     bool cells_are_solid; /* unless something says otherwise: an IntGrid or CSV */
     c2d_pointers blocks, objects;
     c2d_lookup variants;    /* by cell */
     c2d_pointers stand_ins; /* variants, from C2D_FIRST_STAND_IN up */
     c2d_pointers tallies;
-} c2d_layer;
+} c2d_loaded_layer;
 
 /* A child of the compound that holds one role of a layer that is not orthogonal. */
 typedef struct c2d_placed_cell {
     int32_t col, row;
     const c2d_variant *variant;
-    const c2d_piece *piece;
+    const c2d_role_group *piece;
 } c2d_placed_cell;
 
 /* A tile map has a block, a compound of cells has cells, and an object has a piece. */
 typedef struct c2d_level_body {
     c2d_level_collider info;
-    const c2d_layer *layer;
-    const c2d_block *block;
+    const c2d_loaded_layer *layer;
+    const c2d_cell_block *block;
     size_t map_index;
     c2d_pointers cells;
-    const c2d_piece *piece;
+    const c2d_role_group *piece;
 } c2d_level_body;
 
 struct c2d_level {
@@ -153,7 +153,8 @@ struct c2d_level_file {
 void *c2d_item_new(c2d_loader *loader, size_t size, int32_t kind, const c2d_item *parent,
                    uint32_t line);
 c2d_level *c2d_level_new(c2d_level_file *file, const c2d_item *world, uint32_t line);
-c2d_layer *c2d_layer_new(c2d_level *level, int32_t kind, const c2d_item *parent, uint32_t line);
+c2d_loaded_layer *c2d_layer_new(c2d_level *level, int32_t kind, const c2d_item *parent,
+                                uint32_t line);
 
 /* Each finds a tile, and makes a plain one if the file does not describe it, or fails with NULL. */
 c2d_level_tile *c2d_tileset_tile(c2d_loader *loader, c2d_tileset *tileset, uint32_t id);
@@ -164,7 +165,7 @@ c2d_level_tile *c2d_gid_tile(c2d_loader *loader, c2d_bindings tilesets, uint32_t
 const c2d_binding *c2d_gid_binding(c2d_bindings tilesets, uint32_t gid);
 
 /* Gives a layer one tileset, numbered from `first_gid`. NULL makes one that describes no tile. */
-bool c2d_layer_bind(c2d_layer *layer, c2d_tileset *tileset, uint32_t first_gid);
+bool c2d_layer_bind(c2d_loaded_layer *layer, c2d_tileset *tileset, uint32_t first_gid);
 
 /* Sets a property's number from its text. */
 void c2d_property_evaluate(c2d_property *property);
@@ -177,9 +178,9 @@ bool c2d_layer_is_named(const c2d_level_item *layer, const char *name);
 bool c2d_item_has_path(const c2d_level_item *item, const char *path);
 
 /* Adds a block, whose cells are in the loader's arena. */
-bool c2d_layer_add_block(c2d_layer *layer, c2d_block block);
+bool c2d_layer_add_block(c2d_loaded_layer *layer, c2d_cell_block block);
 
 /* Copies chunks into blocks that take at most twice their room. It reorders the chunks. */
-bool c2d_layer_gather(c2d_layer *layer, c2d_block *chunks, size_t count);
+bool c2d_layer_gather(c2d_loaded_layer *layer, c2d_cell_block *chunks, size_t count);
 
 #endif

@@ -1,3 +1,4 @@
+/* The options of a load: defaults, checks and the caller's rules. */
 #include "level/options.h"
 
 #include "level/model.h"

@@ -1,3 +1,4 @@
+/* Reading the options of a load. */
 #ifndef C2D_LEVEL_OPTIONS_H
 #define C2D_LEVEL_OPTIONS_H
 

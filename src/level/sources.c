@@ -4,7 +4,7 @@
  * map no longer holds what the layer's own cell would give, the map is believed. */
 #include "level/build/bodies.h"
 
-static void describe_piece(const c2d_piece *piece, uint32_t child, c2d_level_source *out) {
+static void describe_piece(const c2d_role_group *piece, uint32_t child, c2d_level_source *out) {
     bool known = piece->member_count == 1 || child < piece->member_count;
     const c2d_member *member = &piece->members[known && piece->member_count > 1 ? child : 0];
     out->role = piece->role;
@@ -17,14 +17,14 @@ static void describe_variant(const c2d_variant *variant, size_t piece, uint32_t 
     out->cell = variant->cell;
     out->tile = &variant->tile->item.info;
     out->role = C2D_ROLE_NONE;
-    out->reason = variant->verdict.reason;
-    if (piece < variant->verdict.piece_count) {
-        describe_piece(&variant->verdict.pieces[piece], child, out);
+    out->reason = variant->classification.reason;
+    if (piece < variant->classification.piece_count) {
+        describe_piece(&variant->classification.pieces[piece], child, out);
     }
 }
 
 /* Describes what a tile map holds, which is not empty. */
-static void describe_stored(const c2d_layer *layer, uint32_t stored, size_t map_index,
+static void describe_stored(const c2d_loaded_layer *layer, uint32_t stored, size_t map_index,
                             uint32_t child, c2d_level_source *out) {
     uint32_t id = stored & C2D_TILE_ID_MASK;
     const c2d_variant *variant = c2d_lookup_get(&layer->variants, id);
@@ -35,7 +35,7 @@ static void describe_stored(const c2d_layer *layer, uint32_t stored, size_t map_
     if (variant) {
         describe_variant(variant, map_index, child, out);
     }
-    if (!variant || map_index >= variant->verdict.piece_count) {
+    if (!variant || map_index >= variant->classification.piece_count) {
         out->role = C2D_ROLE_SOLID;
         out->reason = "it was written to the tile map";
     }
@@ -43,8 +43,9 @@ static void describe_stored(const c2d_layer *layer, uint32_t stored, size_t map_
 }
 
 /* The column and row are the block's. It tells whether the cell holds a tile. */
-static bool describe_cell(const c2d_layer *layer, const c2d_block *block, size_t map_index,
-                          int32_t col, int32_t row, uint32_t child, c2d_level_source *out) {
+static bool describe_cell(const c2d_loaded_layer *layer, const c2d_cell_block *block,
+                          size_t map_index, int32_t col, int32_t row, uint32_t child,
+                          c2d_level_source *out) {
     out->col = block->col + col;
     out->row = block->row + row;
     uint32_t cell = block->cells[(size_t)row * (size_t)block->cols + (size_t)col];
@@ -65,7 +66,7 @@ static bool describe_cell(const c2d_layer *layer, const c2d_block *block, size_t
 
 static bool describe_part(const char *function, const c2d_level_body *body, uint32_t part,
                           uint32_t subpart, c2d_level_source *out) {
-    const c2d_block *block = body->block;
+    const c2d_cell_block *block = body->block;
     c2d_level_source source = {
         .role = body->info.role, .layer = &body->layer->item.info, .reason = ""};
     if (body->piece) {
@@ -86,8 +87,9 @@ static bool describe_part(const char *function, const c2d_level_body *body, uint
         const c2d_placed_cell *cell = body->cells.at[part];
         source.col = cell->col;
         source.row = cell->row;
-        describe_variant(cell->variant, (size_t)(cell->piece - cell->variant->verdict.pieces),
-                         subpart, &source);
+        describe_variant(cell->variant,
+                         (size_t)(cell->piece - cell->variant->classification.pieces), subpart,
+                         &source);
     }
     *out = source;
     return true;
@@ -115,9 +117,9 @@ static bool is_tile_layer(const char *function, const c2d_level_item *layer) {
             c2d_level_refuse(function, "layer is not a tile layer"));
 }
 
-static c2d_block *find_block(const c2d_layer *layer, int64_t col, int64_t row) {
+static c2d_cell_block *find_block(const c2d_loaded_layer *layer, int64_t col, int64_t row) {
     for (size_t i = 0; i < layer->blocks.count; i++) {
-        c2d_block *block = layer->blocks.at[i];
+        c2d_cell_block *block = layer->blocks.at[i];
         if (col >= block->col && col - block->col < block->cols && row >= block->row &&
             row - block->row < block->rows) {
             return block;
@@ -131,8 +133,8 @@ bool c2d_level_get_cell(const c2d_level_item *layer, int32_t col, int32_t row,
     if (!is_tile_layer(__func__, layer) || !c2d_level_given(__func__, "out", out)) {
         return false;
     }
-    const c2d_layer *whole = (const c2d_layer *)layer;
-    const c2d_block *block = find_block(whole, col, row);
+    const c2d_loaded_layer *whole = (const c2d_loaded_layer *)layer;
+    const c2d_cell_block *block = find_block(whole, col, row);
     c2d_level_source source = {.layer = layer};
     if (!block ||
         !describe_cell(whole, block, 0, col - block->col, row - block->row, C2D_NO_PART, &source)) {
@@ -143,8 +145,8 @@ bool c2d_level_get_cell(const c2d_level_item *layer, int32_t col, int32_t row,
 }
 
 /* Gives the meaning of a cell that is not empty, ready to be written to the block's maps. */
-static const c2d_variant *prepare(const char *function, c2d_layer *layer, const c2d_block *block,
-                                  uint32_t cell) {
+static const c2d_variant *prepare(const char *function, c2d_loaded_layer *layer,
+                                  const c2d_cell_block *block, uint32_t cell) {
     if (!c2d_gid_binding(layer->tilesets, cell)) {
         c2d_level_refuse(function, "cell is tile %lu, which belongs to no tileset",
                          (unsigned long)(cell & C2D_TILE_ID_MASK));
@@ -153,11 +155,12 @@ static const c2d_variant *prepare(const char *function, c2d_layer *layer, const 
     c2d_loader *loader = &layer->level->file->loader;
     c2d_loader_begin(loader);
     const c2d_variant *variant = c2d_layer_variant(layer, cell);
-    if (variant && variant->verdict.piece_count > block->map_count) {
+    if (variant && variant->classification.piece_count > block->map_count) {
         c2d_loader_fail(loader, C2D_ERROR_ARGUMENT, 0,
                         "tile %lu needs %d tile maps, and layer \"%.80s\" has %d there",
-                        (unsigned long)(cell & C2D_TILE_ID_MASK), (int)variant->verdict.piece_count,
-                        layer->item.info.name, (int)block->map_count);
+                        (unsigned long)(cell & C2D_TILE_ID_MASK),
+                        (int)variant->classification.piece_count, layer->item.info.name,
+                        (int)block->map_count);
     } else if (variant) {
         c2d_block_define(layer, block, variant);
     }
@@ -170,14 +173,14 @@ bool c2d_level_set_cell(c2d_level *level, const c2d_level_item *layer, int32_t c
         return false;
     }
     /* The caller may change the level, and so its layers. */
-    c2d_layer *whole = (c2d_layer *)layer;
+    c2d_loaded_layer *whole = (c2d_loaded_layer *)layer;
     if (whole->level != level) {
         return c2d_level_refuse(__func__, "layer belongs to another level");
     }
-    if (whole->lattice.orientation != C2D_ORTHOGONAL) {
+    if (whole->tile_grid.orientation != C2D_ORTHOGONAL) {
         return c2d_level_refuse(__func__, "layer is not orthogonal");
     }
-    c2d_block *block = find_block(whole, col, row);
+    c2d_cell_block *block = find_block(whole, col, row);
     if (!block) {
         return c2d_level_refuse(__func__, "cell (%ld, %ld) is outside the layer's data", (long)col,
                                 (long)row);

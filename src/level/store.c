@@ -1,3 +1,4 @@
+/* An arena allocator, and the lists, hash tables and byte buffers of a load. */
 #include "level/store.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
-/* A tree's storage, and the edits between builds. */
+/* Storage of the dynamic BVH, and its edits. Insertion descends by least growth of perimeter and
+ * splits full nodes, as in an R-tree. */
 #include "spatial/dynamic_bvh.h"
 
 #include "base/memory.h"
@@ -11,7 +12,7 @@ enum { ALIGNMENT = 64, FULL = (1 << C2D_DYNAMIC_BVH_LANES) - 1 };
 void c2d_dynamic_bvh_init(c2d_dynamic_bvh *tree) {
     *tree = (c2d_dynamic_bvh){.free_node = C2D_DYNAMIC_BVH_NONE,
                               .roots = {C2D_DYNAMIC_BVH_NONE, C2D_DYNAMIC_BVH_NONE},
-                              .giant_size = C2D_DYNAMIC_BVH_EXTENT};
+                              .oversize_limit = C2D_DYNAMIC_BVH_EXTENT};
 }
 
 void c2d_dynamic_bvh_free(c2d_dynamic_bvh *tree) { c2d_free(tree->block); }
@@ -87,27 +88,28 @@ static void refit(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_node *node) {
 static void adopt(c2d_dynamic_bvh *tree, uint32_t index, const c2d_dynamic_bvh_child *child) {
     c2d_dynamic_bvh_node *node = &tree->nodes[index];
     uint32_t lane = c2d_lowest_bit(~(uint32_t)node->used);
-    node->traits = node->used ? c2d_traits_union(node->traits, child->traits) : child->traits;
+    node->filter_bits = node->used ? c2d_filter_bits_union(node->filter_bits, child->filter_bits)
+                                   : child->filter_bits;
     node->used = (uint16_t)(node->used | 1U << lane);
     node->children[lane] = child->index;
     c2d_set_lane_box(node, lane, child->box);
-    *child->place = index * C2D_DYNAMIC_BVH_LANES + lane;
+    *child->location = index * C2D_DYNAMIC_BVH_LANES + lane;
 }
 
-/* What it costs to put a box under each lane: how much longer the lane's girth gets, plus a share
- * of that girth, so that of several that hold the box already the smallest wins. An unused lane's
- * is vast. */
+/* What it costs to put a box under each lane: how much longer the lane's half perimeter gets, plus
+ * a share of that half perimeter, so that of several that hold the box already the smallest wins.
+ * An unused lane's is vast. */
 C2D_INLINE c2d_f8 costs_of(const c2d_dynamic_bvh_node *node, c2d_box box) {
     c2d_f8 min_x = c2d_f8_load(node->min_x);
     c2d_f8 min_y = c2d_f8_load(node->min_y);
     c2d_f8 max_x = c2d_f8_load(node->max_x);
     c2d_f8 max_y = c2d_f8_load(node->max_y);
-    c2d_f8 girth = c2d_f8_add(c2d_f8_sub(max_x, min_x), c2d_f8_sub(max_y, min_y));
+    c2d_f8 perimeter = c2d_f8_add(c2d_f8_sub(max_x, min_x), c2d_f8_sub(max_y, min_y));
     c2d_f8 width = c2d_f8_sub(c2d_f8_max(max_x, c2d_f8_splat(box.max.x)),
                               c2d_f8_min(min_x, c2d_f8_splat(box.min.x)));
     c2d_f8 height = c2d_f8_sub(c2d_f8_max(max_y, c2d_f8_splat(box.max.y)),
                                c2d_f8_min(min_y, c2d_f8_splat(box.min.y)));
-    return c2d_f8_sub(c2d_f8_add(width, height), c2d_f8_mul(c2d_f8_splat(0.875F), girth));
+    return c2d_f8_sub(c2d_f8_add(width, height), c2d_f8_mul(c2d_f8_splat(0.875F), perimeter));
 }
 
 /* Of a node's leaves, the cheapest with a free lane if it costs no more than `detour` times the
@@ -128,8 +130,8 @@ static uint32_t choose_leaf(const c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_n
 }
 
 /* Goes down to the leaf for an item, making each node on the way cover it. */
-static uint32_t descend(c2d_dynamic_bvh *tree, uint32_t index, const c2d_dynamic_bvh_child *item,
-                        float detour) {
+static uint32_t choose_subtree(c2d_dynamic_bvh *tree, uint32_t index,
+                               const c2d_dynamic_bvh_child *item, float detour) {
     for (c2d_dynamic_bvh_node *node = &tree->nodes[index]; node->height > 0;
          node = &tree->nodes[index]) {
         c2d_f8 costs = costs_of(node, item->box);
@@ -138,7 +140,7 @@ static uint32_t descend(c2d_dynamic_bvh *tree, uint32_t index, const c2d_dynamic
             lane = choose_leaf(tree, node, costs, lane, detour);
         }
         c2d_set_lane_box(node, lane, c2d_box_union(c2d_lane_box(node, lane), item->box));
-        node->traits = c2d_traits_union(node->traits, item->traits);
+        node->filter_bits = c2d_filter_bits_union(node->filter_bits, item->filter_bits);
         index = node->children[lane];
     }
     return index;
@@ -146,12 +148,12 @@ static uint32_t descend(c2d_dynamic_bvh *tree, uint32_t index, const c2d_dynamic
 
 /* Deals a full node's children and one more between it and a new node, which it returns, by their
  * order along the axis on which they spread most. */
-static uint32_t split(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items, uint32_t index,
-                      const c2d_dynamic_bvh_child *extra) {
+static uint32_t split_node(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
+                           uint32_t index, const c2d_dynamic_bvh_child *extra) {
     enum { COUNT = C2D_DYNAMIC_BVH_LANES + 1 };
     c2d_dynamic_bvh_node *node = &tree->nodes[index];
     c2d_dynamic_bvh_child children[COUNT];
-    c2d_box spread = c2d_void_box();
+    c2d_box spread = c2d_inverted_box();
     for (uint32_t i = 0; i < COUNT; i++) {
         children[i] = i < C2D_DYNAMIC_BVH_LANES
                           ? c2d_child_of(tree, items, node->height, node->children[i])
@@ -181,12 +183,12 @@ static uint32_t split(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
 }
 
 /* Puts a child in a node, splitting that and those above it as far as they are full. */
-static void attach(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items, uint32_t *root,
-                   uint32_t index, c2d_dynamic_bvh_child child) {
+static void insert_child(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items, uint32_t *root,
+                         uint32_t index, c2d_dynamic_bvh_child child) {
     while (tree->nodes[index].used == FULL) {
         const c2d_dynamic_bvh_node *node = &tree->nodes[index];
         uint32_t height = node->height + 1U;
-        uint32_t sibling = split(tree, items, index, &child);
+        uint32_t sibling = split_node(tree, items, index, &child);
         c2d_dynamic_bvh_child shrunk = c2d_child_of(tree, items, height, index);
         if (node->parent == C2D_DYNAMIC_BVH_NONE) {
             *root = take_node(tree, height);
@@ -201,73 +203,75 @@ static void attach(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items, ui
 
 /* A build costs a small multiple of the items, so one for that many edits adds a constant to each.
  */
-static bool is_worn(const c2d_dynamic_bvh *tree) { return tree->wear > 2 * tree->item_count + 16; }
+static bool needs_rebuild(const c2d_dynamic_bvh *tree) {
+    return tree->edits > 2 * tree->item_count + 16;
+}
 
 bool c2d_dynamic_bvh_insert(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
                             uint32_t item) {
     c2d_dynamic_bvh_child child = c2d_child_of(tree, items, 0, item);
-    uint32_t *root = &tree->roots[c2d_box_longer_side(child.box) > tree->giant_size];
+    uint32_t *root = &tree->roots[c2d_box_longer_side(child.box) > tree->oversize_limit];
     uint32_t spare = tree->node_capacity - tree->node_count + tree->free_count;
     if (*root == C2D_DYNAMIC_BVH_NONE && spare > 0) {
         *root = take_node(tree, 0);
         spare--;
     }
     uint32_t leaf = C2D_DYNAMIC_BVH_NONE;
-    if (*root != C2D_DYNAMIC_BVH_NONE && !is_worn(tree)) {
+    if (*root != C2D_DYNAMIC_BVH_NONE && !needs_rebuild(tree)) {
         uint32_t height = tree->nodes[*root].height;
         bool may_split = spare >= height + 2 && height + 1 < C2D_DYNAMIC_BVH_MAX_HEIGHT;
         /* The scarcer the spare nodes, the further it is worth going to save one. */
         bool plenty = may_split && spare > tree->item_count / 128;
-        leaf = descend(tree, *root, &child, plenty ? 0.25F : may_split ? 1 : 8);
+        leaf = choose_subtree(tree, *root, &child, plenty ? 0.25F : may_split ? 1 : 8);
         leaf = may_split || tree->nodes[leaf].used != FULL ? leaf : C2D_DYNAMIC_BVH_NONE;
     }
     if (leaf == C2D_DYNAMIC_BVH_NONE) {
         c2d_dynamic_bvh_build(tree, items, item);
         return true;
     }
-    attach(tree, items, root, leaf, child);
+    insert_child(tree, items, root, leaf, child);
     tree->item_count++;
-    tree->wear++;
+    tree->edits++;
     return false;
 }
 
 void c2d_dynamic_bvh_remove(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
                             uint32_t item) {
     tree->item_count--;
-    tree->wear++;
-    for (uint32_t place = items->links[item].place; place != C2D_DYNAMIC_BVH_NONE;) {
-        uint32_t index = place / C2D_DYNAMIC_BVH_LANES;
+    tree->edits++;
+    for (uint32_t location = items->links[item].location; location != C2D_DYNAMIC_BVH_NONE;) {
+        uint32_t index = location / C2D_DYNAMIC_BVH_LANES;
         c2d_dynamic_bvh_node *node = &tree->nodes[index];
-        c2d_set_lane_box(node, place % C2D_DYNAMIC_BVH_LANES, c2d_void_box());
-        node->used = (uint16_t)(node->used & ~(1U << place % C2D_DYNAMIC_BVH_LANES));
+        c2d_set_lane_box(node, location % C2D_DYNAMIC_BVH_LANES, c2d_inverted_box());
+        node->used = (uint16_t)(node->used & ~(1U << location % C2D_DYNAMIC_BVH_LANES));
         if (node->used) {
             refit(tree, node);
             return;
         }
-        place = node->parent;
+        location = node->parent;
         node->parent = tree->free_node;
         tree->free_node = index;
         tree->free_count++;
-        if (place == C2D_DYNAMIC_BVH_NONE) {
+        if (location == C2D_DYNAMIC_BVH_NONE) {
             tree->roots[tree->roots[1] == index] = C2D_DYNAMIC_BVH_NONE;
         }
     }
 }
 
-/* An item keeps its lane while it is no giant and stays close to the others in its leaf. */
+/* An item keeps its lane while it is not oversized and stays close to the others in its leaf. */
 bool c2d_dynamic_bvh_move(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
                           uint32_t item) {
-    uint32_t place = items->links[item].place;
-    c2d_dynamic_bvh_node *leaf = &tree->nodes[place / C2D_DYNAMIC_BVH_LANES];
+    uint32_t location = items->links[item].location;
+    c2d_dynamic_bvh_node *leaf = &tree->nodes[location / C2D_DYNAMIC_BVH_LANES];
     c2d_box box = items->boxes[item];
-    c2d_set_lane_box(leaf, place % C2D_DYNAMIC_BVH_LANES, c2d_void_box());
+    c2d_set_lane_box(leaf, location % C2D_DYNAMIC_BVH_LANES, c2d_inverted_box());
     c2d_box others = c2d_node_bounds(leaf);
     if (c2d_box_meets(box,
                       c2d_box_grown(others, 0.25F * c2d_maxf(c2d_box_longer_side(others), 0))) &&
-        c2d_box_longer_side(box) <= tree->giant_size && !is_worn(tree)) {
-        c2d_set_lane_box(leaf, place % C2D_DYNAMIC_BVH_LANES, box);
+        c2d_box_longer_side(box) <= tree->oversize_limit && !needs_rebuild(tree)) {
+        c2d_set_lane_box(leaf, location % C2D_DYNAMIC_BVH_LANES, box);
         refit(tree, leaf);
-        tree->wear++;
+        tree->edits++;
         return false;
     }
     c2d_dynamic_bvh_remove(tree, items, item);

@@ -1,9 +1,9 @@
-/* A balanced tree of boxes, eight to a node, whose items come, move and go.
+/* A dynamic BVH: a balanced tree of AABBs, eight to a node, whose items come, move and go.
  *
  * It is built by packing the items along a Hilbert curve, which takes a few linear passes, and
- * between builds it is edited as a B-tree is. Edits never allocate: when the spare nodes run out or
- * the edits have worn it, it is built again in place. Items far larger than the rest hang from a
- * root of their own, where they do not inflate their neighbours' nodes.
+ * between builds it is edited as an R-tree is. Edits never allocate: when the spare nodes run out
+ * or the edits have degraded it, it is built again in place. Items far larger than the rest hang
+ * from a root of their own, where they do not inflate their neighbours' nodes.
  *
  * The order in which a search meets items depends on the tree's history. */
 #ifndef C2D_SPATIAL_DYNAMIC_BVH_H
@@ -21,22 +21,22 @@ enum { C2D_DYNAMIC_BVH_LANES = 8, C2D_DYNAMIC_BVH_MAX_HEIGHT = 14, C2D_DYNAMIC_B
 
 /* Who may meet whom. A node's are the union of its items' bits, and the group that all share or 0,
  * so whatever cannot meet a node cannot meet its items. */
-typedef struct c2d_traits {
+typedef struct c2d_filter_bits {
     uint64_t category, mask, group;
-} c2d_traits;
+} c2d_filter_bits;
 
-C2D_INLINE bool c2d_traits_meet(const c2d_traits *a, const c2d_traits *b) {
+C2D_INLINE bool c2d_filter_bits_meet(const c2d_filter_bits *a, const c2d_filter_bits *b) {
     return ((a->category & b->mask) != 0) & ((b->category & a->mask) != 0) &
            ((a->group == 0) | (a->group != b->group));
 }
 
-/* Three cache lines. A *place* is a node's index times 8 plus a lane. */
+/* Three cache lines. A *location* is a node's index times 8 plus a lane. */
 typedef struct c2d_dynamic_bvh_node {
     float min_x[C2D_DYNAMIC_BVH_LANES], min_y[C2D_DYNAMIC_BVH_LANES];
     float max_x[C2D_DYNAMIC_BVH_LANES], max_y[C2D_DYNAMIC_BVH_LANES];
     uint32_t children[C2D_DYNAMIC_BVH_LANES]; /* items at height 0, and nodes above it */
-    c2d_traits traits;
-    uint32_t parent; /* a place, or none; in a free node, the next free one */
+    c2d_filter_bits filter_bits;
+    uint32_t parent; /* a location, or none; in a free node, the next free one */
     uint16_t height;
     uint16_t used; /* a bit for each lane; 0 in a free node */
 } c2d_dynamic_bvh_node;
@@ -47,22 +47,23 @@ typedef struct c2d_dynamic_bvh {
     uint32_t node_capacity;
     uint32_t node_count; /* those that have ever been used since the last build */
     uint32_t free_node, free_count;
-    uint32_t roots[C2D_DYNAMIC_BVH_ROOTS]; /* of the ordinary items and of the giants, or none */
+    uint32_t roots[C2D_DYNAMIC_BVH_ROOTS]; /* of the ordinary items and of the oversized items, or
+                                              none */
     uint32_t item_count;
-    uint32_t wear; /* edits since the last build */
-    float giant_size;
+    uint32_t edits; /* edits since the last build */
+    float oversize_limit;
 } c2d_dynamic_bvh;
 
 typedef struct c2d_dynamic_bvh_link {
-    uint32_t place;   /* kept by the tree */
-    uint32_t profile; /* the index of the item's traits */
+    uint32_t location; /* kept by the tree */
+    uint32_t filter;   /* the index of the item's filter bits */
 } c2d_dynamic_bvh_link;
 
 /* The owner's arrays, by item number. Several trees may share them. */
 typedef struct c2d_dynamic_bvh_items {
     const c2d_box *boxes;
     c2d_dynamic_bvh_link *links;
-    const c2d_traits *traits;
+    const c2d_filter_bits *filter_bits;
     uint64_t *scratch; /* one for each item of the tree; a build overwrites it */
     c2d_workers workers;
 } c2d_dynamic_bvh_items;

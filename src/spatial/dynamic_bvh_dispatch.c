@@ -1,3 +1,4 @@
+/* Picks the tree searches compiled for the instruction set in use. */
 #include "spatial/dynamic_bvh_search.h"
 
 #define ADDRESS_OF_SEARCHES(set) &c2d_dynamic_bvh_searches_##set,

@@ -5,10 +5,10 @@
 #include "base/simd.h"
 #include "spatial/dynamic_bvh.h"
 
-#define C2D_LANE_VOID (100 * C2D_DYNAMIC_BVH_EXTENT)
+#define C2D_UNUSED_LANE (100 * C2D_DYNAMIC_BVH_EXTENT)
 
-C2D_INLINE c2d_box c2d_void_box(void) {
-    return (c2d_box){{C2D_LANE_VOID, C2D_LANE_VOID}, {-C2D_LANE_VOID, -C2D_LANE_VOID}};
+C2D_INLINE c2d_box c2d_inverted_box(void) {
+    return (c2d_box){{C2D_UNUSED_LANE, C2D_UNUSED_LANE}, {-C2D_UNUSED_LANE, -C2D_UNUSED_LANE}};
 }
 
 C2D_INLINE c2d_box c2d_lane_box(const c2d_dynamic_bvh_node *node, uint32_t lane) {
@@ -29,13 +29,14 @@ C2D_INLINE c2d_box c2d_node_bounds(const c2d_dynamic_bvh_node *node) {
         {c2d_f8_greatest(c2d_f8_load(node->max_x)), c2d_f8_greatest(c2d_f8_load(node->max_y))}};
 }
 
-C2D_INLINE c2d_traits c2d_traits_union(c2d_traits a, c2d_traits b) {
-    return (c2d_traits){a.category | b.category, a.mask | b.mask, a.group == b.group ? a.group : 0};
+C2D_INLINE c2d_filter_bits c2d_filter_bits_union(c2d_filter_bits a, c2d_filter_bits b) {
+    return (c2d_filter_bits){a.category | b.category, a.mask | b.mask,
+                             a.group == b.group ? a.group : 0};
 }
 
 C2D_INLINE void c2d_node_clear(c2d_dynamic_bvh_node *node, uint32_t height) {
     for (uint32_t lane = 0; lane < C2D_DYNAMIC_BVH_LANES; lane++) {
-        c2d_set_lane_box(node, lane, c2d_void_box());
+        c2d_set_lane_box(node, lane, c2d_inverted_box());
         node->children[lane] = 0;
     }
     node->parent = C2D_DYNAMIC_BVH_NONE;
@@ -46,9 +47,9 @@ C2D_INLINE void c2d_node_clear(c2d_dynamic_bvh_node *node, uint32_t height) {
 /* What a lane holds: an item or a node. */
 typedef struct c2d_dynamic_bvh_child {
     c2d_box box;
-    c2d_traits traits;
+    c2d_filter_bits filter_bits;
     uint32_t index;
-    uint32_t *place; /* where it keeps its own place */
+    uint32_t *location; /* where it keeps its own location */
 } c2d_dynamic_bvh_child;
 
 /* The item or node `index`, as a child for a node of this height. */
@@ -57,11 +58,11 @@ C2D_INLINE c2d_dynamic_bvh_child c2d_child_of(c2d_dynamic_bvh *tree,
                                               uint32_t index) {
     if (height == 0) {
         c2d_dynamic_bvh_link *link = &items->links[index];
-        return (c2d_dynamic_bvh_child){items->boxes[index], items->traits[link->profile], index,
-                                       &link->place};
+        return (c2d_dynamic_bvh_child){items->boxes[index], items->filter_bits[link->filter], index,
+                                       &link->location};
     }
     c2d_dynamic_bvh_node *node = &tree->nodes[index];
-    return (c2d_dynamic_bvh_child){c2d_node_bounds(node), node->traits, index, &node->parent};
+    return (c2d_dynamic_bvh_child){c2d_node_bounds(node), node->filter_bits, index, &node->parent};
 }
 
 #endif

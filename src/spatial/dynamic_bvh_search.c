@@ -26,31 +26,31 @@ C2D_INLINE uint32_t lanes_meeting(lanes a, lanes b) {
     return c2d_f8_bits(c2d_f8_and(x, y));
 }
 
-C2D_INLINE bool probe_admits_all(const c2d_probe *probe) {
-    return probe->any_category && probe->any_mask && probe->traits.group == 0;
+C2D_INLINE bool query_admits_all(const c2d_bvh_query *query) {
+    return query->any_category && query->any_mask && query->filter_bits.group == 0;
 }
 
 /* A region is searched a level at a time, so that the cache misses of a level overlap. */
 
-enum { BATCH = 64 };
+enum { LEVEL_BATCH = 64 };
 
-static bool search_level(const c2d_dynamic_bvh_node *nodes, c2d_probe *probe, const uint32_t *level,
-                         uint32_t count, uint32_t height) {
-    lanes box = lanes_of_box(probe->box);
-    bool admits_all = probe_admits_all(probe);
-    uint32_t found[BATCH + C2D_DYNAMIC_BVH_LANES];
+static bool search_level(const c2d_dynamic_bvh_node *nodes, c2d_bvh_query *query,
+                         const uint32_t *level, uint32_t count, uint32_t height) {
+    lanes box = lanes_of_box(query->box);
+    bool admits_all = query_admits_all(query);
+    uint32_t found[LEVEL_BATCH + C2D_DYNAMIC_BVH_LANES];
     for (uint32_t i = 0; i < count;) {
         uint32_t found_count = 0;
         do {
             const c2d_dynamic_bvh_node *node = &nodes[level[i]];
             uint32_t chosen = lanes_meeting(lanes_of_node(node), box);
             if (!admits_all) {
-                chosen &= 0U - (uint32_t)c2d_probe_admits(probe, &node->traits);
+                chosen &= 0U - (uint32_t)c2d_bvh_query_admits(query, &node->filter_bits);
             }
             found_count += c2d_copy_chosen(found + found_count, node->children, chosen);
-        } while (++i < count && found_count < BATCH);
-        if (found_count > 0 && !(height ? search_level(nodes, probe, found, found_count, height - 1)
-                                        : probe->visit(probe, found, found_count))) {
+        } while (++i < count && found_count < LEVEL_BATCH);
+        if (found_count > 0 && !(height ? search_level(nodes, query, found, found_count, height - 1)
+                                        : query->visit(query, found, found_count))) {
             return false;
         }
     }
@@ -69,24 +69,24 @@ static bool search_level(const c2d_dynamic_bvh_node *nodes, c2d_probe *probe, co
  * axis, which is less than that growth. So a side that the path only grazes still yields a span of
  * the whole path, and no product overflows. Fractions are then right to within 3 roundings of
  * themselves. */
-typedef struct slabs {
+typedef struct path_slabs {
     c2d_f8 near_x, near_y, far_x, far_y; /* the box's sides that lead, and that trail */
     c2d_f8 per_x, per_y;
     size_t entry_x, entry_y; /* the offsets in a node of the sides that are met first */
-} slabs;
+} path_slabs;
 
 C2D_INLINE float inverse_of(float motion) { return 1 / (fabsf(motion) < 1e-25F ? 1e-25F : motion); }
 
-C2D_INLINE slabs slabs_of(const c2d_probe *probe) {
-    c2d_box box = probe->box;
+C2D_INLINE path_slabs slabs_of(const c2d_bvh_query *query) {
+    c2d_box box = query->box;
     float x = 0x1p-22F * c2d_maxf(box.max.x, -box.min.x) + 1e-20F;
     float y = 0x1p-22F * c2d_maxf(box.max.y, -box.min.y) + 1e-20F;
     float sides_x[2] = {box.min.x - x, box.max.x + x};
     float sides_y[2] = {box.min.y - y, box.max.y + y};
-    c2d_vec2 per = {inverse_of(probe->motion.x), inverse_of(probe->motion.y)};
+    c2d_vec2 per = {inverse_of(query->motion.x), inverse_of(query->motion.y)};
     size_t back_x = per.x < 0;
     size_t back_y = per.y < 0;
-    return (slabs){
+    return (path_slabs){
         c2d_f8_splat(sides_x[1 - back_x]),
         c2d_f8_splat(sides_y[1 - back_y]),
         c2d_f8_splat(sides_x[back_x]),
@@ -97,18 +97,18 @@ C2D_INLINE slabs slabs_of(const c2d_probe *probe) {
         offsetof(c2d_dynamic_bvh_node, min_y) + back_y * offsetof(c2d_dynamic_bvh_node, max_x)};
 }
 
-C2D_INLINE c2d_f8 crossing(const c2d_dynamic_bvh_node *node, size_t offset, c2d_f8 side,
-                           c2d_f8 per) {
+C2D_INLINE c2d_f8 slab_crossing(const c2d_dynamic_bvh_node *node, size_t offset, c2d_f8 side,
+                                c2d_f8 per) {
     const float *sides = (const float *)(const void *)((const char *)node + offset);
     return c2d_f8_mul(c2d_f8_sub(c2d_f8_load(sides), side), per);
 }
 
-C2D_INLINE c2d_f8 path_keys(const c2d_dynamic_bvh_node *node, const slabs *s) {
+C2D_INLINE c2d_f8 path_keys(const c2d_dynamic_bvh_node *node, const path_slabs *s) {
     size_t opposite = offsetof(c2d_dynamic_bvh_node, max_x);
-    c2d_f8 enter = c2d_f8_max(crossing(node, s->entry_x, s->near_x, s->per_x),
-                              crossing(node, s->entry_y, s->near_y, s->per_y));
-    c2d_f8 leave = c2d_f8_min(crossing(node, s->entry_x ^ opposite, s->far_x, s->per_x),
-                              crossing(node, s->entry_y ^ opposite, s->far_y, s->per_y));
+    c2d_f8 enter = c2d_f8_max(slab_crossing(node, s->entry_x, s->near_x, s->per_x),
+                              slab_crossing(node, s->entry_y, s->near_y, s->per_y));
+    c2d_f8 leave = c2d_f8_min(slab_crossing(node, s->entry_x ^ opposite, s->far_x, s->per_x),
+                              slab_crossing(node, s->entry_y ^ opposite, s->far_y, s->per_y));
     enter = c2d_f8_max(enter, c2d_f8_splat(AT_ONCE));
     c2d_f8 missed = c2d_f8_less(c2d_f8_mul(leave, c2d_f8_splat(1 + 0x1p-18F)), enter);
     return c2d_f8_max(enter, c2d_f8_and(missed, c2d_f8_splat(NEVER)));
@@ -126,9 +126,9 @@ C2D_INLINE c2d_f8 distance_keys(const c2d_dynamic_bvh_node *node, const lanes *b
 
 /* The greatest key worth following, with room for the keys' rounding and for their lane numbers.
  * No distance between boxes reaches 4 times the extent, and that to an unused lane is far more. */
-C2D_INLINE float greatest_key(const c2d_probe *probe, c2d_probe_kind kind) {
-    float limit = c2d_minf(probe->limit, 4 * C2D_DYNAMIC_BVH_EXTENT);
-    return (kind == C2D_PROBE_PATH ? limit : limit * limit) * (1 + 0x1p-18F) + 2 * AT_ONCE;
+C2D_INLINE float greatest_key(const c2d_bvh_query *query, c2d_bvh_query_kind kind) {
+    float limit = c2d_minf(query->limit, 4 * C2D_DYNAMIC_BVH_EXTENT);
+    return (kind == C2D_BVH_PATH ? limit : limit * limit) * (1 + 0x1p-18F) + 2 * AT_ONCE;
 }
 
 /* Each key carries its lane in its last three bits, so the least names its own lane. */
@@ -152,22 +152,22 @@ C2D_INLINE void prefetch_child(const c2d_dynamic_bvh_node *nodes,
     C2D_PREFETCH(child->children);
 }
 
-C2D_INLINE bool search_in_order(const c2d_dynamic_bvh_node *nodes, uint32_t root, c2d_probe *probe,
-                                c2d_probe_kind kind) {
-    const slabs path = kind == C2D_PROBE_PATH ? slabs_of(probe) : (slabs){.entry_x = 0};
-    const lanes box = lanes_of_box(probe->box);
-    const bool admits_all = probe_admits_all(probe);
+C2D_INLINE bool search_in_order(const c2d_dynamic_bvh_node *nodes, uint32_t root,
+                                c2d_bvh_query *query, c2d_bvh_query_kind kind) {
+    const path_slabs path = kind == C2D_BVH_PATH ? slabs_of(query) : (path_slabs){.entry_x = 0};
+    const lanes box = lanes_of_box(query->box);
+    const bool admits_all = query_admits_all(query);
     /* By height: the node being searched, and the keys of the children not yet followed. */
     const c2d_dynamic_bvh_node *open[C2D_DYNAMIC_BVH_MAX_HEIGHT];
     float waiting[C2D_DYNAMIC_BVH_MAX_HEIGHT][C2D_DYNAMIC_BVH_LANES];
     const c2d_dynamic_bvh_node *node = &nodes[root];
     const uint32_t top = node->height;
-    float greatest = greatest_key(probe, kind);
+    float greatest = greatest_key(query, kind);
     for (uint32_t height = top;; height--) {
         C2D_PREFETCH(node->children);
-        c2d_f8 keys = with_lane_numbers(kind == C2D_PROBE_PATH ? path_keys(node, &path)
-                                                               : distance_keys(node, &box));
-        if (!admits_all && !c2d_probe_admits(probe, &node->traits)) {
+        c2d_f8 keys = with_lane_numbers(kind == C2D_BVH_PATH ? path_keys(node, &path)
+                                                             : distance_keys(node, &box));
+        if (!admits_all && !c2d_bvh_query_admits(query, &node->filter_bits)) {
             keys = c2d_f8_splat(NEVER);
         }
         open[height] = node;
@@ -191,29 +191,29 @@ C2D_INLINE bool search_in_order(const c2d_dynamic_bvh_node *nodes, uint32_t root
                 node = &nodes[*child];
                 break;
             }
-            if (!probe->visit(probe, child, 1)) {
+            if (!query->visit(query, child, 1)) {
                 return false;
             }
-            greatest = greatest_key(probe, kind);
+            greatest = greatest_key(query, kind);
         }
     }
 }
 
-static bool search_root(const c2d_dynamic_bvh_node *nodes, uint32_t root, c2d_probe *probe) {
-    switch (probe->kind) {
-    case C2D_PROBE_PATH:
-        return search_in_order(nodes, root, probe, C2D_PROBE_PATH);
-    case C2D_PROBE_NEAREST:
-        return search_in_order(nodes, root, probe, C2D_PROBE_NEAREST);
+static bool search_root(const c2d_dynamic_bvh_node *nodes, uint32_t root, c2d_bvh_query *query) {
+    switch (query->kind) {
+    case C2D_BVH_PATH:
+        return search_in_order(nodes, root, query, C2D_BVH_PATH);
+    case C2D_BVH_NEAREST:
+        return search_in_order(nodes, root, query, C2D_BVH_NEAREST);
     default:
-        return search_level(nodes, probe, &root, 1, nodes[root].height);
+        return search_level(nodes, query, &root, 1, nodes[root].height);
     }
 }
 
-static bool probe_tree(const c2d_dynamic_bvh *tree, c2d_probe *probe) {
+static bool query_tree(const c2d_dynamic_bvh *tree, c2d_bvh_query *query) {
     for (uint32_t i = 0; i < C2D_DYNAMIC_BVH_ROOTS; i++) {
         if (tree->roots[i] != C2D_DYNAMIC_BVH_NONE &&
-            !search_root(tree->nodes, tree->roots[i], probe)) {
+            !search_root(tree->nodes, tree->roots[i], query)) {
             return false;
         }
     }
@@ -228,7 +228,7 @@ enum {
 };
 
 typedef struct joining {
-    c2d_join *join;
+    c2d_bvh_join *join;
     const c2d_dynamic_bvh_node *nodes_a, *nodes_b;
     uint32_t count;
     uint64_t pairs[JOIN_BUFFER];
@@ -248,7 +248,7 @@ C2D_INLINE uint64_t lane_pairs(const c2d_dynamic_bvh_node *a, const c2d_dynamic_
 #define ABOVE_DIAGONAL 0x0080C0E0F0F8FCFEU
 #define DIAGONAL 0x8040201008040201U
 
-static bool flush(joining *j) {
+static bool flush_pairs(joining *j) {
     uint32_t count = j->count;
     j->count = 0;
     return count == 0 || j->join->visit(j->join, j->pairs, count);
@@ -263,7 +263,7 @@ C2D_INLINE bool join_leaves(joining *j, const c2d_dynamic_bvh_node *a,
         j->pairs[count++] = (uint64_t)a->children[bit / 8] << 32 | b->children[bit % 8];
     }
     j->count = count;
-    return count <= JOIN_BUFFER - 64 || flush(j);
+    return count <= JOIN_BUFFER - 64 || flush_pairs(j);
 }
 
 static bool join_nodes(joining *j, const c2d_dynamic_bvh_node *a, const c2d_dynamic_bvh_node *b,
@@ -293,7 +293,7 @@ static bool join_nodes(joining *j, const c2d_dynamic_bvh_node *a, const c2d_dyna
         }
         owned = true;
     }
-    if (!c2d_traits_meet(&a->traits, &b->traits)) {
+    if (!c2d_filter_bits_meet(&a->filter_bits, &b->filter_bits)) {
         return true;
     }
     if (a->height != b->height) {
@@ -307,9 +307,10 @@ static bool join_nodes(joining *j, const c2d_dynamic_bvh_node *a, const c2d_dyna
         uint32_t bit = c2d_lowest_bit64(pairs);
         const c2d_dynamic_bvh_node *child_a = &j->nodes_a[a->children[bit / 8]];
         const c2d_dynamic_bvh_node *child_b = &j->nodes_b[b->children[bit % 8]];
-        bool going = a->height > 1 ? join_nodes(j, child_a, child_b, owned)
-                                   : !c2d_traits_meet(&child_a->traits, &child_b->traits) ||
-                                         join_leaves(j, child_a, child_b);
+        bool going = a->height > 1
+                         ? join_nodes(j, child_a, child_b, owned)
+                         : !c2d_filter_bits_meet(&child_a->filter_bits, &child_b->filter_bits) ||
+                               join_leaves(j, child_a, child_b);
         if (!going) {
             return false;
         }
@@ -317,7 +318,7 @@ static bool join_nodes(joining *j, const c2d_dynamic_bvh_node *a, const c2d_dyna
     return true;
 }
 
-static bool join_trees(c2d_join *join) {
+static bool join_roots(c2d_bvh_join *join) {
     joining j;
     j.join = join;
     j.nodes_a = join->a->nodes;
@@ -333,7 +334,7 @@ static bool join_trees(c2d_join *join) {
             }
         }
     }
-    return flush(&j);
+    return flush_pairs(&j);
 }
 
-const c2d_dynamic_bvh_searches C2D_KERNEL(c2d_dynamic_bvh_searches) = {probe_tree, join_trees};
+const c2d_dynamic_bvh_searches C2D_KERNEL(c2d_dynamic_bvh_searches) = {query_tree, join_roots};

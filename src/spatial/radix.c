@@ -1,3 +1,4 @@
+/* LSD radix sort. Each task counts and scatters its own run of the keys. */
 #include "spatial/radix.h"
 
 #include <string.h>
@@ -5,16 +6,16 @@
 /* A pass keeps one cache line open for each value of its digit, and that many must fit. */
 enum { MIN_DIGIT = 4, MAX_DIGIT = 10, MAX_BUCKETS = 1 << MAX_DIGIT, MAX_SORT_TASKS = 8 };
 
-typedef struct pass {
+typedef struct radix_pass {
     const c2d_keys *list;
     c2d_split split;
     uint32_t shift, buckets;
     /* For each task, first how many of its keys have each digit, then where the next one goes. */
     uint32_t (*places)[MAX_BUCKETS];
-} pass;
+} radix_pass;
 
 static void count_digits(void *job, uint32_t task) {
-    const pass p = *(const pass *)job;
+    const radix_pass p = *(const radix_pass *)job;
     const uint64_t *keys = p.list->keys;
     uint32_t *counts = p.places[task];
     memset(counts, 0, p.buckets * sizeof *counts);
@@ -25,7 +26,7 @@ static void count_digits(void *job, uint32_t task) {
 }
 
 static void deal_keys(void *job, uint32_t task) {
-    const pass p = *(const pass *)job;
+    const radix_pass p = *(const radix_pass *)job;
     const uint64_t *keys = p.list->keys;
     uint64_t *spare = p.list->spare;
     uint32_t *places = p.places[task];
@@ -36,7 +37,7 @@ static void deal_keys(void *job, uint32_t task) {
     }
 }
 
-static void counts_to_places(pass p) {
+static void counts_to_places(radix_pass p) {
     uint32_t total = 0;
     for (uint32_t digit = 0; digit < p.buckets; digit++) {
         uint32_t task = 0;
@@ -48,20 +49,20 @@ static void counts_to_places(pass p) {
     }
 }
 
-static void run_pass(pass *p, const c2d_workers *workers) {
+static void run_pass(radix_pass *p, const c2d_workers *workers) {
     c2d_run_tasks(workers, count_digits, p, p->split.tasks);
     counts_to_places(*p);
     c2d_run_tasks(workers, deal_keys, p, p->split.tasks);
 }
 
 /* The two are kept apart so that only a parallel sort needs the larger stack frame. */
-static C2D_NOINLINE void run_serial_pass(pass p, const c2d_workers *workers) {
+static C2D_NOINLINE void run_serial_pass(radix_pass p, const c2d_workers *workers) {
     uint32_t places[1][MAX_BUCKETS];
     p.places = places;
     run_pass(&p, workers);
 }
 
-static C2D_NOINLINE void run_parallel_pass(pass p, const c2d_workers *workers) {
+static C2D_NOINLINE void run_parallel_pass(radix_pass p, const c2d_workers *workers) {
     uint32_t places[MAX_SORT_TASKS][MAX_BUCKETS];
     p.places = places;
     p.split.tasks = p.split.tasks < MAX_SORT_TASKS ? p.split.tasks : MAX_SORT_TASKS;
@@ -76,7 +77,7 @@ void c2d_radix_sort(c2d_keys *list, uint32_t low, uint32_t bits, const c2d_worke
     widest = widest < MIN_DIGIT ? MIN_DIGIT : widest > MAX_DIGIT ? MAX_DIGIT : widest;
     for (uint32_t passes = (bits + widest - 1) / widest; passes > 0; passes--) {
         uint32_t width = (bits + passes - 1) / passes;
-        pass p = {list, c2d_split_work(workers, list->count), low, 1U << width, NULL};
+        radix_pass p = {list, c2d_split_work(workers, list->count), low, 1U << width, NULL};
         (p.split.tasks > 1 ? run_parallel_pass : run_serial_pass)(p, workers);
         *list = (c2d_keys){list->spare, list->keys, list->count};
         low += width;

@@ -25,7 +25,7 @@ static float coordinate(const c2d_static_bvh_item *item, size_t axis) {
     return value;
 }
 
-static range measure(c2d_static_bvh_item *items, uint32_t count) {
+static range measure_range(c2d_static_bvh_item *items, uint32_t count) {
     float low[4];
     float high[4];
     memcpy(low, &items->box, sizeof low);
@@ -67,8 +67,8 @@ static range cut(range *whole, bool forced) {
     if (lower == 0 || lower == whole->count) {
         lower = whole->count / 2;
     }
-    range upper = measure(whole->items + lower, whole->count - lower);
-    *whole = measure(whole->items, lower);
+    range upper = measure_range(whole->items + lower, whole->count - lower);
+    *whole = measure_range(whole->items, lower);
     return upper;
 }
 
@@ -76,7 +76,7 @@ static range cut(range *whole, bool forced) {
 static uint32_t divide(const range *whole, bool forced, range parts[4]) {
     if (whole->count <= 4) {
         for (uint32_t i = 0; i < whole->count; i++) {
-            parts[i] = measure(whole->items + i, 1);
+            parts[i] = measure_range(whole->items + i, 1);
         }
         return whole->count;
     }
@@ -125,7 +125,7 @@ static bool build(const char *function, c2d_static_bvh *bvh, c2d_static_bvh_item
     if (!built.nodes) {
         return false;
     }
-    range whole = measure(items, count);
+    range whole = measure_range(items, count);
     build_node(&built, &whole, depth);
     bvh->nodes = c2d_resize(function, built.nodes, built.node_count, sizeof(c2d_static_bvh_node));
     if (!bvh->nodes) {

@@ -1,3 +1,4 @@
+/* Reading colliders, and the guard against changes from callbacks. */
 #include "world/access.h"
 
 #include "base/error.h"
@@ -30,34 +31,34 @@ void c2d_world_end_callbacks(const c2d_world *world) {
 }
 
 static void read_slot(const c2d_world *world, uint32_t slot, c2d_collider *out) {
-    uint32_t tag = world->bodies[slot].tag;
-    const c2d_traits *traits = c2d_traits_of(world, slot);
-    out->id = c2d_id_of(slot, tag);
+    uint32_t flags = world->proxies[slot].flags;
+    const c2d_filter_bits *filter_bits = c2d_filter_bits_of(world, slot);
+    out->id = c2d_id_of(slot, flags);
     out->shape = world->shapes[slot];
-    out->editable_map = tag & C2D_TAG_EDITABLE ? world->shapes[slot] : NULL;
+    out->editable_map = flags & C2D_PROXY_EDITABLE ? world->shapes[slot] : NULL;
     out->pose = c2d_pose_of(world, slot);
     out->options = (c2d_collider_options){
         .size = sizeof out->options,
-        .flags = (tag & C2D_TAG_PUBLIC) >> C2D_GENERATION_BITS,
-        .category = traits->category,
-        .mask = traits->mask,
-        .group = traits->group,
+        .flags = (flags & C2D_PROXY_PUBLIC) >> C2D_GENERATION_BITS,
+        .category = filter_bits->category,
+        .mask = filter_bits->mask,
+        .group = filter_bits->group,
         .user_data = world->user_data[slot],
-        .one_way = world->profiles.profiles[world->links[slot].profile].one_way};
+        .one_way = world->filters.entries[world->links[slot].filter].one_way};
 }
 
 void c2d_world_read(const c2d_world *world, c2d_id id, c2d_collider *out) {
-    read_slot(world, c2d_slot_of(id), out);
+    read_slot(world, c2d_slot_of_id(id), out);
 }
 
-typedef struct relay {
+typedef struct collider_relay {
     const c2d_world *world;
     c2d_collider_visitor visit;
     void *context;
-} relay;
+} collider_relay;
 
 static bool relay_slot(void *context, uint32_t slot) {
-    const relay *to = context;
+    const collider_relay *to = context;
     c2d_collider collider;
     read_slot(to->world, slot, &collider);
     return to->visit(to->context, &collider);
@@ -65,8 +66,9 @@ static bool relay_slot(void *context, uint32_t slot) {
 
 bool c2d_world_visit(const c2d_world *world, const c2d_box *region, uint64_t mask, c2d_id ignore,
                      c2d_collider_visitor visit, void *context) {
-    c2d_scene scene = {.world = world};
-    c2d_scene_set_filter(
-        &scene, world, &(c2d_filter){.flags = C2D_FILTER_SENSORS, .mask = mask, .ignore = ignore});
-    return c2d_scene_visit(&scene, *region, relay_slot, &(relay){world, visit, context});
+    c2d_world_search base = {.world = world};
+    c2d_world_search_set_filter(
+        &base, world, &(c2d_filter){.flags = C2D_FILTER_SENSORS, .mask = mask, .ignore = ignore});
+    return c2d_world_search_visit(&base, *region, relay_slot,
+                                  &(collider_relay){world, visit, context});
 }

@@ -4,22 +4,23 @@
 #include "shape/tile_storage.h"
 #include "world/broadphase/fat_aabb.h"
 
-enum { SHAPE_TAGS = C2D_TAG_DISC | C2D_TAG_MAP | C2D_TAG_EDITABLE };
+enum { SHAPE_FLAGS = C2D_PROXY_DISC | C2D_PROXY_MAP | C2D_PROXY_EDITABLE };
 
-static const c2d_collider_options default_options = {
+static const c2d_collider_options default_collider_options = {
     .size = sizeof(c2d_collider_options), .category = 1, .mask = UINT64_MAX};
 
 bool c2d_collider_options_init(c2d_collider_options *options, size_t size) {
-    return c2d_options_init(__func__, options, size, &default_options, sizeof default_options);
+    return c2d_options_init(__func__, options, size, &default_collider_options,
+                            sizeof default_collider_options);
 }
 
-static bool read_options(const char *function, const c2d_collider_options *options,
-                         c2d_collider_options *known) {
-    *known = default_options;
+static bool read_collider_options(const char *function, const c2d_collider_options *options,
+                                  c2d_collider_options *known) {
+    *known = default_collider_options;
     if (!c2d_options_read(function, "options", options, known, sizeof *known)) {
         return false;
     }
-    if (known->flags & ~(uint32_t)(C2D_TAG_PUBLIC >> C2D_GENERATION_BITS)) {
+    if (known->flags & ~(uint32_t)(C2D_PROXY_PUBLIC >> C2D_GENERATION_BITS)) {
         return c2d_fail(C2D_ERROR_ARGUMENT, function, "options.flags has an unknown bit (0x%x)",
                         (unsigned)known->flags);
     }
@@ -29,41 +30,41 @@ static bool read_options(const char *function, const c2d_collider_options *optio
 
 /* Makes room for a collider with these flags, in `slots` slots. */
 static bool reserve_for(const char *function, c2d_world *world, uint32_t slots, uint32_t flags) {
-    c2d_dynamic_bvh *tree = &world->trees[c2d_dynamic_bvh_of(flags << C2D_GENERATION_BITS)];
+    c2d_dynamic_bvh *tree = &world->trees[c2d_tree_of(flags << C2D_GENERATION_BITS)];
     return c2d_reserve_slots(function, world, slots, flags & C2D_COLLIDER_FAST) &&
            c2d_dynamic_bvh_reserve(function, tree, tree->item_count + 1);
 }
 
 /* Whatever changes a collider's shape or settings takes it out of the index, and puts it back. */
-static void withdraw(c2d_world *world, uint32_t slot) {
-    uint32_t tag = world->bodies[slot].tag;
-    if (c2d_is_enabled(tag)) {
+static void leave_index(c2d_world *world, uint32_t slot) {
+    uint32_t flags = world->proxies[slot].flags;
+    if (c2d_is_enabled(flags)) {
         c2d_dynamic_bvh_items items = c2d_items_of(world);
-        c2d_dynamic_bvh_remove(&world->trees[c2d_dynamic_bvh_of(tag)], &items, slot);
+        c2d_dynamic_bvh_remove(&world->trees[c2d_tree_of(flags)], &items, slot);
     }
     c2d_mark_stale(world, slot);
 }
 
-static void enter(c2d_world *world, uint32_t slot) {
-    uint32_t *tag = &world->bodies[slot].tag;
-    *tag &= ~(uint32_t)C2D_TAG_PINNED;
-    if (c2d_is_enabled(*tag)) {
+static void enter_index(c2d_world *world, uint32_t slot) {
+    uint32_t *flags = &world->proxies[slot].flags;
+    *flags &= ~(uint32_t)C2D_PROXY_PINNED;
+    if (c2d_is_enabled(*flags)) {
         c2d_dynamic_bvh_items items = c2d_items_of(world);
-        *tag |= *tag & (C2D_TAG_MAP | C2D_TAG_FAST) ? 0U : C2D_TAG_PINNED;
+        *flags |= *flags & (C2D_PROXY_MAP | C2D_PROXY_FAST) ? 0U : C2D_PROXY_PINNED;
         world->boxes[slot] = c2d_needed_box(world, slot);
-        c2d_dynamic_bvh_insert(&world->trees[c2d_dynamic_bvh_of(*tag)], &items, slot);
+        c2d_dynamic_bvh_insert(&world->trees[c2d_tree_of(*flags)], &items, slot);
     }
 }
 
 static bool reserve_shape(const char *function, c2d_world *world, const c2d_shape *shape) {
     return shape->kind != C2D_KIND_TILEMAP ||
-           c2d_reserve_maps(function, world, world->ledger.map_count + 1);
+           c2d_reserve_maps(function, world, world->counters.map_count + 1);
 }
 
 /* An editable map that came from this world's own c2d_world_get_tilemap() stands for the same
  * original as it does there. */
 static c2d_map_entry editable_entry(const c2d_world *world, uint32_t slot, c2d_shape *map) {
-    for (uint32_t i = 0; i < world->ledger.map_count; i++) {
+    for (uint32_t i = 0; i < world->counters.map_count; i++) {
         const c2d_map_entry *entry = &world->maps[i];
         if (entry->original && world->shapes[entry->slot] == map) {
             return (c2d_map_entry){slot, entry->home, c2d_shape_retain(entry->original)};
@@ -74,79 +75,83 @@ static c2d_map_entry editable_entry(const c2d_world *world, uint32_t slot, c2d_s
 
 /* Takes over a reference to the shape. */
 static void attach_shape(c2d_world *world, uint32_t slot, c2d_shape *shape, bool editable) {
-    c2d_body *body = &world->bodies[slot];
+    c2d_proxy *proxy = &world->proxies[slot];
     world->shapes[slot] = shape;
-    body->radius = c2d_body_radius(shape);
-    body->tag |= c2d_is_centred_disc(shape) ? C2D_TAG_DISC : 0U;
+    proxy->radius = c2d_bounding_radius(shape);
+    proxy->flags |= c2d_is_centred_disc(shape) ? C2D_PROXY_DISC : 0U;
     if (shape->kind == C2D_KIND_TILEMAP) {
         c2d_check_map_boxes(world);
         c2d_map_entry entry =
             editable ? editable_entry(world, slot, shape) : (c2d_map_entry){.slot = slot};
-        if (world->ledger.map_count == 0) {
-            world->ledger.map_growth = c2d_tilemap_growth();
+        if (world->counters.map_count == 0) {
+            world->counters.map_growth = c2d_tilemap_growth();
         }
-        world->maps[world->ledger.map_count++] = entry;
-        body->tag |= C2D_TAG_MAP | (editable ? C2D_TAG_EDITABLE : 0U);
+        world->maps[world->counters.map_count++] = entry;
+        proxy->flags |= C2D_PROXY_MAP | (editable ? C2D_PROXY_EDITABLE : 0U);
     }
 }
 
 static void detach_shape(c2d_world *world, uint32_t slot) {
-    if (world->bodies[slot].tag & C2D_TAG_MAP) {
+    if (world->proxies[slot].flags & C2D_PROXY_MAP) {
         c2d_map_entry *entry = world->maps;
         while (entry->slot != slot) {
             entry++;
         }
         c2d_shape_release(entry->original);
-        *entry = world->maps[--world->ledger.map_count];
+        *entry = world->maps[--world->counters.map_count];
     }
-    world->bodies[slot].tag &= ~(uint32_t)SHAPE_TAGS;
+    world->proxies[slot].flags &= ~(uint32_t)SHAPE_FLAGS;
     c2d_shape_release(world->shapes[slot]);
     world->shapes[slot] = NULL;
 }
 
-/* The slot comes with its next generation as its tag. */
+/* The slot comes with its next generation as its flags. */
 static uint32_t take_slot(c2d_world *world) {
-    uint32_t slot = world->ledger.free_slot;
+    uint32_t slot = world->counters.free_slot;
     if (slot == C2D_DYNAMIC_BVH_NONE) {
-        slot = world->ledger.slot_count++;
-        world->bodies[slot].tag = 1;
+        slot = world->counters.slot_count++;
+        world->proxies[slot].flags = 1;
     } else {
-        world->ledger.free_slot = world->links[slot].place;
-        world->bodies[slot].tag = (world->bodies[slot].tag & C2D_GENERATION_MASK) + 1;
+        world->counters.free_slot = world->links[slot].location;
+        world->proxies[slot].flags = (world->proxies[slot].flags & C2D_GENERATION_MASK) + 1;
     }
     return slot;
 }
 
-static c2d_id add(const char *function, c2d_world *world, const c2d_shape *shape, bool editable,
-                  const c2d_pose *pose, const c2d_collider_options *options) {
+static c2d_id add_collider(const char *function, c2d_world *world, const c2d_shape *shape,
+                           bool editable, const c2d_pose *pose,
+                           const c2d_collider_options *options) {
     c2d_pose at;
     c2d_collider_options known;
-    if (!c2d_check_pose(function, "pose", pose, &at) || !read_options(function, options, &known)) {
+    if (!c2d_check_pose(function, "pose", pose, &at) ||
+        !read_collider_options(function, options, &known)) {
         return 0;
     }
-    uint32_t slots = world->ledger.slot_count + (world->ledger.free_slot == C2D_DYNAMIC_BVH_NONE);
+    uint32_t slots =
+        world->counters.slot_count + (world->counters.free_slot == C2D_DYNAMIC_BVH_NONE);
     if (slots > C2D_MAX_COLLIDERS) {
         return c2d_fail(C2D_ERROR_LIMIT, function, "world is at its limit of %d colliders",
                         C2D_MAX_COLLIDERS);
     }
-    uint32_t profile = 0;
+    uint32_t filter = 0;
     if (!reserve_for(function, world, slots, known.flags) ||
         !reserve_shape(function, world, shape) ||
-        !c2d_profiles_acquire(function, &world->profiles, &known, &profile)) {
+        !c2d_filter_table_acquire(function, &world->filters, &known, &filter)) {
         return 0;
     }
     uint32_t slot = take_slot(world);
-    uint32_t tag = world->bodies[slot].tag | known.flags << C2D_GENERATION_BITS | C2D_TAG_LIVE;
-    world->bodies[slot] = (c2d_body){at.x, at.y, 0, tag};
+    uint32_t flags =
+        world->proxies[slot].flags | known.flags << C2D_GENERATION_BITS | C2D_PROXY_LIVE;
+    world->proxies[slot] = (c2d_proxy){at.x, at.y, 0, flags};
     world->rotations[slot] = (c2d_vec2){at.c, at.s};
-    world->gaits[slot] = C2D_FIRST_GAIT;
-    world->links[slot].profile = profile;
+    world->histories[slot] = C2D_FIRST_HISTORY;
+    world->links[slot].filter = filter;
     world->user_data[slot] = known.user_data;
-    world->ledger.collider_count++;
+    world->counters.collider_count++;
     attach_shape(world, slot, c2d_shape_retain(shape), editable);
     c2d_mark_stale(world, slot);
-    enter(world, slot);
-    return c2d_id_of(slot, tag);
+    enter_index(world, slot);
+    return c2d_id_of(slot, flags);
 }
 
 c2d_id c2d_world_add(c2d_world *world, const c2d_shape *shape, const c2d_pose *pose,
@@ -155,7 +160,7 @@ c2d_id c2d_world_add(c2d_world *world, const c2d_shape *shape, const c2d_pose *p
         !c2d_check_pointer(__func__, "shape", shape)) {
         return 0;
     }
-    return add(__func__, world, shape, false, pose, options);
+    return add_collider(__func__, world, shape, false, pose, options);
 }
 
 c2d_id c2d_world_add_tilemap(c2d_world *world, c2d_shape *map, const c2d_pose *pose,
@@ -163,23 +168,23 @@ c2d_id c2d_world_add_tilemap(c2d_world *world, c2d_shape *map, const c2d_pose *p
     if (!c2d_world_check_changeable(__func__, world) || !c2d_check_tilemap(__func__, map)) {
         return 0;
     }
-    return add(__func__, world, map, true, pose, options);
+    return add_collider(__func__, world, map, true, pose, options);
 }
 
 bool c2d_world_remove(c2d_world *world, c2d_id id) {
     if (!c2d_world_check_changeable(__func__, world) || !c2d_world_check_id(__func__, world, id)) {
         return false;
     }
-    uint32_t slot = c2d_slot_of(id);
-    bool seen = world->bodies[slot].tag & C2D_TAG_SEEN;
-    withdraw(world, slot);
+    uint32_t slot = c2d_slot_of_id(id);
+    bool seen = world->proxies[slot].flags & C2D_PROXY_SEEN;
+    leave_index(world, slot);
     detach_shape(world, slot);
-    c2d_profiles_release(&world->profiles, world->links[slot].profile);
-    world->bodies[slot].tag &= C2D_GENERATION_MASK;
-    world->ledger.collider_count--;
+    c2d_filter_table_release(&world->filters, world->links[slot].filter);
+    world->proxies[slot].flags &= C2D_GENERATION_MASK;
+    world->counters.collider_count--;
     if (seen) {
-        world->links[slot].place = world->ledger.ending_slot;
-        world->ledger.ending_slot = slot;
+        world->links[slot].location = world->counters.ending_slot;
+        world->counters.ending_slot = slot;
     } else {
         c2d_recycle_slot(world, slot);
     }
@@ -191,39 +196,40 @@ bool c2d_world_set_shape(c2d_world *world, c2d_id id, const c2d_shape *shape) {
         !c2d_check_pointer(__func__, "shape", shape) || !reserve_shape(__func__, world, shape)) {
         return false;
     }
-    uint32_t slot = c2d_slot_of(id);
+    uint32_t slot = c2d_slot_of_id(id);
     c2d_shape *retained = c2d_shape_retain(shape);
-    withdraw(world, slot);
+    leave_index(world, slot);
     detach_shape(world, slot);
     attach_shape(world, slot, retained, false);
-    enter(world, slot);
+    enter_index(world, slot);
     return true;
 }
 
 bool c2d_world_set_collider(c2d_world *world, c2d_id id, const c2d_collider_options *options) {
     c2d_collider_options known;
-    uint32_t profile = 0;
+    uint32_t filter = 0;
     if (!c2d_world_check_changeable(__func__, world) || !c2d_world_check_id(__func__, world, id) ||
-        !read_options(__func__, options, &known) ||
-        !reserve_for(__func__, world, world->ledger.slot_count, known.flags) ||
-        !c2d_profiles_acquire(__func__, &world->profiles, &known, &profile)) {
+        !read_collider_options(__func__, options, &known) ||
+        !reserve_for(__func__, world, world->counters.slot_count, known.flags) ||
+        !c2d_filter_table_acquire(__func__, &world->filters, &known, &filter)) {
         return false;
     }
-    uint32_t slot = c2d_slot_of(id);
-    c2d_body *body = &world->bodies[slot];
-    uint32_t tag = (body->tag & ~(uint32_t)C2D_TAG_PUBLIC) | known.flags << C2D_GENERATION_BITS;
-    bool had_path = (body->tag & (C2D_TAG_FAST | C2D_TAG_DISABLED)) == C2D_TAG_FAST;
-    uint32_t old_profile = world->links[slot].profile;
-    if (tag != body->tag || profile != old_profile) {
-        withdraw(world, slot);
-        body->tag = tag;
-        world->links[slot].profile = profile;
-        if ((tag & C2D_TAG_FAST) && !had_path) {
-            world->starts[slot] = (c2d_vec2){body->x, body->y};
+    uint32_t slot = c2d_slot_of_id(id);
+    c2d_proxy *proxy = &world->proxies[slot];
+    uint32_t flags = (proxy->flags & ~(uint32_t)C2D_PROXY_PUBLIC) | known.flags
+                                                                        << C2D_GENERATION_BITS;
+    bool had_path = (proxy->flags & (C2D_PROXY_FAST | C2D_PROXY_DISABLED)) == C2D_PROXY_FAST;
+    uint32_t old_filter = world->links[slot].filter;
+    if (flags != proxy->flags || filter != old_filter) {
+        leave_index(world, slot);
+        proxy->flags = flags;
+        world->links[slot].filter = filter;
+        if ((flags & C2D_PROXY_FAST) && !had_path) {
+            world->starts[slot] = (c2d_vec2){proxy->x, proxy->y};
         }
-        enter(world, slot);
+        enter_index(world, slot);
     }
-    c2d_profiles_release(&world->profiles, old_profile);
+    c2d_filter_table_release(&world->filters, old_filter);
     world->user_data[slot] = known.user_data;
     return true;
 }
@@ -241,22 +247,22 @@ bool c2d_world_get_collider(const c2d_world *world, c2d_id id, c2d_collider_opti
 }
 
 uint64_t c2d_world_get_user_data(const c2d_world *world, c2d_id id) {
-    return c2d_world_check_id(__func__, world, id) ? world->user_data[c2d_slot_of(id)] : 0;
+    return c2d_world_check_id(__func__, world, id) ? world->user_data[c2d_slot_of_id(id)] : 0;
 }
 
 const c2d_shape *c2d_world_get_shape(const c2d_world *world, c2d_id id) {
-    return c2d_world_check_id(__func__, world, id) ? world->shapes[c2d_slot_of(id)] : NULL;
+    return c2d_world_check_id(__func__, world, id) ? world->shapes[c2d_slot_of_id(id)] : NULL;
 }
 
 c2d_shape *c2d_world_get_tilemap(c2d_world *world, c2d_id id) {
     if (!c2d_world_check_changeable(__func__, world) || !c2d_world_check_id(__func__, world, id)) {
         return NULL;
     }
-    if (!(world->bodies[c2d_slot_of(id)].tag & C2D_TAG_EDITABLE)) {
+    if (!(world->proxies[c2d_slot_of_id(id)].flags & C2D_PROXY_EDITABLE)) {
         c2d_fail(C2D_ERROR_ARGUMENT, __func__, "id names no map from c2d_world_add_tilemap()");
         return NULL;
     }
-    return world->shapes[c2d_slot_of(id)];
+    return world->shapes[c2d_slot_of_id(id)];
 }
 
 bool c2d_world_has(const c2d_world *world, c2d_id id) {
@@ -269,10 +275,10 @@ size_t c2d_world_colliders(const c2d_world *world, c2d_id *ids, size_t capacity)
         return 0;
     }
     size_t listed = 0;
-    for (uint32_t slot = 0; slot < world->ledger.slot_count && listed < capacity; slot++) {
-        if (world->bodies[slot].tag & C2D_TAG_LIVE) {
-            ids[listed++] = c2d_id_of(slot, world->bodies[slot].tag);
+    for (uint32_t slot = 0; slot < world->counters.slot_count && listed < capacity; slot++) {
+        if (world->proxies[slot].flags & C2D_PROXY_LIVE) {
+            ids[listed++] = c2d_id_of(slot, world->proxies[slot].flags);
         }
     }
-    return world->ledger.collider_count;
+    return world->counters.collider_count;
 }

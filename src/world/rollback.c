@@ -15,12 +15,12 @@ static void copy_array(void *to, const void *from, size_t count, size_t size) {
 
 static bool reserve_copy(const char *function, c2d_world *world, const c2d_world *from) {
     const c2d_results *results = &from->results;
-    return c2d_reserve_slots(function, world, from->ledger.slot_count, from->starts != NULL) &&
+    return c2d_reserve_slots(function, world, from->counters.slot_count, from->starts != NULL) &&
            c2d_dynamic_bvh_reserve_copy(function, &world->trees[0], &from->trees[0]) &&
            c2d_dynamic_bvh_reserve_copy(function, &world->trees[1], &from->trees[1]) &&
-           c2d_profiles_reserve_copy(function, &world->profiles, &from->profiles) &&
-           c2d_reserve_maps(function, world, from->ledger.map_count) &&
-           c2d_reserve_words(function, &world->near, from->near.capacity) &&
+           c2d_filter_table_reserve_copy(function, &world->filters, &from->filters) &&
+           c2d_reserve_maps(function, world, from->counters.map_count) &&
+           c2d_reserve_words(function, &world->cache, from->cache.capacity) &&
            c2d_reserve_pairs(function, world, results->pair_count) &&
            c2d_reserve_events(function, world, results->began_count + results->ended_count);
 }
@@ -51,8 +51,8 @@ static c2d_shape *choose_map(const char *function, const c2d_world *world, const
     if (twin < i) {
         return c2d_shape_retain(chosen[twin]);
     }
-    uint32_t own = find_original(world, i, world->ledger.map_count, entry->original);
-    if (own < world->ledger.map_count) {
+    uint32_t own = find_original(world, i, world->counters.map_count, entry->original);
+    if (own < world->counters.map_count) {
         const c2d_shape *clone = world->shapes[world->maps[own].slot];
         if (clone != entry->original && c2d_tilemap_same_definitions(clone, source)) {
             return c2d_shape_retain(clone);
@@ -64,7 +64,7 @@ static c2d_shape *choose_map(const char *function, const c2d_world *world, const
 /* Fills `chosen`, by entry of `from`, with NULL for a map that is not editable. */
 static bool choose_maps(const char *function, const c2d_world *world, const c2d_world *from,
                         c2d_shape **chosen) {
-    for (uint32_t i = 0; i < from->ledger.map_count; i++) {
+    for (uint32_t i = 0; i < from->counters.map_count; i++) {
         chosen[i] = from->maps[i].original ? choose_map(function, world, from, i, chosen) : NULL;
         if (from->maps[i].original && !chosen[i]) {
             while (i-- > 0) {
@@ -78,8 +78,8 @@ static bool choose_maps(const char *function, const c2d_world *world, const c2d_
 
 /* `from` keeps alive whatever the two share. */
 static void copy_shapes(c2d_world *world, const c2d_world *from, c2d_shape *const *chosen) {
-    uint32_t old_count = world->ledger.slot_count;
-    uint32_t count = from->ledger.slot_count;
+    uint32_t old_count = world->counters.slot_count;
+    uint32_t count = from->counters.slot_count;
     for (uint32_t slot = 0; slot < count || slot < old_count; slot++) {
         c2d_shape *old = slot < old_count ? world->shapes[slot] : NULL;
         c2d_shape *shape = slot < count ? from->shapes[slot] : NULL;
@@ -88,10 +88,10 @@ static void copy_shapes(c2d_world *world, const c2d_world *from, c2d_shape *cons
             c2d_shape_release(old);
         }
     }
-    for (uint32_t i = 0; i < world->ledger.map_count; i++) {
+    for (uint32_t i = 0; i < world->counters.map_count; i++) {
         c2d_shape_release(world->maps[i].original);
     }
-    for (uint32_t i = 0; i < from->ledger.map_count; i++) {
+    for (uint32_t i = 0; i < from->counters.map_count; i++) {
         c2d_map_entry entry = world->maps[i] = from->maps[i];
         if (chosen[i]) {
             c2d_shape_retain(entry.original);
@@ -103,16 +103,16 @@ static void copy_shapes(c2d_world *world, const c2d_world *from, c2d_shape *cons
 }
 
 static void copy_slots(c2d_world *world, const c2d_world *from) {
-    size_t count = from->ledger.slot_count;
-    copy_array(world->bodies, from->bodies, count, sizeof *from->bodies);
+    size_t count = from->counters.slot_count;
+    copy_array(world->proxies, from->proxies, count, sizeof *from->proxies);
     copy_array(world->rotations, from->rotations, count, sizeof *from->rotations);
     copy_array(world->boxes, from->boxes, count, sizeof *from->boxes);
-    copy_array(world->gaits, from->gaits, count, sizeof *from->gaits);
+    copy_array(world->histories, from->histories, count, sizeof *from->histories);
     copy_array(world->links, from->links, count, sizeof *from->links);
     copy_array(world->user_data, from->user_data, count, sizeof *from->user_data);
     copy_array(world->starts, from->starts, from->starts ? count : 0, sizeof *from->starts);
     for (size_t i = 0; i < c2d_stale_words(world->slot_capacity); i++) {
-        world->stale[i] = i < c2d_stale_words(from->ledger.slot_count) ? from->stale[i] : 0;
+        world->stale[i] = i < c2d_stale_words(from->counters.slot_count) ? from->stale[i] : 0;
     }
 }
 
@@ -127,7 +127,7 @@ static void copy_results(c2d_world *world, const c2d_results *from) {
     c2d_swap_results(world);
 }
 
-static bool restore(const char *function, c2d_world *world, const c2d_world *from) {
+static bool restore_world(const char *function, c2d_world *world, const c2d_world *from) {
     if (!reserve_copy(function, world, from)) {
         return false;
     }
@@ -139,20 +139,21 @@ static bool restore(const char *function, c2d_world *world, const c2d_world *fro
     copy_shapes(world, from, chosen);
     copy_slots(world, from);
     copy_results(world, &from->results);
-    copy_array(world->near.words, from->near.words, from->ledger.near_count, sizeof(uint64_t));
+    copy_array(world->cache.words, from->cache.words, from->counters.cached_count,
+               sizeof(uint64_t));
     c2d_dynamic_bvh_copy(&world->trees[0], &from->trees[0]);
     c2d_dynamic_bvh_copy(&world->trees[1], &from->trees[1]);
-    c2d_profiles_copy(&world->profiles, &from->profiles);
-    world->ledger = from->ledger;
+    c2d_filter_table_copy(&world->filters, &from->filters);
+    world->counters = from->counters;
     /* The user's map keeps its definitions, which may reach further than those of a clone. */
-    world->ledger.map_growth = c2d_tilemap_growth() ^ 1 << 30;
+    world->counters.map_growth = c2d_tilemap_growth() ^ 1 << 30;
     c2d_check_map_boxes(world);
     return true;
 }
 
 c2d_world *c2d_world_copy(const c2d_world *world) {
     c2d_world *copy = c2d_check_pointer(__func__, "world", world) ? c2d_world_make(__func__) : NULL;
-    if (!copy || !restore(__func__, copy, world)) {
+    if (!copy || !restore_world(__func__, copy, world)) {
         c2d_world_free(copy);
         return NULL;
     }
@@ -163,5 +164,5 @@ c2d_world *c2d_world_copy(const c2d_world *world) {
 bool c2d_world_restore(c2d_world *world, const c2d_world *from) {
     return c2d_world_check_changeable(__func__, world) &&
            c2d_check_pointer(__func__, "from", from) &&
-           (world == from || restore(__func__, world, from));
+           (world == from || restore_world(__func__, world, from));
 }

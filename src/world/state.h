@@ -1,12 +1,13 @@
 /* The inside of a world.
  *
- * Each collider has a *slot* in a set of parallel arrays, and a *loose box* that holds its shape
- * with room for the motion expected of it. Two trees index those boxes. The *near pairs*, those
- * whose loose boxes meet, are kept sorted from one update to the next, so an update is mostly one
- * pass over them that yields the overlapping pairs already in order. A collider that outgrows its
- * box, or whose settings change, is *stale* until its near pairs have been found again.
+ * Each collider has a slot in a set of parallel arrays, and a fat AABB that holds its shape with
+ * room for the motion expected of it. Two dynamic BVHs index those boxes, one for static colliders.
+ * The pair cache lists the pairs whose fat AABBs meet, and stays sorted from one update to the
+ * next, so an update is mostly one pass over it that yields the overlapping pairs already in order.
+ * A collider that outgrows its box, or whose settings change, is stale until its cached pairs are
+ * found again.
  *
- * Boxes, trees and near pairs depend on history. No result does. */
+ * Boxes, trees and cached pairs depend on history. No result does. */
 #ifndef C2D_WORLD_STATE_H
 #define C2D_WORLD_STATE_H
 
@@ -17,42 +18,43 @@
 /* An id is a slot above a generation, so slots and ids sort alike. */
 enum { C2D_GENERATION_BITS = 19, C2D_GENERATION_MASK = (1 << C2D_GENERATION_BITS) - 1 };
 
-/* A tag is a generation, then the public flags, then the world's own. */
+/* A proxy's flags hold its generation, then the public flags, then the world's own. */
 enum {
-    C2D_TAG_STATIC = C2D_COLLIDER_STATIC << C2D_GENERATION_BITS,
-    C2D_TAG_SENSOR = C2D_COLLIDER_SENSOR << C2D_GENERATION_BITS,
-    C2D_TAG_DISABLED = C2D_COLLIDER_DISABLED << C2D_GENERATION_BITS,
-    C2D_TAG_FAST = C2D_COLLIDER_FAST << C2D_GENERATION_BITS,
-    C2D_TAG_PUBLIC = (2 * C2D_COLLIDER_RIDER - 1) << C2D_GENERATION_BITS,
-    C2D_TAG_LIVE = 1 << 25,
-    C2D_TAG_SEEN = 1 << 26, /* it was there at the last update, so events may name it */
-    C2D_TAG_DISC = 1 << 27, /* its shape is the circle of its body */
-    C2D_TAG_MAP = 1 << 28,
-    C2D_TAG_EDITABLE = 1 << 29,
-    /* Any change of its pose makes it stale, so its near pairs may be thinned by its true shape. */
-    C2D_TAG_PINNED = 1 << 30
+    C2D_PROXY_STATIC = C2D_COLLIDER_STATIC << C2D_GENERATION_BITS,
+    C2D_PROXY_SENSOR = C2D_COLLIDER_SENSOR << C2D_GENERATION_BITS,
+    C2D_PROXY_DISABLED = C2D_COLLIDER_DISABLED << C2D_GENERATION_BITS,
+    C2D_PROXY_FAST = C2D_COLLIDER_FAST << C2D_GENERATION_BITS,
+    C2D_PROXY_PUBLIC = (2 * C2D_COLLIDER_RIDER - 1) << C2D_GENERATION_BITS,
+    C2D_PROXY_LIVE = 1 << 25,
+    C2D_PROXY_SEEN = 1 << 26, /* it was there at the last update, so events may name it */
+    C2D_PROXY_DISC = 1 << 27, /* its shape is the circle of its proxy */
+    C2D_PROXY_MAP = 1 << 28,
+    C2D_PROXY_EDITABLE = 1 << 29,
+    /* Any change of its pose makes it stale, so its cached pairs may be thinned by its true shape.
+     */
+    C2D_PROXY_PINNED = 1 << 30
 };
 
-/* All that most tests of a pair read. */
-typedef struct c2d_body {
+/* A collider's bounding circle and flags, which is all that most tests of a pair read. */
+typedef struct c2d_proxy {
     float x, y;
     float radius; /* about the position, it holds the shape under any rotation */
-    uint32_t tag;
-} c2d_body;
+    uint32_t flags;
+} c2d_proxy;
 
 /* The low byte is the frame in which the pose last changed, or 0. The high byte holds the signs of
  * the last four steps, two bits each. */
-typedef uint16_t c2d_gait;
-enum { C2D_GAIT_FRAME = 0xFF, C2D_FIRST_GAIT = 0x3300 /* to and fro, so not steady */ };
+typedef uint16_t c2d_motion_history;
+enum { C2D_HISTORY_FRAME = 0xFF, C2D_FIRST_HISTORY = 0x3300 /* to and fro, so not steady */ };
 
-/* A near pair is the lesser slot in the high half, and the greater above these two bits. */
-enum { C2D_NEAR_TESTED = 1, C2D_NEAR_OVERLAPS = 2, C2D_NEAR_STATE_BITS = 2 };
+/* A cached pair is the lesser slot in the high half, and the greater above these two bits. */
+enum { C2D_CACHED_TESTED = 1, C2D_CACHED_OVERLAPS = 2, C2D_CACHED_STATE_BITS = 2 };
 
-C2D_INLINE uint64_t c2d_near_pair(uint32_t a, uint32_t b) {
-    return (uint64_t)(a < b ? a : b) << 32 | (a < b ? b : a) << C2D_NEAR_STATE_BITS;
+C2D_INLINE uint64_t c2d_cached_pair(uint32_t a, uint32_t b) {
+    return (uint64_t)(a < b ? a : b) << 32 | (a < b ? b : a) << C2D_CACHED_STATE_BITS;
 }
-C2D_INLINE uint32_t c2d_near_a(uint64_t pair) { return (uint32_t)(pair >> 32); }
-C2D_INLINE uint32_t c2d_near_b(uint64_t pair) { return (uint32_t)pair >> C2D_NEAR_STATE_BITS; }
+C2D_INLINE uint32_t c2d_cached_a(uint64_t pair) { return (uint32_t)(pair >> 32); }
+C2D_INLINE uint32_t c2d_cached_b(uint64_t pair) { return (uint32_t)pair >> C2D_CACHED_STATE_BITS; }
 
 typedef struct c2d_words {
     uint64_t *words;
@@ -78,34 +80,34 @@ typedef struct c2d_map_entry {
 
 enum { C2D_MOVING_TREE, C2D_STATIC_TREE, C2D_TREES };
 
-/* What the sizes of loose boxes are chosen from. */
-typedef struct c2d_forecast {
-    float horizon;              /* how many steps a box should last */
-    int32_t pace;               /* a running mean of the bits of steady steps' lengths */
-    uint64_t renewals, updates; /* boxes made, and updates, since the horizon was last tuned */
+/* What the sizes of fat AABBs are chosen from. */
+typedef struct c2d_motion_predictor {
+    float lookahead;            /* how many steps a box should last */
+    int32_t mean_step;          /* a running mean of the bits of steady steps' lengths */
+    uint64_t renewals, updates; /* boxes made, and updates, since the lookahead was last tuned */
     uint64_t moves[C2D_TREES], escapes[C2D_TREES]; /* since a tree's boxes were all renewed */
-} c2d_forecast;
+} c2d_motion_predictor;
 
 /* The plain numbers of a world, which a copy takes as they are. */
-typedef struct c2d_ledger {
+typedef struct c2d_world_counters {
     uint32_t slot_count, collider_count, map_count;
-    uint32_t free_slot;   /* chained through the links' places, as the next is */
+    uint32_t free_slot;   /* chained through the links' locations, as the next is */
     uint32_t ending_slot; /* removed, and kept for the events of the next update */
     uint32_t stale_count;
     uint32_t frame; /* counts updates, from 1 to 255 and round again */
     uint32_t max_pairs;
-    int32_t map_growth; /* c2d_tilemap_growth() when the maps' boxes were last checked */
-    bool near_is_valid; /* the near pairs are complete for all colliders that are not stale */
-    size_t near_count;
-    c2d_forecast forecast;
-} c2d_ledger;
+    int32_t map_growth;  /* c2d_tilemap_growth() when the maps' boxes were last checked */
+    bool cache_is_valid; /* the cached pairs are complete for all colliders that are not stale */
+    size_t cached_count;
+    c2d_motion_predictor predictor;
+} c2d_world_counters;
 
 struct c2d_world {
     /* By slot. */
-    c2d_body *bodies;
+    c2d_proxy *proxies;
     c2d_vec2 *rotations;
     c2d_box *boxes;
-    c2d_gait *gaits;
+    c2d_motion_history *histories;
     c2d_shape **shapes;
     c2d_dynamic_bvh_link *links;
     uint64_t *user_data;
@@ -114,13 +116,13 @@ struct c2d_world {
     uint32_t *stale; /* one bit each */
     uint32_t slot_capacity;
 
-    c2d_ledger ledger;
+    c2d_world_counters counters;
     c2d_dynamic_bvh trees[C2D_TREES];
-    c2d_profiles profiles;
+    c2d_filter_table filters;
     c2d_map_entry *maps;
     uint32_t map_capacity;
 
-    c2d_words near;
+    c2d_words cache;
     c2d_words scratch; /* at least a word for each slot */
     /* An update fills the spare results and swaps them in, so a failure leaves the others. */
     c2d_results results, spare_results;
@@ -131,41 +133,41 @@ struct c2d_world {
     volatile int32_t callbacks;
 };
 
-C2D_INLINE uint32_t c2d_slot_of(c2d_id id) { return (uint32_t)(id >> C2D_GENERATION_BITS); }
+C2D_INLINE uint32_t c2d_slot_of_id(c2d_id id) { return (uint32_t)(id >> C2D_GENERATION_BITS); }
 
-C2D_INLINE c2d_id c2d_id_of(uint32_t slot, uint32_t tag) {
-    return (c2d_id)slot << C2D_GENERATION_BITS | (tag & C2D_GENERATION_MASK);
+C2D_INLINE c2d_id c2d_id_of(uint32_t slot, uint32_t flags) {
+    return (c2d_id)slot << C2D_GENERATION_BITS | (flags & C2D_GENERATION_MASK);
 }
 
 C2D_INLINE bool c2d_is_live(const c2d_world *world, c2d_id id) {
-    return id >> C2D_GENERATION_BITS < world->ledger.slot_count &&
-           (world->bodies[c2d_slot_of(id)].tag & (C2D_TAG_LIVE | C2D_GENERATION_MASK)) ==
-               (C2D_TAG_LIVE | (id & C2D_GENERATION_MASK));
+    return id >> C2D_GENERATION_BITS < world->counters.slot_count &&
+           (world->proxies[c2d_slot_of_id(id)].flags & (C2D_PROXY_LIVE | C2D_GENERATION_MASK)) ==
+               (C2D_PROXY_LIVE | (id & C2D_GENERATION_MASK));
 }
 
-C2D_INLINE bool c2d_is_enabled(uint32_t tag) {
-    return (tag & (C2D_TAG_LIVE | C2D_TAG_DISABLED)) == C2D_TAG_LIVE;
+C2D_INLINE bool c2d_is_enabled(uint32_t flags) {
+    return (flags & (C2D_PROXY_LIVE | C2D_PROXY_DISABLED)) == C2D_PROXY_LIVE;
 }
 
-C2D_INLINE uint32_t c2d_dynamic_bvh_of(uint32_t tag) {
-    return tag & C2D_TAG_STATIC ? C2D_STATIC_TREE : C2D_MOVING_TREE;
+C2D_INLINE uint32_t c2d_tree_of(uint32_t flags) {
+    return flags & C2D_PROXY_STATIC ? C2D_STATIC_TREE : C2D_MOVING_TREE;
 }
 
 C2D_INLINE c2d_pose c2d_pose_of(const c2d_world *world, uint32_t slot) {
-    return (c2d_pose){world->bodies[slot].x, world->bodies[slot].y, world->rotations[slot].x,
+    return (c2d_pose){world->proxies[slot].x, world->proxies[slot].y, world->rotations[slot].x,
                       world->rotations[slot].y};
 }
 
-C2D_INLINE const c2d_traits *c2d_traits_of(const c2d_world *world, uint32_t slot) {
-    return &world->profiles.traits[world->links[slot].profile];
+C2D_INLINE const c2d_filter_bits *c2d_filter_bits_of(const c2d_world *world, uint32_t slot) {
+    return &world->filters.filter_bits[world->links[slot].filter];
 }
 
 C2D_INLINE bool c2d_has_moved(const c2d_world *world, uint32_t slot) {
-    return (world->gaits[slot] & C2D_GAIT_FRAME) == world->ledger.frame;
+    return (world->histories[slot] & C2D_HISTORY_FRAME) == world->counters.frame;
 }
 
 C2D_INLINE bool c2d_has_path(const c2d_world *world, uint32_t slot) {
-    return (world->bodies[slot].tag & C2D_TAG_FAST) && c2d_has_moved(world, slot);
+    return (world->proxies[slot].flags & C2D_PROXY_FAST) && c2d_has_moved(world, slot);
 }
 
 C2D_INLINE size_t c2d_stale_words(uint32_t slots) { return ((size_t)slots + 31) / 32; }
@@ -175,26 +177,26 @@ C2D_INLINE bool c2d_is_stale(const uint32_t *stale, uint32_t slot) {
 }
 
 C2D_INLINE void c2d_mark_stale(c2d_world *world, uint32_t slot) {
-    world->ledger.stale_count += !c2d_is_stale(world->stale, slot);
+    world->counters.stale_count += !c2d_is_stale(world->stale, slot);
     world->stale[slot / 32] |= 1U << slot % 32;
 }
 
 /* The first stale slot from this one on, or the number of slots. */
 C2D_INLINE uint32_t c2d_next_stale(const c2d_world *world, uint32_t slot) {
-    for (; slot < world->ledger.slot_count; slot = (slot | 31) + 1) {
+    for (; slot < world->counters.slot_count; slot = (slot | 31) + 1) {
         uint32_t bits = world->stale[slot / 32] >> slot % 32;
         if (bits) {
             return slot + c2d_lowest_bit(bits);
         }
     }
-    return world->ledger.slot_count;
+    return world->counters.slot_count;
 }
 
 /* Without workers: only calls that guard against changes from callbacks add those. */
 C2D_INLINE c2d_dynamic_bvh_items c2d_items_of(const c2d_world *world) {
     return (c2d_dynamic_bvh_items){.boxes = world->boxes,
                                    .links = world->links,
-                                   .traits = world->profiles.traits,
+                                   .filter_bits = world->filters.filter_bits,
                                    .scratch = world->scratch.words};
 }
 

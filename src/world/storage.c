@@ -6,15 +6,16 @@
 
 #include <string.h>
 
-static const c2d_world_options default_options = {.size = sizeof(c2d_world_options),
-                                                  .max_pairs = C2D_DEFAULT_MAX_PAIRS};
+static const c2d_world_options default_world_options = {.size = sizeof(c2d_world_options),
+                                                        .max_pairs = C2D_DEFAULT_MAX_PAIRS};
 
 bool c2d_world_options_init(c2d_world_options *options, size_t size) {
-    return c2d_options_init(__func__, options, size, &default_options, sizeof default_options);
+    return c2d_options_init(__func__, options, size, &default_world_options,
+                            sizeof default_world_options);
 }
 
 static void apply_options(c2d_world *world, const c2d_world_options *options) {
-    world->ledger.max_pairs = options->max_pairs;
+    world->counters.max_pairs = options->max_pairs;
     world->workers = (c2d_workers){options->parallel_for, options->parallel_context};
 }
 
@@ -22,10 +23,10 @@ c2d_world *c2d_world_make(const char *function) {
     static volatile int32_t serials;
     c2d_world *world = c2d_allocate_zeroed(function, 1, sizeof *world);
     if (world) {
-        world->ledger = (c2d_ledger){.free_slot = C2D_DYNAMIC_BVH_NONE,
-                                     .ending_slot = C2D_DYNAMIC_BVH_NONE,
-                                     .frame = 1,
-                                     .forecast.horizon = C2D_FIRST_HORIZON};
+        world->counters = (c2d_world_counters){.free_slot = C2D_DYNAMIC_BVH_NONE,
+                                               .ending_slot = C2D_DYNAMIC_BVH_NONE,
+                                               .frame = 1,
+                                               .predictor.lookahead = C2D_FIRST_LOOKAHEAD};
         c2d_dynamic_bvh_init(&world->trees[C2D_MOVING_TREE]);
         c2d_dynamic_bvh_init(&world->trees[C2D_STATIC_TREE]);
         world->searches = c2d_choose_tree_searches();
@@ -35,7 +36,7 @@ c2d_world *c2d_world_make(const char *function) {
 }
 
 c2d_world *c2d_world_new(const c2d_world_options *options) {
-    c2d_world_options known = default_options;
+    c2d_world_options known = default_world_options;
     if (!c2d_options_read(__func__, "options", options, &known, sizeof known)) {
         return NULL;
     }
@@ -47,7 +48,7 @@ c2d_world *c2d_world_new(const c2d_world_options *options) {
 }
 
 bool c2d_world_set_options(c2d_world *world, const c2d_world_options *options) {
-    c2d_world_options known = default_options;
+    c2d_world_options known = default_world_options;
     if (!c2d_world_check_changeable(__func__, world) ||
         !c2d_options_read(__func__, "options", options, &known, sizeof known)) {
         return false;
@@ -60,26 +61,26 @@ void c2d_world_free(c2d_world *world) {
     if (!world || !c2d_world_check_changeable(__func__, world)) {
         return;
     }
-    for (uint32_t slot = 0; slot < world->ledger.slot_count; slot++) {
+    for (uint32_t slot = 0; slot < world->counters.slot_count; slot++) {
         c2d_shape_release(world->shapes[slot]);
     }
-    for (uint32_t i = 0; i < world->ledger.map_count; i++) {
+    for (uint32_t i = 0; i < world->counters.map_count; i++) {
         c2d_shape_release(world->maps[i].original);
     }
     c2d_dynamic_bvh_free(&world->trees[C2D_MOVING_TREE]);
     c2d_dynamic_bvh_free(&world->trees[C2D_STATIC_TREE]);
-    c2d_profiles_free(&world->profiles);
-    void *blocks[] = {world->bodies,
+    c2d_filter_table_free(&world->filters);
+    void *blocks[] = {world->proxies,
                       world->rotations,
                       world->boxes,
-                      world->gaits,
+                      world->histories,
                       world->shapes,
                       world->links,
                       world->user_data,
                       world->starts,
                       world->stale,
                       world->maps,
-                      world->near.words,
+                      world->cache.words,
                       world->scratch.words,
                       world->results.pairs,
                       world->results.events,
@@ -109,10 +110,10 @@ bool c2d_reserve_slots(const char *function, c2d_world *world, uint32_t count, b
     uint32_t before = world->slot_capacity;
     uint32_t capacity = count > before ? count + count / 16 + 32 : before;
     if (capacity > before) {
-        world->bodies = resized(&r, world->bodies, capacity, sizeof *world->bodies);
+        world->proxies = resized(&r, world->proxies, capacity, sizeof *world->proxies);
         world->rotations = resized(&r, world->rotations, capacity, sizeof *world->rotations);
         world->boxes = resized(&r, world->boxes, capacity, sizeof *world->boxes);
-        world->gaits = resized(&r, world->gaits, capacity, sizeof *world->gaits);
+        world->histories = resized(&r, world->histories, capacity, sizeof *world->histories);
         world->shapes = resized(&r, world->shapes, capacity, sizeof(c2d_shape *));
         world->links = resized(&r, world->links, capacity, sizeof *world->links);
         world->user_data = resized(&r, world->user_data, capacity, sizeof *world->user_data);
@@ -179,9 +180,9 @@ bool c2d_reserve_events(const char *function, c2d_world *world, size_t count) {
 
 /* A slot that has used up its generations is retired, so that no id comes twice. */
 void c2d_recycle_slot(c2d_world *world, uint32_t slot) {
-    if ((world->bodies[slot].tag & C2D_GENERATION_MASK) != C2D_GENERATION_MASK) {
-        world->links[slot].place = world->ledger.free_slot;
-        world->ledger.free_slot = slot;
+    if ((world->proxies[slot].flags & C2D_GENERATION_MASK) != C2D_GENERATION_MASK) {
+        world->links[slot].location = world->counters.free_slot;
+        world->counters.free_slot = slot;
     }
 }
 

@@ -1,28 +1,28 @@
-/* The update, and its results. */
+/* The update: broad phase, narrow phase and events, and the calls that read its results. */
 #include "world/update.h"
 
 #include "base/error.h"
 #include "world/broadphase/fat_aabb.h"
 
 static void clear_stale(c2d_world *world) {
-    if (world->ledger.stale_count == 0) {
+    if (world->counters.stale_count == 0) {
         return;
     }
-    for (uint32_t word = 0; word < c2d_stale_words(world->ledger.slot_count); word++) {
+    for (uint32_t word = 0; word < c2d_stale_words(world->counters.slot_count); word++) {
         for (uint32_t bits = world->stale[word]; bits; bits &= bits - 1) {
-            world->bodies[32 * word + c2d_lowest_bit(bits)].tag |= C2D_TAG_SEEN;
+            world->proxies[32 * word + c2d_lowest_bit(bits)].flags |= C2D_PROXY_SEEN;
         }
         world->stale[word] = 0;
     }
-    world->ledger.stale_count = 0;
+    world->counters.stale_count = 0;
 }
 
 /* Before the frame's number comes round again, all record of the old ones is wiped. */
 static void next_frame(c2d_world *world) {
-    if (++world->ledger.frame > C2D_GAIT_FRAME) {
-        world->ledger.frame = 1;
-        for (uint32_t slot = 0; slot < world->ledger.slot_count; slot++) {
-            world->gaits[slot] &= (c2d_gait)~C2D_GAIT_FRAME;
+    if (++world->counters.frame > C2D_HISTORY_FRAME) {
+        world->counters.frame = 1;
+        for (uint32_t slot = 0; slot < world->counters.slot_count; slot++) {
+            world->histories[slot] &= (c2d_motion_history)~C2D_HISTORY_FRAME;
         }
     }
 }
@@ -30,14 +30,14 @@ static void next_frame(c2d_world *world) {
 /* All that an update changes for good, and it cannot fail. */
 static void commit(c2d_world *world) {
     c2d_swap_results(world);
-    while (world->ledger.ending_slot != C2D_DYNAMIC_BVH_NONE) {
-        uint32_t slot = world->ledger.ending_slot;
-        world->ledger.ending_slot = world->links[slot].place;
+    while (world->counters.ending_slot != C2D_DYNAMIC_BVH_NONE) {
+        uint32_t slot = world->counters.ending_slot;
+        world->counters.ending_slot = world->links[slot].location;
         c2d_recycle_slot(world, slot);
     }
     clear_stale(world);
     next_frame(world);
-    c2d_tune_horizon(world);
+    c2d_tune_lookahead(world);
 }
 
 bool c2d_world_update(c2d_world *world) {
@@ -46,7 +46,7 @@ bool c2d_world_update(c2d_world *world) {
     }
     c2d_world_begin_callbacks(world);
     c2d_check_map_boxes(world);
-    bool found = c2d_find_near_pairs(__func__, world) && c2d_find_pairs(__func__, world) &&
+    bool found = c2d_update_pair_cache(__func__, world) && c2d_find_pairs(__func__, world) &&
                  c2d_find_events(__func__, world);
     if (found) {
         commit(world);

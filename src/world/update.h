@@ -5,13 +5,13 @@
 
 #include "world/state.h"
 
-/* Brings the near pairs up to date. The scratch then has a word for each. */
-bool c2d_find_near_pairs(const char *function, c2d_world *world);
+/* Brings the cached pairs up to date. The scratch then has a word for each. */
+bool c2d_update_pair_cache(const char *function, c2d_world *world);
 
 /* Whether two colliders overlap, at their poses or along their paths. */
 bool c2d_colliders_overlap(const c2d_world *world, uint32_t a, uint32_t b);
 
-/* Fills the spare results' pairs from the near pairs. */
+/* Fills the spare results' pairs from the cached pairs. */
 bool c2d_find_pairs(const char *function, c2d_world *world);
 
 /* Fills the spare results' events from their pairs and those of the last update. */

@@ -167,7 +167,7 @@ static c2d_shape *large_shape(rng *r, int sort) {
     return compound;
 }
 
-/* So many elements near so many edges have the shape charted. */
+/* So many elements near so many edges get a distance grid. */
 static void crowds_around_large_shapes_agree(void **state) {
     (void)state;
     rng r = rng_seeded(7);

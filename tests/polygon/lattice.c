@@ -4,23 +4,27 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct spot {
+typedef struct lattice_point {
     double x, y;
-} spot;
+} lattice_point;
 
-typedef struct stick {
-    spot from, to;
+typedef struct lattice_edge {
+    lattice_point from, to;
     size_t ring;
-} stick;
+} lattice_edge;
 
-static spot spot_of(c2d_vec2 p) { return (spot){p.x, p.y}; }
-static spot minus(spot a, spot b) { return (spot){a.x - b.x, a.y - b.y}; }
-static bool same(spot a, spot b) { return a.x == b.x && a.y == b.y; }
-static double cross(spot a, spot b) { return a.x * b.y - a.y * b.x; }
-static double dot(spot a, spot b) { return a.x * b.x + a.y * b.y; }
-static double side_of(stick s, spot p) { return cross(minus(s.to, s.from), minus(p, s.from)); }
+static lattice_point spot_of(c2d_vec2 p) { return (lattice_point){p.x, p.y}; }
+static lattice_point minus(lattice_point a, lattice_point b) {
+    return (lattice_point){a.x - b.x, a.y - b.y};
+}
+static bool same(lattice_point a, lattice_point b) { return a.x == b.x && a.y == b.y; }
+static double cross(lattice_point a, lattice_point b) { return a.x * b.y - a.y * b.x; }
+static double dot(lattice_point a, lattice_point b) { return a.x * b.x + a.y * b.y; }
+static double side_of(lattice_edge s, lattice_point p) {
+    return cross(minus(s.to, s.from), minus(p, s.from));
+}
 
-static bool holds(stick s, spot p) {
+static bool holds(lattice_edge s, lattice_point p) {
     return side_of(s, p) == 0 && dot(minus(s.from, p), minus(s.to, p)) <= 0;
 }
 
@@ -38,13 +42,13 @@ static size_t after(const lattice_rings *rings, size_t point) {
     return start + (point - start + 1) % rings->sizes[ring];
 }
 
-static stick edge_at(const lattice_rings *rings, size_t edge) {
+static lattice_edge edge_at(const lattice_rings *rings, size_t edge) {
     size_t start;
-    return (stick){spot_of(rings->points[edge]), spot_of(rings->points[after(rings, edge)]),
-                   ring_of(rings, edge, &start)};
+    return (lattice_edge){spot_of(rings->points[edge]), spot_of(rings->points[after(rings, edge)]),
+                          ring_of(rings, edge, &start)};
 }
 
-static bool cross_properly(stick a, stick b) {
+static bool cross_properly(lattice_edge a, lattice_edge b) {
     return side_of(a, b.from) * side_of(a, b.to) < 0 && side_of(b, a.from) * side_of(b, a.to) < 0;
 }
 
@@ -53,21 +57,21 @@ bool lattice_edge_holds(const lattice_rings *rings, size_t edge, c2d_vec2 point)
 }
 
 bool lattice_edges_meet(const lattice_rings *rings, size_t edge, size_t other) {
-    stick a = edge_at(rings, edge);
-    stick b = edge_at(rings, other);
+    lattice_edge a = edge_at(rings, edge);
+    lattice_edge b = edge_at(rings, other);
     return cross_properly(a, b) || holds(a, b.from) || holds(a, b.to) || holds(b, a.from) ||
            holds(b, a.to);
 }
 
-static int winding(const lattice_rings *rings, size_t ring, spot p) {
+static int winding(const lattice_rings *rings, size_t ring, lattice_point p) {
     size_t start = 0;
     for (size_t i = 0; i < ring; i++) {
         start += rings->sizes[i];
     }
     int turns = 0;
-    spot from = spot_of(rings->points[start + rings->sizes[ring] - 1]);
+    lattice_point from = spot_of(rings->points[start + rings->sizes[ring] - 1]);
     for (size_t i = start; i < start + rings->sizes[ring]; i++) {
-        stick s = {from, spot_of(rings->points[i]), ring};
+        lattice_edge s = {from, spot_of(rings->points[i]), ring};
         turns += s.from.y <= p.y && s.to.y > p.y && side_of(s, p) > 0;
         turns -= s.to.y <= p.y && s.from.y > p.y && side_of(s, p) < 0;
         from = s.to;
@@ -75,7 +79,7 @@ static int winding(const lattice_rings *rings, size_t ring, spot p) {
     return turns;
 }
 
-static bool is_solid(const lattice_rings *rings, spot p) {
+static bool is_solid(const lattice_rings *rings, lattice_point p) {
     bool solid = winding(rings, 0, p) != 0;
     for (size_t ring = 1; ring < rings->ring_count; ring++) {
         solid = solid && winding(rings, ring, p) == 0;
@@ -84,23 +88,24 @@ static bool is_solid(const lattice_rings *rings, spot p) {
 }
 
 /* A little way from p along a direction, and far less to its left (1) or right (-1). */
-static spot beside(spot p, spot along, int side) {
-    return (spot){p.x + along.x * 0x1p-10 - side * along.y * 0x1p-20,
-                  p.y + along.y * 0x1p-10 + side * along.x * 0x1p-20};
+static lattice_point beside(lattice_point p, lattice_point along, int side) {
+    return (lattice_point){p.x + along.x * 0x1p-10 - side * along.y * 0x1p-20,
+                           p.y + along.y * 0x1p-10 + side * along.x * 0x1p-20};
 }
 
 /* The pairs of points on either side of an edge, just past each vertex that lies on it. */
-typedef struct banks {
-    spot left, right, middle;
-} banks;
+typedef struct edge_sides {
+    lattice_point left, right, middle;
+} edge_sides;
 
-static size_t list_banks(const lattice_rings *rings, stick s, banks *out) {
+static size_t list_edge_sides(const lattice_rings *rings, lattice_edge s, edge_sides *out) {
     size_t count = 0;
     for (size_t i = 0; i < rings->count; i++) {
-        spot p = spot_of(rings->points[i]);
-        spot along = minus(s.to, s.from);
+        lattice_point p = spot_of(rings->points[i]);
+        lattice_point along = minus(s.to, s.from);
         if (holds(s, p) && !same(p, s.to)) {
-            out[count++] = (banks){beside(p, along, 1), beside(p, along, -1), beside(p, along, 0)};
+            out[count++] =
+                (edge_sides){beside(p, along, 1), beside(p, along, -1), beside(p, along, 0)};
         }
     }
     return count;
@@ -110,9 +115,9 @@ static bool is_wound_wrongly(const lattice_rings *rings) {
     int least[MAX_LATTICE_RINGS] = {0};
     int most[MAX_LATTICE_RINGS] = {0};
     for (size_t edge = 0; edge < rings->count; edge++) {
-        stick s = edge_at(rings, edge);
-        banks list[MAX_LATTICE_POINTS];
-        for (size_t i = list_banks(rings, s, list); i-- > 0;) {
+        lattice_edge s = edge_at(rings, edge);
+        edge_sides list[MAX_LATTICE_POINTS];
+        for (size_t i = list_edge_sides(rings, s, list); i-- > 0;) {
             int left = winding(rings, s.ring, list[i].left);
             int right = winding(rings, s.ring, list[i].right);
             least[s.ring] = (int)fmin(least[s.ring], fmin(left, right));
@@ -126,7 +131,7 @@ static bool is_wound_wrongly(const lattice_rings *rings) {
 }
 
 /* Whether direction d is strictly within the counterclockwise turn from a to b. */
-static bool is_between(spot a, spot d, spot b) {
+static bool is_between(lattice_point a, lattice_point d, lattice_point b) {
     if (cross(a, b) == 0 && dot(a, b) > 0) {
         return false;
     }
@@ -134,22 +139,22 @@ static bool is_between(spot a, spot d, spot b) {
                             : cross(a, d) > 0 || cross(d, b) > 0;
 }
 
-static bool passages_cross_at(const lattice_rings *rings, spot p) {
-    stick ways[MAX_LATTICE_POINTS];
+static bool passages_cross_at(const lattice_rings *rings, lattice_point p) {
+    lattice_edge ways[MAX_LATTICE_POINTS];
     size_t count = 0;
     for (size_t edge = 0; edge < rings->count; edge++) {
-        stick s = edge_at(rings, edge);
+        lattice_edge s = edge_at(rings, edge);
         if (!holds(s, p) || same(s.from, p)) {
             continue;
         }
         for (size_t next = edge; same(s.to, p); next = after(rings, next)) {
             s.to = spot_of(rings->points[after(rings, next)]);
         }
-        ways[count++] = (stick){minus(s.from, p), minus(s.to, p), s.ring};
+        ways[count++] = (lattice_edge){minus(s.from, p), minus(s.to, p), s.ring};
     }
     for (size_t i = 0; i < count * count; i++) {
-        stick a = ways[i / count];
-        stick b = ways[i % count];
+        lattice_edge a = ways[i / count];
+        lattice_edge b = ways[i % count];
         if (is_between(a.from, b.from, a.to) && is_between(a.to, b.to, a.from)) {
             return true;
         }
@@ -157,9 +162,9 @@ static bool passages_cross_at(const lattice_rings *rings, spot p) {
     return false;
 }
 
-static bool is_on_another_ring(const lattice_rings *rings, size_t ring, spot p) {
+static bool is_on_another_ring(const lattice_rings *rings, size_t ring, lattice_point p) {
     for (size_t edge = 0; edge < rings->count; edge++) {
-        stick s = edge_at(rings, edge);
+        lattice_edge s = edge_at(rings, edge);
         if (s.ring != ring && !same(s.from, s.to) && holds(s, p)) {
             return true;
         }
@@ -167,9 +172,9 @@ static bool is_on_another_ring(const lattice_rings *rings, size_t ring, spot p) 
     return false;
 }
 
-static verdict judge_banks(const lattice_rings *rings, size_t ring, banks b) {
-    const spot sides[] = {b.left, b.right};
-    verdict result = VALID;
+static validity classify_edge_sides(const lattice_rings *rings, size_t ring, edge_sides b) {
+    const lattice_point sides[] = {b.left, b.right};
+    validity result = VALID;
     for (size_t other = 0; other < rings->ring_count; other++) {
         int forbidden = 0;
         for (int i = 0; i < 2 && other != ring; i++) {
@@ -190,21 +195,21 @@ static verdict judge_banks(const lattice_rings *rings, size_t ring, banks b) {
 }
 
 /* A hole that swallows another, or a void of the outline's, shows it only at that ring's edges. */
-static verdict judge_hole(const lattice_rings *rings, size_t ring) {
-    verdict result = VALID;
+static validity classify_hole(const lattice_rings *rings, size_t ring) {
+    validity result = VALID;
     bool is_point = true;
-    spot p = {0, 0};
+    lattice_point p = {0, 0};
     for (size_t edge = 0; edge < rings->count; edge++) {
-        stick s = edge_at(rings, edge);
+        lattice_edge s = edge_at(rings, edge);
         if (s.ring == ring) {
             is_point = is_point && same(s.from, s.to);
             p = s.from;
         }
-        banks list[MAX_LATTICE_POINTS];
-        for (size_t i = list_banks(rings, s, list); i-- > 0;) {
+        edge_sides list[MAX_LATTICE_POINTS];
+        for (size_t i = list_edge_sides(rings, s, list); i-- > 0;) {
             if (s.ring == ring || winding(rings, ring, list[i].left) != 0 ||
                 winding(rings, ring, list[i].right) != 0) {
-                verdict v = judge_banks(rings, ring, list[i]);
+                validity v = classify_edge_sides(rings, ring, list[i]);
                 result = v > result ? v : result;
             }
         }
@@ -214,12 +219,12 @@ static verdict judge_hole(const lattice_rings *rings, size_t ring) {
 }
 
 bool lattice_hole_is_misplaced(const lattice_rings *rings, size_t ring) {
-    return ring != 0 && ring < rings->ring_count && judge_hole(rings, ring) != VALID;
+    return ring != 0 && ring < rings->ring_count && classify_hole(rings, ring) != VALID;
 }
 
-verdict lattice_judge(const lattice_rings *rings) {
+validity lattice_validity(const lattice_rings *rings) {
     for (size_t i = 0; i < rings->count; i++) {
-        stick s = edge_at(rings, i);
+        lattice_edge s = edge_at(rings, i);
         for (size_t j = 0; j < i; j++) {
             if (cross_properly(s, edge_at(rings, j))) {
                 return CROSSING;
@@ -229,40 +234,40 @@ verdict lattice_judge(const lattice_rings *rings) {
             return CROSSING;
         }
     }
-    verdict result = is_wound_wrongly(rings) ? CROSSING : VALID;
+    validity result = is_wound_wrongly(rings) ? CROSSING : VALID;
     for (size_t ring = 1; ring < rings->ring_count && result != CROSSING; ring++) {
-        verdict v = judge_hole(rings, ring);
+        validity v = classify_hole(rings, ring);
         result = v > result ? v : result;
     }
     return result;
 }
 
-place lattice_locate(const lattice_rings *rings, c2d_vec2 point) {
-    spot p = spot_of(point);
+location lattice_locate(const lattice_rings *rings, c2d_vec2 point) {
+    lattice_point p = spot_of(point);
     bool on_ring = false;
     bool surrounded = true;
     for (size_t edge = 0; edge < rings->count; edge++) {
-        stick s = edge_at(rings, edge);
+        lattice_edge s = edge_at(rings, edge);
         if (!holds(s, p)) {
             continue;
         }
         on_ring = true;
         for (int i = 0; i < 4; i++) {
-            spot along = minus(i < 2 ? s.from : s.to, p);
-            surrounded = surrounded && (same(along, (spot){0, 0}) ||
+            lattice_point along = minus(i < 2 ? s.from : s.to, p);
+            surrounded = surrounded && (same(along, (lattice_point){0, 0}) ||
                                         is_solid(rings, beside(p, along, (i & 1) ? 1 : -1)));
         }
     }
     if (!on_ring) {
         return is_solid(rings, p) ? INSIDE : OUTSIDE;
     }
-    return surrounded && is_solid(rings, beside(p, (spot){1, 0}, 1)) ? INSIDE : BOUNDARY;
+    return surrounded && is_solid(rings, beside(p, (lattice_point){1, 0}, 1)) ? INSIDE : BOUNDARY;
 }
 
 double lattice_area(const lattice_rings *rings) {
     double twice[MAX_LATTICE_RINGS] = {0};
     for (size_t edge = 0; edge < rings->count; edge++) {
-        stick s = edge_at(rings, edge);
+        lattice_edge s = edge_at(rings, edge);
         twice[s.ring] += cross(s.from, s.to);
     }
     double area = fabs(twice[0]) / 2;

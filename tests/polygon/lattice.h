@@ -1,4 +1,5 @@
-/* Rings on a small integer lattice, judged by brute force that shares nothing with the library. */
+/* Rings on a small integer lattice, classified by brute force that shares nothing with the library.
+ */
 #ifndef C2D_TESTS_POLYGON_LATTICE_H
 #define C2D_TESTS_POLYGON_LATTICE_H
 
@@ -16,14 +17,14 @@ typedef struct lattice_rings {
 
 /* A hole's stretch without area that lies along another hole's inward spike is unclear: it both
  * touches that hole and lies in it. */
-typedef enum verdict { VALID, UNCLEAR, CROSSING, MISPLACED_HOLE } verdict;
+typedef enum validity { VALID, UNCLEAR, CROSSING, MISPLACED_HOLE } validity;
 
-typedef enum place { OUTSIDE, BOUNDARY, INSIDE } place;
+typedef enum location { OUTSIDE, BOUNDARY, INSIDE } location;
 
-verdict lattice_judge(const lattice_rings *rings);
+validity lattice_validity(const lattice_rings *rings);
 
 /* For valid rings, and a point whose coordinates are multiples of a half. */
-place lattice_locate(const lattice_rings *rings, c2d_vec2 point);
+location lattice_locate(const lattice_rings *rings, c2d_vec2 point);
 double lattice_area(const lattice_rings *rings);
 
 /* Whether hole number `ring` is outside the outline or overlaps another hole. */

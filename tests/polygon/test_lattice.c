@@ -76,7 +76,7 @@ static void check_pieces(const lattice_rings *rings, const c2d_pieces *pieces) {
 
 /* Poses under which the point stays where it is in the polygon, and the ties stay ties. */
 static void check_location(const lattice_rings *rings, const c2d_shape *shape, c2d_vec2 p,
-                           place expected, rng *random) {
+                           location expected, rng *random) {
     static const c2d_pose poses[] = {{0, 0, 1, 0},
                                      {0.1F, -7.3F, 1, 0},
                                      {3, 5, 0, -1},
@@ -102,7 +102,7 @@ static void check_membership(const lattice_rings *rings, const c2d_shape *shape,
             uint32_t start = pieces->starts[i];
             held = held || piece_holds(pieces->points + start, pieces->starts[i + 1] - start, p);
         }
-        place expected = lattice_locate(rings, p);
+        location expected = lattice_locate(rings, p);
         require(held == (expected != OUTSIDE), rings, "the pieces cover just the polygon");
         if (!c2d_shape_is_convex(shape)) {
             check_location(rings, shape, p, expected, random);
@@ -110,7 +110,7 @@ static void check_membership(const lattice_rings *rings, const c2d_shape *shape,
     }
 }
 
-static void check_refusal(const lattice_rings *rings, verdict expected) {
+static void check_refusal(const lattice_rings *rings, validity expected) {
     const char *message = c2d_last_error_message();
     require(c2d_last_error() == C2D_ERROR_GEOMETRY, rings, "refused as geometry");
     const char *cause = expected == CROSSING ? "at edges " : "points: hole ";
@@ -128,8 +128,8 @@ static void check_refusal(const lattice_rings *rings, verdict expected) {
     c2d_clear_error();
 }
 
-static verdict check_rings(const lattice_rings *rings, int32_t side, rng *random) {
-    verdict expected = lattice_judge(rings);
+static validity check_rings(const lattice_rings *rings, int32_t side, rng *random) {
+    validity expected = lattice_validity(rings);
     c2d_shape *shape = c2d_polygon_with_holes(rings->points, rings->sizes, rings->ring_count);
     require(expected == UNCLEAR || (shape != NULL) == (expected == VALID), rings,
             "accepted just if valid");
@@ -148,7 +148,7 @@ static verdict check_rings(const lattice_rings *rings, int32_t side, rng *random
 /* A random walk among valid rings, which tries the invalid ones beside its path too. */
 static void walk(uint64_t seed, bool holes) {
     rng random = rng_seeded(seed);
-    int verdicts[4] = {0};
+    int counts[4] = {0};
     for (int round = getenv("COLLIDE2D_LONG") ? 5000 : 50; round > 0; round--) {
         int32_t side = rng_int(&random, 2, 9);
         float s = (float)side;
@@ -159,13 +159,13 @@ static void walk(uint64_t seed, bool holes) {
             for (int changes = rng_int(&random, 1, 2); changes > 0; changes--) {
                 lattice_mutate(&changed, &random, side, holes);
             }
-            verdict result = check_rings(&changed, side, &random);
-            verdicts[result]++;
+            validity result = check_rings(&changed, side, &random);
+            counts[result]++;
             rings = result == VALID ? changed : rings;
         }
     }
-    assert_true(verdicts[VALID] > 2000 && verdicts[CROSSING] > 2000);
-    assert_true(!holes || verdicts[MISPLACED_HOLE] > 200);
+    assert_true(counts[VALID] > 2000 && counts[CROSSING] > 2000);
+    assert_true(!holes || counts[MISPLACED_HOLE] > 200);
 }
 
 static void outlines_agree_with_brute_force(void **state) {

@@ -7,7 +7,7 @@
 
 typedef struct cell_builder {
     c2d_loader *loader;
-    c2d_layer *layer;
+    c2d_loaded_layer *layer;
     uint32_t line;
     c2d_pointers used;    /* the variants in the block at hand */
     size_t block_cells;   /* how many that block has */
@@ -41,7 +41,7 @@ static c2d_variant *first_use(cell_builder *b, uint32_t cell) {
 }
 
 /* Lists the variants in a block, and counts the cells of each. */
-static bool count_variants(cell_builder *b, const c2d_block *block) {
+static bool count_variants(cell_builder *b, const c2d_cell_block *block) {
     size_t count = (size_t)block->cols * (size_t)block->rows;
     b->block_cells = count;
     b->used.count = 0;
@@ -66,16 +66,16 @@ static bool count_variants(cell_builder *b, const c2d_block *block) {
     return true;
 }
 
-static bool survey(cell_builder *b, const c2d_block *block) {
+static bool survey(cell_builder *b, const c2d_cell_block *block) {
     if (!count_variants(b, block)) {
         return false;
     }
     for (size_t i = 0; i < b->used.count; i++) {
         c2d_variant *variant = b->used.at[i];
-        if (!c2d_layer_tally(b->layer, &variant->verdict, variant->count)) {
+        if (!c2d_layer_tally(b->layer, &variant->classification, variant->count)) {
             return false;
         }
-        if (variant->verdict.piece_count > 0) {
+        if (variant->classification.piece_count > 0) {
             b->cost += variant->count * (variant->tile->cost ? variant->tile->cost : 1);
         }
         b->layer->item.info.count += variant->count;
@@ -102,7 +102,7 @@ static void translate(const c2d_lookup *variants, size_t index, const uint32_t *
     }
 }
 
-static bool fill_map(const cell_builder *b, const c2d_block *block, size_t index) {
+static bool fill_map(const cell_builder *b, const c2d_cell_block *block, size_t index) {
     bool verbatim = b->stray_flips == 0;
     for (size_t i = 0; i < b->used.count; i++) {
         const c2d_variant *variant = b->used.at[i];
@@ -135,8 +135,8 @@ static bool place_body(const cell_builder *b, c2d_level_body *body, c2d_xy origi
     return true;
 }
 
-static bool add_map(const cell_builder *b, c2d_block *block, size_t index) {
-    c2d_vec2 cell = c2d_xy_rounded(b->layer->lattice.cell);
+static bool add_map(const cell_builder *b, c2d_cell_block *block, size_t index) {
+    c2d_vec2 cell = c2d_xy_rounded(b->layer->tile_grid.cell);
     c2d_shape *map = c2d_tilemap_new(block->cols, block->rows, cell.x, cell.y);
     c2d_level_body *body = c2d_body_new(b->layer, &b->layer->item, C2D_ROLE_SOLID,
                                         c2d_loader_own(b->loader, map, b->line));
@@ -148,15 +148,15 @@ static bool add_map(const cell_builder *b, c2d_block *block, size_t index) {
     body->info.row = block->row;
     body->block = block;
     body->map_index = index;
-    return place_body(b, body, c2d_lattice_origin(&b->layer->lattice, block->col, block->row));
+    return place_body(b, body, c2d_tile_grid_origin(&b->layer->tile_grid, block->col, block->row));
 }
 
-static bool build_maps(const cell_builder *b, c2d_block *block) {
+static bool build_maps(const cell_builder *b, c2d_cell_block *block) {
     /* A collision layer that is still empty gets a map, for the game to fill. */
     block->map_count = c2d_layer_collides(b->layer) ? 1 : 0;
     uint64_t definitions = 0;
     for (size_t i = 0; i < b->used.count; i++) {
-        size_t pieces = ((const c2d_variant *)b->used.at[i])->verdict.piece_count;
+        size_t pieces = ((const c2d_variant *)b->used.at[i])->classification.piece_count;
         block->map_count = pieces > block->map_count ? pieces : block->map_count;
         definitions += pieces;
     }
@@ -175,14 +175,14 @@ static bool build_maps(const cell_builder *b, c2d_block *block) {
 
 /* Each block's pose is rounded by itself, which could open a crack between two. So the offset is
  * first moved, by less than 1/256 of a pixel, to where every sum with a whole number is exact. */
-static c2d_xy seamless_offset(const c2d_layer *layer) {
+static c2d_xy seamless_offset(const c2d_loaded_layer *layer) {
     if (layer->blocks.count < 2) {
         return layer->offset;
     }
     double reach = 0;
     for (size_t i = 0; i < layer->blocks.count; i++) {
-        const c2d_block *block = layer->blocks.at[i];
-        c2d_xy origin = c2d_lattice_origin(&layer->lattice, block->col, block->row);
+        const c2d_cell_block *block = layer->blocks.at[i];
+        c2d_xy origin = c2d_tile_grid_origin(&layer->tile_grid, block->col, block->row);
         reach =
             fmax(reach, fmax(fabs(origin.x + layer->offset.x), fabs(origin.y + layer->offset.y)));
     }
@@ -195,7 +195,7 @@ static c2d_xy seamless_offset(const c2d_layer *layer) {
 }
 
 static c2d_shape *cell_shape(const cell_builder *b, const c2d_placed_cell *cell) {
-    c2d_xy origin = c2d_lattice_origin(&b->layer->lattice, cell->col, cell->row);
+    c2d_xy origin = c2d_tile_grid_origin(&b->layer->tile_grid, cell->col, cell->row);
     c2d_matrix shift = c2d_matrix_shift(origin.x, origin.y);
     const c2d_variant *variant = cell->variant;
     if (cell->piece->members[0].shape) {
@@ -204,11 +204,11 @@ static c2d_shape *cell_shape(const cell_builder *b, const c2d_placed_cell *cell)
                                c2d_matrix_then(image, shift));
     }
     c2d_xy corners[C2D_CELL_CORNERS];
-    c2d_figure outline = {.kind = C2D_FIGURE_POLYGON, .points = corners};
-    outline.point_count = c2d_lattice_outline(&b->layer->lattice, corners);
-    c2d_oddity oddity;
-    c2d_shape *shape = c2d_figure_shape(b->loader, &outline, shift, b->line, &oddity);
-    if (oddity == C2D_ODD_OUT_OF_RANGE) {
+    c2d_editor_shape outline = {.kind = C2D_EDITOR_POLYGON, .points = corners};
+    outline.point_count = c2d_tile_grid_outline(&b->layer->tile_grid, corners);
+    c2d_shape_warning warning;
+    c2d_shape *shape = c2d_editor_shape_build(b->loader, &outline, shift, b->line, &warning);
+    if (warning == C2D_WARN_OUT_OF_RANGE) {
         c2d_loader_fail(b->loader, C2D_ERROR_LIMIT, b->line,
                         "layer \"%.80s\" reaches beyond the coordinate limit of 1e9",
                         b->layer->item.info.name);
@@ -220,18 +220,18 @@ typedef struct role_cells {
     c2d_pointers cells, shapes;
 } role_cells;
 
-static bool place_block(const cell_builder *b, const c2d_block *block, role_cells *roles) {
+static bool place_block(const cell_builder *b, const c2d_cell_block *block, role_cells *roles) {
     size_t cols = (size_t)block->cols;
     for (size_t i = 0; i < cols * (size_t)block->rows; i++) {
         const c2d_variant *variant = c2d_lookup_get(&b->layer->variants, block->cells[i]);
-        for (size_t p = 0; variant && p < variant->verdict.piece_count; p++) {
+        for (size_t p = 0; variant && p < variant->classification.piece_count; p++) {
             c2d_placed_cell *cell = c2d_loader_zeroed(b->loader, 1, sizeof *cell);
             if (!cell) {
                 return false;
             }
             *cell = (c2d_placed_cell){block->col + (int32_t)(i % cols),
                                       block->row + (int32_t)(i / cols), variant,
-                                      &variant->verdict.pieces[p]};
+                                      &variant->classification.pieces[p]};
             role_cells *role = &roles[cell->piece->role];
             c2d_shape *shape = cell_shape(b, cell);
             if (b->loader->code || !c2d_loader_append(b->loader, &role->cells, cell) ||
@@ -263,15 +263,15 @@ static bool build_compounds(const cell_builder *b) {
     return built;
 }
 
-bool c2d_build_cells(c2d_layer *layer) {
-    bool orthogonal = layer->lattice.orientation == C2D_ORTHOGONAL;
+bool c2d_build_cells(c2d_loaded_layer *layer) {
+    bool orthogonal = layer->tile_grid.orientation == C2D_ORTHOGONAL;
     cell_builder b = {.loader = &layer->level->file->loader,
                       .layer = layer,
                       .line = layer->item.place.line,
                       .offset = orthogonal ? seamless_offset(layer) : layer->offset};
-    layer->item.info.extent = c2d_xy_rounded(layer->lattice.cell);
+    layer->item.info.extent = c2d_xy_rounded(layer->tile_grid.cell);
     for (size_t i = 0; i < layer->blocks.count; i++) {
-        c2d_block *block = layer->blocks.at[i];
+        c2d_cell_block *block = layer->blocks.at[i];
         if (!survey(&b, block) || (orthogonal && !build_maps(&b, block))) {
             return false;
         }

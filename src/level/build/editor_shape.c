@@ -9,15 +9,15 @@ typedef struct maker {
     c2d_loader *loader;
     c2d_matrix matrix;
     uint32_t line;
-    c2d_oddity oddity;
+    c2d_shape_warning warning;
 } maker;
 
 static c2d_shape *own(const maker *m, c2d_shape *shape) {
     return c2d_loader_own(m->loader, shape, m->line);
 }
 
-static c2d_shape *nothing(maker *m, c2d_oddity why) {
-    m->oddity = why;
+static c2d_shape *nothing(maker *m, c2d_shape_warning why) {
+    m->warning = why;
     return own(m, c2d_compound_new(NULL, 0));
 }
 
@@ -44,7 +44,7 @@ static c2d_shape *polygon_shape(maker *m, const c2d_vec2 *points, size_t count) 
         return own(m, shape);
     }
     shape = c2d_fill_crossed(m->loader, points, count, m->line);
-    m->oddity = shape ? C2D_ODD_CROSSED : C2D_ODD_TANGLED;
+    m->warning = shape ? C2D_WARN_CROSSED : C2D_WARN_TANGLED;
     return shape || m->loader->code ? shape : own(m, c2d_polyline_new(points, count, 0, true));
 }
 
@@ -60,22 +60,22 @@ static bool all_in_line(const c2d_xy *points, size_t count) {
     return true;
 }
 
-static c2d_shape *chain_shape(maker *m, const c2d_figure *figure) {
+static c2d_shape *chain_shape(maker *m, const c2d_editor_shape *drawn) {
     static const c2d_xy origin = {0, 0};
-    const c2d_xy *points = figure->point_count ? figure->points : &origin;
-    size_t count = figure->point_count ? figure->point_count : 1;
+    const c2d_xy *points = drawn->point_count ? drawn->points : &origin;
+    size_t count = drawn->point_count ? drawn->point_count : 1;
     c2d_vec2 few[FEW_POINTS];
     c2d_vec2 *placed = count <= FEW_POINTS ? few : c2d_realloc(NULL, count * sizeof *placed);
     c2d_shape *shape = NULL;
-    m->oddity = count == 1 ? C2D_ODD_NO_SIZE : C2D_ODD_NOTHING;
+    m->warning = count == 1 ? C2D_WARN_NO_SIZE : C2D_WARN_NONE;
     if (!placed) {
         c2d_loader_out_of_memory(m->loader);
     } else if (!place_points(m, points, count, placed)) {
-        shape = nothing(m, C2D_ODD_OUT_OF_RANGE);
-    } else if (figure->kind == C2D_FIGURE_POLYLINE) {
+        shape = nothing(m, C2D_WARN_OUT_OF_RANGE);
+    } else if (drawn->kind == C2D_EDITOR_POLYLINE) {
         shape = own(m, c2d_polyline_new(placed, count, 0, false));
     } else {
-        m->oddity = count > 1 && all_in_line(points, count) ? C2D_ODD_NO_AREA : m->oddity;
+        m->warning = count > 1 && all_in_line(points, count) ? C2D_WARN_NO_AREA : m->warning;
         shape = polygon_shape(m, placed, count);
     }
     if (placed != few) {
@@ -104,7 +104,7 @@ static c2d_shape *stretched_shape(maker *m, c2d_xy half, const c2d_vec2 *corners
     /* A polygon within t of a circle of radius r has about pi sqrt(r / 2t) sides. */
     double radius = fabs(x.xx) + fabs(x.yx) + fabs(x.xy) + fabs(x.yy);
     double sides = 3 * sqrt(radius / tolerance);
-    if (!c2d_loader_spend_shapes(m->loader, c2d_figure_cost((size_t)sides), m->line)) {
+    if (!c2d_loader_spend_shapes(m->loader, c2d_editor_shape_cost((size_t)sides), m->line)) {
         return NULL;
     }
     c2d_vec2 end = c2d_xy_rounded(half);
@@ -116,15 +116,15 @@ static c2d_shape *stretched_shape(maker *m, c2d_xy half, const c2d_vec2 *corners
     return own(m, core_refused(m, shape) ? c2d_hull_new(corners, 4, 0) : shape);
 }
 
-static c2d_shape *round_shape(maker *m, const c2d_figure *figure, const c2d_vec2 *corners) {
-    c2d_xy radii = {fabs(figure->size.x) / 2, fabs(figure->size.y) / 2};
+static c2d_shape *round_shape(maker *m, const c2d_editor_shape *drawn, const c2d_vec2 *corners) {
+    c2d_xy radii = {fabs(drawn->size.x) / 2, fabs(drawn->size.y) / 2};
     c2d_xy half = {0, 0};
-    if (figure->kind == C2D_FIGURE_CAPSULE) {
+    if (drawn->kind == C2D_EDITOR_CAPSULE) {
         double radius = radii.x < radii.y ? radii.x : radii.y;
         half = (c2d_xy){(radii.x - radius) / radius, (radii.y - radius) / radius};
         radii = (c2d_xy){radius, radius};
     }
-    c2d_matrix unit_to_box = {radii.x, 0, 0, radii.y, figure->size.x / 2, figure->size.y / 2};
+    c2d_matrix unit_to_box = {radii.x, 0, 0, radii.y, drawn->size.x / 2, drawn->size.y / 2};
     m->matrix = c2d_matrix_then(unit_to_box, m->matrix);
     const c2d_xy core[] = {{-half.x, -half.y}, half};
     c2d_vec2 ends[2];
@@ -141,24 +141,24 @@ static c2d_shape *round_shape(maker *m, const c2d_figure *figure, const c2d_vec2
                       : c2d_capsule_new(ends[0].x, ends[0].y, ends[1].x, ends[1].y, r));
 }
 
-static c2d_shape *boxed_shape(maker *m, const c2d_figure *figure) {
-    c2d_xy size = figure->kind == C2D_FIGURE_POINT ? (c2d_xy){0, 0} : figure->size;
+static c2d_shape *boxed_shape(maker *m, const c2d_editor_shape *drawn) {
+    c2d_xy size = drawn->kind == C2D_EDITOR_POINT ? (c2d_xy){0, 0} : drawn->size;
     const c2d_xy box[] = {{0, 0}, {size.x, 0}, size, {0, size.y}};
     c2d_vec2 c[4];
     if (!place_points(m, box, 4, c)) {
-        return nothing(m, C2D_ODD_OUT_OF_RANGE);
+        return nothing(m, C2D_WARN_OUT_OF_RANGE);
     }
     if (size.x == 0 && size.y == 0) {
-        m->oddity = figure->kind == C2D_FIGURE_POINT ? C2D_ODD_NOTHING : C2D_ODD_NO_SIZE;
+        m->warning = drawn->kind == C2D_EDITOR_POINT ? C2D_WARN_NONE : C2D_WARN_NO_SIZE;
         return own(m, c2d_point_new(c[0].x, c[0].y));
     }
     /* Below this a side is no length as a float, and dividing by it could overflow. */
     if (fabs(size.x) < 1e-45 || fabs(size.y) < 1e-45) {
-        m->oddity = C2D_ODD_NO_AREA;
+        m->warning = C2D_WARN_NO_AREA;
         return own(m, c2d_segment_new(c[0].x, c[0].y, c[2].x, c[2].y));
     }
-    if (figure->kind == C2D_FIGURE_ELLIPSE || figure->kind == C2D_FIGURE_CAPSULE) {
-        return round_shape(m, figure, c);
+    if (drawn->kind == C2D_EDITOR_ELLIPSE || drawn->kind == C2D_EDITOR_CAPSULE) {
+        return round_shape(m, drawn, c);
     }
     c2d_matrix x = m->matrix;
     if ((x.xy == 0 && x.yx == 0) || (x.xx == 0 && x.yy == 0)) {
@@ -167,14 +167,14 @@ static c2d_shape *boxed_shape(maker *m, const c2d_figure *figure) {
     return own(m, c2d_hull_new(c, 4, 0));
 }
 
-c2d_shape *c2d_figure_shape(c2d_loader *loader, const c2d_figure *figure, c2d_matrix matrix,
-                            uint32_t line, c2d_oddity *oddity) {
-    bool chain = figure->kind == C2D_FIGURE_POLYGON || figure->kind == C2D_FIGURE_POLYLINE;
-    maker m = {loader, matrix, line, C2D_ODD_NOTHING};
+c2d_shape *c2d_editor_shape_build(c2d_loader *loader, const c2d_editor_shape *drawn,
+                                  c2d_matrix matrix, uint32_t line, c2d_shape_warning *warning) {
+    bool chain = drawn->kind == C2D_EDITOR_POLYGON || drawn->kind == C2D_EDITOR_POLYLINE;
+    maker m = {loader, matrix, line, C2D_WARN_NONE};
     c2d_shape *shape = NULL;
-    if (c2d_loader_spend_shapes(loader, c2d_figure_cost(figure->point_count), line)) {
-        shape = chain ? chain_shape(&m, figure) : boxed_shape(&m, figure);
+    if (c2d_loader_spend_shapes(loader, c2d_editor_shape_cost(drawn->point_count), line)) {
+        shape = chain ? chain_shape(&m, drawn) : boxed_shape(&m, drawn);
     }
-    *oddity = m.oddity;
+    *warning = m.warning;
     return shape;
 }

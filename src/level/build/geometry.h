@@ -1,4 +1,4 @@
-/* Where things go: affine maps, the grids of Tiled's orientations, and the figures that editors
+/* Where things go: affine maps, the grids of Tiled's orientations, and the shapes that editors
  * draw. All is worked out in doubles, and rounded to float once. */
 #ifndef C2D_LEVEL_BUILD_GEOMETRY_H
 #define C2D_LEVEL_BUILD_GEOMETRY_H
@@ -43,7 +43,7 @@ typedef enum c2d_orientation {
     C2D_OBLIQUE
 } c2d_orientation;
 
-typedef struct c2d_lattice {
+typedef struct c2d_tile_grid {
     c2d_orientation orientation;
     c2d_xy cell;       /* the size of a cell's box */
     double rows;       /* of the map, which places an isometric one's origin */
@@ -51,69 +51,69 @@ typedef struct c2d_lattice {
     bool stagger_x;    /* columns are shifted, rather than rows */
     bool stagger_even; /* the even ones are */
     c2d_xy skew;
-} c2d_lattice;
+} c2d_tile_grid;
 
 enum { C2D_CELL_CORNERS = 8, C2D_HEX_TURN_120 = 0x10000000 };
 
 /* The point that a cell's outline and anchor are measured from. */
-c2d_xy c2d_lattice_origin(const c2d_lattice *lattice, int32_t col, int32_t row);
+c2d_xy c2d_tile_grid_origin(const c2d_tile_grid *tile_grid, int32_t col, int32_t row);
 
 /* Writes up to C2D_CELL_CORNERS points, which may repeat, and returns how many. */
-size_t c2d_lattice_outline(const c2d_lattice *lattice, c2d_xy *corners);
+size_t c2d_tile_grid_outline(const c2d_tile_grid *tile_grid, c2d_xy *corners);
 
 /* Where the bottom left corner of a tile's image goes. */
-c2d_xy c2d_lattice_anchor(const c2d_lattice *lattice);
+c2d_xy c2d_tile_grid_anchor(const c2d_tile_grid *tile_grid);
 
 /* From the units in which objects are stored to pixels. */
-c2d_matrix c2d_lattice_projection(const c2d_lattice *lattice);
+c2d_matrix c2d_tile_grid_projection(const c2d_tile_grid *tile_grid);
 
 /* How a tileset draws its tiles. */
 typedef struct c2d_tile_style {
     c2d_xy offset;
-    int alignment;      /* 0 for unspecified, or 1 to 9, row by row from the top left */
-    bool fills_cell;    /* images in a layer are scaled to the cell */
-    bool keeps_aspect;  /* by the same factor both ways */
-    c2d_lattice shapes; /* the grid that collision shapes are drawn on */
+    int alignment;        /* 0 for unspecified, or 1 to 9, row by row from the top left */
+    bool fills_cell;      /* images in a layer are scaled to the cell */
+    bool keeps_aspect;    /* by the same factor both ways */
+    c2d_tile_grid shapes; /* the grid that collision shapes are drawn on */
 } c2d_tile_style;
 
 /* From a tile's image to the box, with its top left at 0, that the image is drawn in. */
 c2d_matrix c2d_image_to_box(const c2d_tile_style *style, c2d_xy image, c2d_xy box, uint32_t flips,
                             bool hexagonal);
 
-typedef enum c2d_figure_kind {
-    C2D_FIGURE_RECT,
-    C2D_FIGURE_ELLIPSE,
-    C2D_FIGURE_CAPSULE,
-    C2D_FIGURE_POINT,
-    C2D_FIGURE_POLYGON,
-    C2D_FIGURE_POLYLINE,
-    C2D_FIGURE_TEXT
-} c2d_figure_kind;
+typedef enum c2d_editor_shape_kind {
+    C2D_EDITOR_RECT,
+    C2D_EDITOR_ELLIPSE,
+    C2D_EDITOR_CAPSULE,
+    C2D_EDITOR_POINT,
+    C2D_EDITOR_POLYGON,
+    C2D_EDITOR_POLYLINE,
+    C2D_EDITOR_TEXT
+} c2d_editor_shape_kind;
 
 /* In a frame of its own: a box from 0 to `size`, or points. */
-typedef struct c2d_figure {
-    c2d_figure_kind kind;
+typedef struct c2d_editor_shape {
+    c2d_editor_shape_kind kind;
     c2d_xy size;
     const c2d_xy *points;
     size_t point_count;
-} c2d_figure;
+} c2d_editor_shape;
 
-/* What a figure's shape counts for against the limit on shapes. */
-static inline uint64_t c2d_figure_cost(size_t point_count) { return 1 + point_count / 8; }
+/* What an editor shape counts for against the limit on shapes. */
+static inline uint64_t c2d_editor_shape_cost(size_t point_count) { return 1 + point_count / 8; }
 
-/* What can be wrong with a figure without failing the level. */
-typedef enum c2d_oddity {
-    C2D_ODD_NOTHING,
-    C2D_ODD_NO_SIZE,
-    C2D_ODD_NO_AREA,
-    C2D_ODD_CROSSED,
-    C2D_ODD_TANGLED,
-    C2D_ODD_OUT_OF_RANGE
-} c2d_oddity;
+/* What can be wrong with an editor shape without failing the level. */
+typedef enum c2d_shape_warning {
+    C2D_WARN_NONE,
+    C2D_WARN_NO_SIZE,
+    C2D_WARN_NO_AREA,
+    C2D_WARN_CROSSED,
+    C2D_WARN_TANGLED,
+    C2D_WARN_OUT_OF_RANGE
+} c2d_shape_warning;
 
-/* Makes the image of a figure, owned by the loader, or fails with NULL. */
-c2d_shape *c2d_figure_shape(c2d_loader *loader, const c2d_figure *figure, c2d_matrix matrix,
-                            uint32_t line, c2d_oddity *oddity);
+/* Makes the image of an editor shape, owned by the loader, or fails with NULL. */
+c2d_shape *c2d_editor_shape_build(c2d_loader *loader, const c2d_editor_shape *drawn,
+                                  c2d_matrix matrix, uint32_t line, c2d_shape_warning *warning);
 
 /* Makes what an outline that crosses itself covers, by the even-odd rule, owned by the loader. It
  * gives NULL on failure, and without failing if the outline is too intricate or covers nothing. */

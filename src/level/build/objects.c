@@ -2,7 +2,7 @@
 #include "level/build/bodies.h"
 #include "level/build/roles.h"
 
-c2d_level_body *c2d_body_new(const c2d_layer *layer, const c2d_item *item, int32_t role,
+c2d_level_body *c2d_body_new(const c2d_loaded_layer *layer, const c2d_item *item, int32_t role,
                              c2d_shape *shape) {
     c2d_loader *loader = &layer->level->file->loader;
     c2d_level_body *body = shape ? c2d_loader_zeroed(loader, 1, sizeof *body) : NULL;
@@ -15,14 +15,14 @@ c2d_level_body *c2d_body_new(const c2d_layer *layer, const c2d_item *item, int32
     return body;
 }
 
-static void warn_once(c2d_loader *loader, c2d_item *object, c2d_oddity oddity) {
+static void warn_once(c2d_loader *loader, c2d_item *object, c2d_shape_warning warning) {
     static const char *const complaints[] = {
-        [C2D_ODD_NO_SIZE] = "has no size, so it acts as a point",
-        [C2D_ODD_NO_AREA] = "has no area, so it acts as a line",
-        [C2D_ODD_CROSSED] = "crosses itself, so it is filled by the even-odd rule",
-        [C2D_ODD_TANGLED] = "crosses itself too intricately to fill, so it acts as its outline",
-        [C2D_ODD_OUT_OF_RANGE] = "reaches beyond the coordinate limit of 1e9, so it has no shape"};
-    if (oddity == C2D_ODD_NOTHING || object->warned) {
+        [C2D_WARN_NO_SIZE] = "has no size, so it acts as a point",
+        [C2D_WARN_NO_AREA] = "has no area, so it acts as a line",
+        [C2D_WARN_CROSSED] = "crosses itself, so it is filled by the even-odd rule",
+        [C2D_WARN_TANGLED] = "crosses itself too intricately to fill, so it acts as its outline",
+        [C2D_WARN_OUT_OF_RANGE] = "reaches beyond the coordinate limit of 1e9, so it has no shape"};
+    if (warning == C2D_WARN_NONE || object->warned) {
         return;
     }
     object->warned = true;
@@ -30,22 +30,22 @@ static void warn_once(c2d_loader *loader, c2d_item *object, c2d_oddity oddity) {
     if (info->parent->kind == C2D_ITEM_TILE) {
         c2d_loader_warn(loader, object->place, "shape %lu \"%.60s\" of tile %lu in \"%.60s\" %s",
                         (unsigned long)info->id, info->name, (unsigned long)info->parent->id,
-                        info->parent->parent->name, complaints[oddity]);
+                        info->parent->parent->name, complaints[warning]);
     } else {
         c2d_loader_warn(loader, object->place, "object %lu \"%.60s\" in layer \"%.60s\" %s",
                         (unsigned long)info->id, info->name, info->parent->name,
-                        complaints[oddity]);
+                        complaints[warning]);
     }
 }
 
 /* From the frame of an object's box to pixels. A shape is projected, and then turns about its
  * position. Of a picture or text, only the position is projected. */
-static c2d_matrix object_frame(const c2d_object *object, const c2d_lattice *lattice) {
-    c2d_matrix projection = c2d_lattice_projection(lattice);
+static c2d_matrix object_frame(const c2d_object *object, const c2d_tile_grid *tile_grid) {
+    c2d_matrix projection = c2d_tile_grid_projection(tile_grid);
     c2d_xy position = c2d_matrix_apply(projection, object->position);
-    c2d_matrix m = c2d_matrix_shift(-object->pivot.x * object->figure.size.x,
-                                    -object->pivot.y * object->figure.size.y);
-    if (!object->gid && object->figure.kind != C2D_FIGURE_TEXT) {
+    c2d_matrix m = c2d_matrix_shift(-object->pivot.x * object->drawn.size.x,
+                                    -object->pivot.y * object->drawn.size.y);
+    if (!object->gid && object->drawn.kind != C2D_EDITOR_TEXT) {
         projection.x = 0;
         m = c2d_matrix_then(m, projection);
     }
@@ -55,19 +55,19 @@ static c2d_matrix object_frame(const c2d_object *object, const c2d_lattice *latt
 
 static c2d_shape *member_shape(c2d_loader *loader, c2d_object *shape, const c2d_level_tile *tile,
                                c2d_matrix image) {
-    const c2d_lattice *grid = &tile->tileset->style.shapes;
+    const c2d_tile_grid *grid = &tile->tileset->style.shapes;
     c2d_matrix m = object_frame(shape, grid);
     if (grid->orientation == C2D_ISOMETRIC) {
         m = c2d_matrix_then(m, c2d_matrix_shift(0, tile->size.y - grid->cell.y));
     }
-    c2d_oddity oddity;
+    c2d_shape_warning warning;
     c2d_shape *made =
-        c2d_figure_shape(loader, &shape->figure, c2d_matrix_then(m, image), 0, &oddity);
-    warn_once(loader, &shape->item, oddity);
+        c2d_editor_shape_build(loader, &shape->drawn, c2d_matrix_then(m, image), 0, &warning);
+    warn_once(loader, &shape->item, warning);
     return made;
 }
 
-c2d_shape *c2d_piece_shape(c2d_loader *loader, const c2d_piece *piece, c2d_level_tile *tile,
+c2d_shape *c2d_piece_shape(c2d_loader *loader, const c2d_role_group *piece, c2d_level_tile *tile,
                            c2d_matrix image) {
     if (tile->size_guessed && !tile->item.warned) {
         tile->item.warned = true;
@@ -89,54 +89,55 @@ c2d_shape *c2d_piece_shape(c2d_loader *loader, const c2d_piece *piece, c2d_level
 }
 
 /* Gives a tile object the size and the pivot that it takes from its tile. */
-static void fit_to_tile(c2d_object *object, const c2d_lattice *lattice) {
+static void fit_to_tile(c2d_object *object, const c2d_tile_grid *tile_grid) {
     enum { BOTTOM_LEFT = 7, BOTTOM = 8 };
     const c2d_level_tile *tile = object->tile;
-    c2d_xy *size = &object->figure.size;
+    c2d_xy *size = &object->drawn.size;
     *size = (c2d_xy){size->x == 0 ? tile->size.x : size->x, size->y == 0 ? tile->size.y : size->y};
     int alignment = tile->tileset->style.alignment;
     if (alignment == 0) {
-        alignment = lattice->orientation == C2D_ISOMETRIC ? BOTTOM : BOTTOM_LEFT;
+        alignment = tile_grid->orientation == C2D_ISOMETRIC ? BOTTOM : BOTTOM_LEFT;
     }
     int across = (alignment - 1) % 3;
     int down = (alignment - 1) / 3;
     object->pivot = (c2d_xy){0.5 * across, 0.5 * down};
 }
 
-static bool build_object(c2d_layer *layer, c2d_object *object) {
+static bool build_object(c2d_loaded_layer *layer, c2d_object *object) {
     c2d_loader *loader = &layer->level->file->loader;
     c2d_level_tile *tile = object->tile;
     c2d_level_item *info = &object->item.info;
     if (tile) {
-        fit_to_tile(object, &layer->lattice);
+        fit_to_tile(object, &layer->tile_grid);
     }
     c2d_matrix offset = c2d_matrix_shift(layer->offset.x, layer->offset.y);
-    c2d_matrix frame = c2d_matrix_then(object_frame(object, &layer->lattice), offset);
-    c2d_figure figure = object->figure;
+    c2d_matrix frame = c2d_matrix_then(object_frame(object, &layer->tile_grid), offset);
+    c2d_editor_shape drawn = object->drawn;
     if (tile) {
-        bool hexagonal = layer->lattice.orientation == C2D_HEXAGONAL;
-        frame = c2d_matrix_then(c2d_image_to_box(&tile->tileset->style, tile->size, figure.size,
-                                                 object->gid, hexagonal),
-                                frame);
-        figure = (c2d_figure){.kind = C2D_FIGURE_RECT, .size = tile->size};
+        bool hexagonal = layer->tile_grid.orientation == C2D_HEXAGONAL;
+        frame = c2d_matrix_then(
+            c2d_image_to_box(&tile->tileset->style, tile->size, drawn.size, object->gid, hexagonal),
+            frame);
+        drawn = (c2d_editor_shape){.kind = C2D_EDITOR_RECT, .size = tile->size};
     }
-    c2d_oddity oddity;
-    c2d_shape *outline = c2d_figure_shape(loader, &figure, frame, object->item.place.line, &oddity);
-    c2d_matrix to_world = c2d_matrix_then(c2d_lattice_projection(&layer->lattice), offset);
+    c2d_shape_warning warning;
+    c2d_shape *outline =
+        c2d_editor_shape_build(loader, &drawn, frame, object->item.place.line, &warning);
+    c2d_matrix to_world = c2d_matrix_then(c2d_tile_grid_projection(&layer->tile_grid), offset);
     info->position = c2d_xy_rounded(c2d_matrix_apply(to_world, object->position));
-    info->extent = c2d_xy_rounded(object->figure.size);
+    info->extent = c2d_xy_rounded(object->drawn.size);
     info->shape = outline;
 
-    c2d_verdict verdict;
-    if (!outline || !c2d_judge(layer, object, tile, object->gid, &verdict)) {
+    c2d_classification classification;
+    if (!outline || !c2d_classify(layer, object, tile, object->gid, &classification)) {
         return false;
     }
     /* A marker without a size is odd only if it is meant to collide. */
-    if (verdict.piece_count > 0 || oddity >= C2D_ODD_CROSSED) {
-        warn_once(loader, &object->item, oddity);
+    if (classification.piece_count > 0 || warning >= C2D_WARN_CROSSED) {
+        warn_once(loader, &object->item, warning);
     }
-    for (size_t i = 0; i < verdict.piece_count; i++) {
-        const c2d_piece *piece = &verdict.pieces[i];
+    for (size_t i = 0; i < classification.piece_count; i++) {
+        const c2d_role_group *piece = &classification.pieces[i];
         bool whole = !tile || !piece->members[0].shape;
         c2d_shape *shape = whole ? outline : c2d_piece_shape(loader, piece, tile, frame);
         c2d_level_body *body = c2d_body_new(layer, &object->item, piece->role, shape);
@@ -145,16 +146,17 @@ static bool build_object(c2d_layer *layer, c2d_object *object) {
         }
         body->piece = piece;
     }
-    info->role = verdict.piece_count ? verdict.pieces[0].role : C2D_ROLE_NONE;
-    return c2d_layer_tally(layer, &verdict, 1);
+    info->role = classification.piece_count ? classification.pieces[0].role : C2D_ROLE_NONE;
+    return c2d_layer_tally(layer, &classification, 1);
 }
 
-bool c2d_build_objects(c2d_layer *layer) {
+bool c2d_build_objects(c2d_loaded_layer *layer) {
     layer->item.info.count = layer->objects.count;
     uint64_t cost = 0;
     for (size_t i = 0; i < layer->objects.count; i++) {
         const c2d_object *object = layer->objects.at[i];
-        cost += object->tile ? 1 + object->tile->cost : c2d_figure_cost(object->figure.point_count);
+        cost += object->tile ? 1 + object->tile->cost
+                             : c2d_editor_shape_cost(object->drawn.point_count);
     }
     if (!c2d_loader_can_afford(&layer->level->file->loader, cost, layer->item.place.line)) {
         return false;

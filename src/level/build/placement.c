@@ -42,39 +42,40 @@ typedef struct hexagon {
     c2d_xy slope, step, size;
 } hexagon;
 
-static hexagon hexagon_of(const c2d_lattice *lattice) {
-    double length = lattice->orientation == C2D_HEXAGONAL ? lattice->side : 0;
-    c2d_xy side = {lattice->stagger_x ? length : 0, lattice->stagger_x ? 0 : length};
-    c2d_xy slope = {trunc((lattice->cell.x - side.x) / 2), trunc((lattice->cell.y - side.y) / 2)};
+static hexagon hexagon_of(const c2d_tile_grid *tile_grid) {
+    double length = tile_grid->orientation == C2D_HEXAGONAL ? tile_grid->side : 0;
+    c2d_xy side = {tile_grid->stagger_x ? length : 0, tile_grid->stagger_x ? 0 : length};
+    c2d_xy slope = {trunc((tile_grid->cell.x - side.x) / 2),
+                    trunc((tile_grid->cell.y - side.y) / 2)};
     c2d_xy step = {slope.x + side.x, slope.y + side.y};
     return (hexagon){slope, step, {step.x + slope.x, step.y + slope.y}};
 }
 
-static bool is_staggered(const c2d_lattice *lattice) {
-    return lattice->orientation == C2D_STAGGERED || lattice->orientation == C2D_HEXAGONAL;
+static bool is_staggered(const c2d_tile_grid *tile_grid) {
+    return tile_grid->orientation == C2D_STAGGERED || tile_grid->orientation == C2D_HEXAGONAL;
 }
 
-c2d_xy c2d_lattice_origin(const c2d_lattice *lattice, int32_t col, int32_t row) {
+c2d_xy c2d_tile_grid_origin(const c2d_tile_grid *tile_grid, int32_t col, int32_t row) {
     double c = col;
     double r = row;
-    if (is_staggered(lattice)) {
-        hexagon h = hexagon_of(lattice);
-        bool odd = (lattice->stagger_x ? col : row) % 2 != 0;
-        double shift = odd != lattice->stagger_even ? 1 : 0;
-        return lattice->stagger_x ? (c2d_xy){c * h.step.x, r * h.size.y + shift * h.step.y}
-                                  : (c2d_xy){c * h.size.x + shift * h.step.x, r * h.step.y};
+    if (is_staggered(tile_grid)) {
+        hexagon h = hexagon_of(tile_grid);
+        bool odd = (tile_grid->stagger_x ? col : row) % 2 != 0;
+        double shift = odd != tile_grid->stagger_even ? 1 : 0;
+        return tile_grid->stagger_x ? (c2d_xy){c * h.step.x, r * h.size.y + shift * h.step.y}
+                                    : (c2d_xy){c * h.size.x + shift * h.step.x, r * h.step.y};
     }
-    c2d_xy cell = lattice->cell;
-    if (lattice->orientation == C2D_ISOMETRIC) {
-        return (c2d_xy){c2d_lattice_projection(lattice).x + (c - r - 1) * cell.x / 2,
+    c2d_xy cell = tile_grid->cell;
+    if (tile_grid->orientation == C2D_ISOMETRIC) {
+        return (c2d_xy){c2d_tile_grid_projection(tile_grid).x + (c - r - 1) * cell.x / 2,
                         (c + r) * cell.y / 2};
     }
-    return (c2d_xy){c * cell.x + r * lattice->skew.x, r * cell.y + c * lattice->skew.y};
+    return (c2d_xy){c * cell.x + r * tile_grid->skew.x, r * cell.y + c * tile_grid->skew.y};
 }
 
-size_t c2d_lattice_outline(const c2d_lattice *lattice, c2d_xy *corners) {
-    if (is_staggered(lattice)) {
-        hexagon h = hexagon_of(lattice);
+size_t c2d_tile_grid_outline(const c2d_tile_grid *tile_grid, c2d_xy *corners) {
+    if (is_staggered(tile_grid)) {
+        hexagon h = hexagon_of(tile_grid);
         const c2d_xy outline[] = {{0, h.step.y},        {0, h.slope.y},        {h.slope.x, 0},
                                   {h.step.x, 0},        {h.size.x, h.slope.y}, {h.size.x, h.step.y},
                                   {h.step.x, h.size.y}, {h.slope.x, h.size.y}};
@@ -86,27 +87,27 @@ size_t c2d_lattice_outline(const c2d_lattice *lattice, c2d_xy *corners) {
         }
         return count;
     }
-    double w = lattice->cell.x;
-    double h = lattice->cell.y;
-    c2d_xy skew = lattice->skew;
+    double w = tile_grid->cell.x;
+    double h = tile_grid->cell.y;
+    c2d_xy skew = tile_grid->skew;
     const c2d_xy diamond[] = {{w / 2, 0}, {w, h / 2}, {w / 2, h}, {0, h / 2}};
     const c2d_xy sheared[] = {{0, 0}, {w, skew.y}, {w + skew.x, h + skew.y}, {skew.x, h}};
-    memcpy(corners, lattice->orientation == C2D_ISOMETRIC ? diamond : sheared, sizeof diamond);
+    memcpy(corners, tile_grid->orientation == C2D_ISOMETRIC ? diamond : sheared, sizeof diamond);
     return 4;
 }
 
-c2d_xy c2d_lattice_anchor(const c2d_lattice *lattice) {
-    return is_staggered(lattice) ? (c2d_xy){0, hexagon_of(lattice).size.y}
-                                 : (c2d_xy){lattice->skew.x, lattice->cell.y};
+c2d_xy c2d_tile_grid_anchor(const c2d_tile_grid *tile_grid) {
+    return is_staggered(tile_grid) ? (c2d_xy){0, hexagon_of(tile_grid).size.y}
+                                   : (c2d_xy){tile_grid->skew.x, tile_grid->cell.y};
 }
 
-c2d_matrix c2d_lattice_projection(const c2d_lattice *lattice) {
-    c2d_xy cell = lattice->cell;
-    if (lattice->orientation == C2D_ISOMETRIC) {
+c2d_matrix c2d_tile_grid_projection(const c2d_tile_grid *tile_grid) {
+    c2d_xy cell = tile_grid->cell;
+    if (tile_grid->orientation == C2D_ISOMETRIC) {
         double stretch = cell.x / (2 * cell.y);
-        return (c2d_matrix){stretch, 0.5, -stretch, 0.5, floor(lattice->rows * cell.x / 2), 0};
+        return (c2d_matrix){stretch, 0.5, -stretch, 0.5, floor(tile_grid->rows * cell.x / 2), 0};
     }
-    return (c2d_matrix){1, lattice->skew.y / cell.x, lattice->skew.x / cell.y, 1, 0, 0};
+    return (c2d_matrix){1, tile_grid->skew.y / cell.x, tile_grid->skew.x / cell.y, 1, 0, 0};
 }
 
 c2d_matrix c2d_image_to_box(const c2d_tile_style *style, c2d_xy image, c2d_xy box, uint32_t flips,

@@ -1,6 +1,7 @@
+/* Giving each tile and object its collision role. */
 #include "level/build/roles.h"
 
-#include "level/build/marks.h"
+#include "level/build/role_tags.h"
 #include "level/parse/text.h"
 
 #include <string.h>
@@ -51,49 +52,49 @@ static bool rule_matches(const c2d_level_rule *rule, const c2d_level_item *layer
            (!rule->property || (property && value_matches(property, rule->value)));
 }
 
-/* The nearest mark decides. A name is the weakest kind: it yields to a property that says "solid"
+/* The nearest tag decides. A name is the weakest kind: it yields to a property that says "solid"
  * on the same item, and to one that says "not solid" further out. The role is -1 if none does. */
-static ruling read_marks(const lineage *items) {
+static ruling read_tags(const lineage *items) {
     size_t stating = 0;
-    while (stating < items->count && c2d_item_marks(items->at[stating])->stated < 0) {
+    while (stating < items->count && c2d_item_tags(items->at[stating])->stated < 0) {
         stating++;
     }
-    int stated = stating < items->count ? c2d_item_marks(items->at[stating])->stated : -1;
+    int stated = stating < items->count ? c2d_item_tags(items->at[stating])->stated : -1;
     for (size_t i = 0; i < items->count; i++) {
-        const c2d_marks *marks = c2d_item_marks(items->at[i]);
-        bool denied = marks->stated == C2D_ROLE_NONE;
-        if (marks->flagged >= 0 && (!denied || c2d_role_is_sensor(marks->flagged))) {
-            return (ruling){marks->flagged, "a property named after the role is true"};
+        const c2d_role_tags *tags = c2d_item_tags(items->at[i]);
+        bool denied = tags->stated == C2D_ROLE_NONE;
+        if (tags->flagged >= 0 && (!denied || c2d_role_is_sensor(tags->flagged))) {
+            return (ruling){tags->flagged, "a property named after the role is true"};
         }
-        if (denied && c2d_role_is_sensor(marks->named)) {
-            return (ruling){marks->named, marks->named_reason};
+        if (denied && c2d_role_is_sensor(tags->named)) {
+            return (ruling){tags->named, tags->named_reason};
         }
         if (i == stating) {
             return (ruling){stated, denied ? "a collides, collidable or solid property is false"
                                            : "a collides, collidable or solid property is true"};
         }
-        if (marks->named >= 0 && stated != C2D_ROLE_NONE) {
-            return (ruling){marks->named, marks->named_reason};
+        if (tags->named >= 0 && stated != C2D_ROLE_NONE) {
+            return (ruling){tags->named, tags->named_reason};
         }
     }
     return (ruling){-1, NULL};
 }
 
-/* Being one-way is a kind of being solid, so a mark from anywhere narrows it. */
+/* Being one-way is a kind of being solid, so a tag from anywhere narrows it. */
 static ruling narrow_solid(const lineage *items, ruling solid) {
     for (size_t i = 0; i < items->count; i++) {
-        const c2d_marks *marks = c2d_item_marks(items->at[i]);
-        if (marks->named == C2D_ROLE_ONE_WAY) {
-            return (ruling){C2D_ROLE_ONE_WAY, marks->named_reason};
+        const c2d_role_tags *tags = c2d_item_tags(items->at[i]);
+        if (tags->named == C2D_ROLE_ONE_WAY) {
+            return (ruling){C2D_ROLE_ONE_WAY, tags->named_reason};
         }
-        if (marks->flagged == C2D_ROLE_ONE_WAY) {
+        if (tags->flagged == C2D_ROLE_ONE_WAY) {
             return (ruling){C2D_ROLE_ONE_WAY, "a property named after the role is true"};
         }
     }
     return solid;
 }
 
-static ruling rule_on(const c2d_layer *layer, const c2d_level_source *source) {
+static ruling rule_on(const c2d_loaded_layer *layer, const c2d_level_source *source) {
     const c2d_level_options *options = &layer->level->file->loader.options;
     lineage items;
     trace(source, &items);
@@ -105,9 +106,9 @@ static ruling rule_on(const c2d_layer *layer, const c2d_level_source *source) {
     if (options->flags & C2D_LEVEL_NO_CONVENTIONS) {
         return (ruling){C2D_ROLE_NONE, "no rule matches, and conventions are off"};
     }
-    ruling marked = read_marks(&items);
-    if (marked.role >= 0) {
-        return marked.role == C2D_ROLE_SOLID ? narrow_solid(&items, marked) : marked;
+    ruling tagged = read_tags(&items);
+    if (tagged.role >= 0) {
+        return tagged.role == C2D_ROLE_SOLID ? narrow_solid(&items, tagged) : tagged;
     }
     if (source->shape) {
         return (ruling){C2D_ROLE_SOLID, "the tile has collision shapes"};
@@ -116,7 +117,7 @@ static ruling rule_on(const c2d_layer *layer, const c2d_level_source *source) {
                                   : (ruling){C2D_ROLE_NONE, "nothing marks it as colliding"};
 }
 
-static ruling judge_member(const c2d_layer *layer, c2d_level_source source) {
+static ruling judge_member(const c2d_loaded_layer *layer, c2d_level_source source) {
     c2d_loader *loader = &layer->level->file->loader;
     ruling ruled = rule_on(layer, &source);
     if (!loader->options.classify) {
@@ -135,13 +136,13 @@ static ruling judge_member(const c2d_layer *layer, c2d_level_source source) {
 
 /* Sorts the members that collide into a piece for each role. */
 static bool sort_into_pieces(c2d_loader *loader, const c2d_level_tile *tile, const ruling *rulings,
-                             size_t count, c2d_verdict *out) {
+                             size_t count, c2d_classification *out) {
     size_t counts[C2D_ROLE_COUNT] = {0};
     size_t roles = 0;
     for (size_t i = 0; i < count; i++) {
         roles += counts[rulings[i].role]++ == 0 && rulings[i].role != C2D_ROLE_NONE;
     }
-    *out = (c2d_verdict){.reason = rulings[0].reason};
+    *out = (c2d_classification){.reason = rulings[0].reason};
     if (roles == 0) {
         return true;
     }
@@ -149,7 +150,7 @@ static bool sort_into_pieces(c2d_loader *loader, const c2d_level_tile *tile, con
     c2d_member *members = c2d_loader_zeroed(loader, count - counts[0], sizeof *members);
     for (int32_t role = C2D_ROLE_SOLID; role < C2D_ROLE_COUNT && !loader->code; role++) {
         if (counts[role] > 0) {
-            out->pieces[out->piece_count++] = (c2d_piece){role, counts[role], members};
+            out->pieces[out->piece_count++] = (c2d_role_group){role, counts[role], members};
         }
         for (size_t i = 0; i < count; i++) {
             if (rulings[i].role == role) {
@@ -161,12 +162,12 @@ static bool sort_into_pieces(c2d_loader *loader, const c2d_level_tile *tile, con
     return !loader->code;
 }
 
-bool c2d_judge(c2d_layer *layer, c2d_object *object, c2d_level_tile *tile, uint32_t cell,
-               c2d_verdict *out) {
+bool c2d_classify(c2d_loaded_layer *layer, c2d_object *object, c2d_level_tile *tile, uint32_t cell,
+                  c2d_classification *out) {
     c2d_loader *loader = &layer->level->file->loader;
     if (object && !tile &&
-        (object->figure.kind == C2D_FIGURE_POINT || object->figure.kind == C2D_FIGURE_TEXT)) {
-        *out = (c2d_verdict){.reason = "points and text never collide"};
+        (object->drawn.kind == C2D_EDITOR_POINT || object->drawn.kind == C2D_EDITOR_TEXT)) {
+        *out = (c2d_classification){.reason = "points and text never collide"};
         return true;
     }
     size_t shapes = tile ? tile->shapes.count : 0;
@@ -194,14 +195,15 @@ bool c2d_judge(c2d_layer *layer, c2d_object *object, c2d_level_tile *tile, uint3
     return sorted && !loader->code;
 }
 
-bool c2d_layer_collides(c2d_layer *layer) {
+bool c2d_layer_collides(c2d_loaded_layer *layer) {
     c2d_level_source source = {.layer = &layer->item.info};
     return rule_on(layer, &source).role != C2D_ROLE_NONE;
 }
 
-bool c2d_tile_is_movable(c2d_level_tile *tile) { return c2d_item_marks(&tile->item.info)->movable; }
+bool c2d_tile_is_movable(c2d_level_tile *tile) { return c2d_item_tags(&tile->item.info)->movable; }
 
-static bool add_to_tally(c2d_layer *layer, int32_t role, const char *reason, uint32_t count) {
+static bool add_to_tally(c2d_loaded_layer *layer, int32_t role, const char *reason,
+                         uint32_t count) {
     c2d_loader *loader = &layer->level->file->loader;
     for (size_t i = 0; i < layer->tallies.count; i++) {
         c2d_level_tally *tally = layer->tallies.at[i];
@@ -217,14 +219,16 @@ static bool add_to_tally(c2d_layer *layer, int32_t role, const char *reason, uin
     return tally && c2d_loader_append(loader, &layer->tallies, tally);
 }
 
-bool c2d_layer_tally(c2d_layer *layer, const c2d_verdict *verdict, uint32_t count) {
-    for (size_t i = 0; i < verdict->piece_count; i++) {
-        const c2d_piece *piece = &verdict->pieces[i];
+bool c2d_layer_tally(c2d_loaded_layer *layer, const c2d_classification *classification,
+                     uint32_t count) {
+    for (size_t i = 0; i < classification->piece_count; i++) {
+        const c2d_role_group *piece = &classification->pieces[i];
         if (!add_to_tally(layer, piece->role, piece->members[0].reason, count)) {
             return false;
         }
     }
-    return verdict->piece_count > 0 || add_to_tally(layer, C2D_ROLE_NONE, verdict->reason, count);
+    return classification->piece_count > 0 ||
+           add_to_tally(layer, C2D_ROLE_NONE, classification->reason, count);
 }
 
 const char *c2d_level_role_name(int32_t role) {

@@ -6,17 +6,18 @@
 #include "level/model.h"
 
 /* Judges a cell's tile, with `object` NULL, or an object and its tile, if any. */
-bool c2d_judge(c2d_layer *layer, c2d_object *object, c2d_level_tile *tile, uint32_t cell,
-               c2d_verdict *out);
+bool c2d_classify(c2d_loaded_layer *layer, c2d_object *object, c2d_level_tile *tile, uint32_t cell,
+                  c2d_classification *out);
 
 /* A tile that says nothing of itself would collide in this layer. The classifier is not asked. */
-bool c2d_layer_collides(c2d_layer *layer);
+bool c2d_layer_collides(c2d_loaded_layer *layer);
 
 /* The tile may be pushed into a free cell. */
 bool c2d_tile_is_movable(c2d_level_tile *tile);
 
-/* Counts `count` cells or objects with this verdict in the layer's tallies. */
-bool c2d_layer_tally(c2d_layer *layer, const c2d_verdict *verdict, uint32_t count);
+/* Counts `count` cells or objects with this classification in the layer's tallies. */
+bool c2d_layer_tally(c2d_loaded_layer *layer, const c2d_classification *classification,
+                     uint32_t count);
 
 static inline bool c2d_role_is_sensor(int32_t role) { return role >= C2D_ROLE_LADDER; }
 

@@ -2,11 +2,12 @@
 #include "level/build/bodies.h"
 #include "level/build/roles.h"
 
-c2d_matrix c2d_image_to_cell(const c2d_layer *layer, const c2d_level_tile *tile, uint32_t cell) {
+c2d_matrix c2d_image_to_cell(const c2d_loaded_layer *layer, const c2d_level_tile *tile,
+                             uint32_t cell) {
     const c2d_tile_style *style = &tile->tileset->style;
-    c2d_xy box = style->fills_cell ? layer->lattice.cell : tile->size;
-    c2d_xy anchor = c2d_lattice_anchor(&layer->lattice);
-    bool hexagonal = layer->lattice.orientation == C2D_HEXAGONAL;
+    c2d_xy box = style->fills_cell ? layer->tile_grid.cell : tile->size;
+    c2d_xy anchor = c2d_tile_grid_anchor(&layer->tile_grid);
+    bool hexagonal = layer->tile_grid.orientation == C2D_HEXAGONAL;
     return c2d_matrix_then(c2d_image_to_box(style, tile->size, box, cell, hexagonal),
                            c2d_matrix_shift(anchor.x, anchor.y - box.y));
 }
@@ -25,17 +26,17 @@ static c2d_matrix core_flip(c2d_xy size, uint32_t cell) {
 }
 
 /* The core, left to flip the plain tile, would do just what Tiled does. */
-static bool core_can_flip(const c2d_layer *layer, const c2d_variant *variant) {
-    const c2d_verdict *verdict = &variant->verdict;
-    for (size_t i = 0; i < verdict->piece_count; i++) {
-        if (verdict->pieces[i].role == C2D_ROLE_ONE_WAY &&
+static bool core_can_flip(const c2d_loaded_layer *layer, const c2d_variant *variant) {
+    const c2d_classification *classification = &variant->classification;
+    for (size_t i = 0; i < classification->piece_count; i++) {
+        if (classification->pieces[i].role == C2D_ROLE_ONE_WAY &&
             (variant->cell & (C2D_FLIP_DIAGONAL | C2D_FLIP_VERTICAL))) {
             return false;
         }
     }
     c2d_matrix a = c2d_image_to_cell(layer, variant->tile, variant->cell);
     c2d_matrix b = c2d_matrix_then(c2d_image_to_cell(layer, variant->tile, 0),
-                                   core_flip(layer->lattice.cell, variant->cell));
+                                   core_flip(layer->tile_grid.cell, variant->cell));
     bool same =
         a.xx == b.xx && a.yx == b.yx && a.xy == b.xy && a.yy == b.yy && a.x == b.x && a.y == b.y;
     return (same || variant->tile->shapes.count == 0) && !(variant->cell & C2D_HEX_TURN_120);
@@ -48,25 +49,28 @@ static bool fills_cell(const c2d_shape *shape, c2d_xy size) {
            corners[1].y == size.y;
 }
 
-static bool make_definitions(c2d_layer *layer, c2d_variant *variant) {
+static bool make_definitions(c2d_loaded_layer *layer, c2d_variant *variant) {
     c2d_loader *loader = &layer->level->file->loader;
-    const c2d_verdict *verdict = &variant->verdict;
-    variant->definitions = c2d_loader_zeroed(loader, verdict->piece_count, sizeof(c2d_shape *));
+    const c2d_classification *classification = &variant->classification;
+    variant->definitions =
+        c2d_loader_zeroed(loader, classification->piece_count, sizeof(c2d_shape *));
     c2d_matrix image = c2d_image_to_cell(layer, variant->tile, variant->cell);
-    for (size_t i = 0; i < verdict->piece_count && !loader->code; i++) {
-        if (verdict->pieces[i].members[0].shape) {
-            c2d_shape *shape = c2d_piece_shape(loader, &verdict->pieces[i], variant->tile, image);
+    for (size_t i = 0; i < classification->piece_count && !loader->code; i++) {
+        if (classification->pieces[i].members[0].shape) {
+            c2d_shape *shape =
+                c2d_piece_shape(loader, &classification->pieces[i], variant->tile, image);
             /* The core is quickest with a cell that it knows to be full. */
             variant->definitions[i] =
-                shape && fills_cell(shape, layer->lattice.cell) ? NULL : shape;
+                shape && fills_cell(shape, layer->tile_grid.cell) ? NULL : shape;
         }
     }
     return !loader->code;
 }
 
 /* `plain` is the variant without flips, which may be this one. */
-static bool choose_stored(c2d_layer *layer, c2d_variant *variant, const c2d_variant *plain) {
-    if (layer->lattice.orientation != C2D_ORTHOGONAL || variant->verdict.piece_count == 0) {
+static bool choose_stored(c2d_loaded_layer *layer, c2d_variant *variant, const c2d_variant *plain) {
+    if (layer->tile_grid.orientation != C2D_ORTHOGONAL ||
+        variant->classification.piece_count == 0) {
         return true;
     }
     variant->stored = variant->cell;
@@ -83,7 +87,7 @@ static bool choose_stored(c2d_layer *layer, c2d_variant *variant, const c2d_vari
            c2d_loader_append(&layer->level->file->loader, &layer->stand_ins, variant);
 }
 
-c2d_variant *c2d_layer_variant(c2d_layer *layer, uint32_t cell) {
+c2d_variant *c2d_layer_variant(c2d_loaded_layer *layer, uint32_t cell) {
     c2d_variant *variant = c2d_lookup_get(&layer->variants, cell);
     if (variant) {
         return variant;
@@ -99,19 +103,21 @@ c2d_variant *c2d_layer_variant(c2d_layer *layer, uint32_t cell) {
         return NULL;
     }
     variant->cell = cell;
-    variant->verdict = plain->verdict;
+    variant->classification = plain->classification;
     variant->tile = c2d_gid_tile(loader, layer->tilesets, id, line);
-    bool made = variant->tile &&
-                (cell != id || c2d_judge(layer, NULL, variant->tile, id, &variant->verdict)) &&
-                choose_stored(layer, variant, plain) &&
-                c2d_loader_index(loader, &layer->variants, cell, variant);
+    bool made =
+        variant->tile &&
+        (cell != id || c2d_classify(layer, NULL, variant->tile, id, &variant->classification)) &&
+        choose_stored(layer, variant, plain) &&
+        c2d_loader_index(loader, &layer->variants, cell, variant);
     return made ? variant : NULL;
 }
 
-bool c2d_block_define(c2d_layer *layer, const c2d_block *block, const c2d_variant *variant) {
+bool c2d_block_define(c2d_loaded_layer *layer, const c2d_cell_block *block,
+                      const c2d_variant *variant) {
     c2d_loader *loader = &layer->level->file->loader;
-    for (size_t i = 0; i < variant->verdict.piece_count; i++) {
-        int32_t role = variant->verdict.pieces[i].role;
+    for (size_t i = 0; i < variant->classification.piece_count; i++) {
+        int32_t role = variant->classification.pieces[i].role;
         c2d_tile_options options;
         (void)c2d_tile_options_init(&options, sizeof options);
         options.category = loader->options.categories[role];

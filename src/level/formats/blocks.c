@@ -8,9 +8,9 @@ typedef struct extent {
     uint64_t cells;
 } extent;
 
-bool c2d_layer_add_block(c2d_layer *layer, c2d_block block) {
+bool c2d_layer_add_block(c2d_loaded_layer *layer, c2d_cell_block block) {
     c2d_loader *loader = &layer->level->file->loader;
-    c2d_block *kept = c2d_loader_zeroed(loader, 1, sizeof *kept);
+    c2d_cell_block *kept = c2d_loader_zeroed(loader, 1, sizeof *kept);
     if (!kept) {
         return false;
     }
@@ -18,7 +18,7 @@ bool c2d_layer_add_block(c2d_layer *layer, c2d_block block) {
     return c2d_loader_append(loader, &layer->blocks, kept);
 }
 
-static extent measure(const c2d_block *chunks, size_t count) {
+static extent measure(const c2d_cell_block *chunks, size_t count) {
     extent e = {{INT64_MAX, INT64_MAX}, {INT64_MIN, INT64_MIN}, 0};
     for (size_t i = 0; i < count; i++) {
         const int64_t start[] = {chunks[i].col, chunks[i].row};
@@ -33,16 +33,16 @@ static extent measure(const c2d_block *chunks, size_t count) {
     return e;
 }
 
-static bool merge(c2d_layer *layer, const c2d_block *chunks, size_t count, extent e) {
-    c2d_block block = {.col = (int32_t)e.low[0],
-                       .row = (int32_t)e.low[1],
-                       .cols = (int32_t)(e.high[0] - e.low[0]),
-                       .rows = (int32_t)(e.high[1] - e.low[1])};
+static bool merge(c2d_loaded_layer *layer, const c2d_cell_block *chunks, size_t count, extent e) {
+    c2d_cell_block block = {.col = (int32_t)e.low[0],
+                            .row = (int32_t)e.low[1],
+                            .cols = (int32_t)(e.high[0] - e.low[0]),
+                            .rows = (int32_t)(e.high[1] - e.low[1])};
     size_t stride = (size_t)block.cols;
     block.cells = c2d_loader_zeroed(&layer->level->file->loader, (size_t)block.rows,
                                     stride * sizeof *block.cells);
     for (size_t i = 0; block.cells && i < count; i++) {
-        const c2d_block *chunk = &chunks[i];
+        const c2d_cell_block *chunk = &chunks[i];
         size_t width = (size_t)chunk->cols;
         uint32_t *corner = block.cells + (size_t)(chunk->row - block.row) * stride +
                            (size_t)(chunk->col - block.col);
@@ -54,11 +54,11 @@ static bool merge(c2d_layer *layer, const c2d_block *chunks, size_t count, exten
 }
 
 /* Moves to the front the chunks whose centres are in the first half, and counts them. */
-static size_t split(c2d_block *chunks, size_t count, extent e) {
+static size_t split(c2d_cell_block *chunks, size_t count, extent e) {
     int axis = e.high[0] - e.low[0] >= e.high[1] - e.low[1] ? 0 : 1;
     size_t front = 0;
     for (size_t i = 0; i < count; i++) {
-        c2d_block chunk = chunks[i];
+        c2d_cell_block chunk = chunks[i];
         int64_t twice_centre =
             axis == 0 ? 2 * (int64_t)chunk.col + chunk.cols : 2 * (int64_t)chunk.row + chunk.rows;
         if (twice_centre < e.low[axis] + e.high[axis]) {
@@ -73,7 +73,7 @@ static size_t split(c2d_block *chunks, size_t count, extent e) {
  */
 enum { DEEPEST_SPLIT = 64 };
 
-static bool gather(c2d_layer *layer, c2d_block *chunks, size_t count, int depth) {
+static bool gather(c2d_loaded_layer *layer, c2d_cell_block *chunks, size_t count, int depth) {
     extent e = measure(chunks, count);
     int64_t cols = e.high[0] - e.low[0];
     int64_t rows = e.high[1] - e.low[1];
@@ -88,6 +88,6 @@ static bool gather(c2d_layer *layer, c2d_block *chunks, size_t count, int depth)
            gather(layer, chunks + front, count - front, depth + 1);
 }
 
-bool c2d_layer_gather(c2d_layer *layer, c2d_block *chunks, size_t count) {
+bool c2d_layer_gather(c2d_loaded_layer *layer, c2d_cell_block *chunks, size_t count) {
     return count == 0 || gather(layer, chunks, count, 0);
 }

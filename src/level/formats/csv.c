@@ -38,20 +38,20 @@ static int32_t choose_convention(c2d_loader *loader, clues found) {
         return C2D_CSV_TILED;
     }
     if (found.zero && !(found.comma_ends_row && !found.comma_ends_text)) {
-        c2d_loader_warn(loader, (c2d_place){loader->path, 0},
+        c2d_loader_warn(loader, (c2d_file_position){loader->path, 0},
                         "0 is taken as empty, as LDtk writes it; if it is a tile, as Tiled writes "
                         "it, say so (option csv_convention, or --csv tiled)");
     }
     return C2D_CSV_LDTK;
 }
 
-static bool copy_cells(c2d_layer *layer, const c2d_shape *map) {
+static bool copy_cells(c2d_loaded_layer *layer, const c2d_shape *map) {
     c2d_loader *loader = &layer->level->file->loader;
-    c2d_block block = {0};
+    c2d_cell_block block = {0};
     (void)c2d_tilemap_size(map, &block.cols, &block.rows, NULL, NULL);
     block.cells =
         c2d_loader_zeroed(loader, (size_t)block.cols * (size_t)block.rows, sizeof *block.cells);
-    c2d_xy size = {block.cols * layer->lattice.cell.x, block.rows * layer->lattice.cell.y};
+    c2d_xy size = {block.cols * layer->tile_grid.cell.x, block.rows * layer->tile_grid.cell.y};
     layer->level->item.info.extent = c2d_xy_rounded(size);
     return block.cells && c2d_tilemap_read(map, 0, 0, block.cols, block.rows, block.cells) &&
            c2d_layer_add_block(layer, block);
@@ -61,13 +61,14 @@ bool c2d_read_csv(c2d_level_file *file, const char *text, size_t size) {
     c2d_loader *loader = &file->loader;
     clues found = look_over(text, size);
     c2d_level *level = c2d_level_new(file, NULL, 0);
-    c2d_layer *layer = level ? c2d_layer_new(level, C2D_ITEM_TILE_LAYER, &level->item, 0) : NULL;
+    c2d_loaded_layer *layer =
+        level ? c2d_layer_new(level, C2D_ITEM_TILE_LAYER, &level->item, 0) : NULL;
     if (!layer || !c2d_loader_spend_cells(loader, found.cells, 0)) {
         return false;
     }
     int32_t convention = choose_convention(loader, found);
     c2d_vec2 cell = loader->options.csv_cell;
-    layer->lattice.cell = (c2d_xy){cell.x, cell.y};
+    layer->tile_grid.cell = (c2d_xy){cell.x, cell.y};
     layer->cells_are_solid = true;
     c2d_shape *map = c2d_tilemap_from_csv(text, size, convention, cell.x, cell.y);
     if (!map && c2d_last_error() == C2D_ERROR_PARSE) {

@@ -144,7 +144,7 @@ static void keep_key(const project *p, const c2d_node *node, const char *name, c
     }
 }
 
-static bool read_entity(const project *p, const c2d_node *node, c2d_layer *layer) {
+static bool read_entity(const project *p, const c2d_node *node, c2d_loaded_layer *layer) {
     static const entity_definition unknown = {{0, 0}, {0, 0}};
     c2d_object *object =
         c2d_item_new(p->loader, sizeof *object, C2D_ITEM_OBJECT, &layer->item, node->line);
@@ -158,7 +158,7 @@ static bool read_entity(const project *p, const c2d_node *node, c2d_layer *layer
     info->name = c2d_loader_text(p->loader, c2d_node_text(node, "__identifier"));
     info->class_name = info->name;
     object->position = read_position(p, node);
-    object->figure.size = read_numbers(p, node, "width", "height", definition->size);
+    object->drawn.size = read_numbers(p, node, "width", "height", definition->size);
     object->pivot = definition->pivot;
     read_pair(p, node, "__pivot", &object->pivot);
 
@@ -172,7 +172,7 @@ static bool read_entity(const project *p, const c2d_node *node, c2d_layer *layer
 }
 
 /* Before LDtk 0.8 an IntGrid lists only its filled cells, and their values less 1. */
-static void read_sparse_grid(const project *p, const c2d_node *node, const c2d_block *block) {
+static void read_sparse_grid(const project *p, const c2d_node *node, const c2d_cell_block *block) {
     int64_t last = (int64_t)block->cols * block->rows - 1;
     for (const c2d_node *cell = first_of(p, node, "intGrid"); cell; cell = cell->next) {
         int64_t index = c2d_node_required(p->loader, cell, "coordId", 0, last);
@@ -187,20 +187,20 @@ static bool is_tagged(const c2d_tileset *tileset, uint32_t cell) {
 }
 
 /* Of tiles that are stacked, a cell holds the top one that has tags, or else the top one. */
-static void read_tiles(const project *p, const c2d_node *node, const c2d_layer *layer,
-                       const c2d_block *block) {
+static void read_tiles(const project *p, const c2d_node *node, const c2d_loaded_layer *layer,
+                       const c2d_cell_block *block) {
     const c2d_tileset *tileset = layer->tilesets.at[0].tileset;
     for (const c2d_node *tile = first_of(p, node, "gridTiles"); tile; tile = tile->next) {
         c2d_xy at = read_position(p, tile);
-        double col = floor(at.x / layer->lattice.cell.x);
-        double row = floor(at.y / layer->lattice.cell.y);
+        double col = floor(at.x / layer->tile_grid.cell.x);
+        double row = floor(at.y / layer->tile_grid.cell.y);
         uint32_t cell =
             1 + (uint32_t)c2d_node_integer(p->loader, tile, "t", 0, C2D_TILE_ID_MASK - 1, 0);
         int64_t flips = c2d_node_integer(p->loader, tile, "f", 0, 3, 0);
         cell |=
             (flips & 1 ? (uint32_t)C2D_FLIP_HORIZONTAL : 0) | (flips & 2 ? C2D_FLIP_VERTICAL : 0U);
         if (col < 0 || col >= block->cols || row < 0 || row >= block->rows) {
-            c2d_loader_warn(p->loader, (c2d_place){p->loader->path, tile->line},
+            c2d_loader_warn(p->loader, (c2d_file_position){p->loader->path, tile->line},
                             "a tile lies outside layer \"%.80s\", and is skipped",
                             layer->item.info.name);
             continue;
@@ -210,10 +210,10 @@ static void read_tiles(const project *p, const c2d_node *node, const c2d_layer *
     }
 }
 
-static bool read_cells(const project *p, const c2d_node *node, c2d_layer *layer) {
+static bool read_cells(const project *p, const c2d_node *node, c2d_loaded_layer *layer) {
     c2d_loader *loader = p->loader;
     bool values = layer->cells_are_solid;
-    c2d_block block = {0};
+    c2d_cell_block block = {0};
     block.cols = (int32_t)c2d_node_required(loader, node, "__cWid", 1, C2D_MAX_TILEMAP_SIDE);
     block.rows = (int32_t)c2d_node_required(loader, node, "__cHei", 1, C2D_MAX_TILEMAP_SIDE);
     uint64_t count = (uint64_t)block.cols * (uint64_t)block.rows;
@@ -248,7 +248,7 @@ static bool read_layer(const project *p, const c2d_node *node, c2d_level *level,
                c2d_loader_fail(p->loader, C2D_ERROR_PARSE, node->line, "\"__type\" is missing");
     }
     int32_t kind = type == ENTITIES ? C2D_ITEM_OBJECT_LAYER : C2D_ITEM_TILE_LAYER;
-    c2d_layer *layer = c2d_layer_new(level, kind, &level->item, node->line);
+    c2d_loaded_layer *layer = c2d_layer_new(level, kind, &level->item, node->line);
     if (!layer) {
         return false;
     }
@@ -261,7 +261,7 @@ static bool read_layer(const project *p, const c2d_node *node, c2d_level *level,
     layer->offset = (c2d_xy){origin.x + offset.x, origin.y + offset.y};
     info->position = c2d_xy_rounded(layer->offset);
     double size = (double)c2d_node_required(p->loader, node, "__gridSize", 1, MAX_CELL_SIZE);
-    layer->lattice.cell = (c2d_xy){size, size};
+    layer->tile_grid.cell = (c2d_xy){size, size};
     layer->cells_are_solid = type == INT_GRID;
     if (type != ENTITIES) {
         return read_cells(p, node, layer);
@@ -338,7 +338,7 @@ static bool read_levels(const project *p, const c2d_node *node, const c2d_item *
 bool c2d_read_ldtk(c2d_level_file *file, const c2d_node *root) {
     project p = {.file = file, .loader = &file->loader};
     if (c2d_node_child(root, "layerInstances")) {
-        c2d_loader_warn(p.loader, (c2d_place){p.loader->path, 0},
+        c2d_loader_warn(p.loader, (c2d_file_position){p.loader->path, 0},
                         "this is one level of an LDtk project, so its IntGrid values have no "
                         "names: load the project instead");
         return read_level(&p, root, NULL, &(c2d_xy){0, 0}) != NULL;

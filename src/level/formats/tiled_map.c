@@ -9,7 +9,7 @@
 typedef struct map_reader {
     c2d_tiled tiled;
     c2d_level *level;
-    c2d_lattice lattice;
+    c2d_tile_grid tile_grid;
     c2d_bindings tilesets;
     int64_t cols, rows;
     bool infinite;
@@ -37,8 +37,8 @@ static int32_t read_count(c2d_loader *loader, const c2d_node *node, const char *
 }
 
 /* Reads the cells of a layer or a chunk, whose place and size the block holds. */
-static bool read_cells(const c2d_layer *layer, c2d_arena *arena, const c2d_node *owner,
-                       const c2d_node *data, c2d_packing packing, c2d_block *block) {
+static bool read_cells(const c2d_loaded_layer *layer, c2d_arena *arena, const c2d_node *owner,
+                       const c2d_node *data, c2d_packing packing, c2d_cell_block *block) {
     c2d_loader *loader = &layer->level->file->loader;
     const char *name = layer->item.info.name;
     uint64_t count = (uint64_t)block->cols * (uint64_t)block->rows;
@@ -58,21 +58,21 @@ static bool read_cells(const c2d_layer *layer, c2d_arena *arena, const c2d_node 
     return block->cells != NULL;
 }
 
-static bool read_chunks(c2d_layer *layer, const c2d_node *first, c2d_packing packing,
-                        c2d_block whole) {
+static bool read_chunks(c2d_loaded_layer *layer, const c2d_node *first, c2d_packing packing,
+                        c2d_cell_block whole) {
     c2d_loader *loader = &layer->level->file->loader;
     size_t count = 0;
     for (const c2d_node *node = first; node; node = c2d_node_next(node)) {
         count++;
     }
     c2d_arena scratch = {0};
-    c2d_block *chunks = c2d_arena_take(&scratch, count, sizeof *chunks);
+    c2d_cell_block *chunks = c2d_arena_take(&scratch, count, sizeof *chunks);
     if (!chunks) {
         return c2d_loader_out_of_memory(loader);
     }
     count = 0;
     for (const c2d_node *node = first; node && !loader->code; node = c2d_node_next(node)) {
-        c2d_block *chunk = &chunks[count];
+        c2d_cell_block *chunk = &chunks[count];
         chunk->col = whole.col + read_index(loader, node, "x");
         chunk->row = whole.row + read_index(loader, node, "y");
         chunk->cols = (int32_t)c2d_node_required(loader, node, "width", 0, INT32_MAX);
@@ -100,12 +100,13 @@ static bool has_plain_data(const map_reader *reader, const c2d_node *layer) {
     return !reader->infinite || *c2d_skip_spaces(data->text) || data->type == C2D_NODE_LIST;
 }
 
-static bool read_tile_layer(const map_reader *reader, const c2d_node *node, c2d_layer *layer) {
+static bool read_tile_layer(const map_reader *reader, const c2d_node *node,
+                            c2d_loaded_layer *layer) {
     c2d_loader *loader = reader->tiled.loader;
     const c2d_node *data = c2d_node_child(node, "data");
     bool xml = node->type == C2D_NODE_ELEMENT;
     c2d_packing packing = read_packing(loader, xml ? data : node);
-    c2d_block block = {0};
+    c2d_cell_block block = {0};
     block.col = read_index(loader, node, "x");
     block.row = read_index(loader, node, "y");
     block.cols = read_count(loader, node, "width", reader->cols);
@@ -121,7 +122,7 @@ static bool read_tile_layer(const map_reader *reader, const c2d_node *node, c2d_
            (block.cols == 0 || block.rows == 0 || c2d_layer_add_block(layer, block));
 }
 
-static bool read_object_layer(map_reader *reader, const c2d_node *node, c2d_layer *layer) {
+static bool read_object_layer(map_reader *reader, const c2d_node *node, c2d_loaded_layer *layer) {
     c2d_loader *loader = reader->tiled.loader;
     const c2d_node *member = c2d_node_first(loader, node, "object", "objects");
     for (; member; member = c2d_node_next(member)) {
@@ -184,7 +185,7 @@ static bool read_layers(map_reader *reader, const c2d_node *node, const c2d_item
 static bool read_layer(map_reader *reader, const c2d_node *node, int32_t kind,
                        const c2d_item *parent, c2d_xy offset) {
     c2d_loader *loader = reader->tiled.loader;
-    c2d_layer *layer = c2d_layer_new(reader->level, kind, parent, node->line);
+    c2d_loaded_layer *layer = c2d_layer_new(reader->level, kind, parent, node->line);
     if (!layer || !c2d_tiled_describe(loader, node, &layer->item)) {
         return false;
     }
@@ -194,7 +195,7 @@ static bool read_layer(map_reader *reader, const c2d_node *node, int32_t kind,
     layer->offset.x = offset.x + c2d_node_number(loader, node, "offsetx", 0);
     layer->offset.y = offset.y + c2d_node_number(loader, node, "offsety", 0);
     info->position = c2d_xy_rounded(layer->offset);
-    layer->lattice = reader->lattice;
+    layer->tile_grid = reader->tile_grid;
     layer->tilesets = reader->tilesets;
     if (kind == C2D_ITEM_GROUP) {
         return read_layers(reader, node, &layer->item, layer->offset);
@@ -212,7 +213,7 @@ static bool read_layers(map_reader *reader, const c2d_node *node, const c2d_item
         if (kind) {
             read_layer(reader, child, kind, parent, offset);
         } else if (child->type == C2D_NODE_RECORD && !c2d_node_says(child, "type", "imagelayer")) {
-            c2d_loader_warn(loader, (c2d_place){loader->path, child->line},
+            c2d_loader_warn(loader, (c2d_file_position){loader->path, child->line},
                             "layer \"%.80s\" is of the unknown type \"%.40s\", and is skipped",
                             c2d_node_text(child, "name"), c2d_node_text(child, "type"));
         }
@@ -220,34 +221,34 @@ static bool read_layers(map_reader *reader, const c2d_node *node, const c2d_item
     return !loader->code;
 }
 
-static void read_lattice(map_reader *reader, const c2d_node *map) {
+static void read_tile_grid(map_reader *reader, const c2d_node *map) {
     static const char *const orientations[] = {"orthogonal", "isometric", "staggered",
                                                "hexagonal",  "oblique",   NULL};
     static const char *const axes[] = {"y", "x", NULL};
     static const char *const indexes[] = {"odd", "even", NULL};
     c2d_loader *loader = reader->tiled.loader;
-    c2d_lattice *lattice = &reader->lattice;
-    lattice->orientation =
+    c2d_tile_grid *tile_grid = &reader->tile_grid;
+    tile_grid->orientation =
         (c2d_orientation)c2d_node_choice(loader, map, "orientation", orientations);
-    lattice->cell.x = (double)c2d_node_required(loader, map, "tilewidth", 1, C2D_TILED_MAX_SIZE);
-    lattice->cell.y = (double)c2d_node_required(loader, map, "tileheight", 1, C2D_TILED_MAX_SIZE);
+    tile_grid->cell.x = (double)c2d_node_required(loader, map, "tilewidth", 1, C2D_TILED_MAX_SIZE);
+    tile_grid->cell.y = (double)c2d_node_required(loader, map, "tileheight", 1, C2D_TILED_MAX_SIZE);
     reader->cols = read_count(loader, map, "width", 0);
     reader->rows = read_count(loader, map, "height", 0);
     reader->infinite = c2d_node_flag(loader, map, "infinite", false);
-    lattice->rows = (double)reader->rows;
-    lattice->side = read_index(loader, map, "hexsidelength");
-    lattice->stagger_x = c2d_node_choice(loader, map, "staggeraxis", axes) == 1;
-    lattice->stagger_even = c2d_node_choice(loader, map, "staggerindex", indexes) == 1;
-    if (lattice->orientation == C2D_OBLIQUE) {
-        lattice->skew.x = c2d_node_number(loader, map, "skewx", 0);
-        lattice->skew.y = c2d_node_number(loader, map, "skewy", 0);
+    tile_grid->rows = (double)reader->rows;
+    tile_grid->side = read_index(loader, map, "hexsidelength");
+    tile_grid->stagger_x = c2d_node_choice(loader, map, "staggeraxis", axes) == 1;
+    tile_grid->stagger_even = c2d_node_choice(loader, map, "staggerindex", indexes) == 1;
+    if (tile_grid->orientation == C2D_OBLIQUE) {
+        tile_grid->skew.x = c2d_node_number(loader, map, "skewx", 0);
+        tile_grid->skew.y = c2d_node_number(loader, map, "skewy", 0);
     }
 }
 
 /* The box around a finite map. Its extremes are within two cells of a corner. */
 static c2d_xy measure_map(const map_reader *reader) {
     c2d_xy corners[C2D_CELL_CORNERS];
-    size_t count = c2d_lattice_outline(&reader->lattice, corners);
+    size_t count = c2d_tile_grid_outline(&reader->tile_grid, corners);
     const int64_t cols[] = {0, 1, reader->cols - 1};
     const int64_t rows[] = {0, 1, reader->rows - 1};
     c2d_xy low = {0, 0};
@@ -256,7 +257,7 @@ static c2d_xy measure_map(const map_reader *reader) {
         int64_t col = cols[i % 3];
         int64_t row = rows[i / 3];
         bool inside = col >= 0 && col < reader->cols && row >= 0 && row < reader->rows;
-        c2d_xy origin = c2d_lattice_origin(&reader->lattice, (int32_t)col, (int32_t)row);
+        c2d_xy origin = c2d_tile_grid_origin(&reader->tile_grid, (int32_t)col, (int32_t)row);
         for (size_t c = 0; inside && c < count; c++) {
             c2d_xy p = {origin.x + corners[c].x, origin.y + corners[c].y};
             low = (c2d_xy){fmin(low.x, p.x), fmin(low.y, p.y)};
@@ -272,7 +273,7 @@ bool c2d_read_tiled(c2d_level_file *file, const c2d_node *map) {
     if (!reader.level) {
         return false;
     }
-    read_lattice(&reader, map);
+    read_tile_grid(&reader, map);
     if (!reader.infinite) {
         reader.level->item.info.extent = c2d_xy_rounded(measure_map(&reader));
     }

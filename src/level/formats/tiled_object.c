@@ -38,7 +38,7 @@ static size_t scan_points(const char *text, c2d_xy *points) {
 }
 
 static void read_points(c2d_loader *loader, const c2d_node *object, const c2d_node *list,
-                        c2d_figure *figure) {
+                        c2d_editor_shape *drawn) {
     bool xml = list->type == C2D_NODE_ELEMENT;
     const char *text = c2d_node_text(list, "points");
     const c2d_node *member = xml ? NULL : c2d_node_first(loader, object, "", list->name);
@@ -48,14 +48,14 @@ static void read_points(c2d_loader *loader, const c2d_node *object, const c2d_no
                         "the points of a %s are not pairs such as \"0,0 8,4.5\"", list->name);
         return;
     }
-    c2d_xy *points = c2d_loader_spend_shapes(loader, c2d_figure_cost(count) - 1, list->line)
+    c2d_xy *points = c2d_loader_spend_shapes(loader, c2d_editor_shape_cost(count) - 1, list->line)
                          ? c2d_loader_zeroed(loader, count, sizeof *points)
                          : NULL;
     if (!points) {
         return;
     }
-    figure->points = points;
-    figure->point_count = count;
+    drawn->points = points;
+    drawn->point_count = count;
     if (xml) {
         scan_points(text, points);
     }
@@ -65,27 +65,27 @@ static void read_points(c2d_loader *loader, const c2d_node *object, const c2d_no
     }
 }
 
-static void read_figure(c2d_loader *loader, const c2d_node *node, c2d_object *object) {
-    c2d_figure *figure = &object->figure;
+static void read_editor_shape(c2d_loader *loader, const c2d_node *node, c2d_object *object) {
+    c2d_editor_shape *drawn = &object->drawn;
     c2d_xy size;
     size.x = c2d_node_number(loader, node, "width", 0);
     size.y = c2d_node_number(loader, node, "height", 0);
     if (!object->item.base || (size.x > 0 && size.y > 0)) {
-        figure->size = size;
+        drawn->size = size;
     }
     const c2d_node *polygon = c2d_node_child(node, "polygon");
     const c2d_node *polyline = c2d_node_child(node, "polyline");
     if (polygon || polyline) {
-        figure->kind = polygon ? C2D_FIGURE_POLYGON : C2D_FIGURE_POLYLINE;
-        read_points(loader, node, polygon ? polygon : polyline, figure);
+        drawn->kind = polygon ? C2D_EDITOR_POLYGON : C2D_EDITOR_POLYLINE;
+        read_points(loader, node, polygon ? polygon : polyline, drawn);
     } else if (c2d_node_child(node, "text")) {
-        figure->kind = C2D_FIGURE_TEXT;
+        drawn->kind = C2D_EDITOR_TEXT;
     } else if (c2d_node_flag(loader, node, "ellipse", false)) {
-        figure->kind = C2D_FIGURE_ELLIPSE;
+        drawn->kind = C2D_EDITOR_ELLIPSE;
     } else if (c2d_node_flag(loader, node, "capsule", false)) {
-        figure->kind = C2D_FIGURE_CAPSULE;
+        drawn->kind = C2D_EDITOR_CAPSULE;
     } else if (c2d_node_flag(loader, node, "point", false)) {
-        figure->kind = C2D_FIGURE_POINT;
+        drawn->kind = C2D_EDITOR_POINT;
     }
 }
 
@@ -119,7 +119,7 @@ static void inherit(c2d_object *object, const c2d_object *base) {
     object->item.base = &base->item;
     object->item.info.name = base->item.info.name;
     object->item.info.class_name = base->item.info.class_name;
-    object->figure = base->figure;
+    object->drawn = base->drawn;
     object->rotation = base->rotation;
     object->tile = base->tile;
     object->gid = base->gid;
@@ -146,7 +146,7 @@ c2d_object *c2d_tiled_object(c2d_tiled *reader, const c2d_node *node, const c2d_
     object->position.x = c2d_node_number(loader, node, "x", 0);
     object->position.y = c2d_node_number(loader, node, "y", 0);
     object->rotation = c2d_node_number(loader, node, "rotation", object->rotation);
-    read_figure(loader, node, object);
+    read_editor_shape(loader, node, object);
     read_tile(loader, node, tilesets, object);
     /* A template keeps its lack of a class, since an instance may show another tile. */
     if (parent && object->tile && !*info->class_name) {

@@ -110,8 +110,8 @@ static bool read_tile(c2d_tiled *reader, const c2d_node *node, c2d_tileset *tile
         if (!shape) {
             return false;
         }
-        if (shape->figure.kind != C2D_FIGURE_POINT && shape->figure.kind != C2D_FIGURE_TEXT) {
-            tile->cost += c2d_figure_cost(shape->figure.point_count);
+        if (shape->drawn.kind != C2D_EDITOR_POINT && shape->drawn.kind != C2D_EDITOR_TEXT) {
+            tile->cost += c2d_editor_shape_cost(shape->drawn.point_count);
             c2d_loader_append(loader, &tile->shapes, shape);
         }
     }

@@ -1,3 +1,4 @@
+/* Decoding a layer's cells: CSV, base64 and compression. */
 #include "level/parse/decode.h"
 
 #include "level/parse/text.h"

@@ -1,3 +1,4 @@
+/* Paths and whole-file reads, on POSIX and Windows. */
 #ifndef _WIN32
 #define _XOPEN_SOURCE 700
 #define _FILE_OFFSET_BITS 64

@@ -1,3 +1,4 @@
+/* Reading a file, and telling its encoding and syntax. */
 #include "level/parse/document.h"
 
 #include "level/parse/disk.h"

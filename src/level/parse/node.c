@@ -1,3 +1,4 @@
+/* Typed access to the parsed tree. */
 #include "level/parse/node.h"
 
 #include "level/parse/text.h"

@@ -1,3 +1,4 @@
+/* Locale-free parsing of numbers, and UTF-8 and UTF-16. */
 #include "level/parse/text.h"
 
 #include <float.h>

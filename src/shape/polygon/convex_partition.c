@@ -1,4 +1,5 @@
-/* From the sweep's triangles to few and stout convex pieces. */
+/* Convex partition: Lawson's flips bring the triangulation close to Delaunay, then
+ * Hertel-Mehlhorn removes the diagonals that convexity does not need. */
 #include "shape/polygon/mesh.h"
 
 #include "base/memory.h"
@@ -34,7 +35,7 @@ static bool is_in_circle(c2d_dvec a, c2d_dvec b, c2d_dvec c, c2d_dvec d) {
     return first + second < -0x1p-10 * fabs(first - second);
 }
 
-/* Swaps a diagonal for the other one of its two triangles, if they are then stouter. */
+/* Swaps a diagonal for the other one of its two triangles, if they are then better shaped. */
 static bool flip(c2d_mesh *mesh, uint32_t ab) {
     c2d_half_edge *edges = mesh->edges;
     uint32_t ba = edges[ab].twin;

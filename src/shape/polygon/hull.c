@@ -1,4 +1,4 @@
-/* Convex outlines: finding them around points, and recognising them. */
+/* Convex hulls by Andrew's monotone chain, and the test for a convex ring. */
 #include "shape/polygon/polygon.h"
 
 #include "base/error.h"
@@ -89,7 +89,7 @@ uint32_t c2d_convex_core(const c2d_vec2 *points, uint32_t count, c2d_vec2 *core)
         last--;
     }
     c2d_vec2 before = points[last];
-    int sense = 0;
+    int orientation = 0;
     int reversals = 0;
     for (uint32_t i = 0; i <= last; i++) {
         c2d_vec2 after = points[i < last ? i + 1 : 0];
@@ -99,16 +99,16 @@ uint32_t c2d_convex_core(const c2d_vec2 *points, uint32_t count, c2d_vec2 *core)
         int turn = c2d_orientation(before, points[i], after);
         bool reverses = c2d_precedes(before, points[i]) != c2d_precedes(points[i], after);
         reversals += reverses;
-        if (turn * sense < 0 || (turn == 0 && reverses) || reversals > 2) {
+        if (turn * orientation < 0 || (turn == 0 && reverses) || reversals > 2) {
             return 0;
         }
         if (turn != 0) {
-            sense = turn;
+            orientation = turn;
             core[size++] = points[i];
         }
         before = points[i];
     }
-    if (sense < 0) {
+    if (orientation < 0) {
         reverse(core, size);
     }
     return size;

@@ -38,22 +38,23 @@ C2D_INLINE c2d_vec2 c2d_mesh_origin(const c2d_mesh *mesh, uint32_t edge) {
     return mesh->vertices[mesh->edges[edge].origin].point;
 }
 
-/* The sweep line's stop at one place, which any number of the user's vertices may share. */
-typedef struct c2d_stop {
+/* The sweep line's event at one point, which any number of the user's vertices may share. */
+typedef struct c2d_sweep_event {
     c2d_vec2 point;
     uint32_t vertex;       /* the mesh's */
-    uint32_t below, above; /* the nearest strands that miss it; those between them meet it */
+    uint32_t below, above; /* the nearest active edges that miss it; those between them meet it */
     /* Between the two calls below: the half-edge that leaves it in the region above `below`, and
      * the one that reaches it in the region below `above`, where those are solid. */
     uint32_t leaving, reaching;
-} c2d_stop;
+} c2d_sweep_event;
 
-/* Triangulate as the sweep goes: the first is called while the status holds the strands that reach
- * the stop, the second once it holds those that leave it. They fail only for want of memory. */
-bool c2d_mesh_arrive(c2d_mesh *mesh, c2d_strand *strands, c2d_stop *stop);
-bool c2d_mesh_depart(c2d_mesh *mesh, c2d_strand *strands, const c2d_stop *stop);
+/* Triangulate as the sweep goes: the first is called while the status holds the active edges that
+ * reach the event, the second once it holds those that leave it. They fail only for want of memory.
+ */
+bool c2d_mesh_arrive(c2d_mesh *mesh, c2d_active_edge *active_edges, c2d_sweep_event *event);
+bool c2d_mesh_depart(c2d_mesh *mesh, c2d_active_edge *active_edges, const c2d_sweep_event *event);
 
-/* Makes the triangles of a finished mesh stout and merges them. Returns one block, which holds the
+/* Merges the triangles of a finished mesh into convex pieces. Returns one block, which holds the
  * arrays of `pieces`, or reports and gives NULL. The mesh is used up. */
 void *c2d_mesh_pieces(c2d_mesh *mesh, c2d_pieces *pieces);
 

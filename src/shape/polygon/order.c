@@ -1,3 +1,4 @@
+/* Sorting vertices into sweep order by radix sort, and anything else by heapsort. */
 #include "shape/polygon/order.h"
 
 #include "spatial/radix.h"

@@ -1,3 +1,4 @@
+/* Building the uniform grid for point-in-polygon tests, by a counting sort of the edges. */
 #include "shape/polygon/point_grid.h"
 
 #include "base/memory.h"
@@ -31,7 +32,7 @@ static void list_boundary(const c2d_pieces *pieces, c2d_grid_edge *edges) {
     }
 }
 
-static uint32_t side_of(double cells) { return (uint32_t)c2d_clamp(cells, 2, MAX_SIDE); }
+static uint32_t grid_side_of(double cells) { return (uint32_t)c2d_clamp(cells, 2, MAX_SIDE); }
 
 /* Sets the origin, scale and size. Of the grids with so many cells, the one whose lines cut the
  * boundary least has as many cuts across as down. */
@@ -53,8 +54,9 @@ static void choose_cells(c2d_grid *grid) {
 
     double edges = grid->edge_count;
     double cells = c2d_min(64 * edges, 4 * edges + 16384);
-    grid->rows = side_of(c2d_min(sqrt(cells * laps.x / laps.y), ROWS_PER_EDGE * edges / laps.y));
-    grid->columns = side_of(cells / grid->rows);
+    grid->rows =
+        grid_side_of(c2d_min(sqrt(cells * laps.x / laps.y), ROWS_PER_EDGE * edges / laps.y));
+    grid->columns = grid_side_of(cells / grid->rows);
     grid->size = (c2d_dvec){grid->columns, grid->rows};
 
     /* A border of twice the reach keeps every edge's cells in the grid, and all beyond it clear. */
@@ -77,7 +79,7 @@ static stroke stroke_of(const c2d_grid *grid, uint32_t edge) {
 }
 
 /* The first and last columns that an edge comes near within a row. */
-static void columns_of(const stroke *edge, uint32_t row, uint32_t *first, uint32_t *last) {
+static void edge_columns(const stroke *edge, uint32_t row, uint32_t *first, uint32_t *last) {
     double enter = edge->low.x;
     double leave = edge->high.x;
     double rise = edge->high.y - edge->low.y;
@@ -102,7 +104,7 @@ static void tally_edges(const c2d_grid *grid, tally *tallies) {
         stroke edge = stroke_of(grid, i);
         for (uint32_t row = edge.first_row; row <= edge.last_row; row++) {
             uint32_t first, last;
-            columns_of(&edge, row, &first, &last);
+            edge_columns(&edge, row, &first, &last);
             tally *cells = tallies + (size_t)row * grid->columns;
             cells[first].opened++;
             cells[last].opened--;
@@ -144,7 +146,7 @@ static void fill_lists(const c2d_grid *grid) {
         stroke edge = stroke_of(grid, i);
         for (uint32_t row = edge.first_row; row <= edge.last_row; row++) {
             uint32_t first, last;
-            columns_of(&edge, row, &first, &last);
+            edge_columns(&edge, row, &first, &last);
             grid->lists[--grid->cells[(size_t)row * grid->columns + last]] = i;
         }
     }

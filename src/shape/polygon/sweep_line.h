@@ -12,8 +12,8 @@
 typedef struct c2d_ring_vertex {
     uint32_t next, previous; /* skipping repeats; a repeat or a lone point is its own next */
     uint32_t ring;
-    uint32_t strand;    /* that holds the edge, while the sweep line cuts it */
-    uint32_t rank;      /* the edge's place around the stop where it starts */
+    uint32_t active;    /* that holds the edge, while the sweep line cuts it */
+    uint32_t rank;      /* the edge's place around the event where it starts */
     uint32_t companion; /* an edge that runs along it for a stretch, or none */
     int32_t winding;    /* of the region to its left, where it starts */
 } c2d_ring_vertex;
@@ -30,17 +30,19 @@ typedef struct c2d_ring_sweep {
     const c2d_vec2 *points;
     uint32_t point_count;
     c2d_ring_vertex *vertices;
-    int32_t *senses; /* of each ring: 1 if counterclockwise, -1 if clockwise, 0 if without area */
-    bool with_holes; /* all rings at once; otherwise one, taken as an outline of unknown sense */
+    int32_t
+        *orientations; /* of each ring: 1 if counterclockwise, -1 if clockwise, 0 if without area */
+    bool with_holes; /* all rings at once; otherwise one, taken as an outline of unknown orientation
+                      */
     c2d_mesh *mesh;  /* NULL to check only */
-    c2d_status status;
+    c2d_sweep_status status;
 
-    c2d_stop stop;
-    const uint32_t *group; /* the vertices at the stop */
+    c2d_sweep_event event;
+    const uint32_t *group; /* the vertices at the event */
     uint32_t group_size;
-    uint32_t through; /* the strand that goes on past the stop, or none */
-    uint32_t *spokes; /* the edges that leave the stop, that strand's among them */
-    uint32_t spoke_count;
+    uint32_t through;   /* the active edge that goes on past the event, or none */
+    uint32_t *outgoing; /* the edges that leave the event, that active edge's among them */
+    uint32_t outgoing_count;
     uint32_t *passages; /* room for one item more than the group has */
 
     /* A wrong winding is reported only if no plainer crossing turns up. */
@@ -52,7 +54,7 @@ typedef struct c2d_ring_sweep {
  * Either way the caller frees its two arrays. */
 bool c2d_sweep_rings(const c2d_input_points *given, c2d_mesh *mesh);
 
-/* The rest is shared by sweep.c and validity.c. */
+/* The rest is shared by sweep_line.c and validity.c. */
 
 /* The edge's end that the sweep reaches last. */
 C2D_INLINE c2d_vec2 c2d_sweep_far_end(const c2d_ring_sweep *sweep, uint32_t edge) {
@@ -61,26 +63,26 @@ C2D_INLINE c2d_vec2 c2d_sweep_far_end(const c2d_ring_sweep *sweep, uint32_t edge
     return c2d_precedes(from, to) ? to : from;
 }
 
-/* What an edge adds to the cover from below it to above it. */
-C2D_INLINE c2d_cover c2d_sweep_step(const c2d_ring_sweep *sweep, uint32_t edge) {
+/* What an edge adds to the winding numbers from below it to above it. */
+C2D_INLINE c2d_winding c2d_sweep_step(const c2d_ring_sweep *sweep, uint32_t edge) {
     const c2d_ring_vertex *vertex = &sweep->vertices[edge];
     int32_t step = c2d_precedes(sweep->points[edge], sweep->points[vertex->next]) ? 1 : -1;
     if (!sweep->with_holes) {
-        return (c2d_cover){step, 0, 0};
+        return (c2d_winding){step, 0, 0};
     }
-    step *= sweep->senses[vertex->ring];
-    return vertex->ring == 0 ? (c2d_cover){step, 0, 0}
-                             : (c2d_cover){0, step, (uint32_t)step * vertex->ring};
+    step *= sweep->orientations[vertex->ring];
+    return vertex->ring == 0 ? (c2d_winding){step, 0, 0}
+                             : (c2d_winding){0, step, (uint32_t)step * vertex->ring};
 }
 
 /* Each of these reports a crossing and is false, or is true. */
 bool c2d_fail_crossing(const c2d_ring_sweep *sweep, uint32_t edge, uint32_t other);
-bool c2d_check_neighbours(const c2d_ring_sweep *sweep, uint32_t lower_strand);
+bool c2d_check_neighbours(const c2d_ring_sweep *sweep, uint32_t lower_active);
 bool c2d_check_passages(const c2d_ring_sweep *sweep);
 
-/* These note the first fault: in the region above a strand that leaves the stop, or of a hole that
- * is one point where no edge passes. */
-void c2d_check_cover(c2d_ring_sweep *sweep, uint32_t strand);
+/* These note the first fault: in the region above an active edge that leaves the event, or of a
+ * hole that is one point where no edge passes. */
+void c2d_check_winding(c2d_ring_sweep *sweep, uint32_t active);
 void c2d_check_lone_point(c2d_ring_sweep *sweep);
 
 /* Reports the fault that was noted, and is false. */

@@ -1,4 +1,4 @@
-/* Triangulation inside the sweep.
+/* Monotone triangulation, done inside the sweep with no separate split into monotone polygons.
  *
  * Of each solid region that the sweep line cuts, what is not yet triangles is bounded by an open
  * chain of half-edges: the ceiling, whose origin is not yet known, then a front of corners that are
@@ -11,7 +11,7 @@
 #include "base/memory.h"
 
 /* Makes room for two more half-edges. */
-static bool reserve(c2d_mesh *mesh) {
+static bool reserve_half_edges(c2d_mesh *mesh) {
     if (C2D_LIKELY(mesh->count + 2 <= mesh->capacity)) {
         return true;
     }
@@ -36,7 +36,7 @@ static uint32_t add_diagonal(c2d_mesh *mesh, uint32_t from, uint32_t to) {
 /* Makes a triangle of `first` and the half-edge after it, which ends at the vertex `end`, and gives
  * the diagonal that takes their place in the chain. */
 static bool cut_corner(c2d_mesh *mesh, uint32_t first, uint32_t end, uint32_t *diagonal) {
-    if (!reserve(mesh)) {
+    if (!reserve_half_edges(mesh)) {
         return false;
     }
     uint32_t second = mesh->edges[first].next;
@@ -54,29 +54,29 @@ static bool cut_corner(c2d_mesh *mesh, uint32_t first, uint32_t end, uint32_t *d
     return true;
 }
 
-static bool trim_region_below(c2d_mesh *mesh, c2d_stop *stop) {
+static bool trim_region_below(c2d_mesh *mesh, c2d_sweep_event *event) {
     for (;;) {
-        uint32_t second = mesh->edges[stop->leaving].next;
+        uint32_t second = mesh->edges[event->leaving].next;
         uint32_t third = mesh->edges[second].next;
-        if (third == C2D_NO_INDEX || c2d_orientation(stop->point, c2d_mesh_origin(mesh, second),
+        if (third == C2D_NO_INDEX || c2d_orientation(event->point, c2d_mesh_origin(mesh, second),
                                                      c2d_mesh_origin(mesh, third)) <= 0) {
             return true;
         }
-        if (!cut_corner(mesh, stop->leaving, mesh->edges[third].origin, &stop->leaving)) {
+        if (!cut_corner(mesh, event->leaving, mesh->edges[third].origin, &event->leaving)) {
             return false;
         }
     }
 }
 
-static bool trim_region_above(c2d_mesh *mesh, c2d_stop *stop) {
+static bool trim_region_above(c2d_mesh *mesh, c2d_sweep_event *event) {
     for (;;) {
-        uint32_t first = mesh->edges[stop->reaching].previous;
+        uint32_t first = mesh->edges[event->reaching].previous;
         if (mesh->edges[first].origin == C2D_NO_INDEX ||
-            c2d_orientation(c2d_mesh_origin(mesh, first), c2d_mesh_origin(mesh, stop->reaching),
-                            stop->point) <= 0) {
+            c2d_orientation(c2d_mesh_origin(mesh, first), c2d_mesh_origin(mesh, event->reaching),
+                            event->point) <= 0) {
             return true;
         }
-        if (!cut_corner(mesh, first, stop->vertex, &stop->reaching)) {
+        if (!cut_corner(mesh, first, event->vertex, &event->reaching)) {
             return false;
         }
     }
@@ -93,80 +93,82 @@ static bool close_region(c2d_mesh *mesh, uint32_t floor, uint32_t ceiling, uint3
     return true;
 }
 
-static bool split_region(c2d_mesh *mesh, uint32_t latest, c2d_stop *stop) {
-    if (!reserve(mesh)) {
+static bool split_region(c2d_mesh *mesh, uint32_t latest, c2d_sweep_event *event) {
+    if (!reserve_half_edges(mesh)) {
         return false;
     }
-    stop->reaching = add_diagonal(mesh, mesh->edges[latest].origin, stop->vertex);
-    stop->leaving = stop->reaching + 1;
-    c2d_mesh_link(mesh, mesh->edges[latest].previous, stop->reaching);
-    c2d_mesh_link(mesh, stop->leaving, latest);
+    event->reaching = add_diagonal(mesh, mesh->edges[latest].origin, event->vertex);
+    event->leaving = event->reaching + 1;
+    c2d_mesh_link(mesh, mesh->edges[latest].previous, event->reaching);
+    c2d_mesh_link(mesh, event->leaving, latest);
     return true;
 }
 
-static bool end_strands(c2d_mesh *mesh, const c2d_strand *strands, c2d_stop *stop) {
-    const c2d_strand *under = &strands[stop->below];
-    stop->leaving = strands[under->above].ceiling;
-    for (uint32_t i = under->above; i != stop->above; i = strands[i].above) {
-        const c2d_strand *strand = &strands[i];
-        if (strand->ceiling != C2D_NO_INDEX) {
-            mesh->edges[strand->ceiling].origin = stop->vertex;
+static bool end_active_edges(c2d_mesh *mesh, const c2d_active_edge *active_edges,
+                             c2d_sweep_event *event) {
+    const c2d_active_edge *under = &active_edges[event->below];
+    event->leaving = active_edges[under->above].ceiling;
+    for (uint32_t i = under->above; i != event->above; i = active_edges[i].above) {
+        const c2d_active_edge *active = &active_edges[i];
+        if (active->ceiling != C2D_NO_INDEX) {
+            mesh->edges[active->ceiling].origin = event->vertex;
         }
-        if (c2d_cover_is_solid(under->cover) && strand->below != stop->below &&
-            !close_region(mesh, under->floor, strand->ceiling, stop->vertex)) {
+        if (c2d_winding_is_solid(under->winding) && active->below != event->below &&
+            !close_region(mesh, under->floor, active->ceiling, event->vertex)) {
             return false;
         }
-        under = strand;
+        under = active;
     }
-    stop->reaching = under->floor;
+    event->reaching = under->floor;
     return true;
 }
 
-bool c2d_mesh_arrive(c2d_mesh *mesh, c2d_strand *strands, c2d_stop *stop) {
-    const c2d_strand *below = &strands[stop->below];
-    bool solid_below = c2d_cover_is_solid(below->cover);
-    bool solid_above = c2d_cover_is_solid(strands[strands[stop->above].below].cover);
-    bool joined = below->above != stop->above
-                      ? end_strands(mesh, strands, stop)
-                      : !solid_below || split_region(mesh, below->latest, stop);
-    return joined && (!solid_below || trim_region_below(mesh, stop)) &&
-           (!solid_above || trim_region_above(mesh, stop));
+bool c2d_mesh_arrive(c2d_mesh *mesh, c2d_active_edge *active_edges, c2d_sweep_event *event) {
+    const c2d_active_edge *below = &active_edges[event->below];
+    bool solid_below = c2d_winding_is_solid(below->winding);
+    bool solid_above = c2d_winding_is_solid(active_edges[active_edges[event->above].below].winding);
+    bool joined = below->above != event->above
+                      ? end_active_edges(mesh, active_edges, event)
+                      : !solid_below || split_region(mesh, below->latest, event);
+    return joined && (!solid_below || trim_region_below(mesh, event)) &&
+           (!solid_above || trim_region_above(mesh, event));
 }
 
-/* A strand with solid on both sides is a diagonal like any other. */
-static void start_strand(c2d_mesh *mesh, c2d_strand *strand, bool solid_below, uint32_t vertex) {
-    bool solid_above = c2d_cover_is_solid(strand->cover);
-    uint32_t border = C2D_MESH_BORDER | strand->edge;
+/* An active edge with solid on both sides is a diagonal like any other. */
+static void start_active(c2d_mesh *mesh, c2d_active_edge *active, bool solid_below,
+                         uint32_t vertex) {
+    bool solid_above = c2d_winding_is_solid(active->winding);
+    uint32_t border = C2D_MESH_BORDER | active->edge;
     if (solid_below && solid_above) {
-        strand->floor = add_diagonal(mesh, vertex, C2D_NO_INDEX);
-        strand->ceiling = strand->floor + 1;
+        active->floor = add_diagonal(mesh, vertex, C2D_NO_INDEX);
+        active->ceiling = active->floor + 1;
     } else {
-        strand->floor = solid_below ? C2D_NO_INDEX : add_half_edge(mesh, vertex, border);
-        strand->ceiling = solid_above ? C2D_NO_INDEX : add_half_edge(mesh, C2D_NO_INDEX, border);
+        active->floor = solid_below ? C2D_NO_INDEX : add_half_edge(mesh, vertex, border);
+        active->ceiling = solid_above ? C2D_NO_INDEX : add_half_edge(mesh, C2D_NO_INDEX, border);
     }
     if (!solid_below && !solid_above) {
-        c2d_mesh_link(mesh, strand->floor, strand->ceiling);
-        c2d_mesh_link(mesh, strand->ceiling, strand->floor);
+        c2d_mesh_link(mesh, active->floor, active->ceiling);
+        c2d_mesh_link(mesh, active->ceiling, active->floor);
     }
-    strand->latest = strand->floor;
+    active->latest = active->floor;
 }
 
-bool c2d_mesh_depart(c2d_mesh *mesh, c2d_strand *strands, const c2d_stop *stop) {
-    c2d_strand *under = &strands[stop->below];
-    under->latest = stop->leaving;
-    for (uint32_t i = under->above; i != stop->above; i = strands[i].above) {
-        bool solid_below = c2d_cover_is_solid(under->cover);
-        if (!reserve(mesh)) {
+bool c2d_mesh_depart(c2d_mesh *mesh, c2d_active_edge *active_edges, const c2d_sweep_event *event) {
+    c2d_active_edge *under = &active_edges[event->below];
+    under->latest = event->leaving;
+    for (uint32_t i = under->above; i != event->above; i = active_edges[i].above) {
+        bool solid_below = c2d_winding_is_solid(under->winding);
+        if (!reserve_half_edges(mesh)) {
             return false;
         }
-        start_strand(mesh, &strands[i], solid_below, stop->vertex);
+        start_active(mesh, &active_edges[i], solid_below, event->vertex);
         if (solid_below) {
-            c2d_mesh_link(mesh, strands[i].ceiling, under->latest);
+            c2d_mesh_link(mesh, active_edges[i].ceiling, under->latest);
         }
-        under = &strands[i];
+        under = &active_edges[i];
     }
-    if (c2d_cover_is_solid(under->cover)) {
-        c2d_mesh_link(mesh, stop->reaching, under->latest);
+    if (c2d_winding_is_solid(under->winding)) {
+        c2d_mesh_link(mesh, event->reaching, under->latest);
     }
     return true;
 }

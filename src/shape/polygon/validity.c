@@ -22,53 +22,55 @@ bool c2d_fail_crossing(const c2d_ring_sweep *sweep, uint32_t edge, uint32_t othe
                     second);
 }
 
-/* Both strands span the stop, so they cross if the one that ends first ends on the wrong side. */
-bool c2d_check_neighbours(const c2d_ring_sweep *sweep, uint32_t lower_strand) {
-    const c2d_strand *lower = &sweep->status.strands[lower_strand];
-    const c2d_strand *upper = &sweep->status.strands[lower->above];
-    if (lower_strand == C2D_GROUND || lower->above == C2D_GROUND) {
+/* Both active edges span the event, so they cross if the one that ends first ends on the wrong
+ * side. */
+bool c2d_check_neighbours(const c2d_ring_sweep *sweep, uint32_t lower_active) {
+    const c2d_active_edge *lower = &sweep->status.active_edges[lower_active];
+    const c2d_active_edge *upper = &sweep->status.active_edges[lower->above];
+    if (lower_active == C2D_SENTINEL || lower->above == C2D_SENTINEL) {
         return true;
     }
-    bool crossed = c2d_precedes(lower->to, upper->to) ? c2d_strand_side(upper, lower->to) > 0
-                                                      : c2d_strand_side(lower, upper->to) < 0;
+    bool crossed = c2d_precedes(lower->to, upper->to) ? c2d_active_edge_side(upper, lower->to) > 0
+                                                      : c2d_active_edge_side(lower, upper->to) < 0;
     return !crossed || c2d_fail_crossing(sweep, lower->edge, upper->edge);
 }
 
-/* A ring's way through the stop, as the ranks of its two directions and the edges along them. */
-typedef struct passage {
+/* A ring's way through the event, as the ranks of its two directions and the edges along them. */
+typedef struct ring_passage {
     uint32_t low, high;
     uint32_t edge;
-} passage;
+} ring_passage;
 
 static uint32_t rank_at_stop(const c2d_ring_sweep *sweep, uint32_t edge) {
     const c2d_ring_vertex *vertex = &sweep->vertices[edge];
-    return c2d_same_point(c2d_sweep_far_end(sweep, edge), sweep->stop.point)
-               ? sweep->status.strands[vertex->strand].rank
+    return c2d_same_point(c2d_sweep_far_end(sweep, edge), sweep->event.point)
+               ? sweep->status.active_edges[vertex->active].rank
                : vertex->rank;
 }
 
-/* Passages are numbered as the group's vertices are, and the strand that goes through is last. */
-static passage passage_at(const c2d_ring_sweep *sweep, uint32_t index) {
+/* Passages are numbered as the group's vertices are, and the active edge that goes through is last.
+ */
+static ring_passage passage_at(const c2d_ring_sweep *sweep, uint32_t index) {
     if (index == sweep->group_size) {
-        const c2d_strand *through = &sweep->status.strands[sweep->through];
-        return (passage){through->rank, sweep->vertices[through->edge].rank, through->edge};
+        const c2d_active_edge *through = &sweep->status.active_edges[sweep->through];
+        return (ring_passage){through->rank, sweep->vertices[through->edge].rank, through->edge};
     }
     uint32_t vertex = sweep->group[index];
     uint32_t in = rank_at_stop(sweep, sweep->vertices[vertex].previous);
     uint32_t out = rank_at_stop(sweep, vertex);
-    return (passage){in < out ? in : out, in < out ? out : in, vertex};
+    return (ring_passage){in < out ? in : out, in < out ? out : in, vertex};
 }
 
 static bool is_outer_passage(const void *context, uint32_t a, uint32_t b) {
-    passage first = passage_at(context, a);
-    passage second = passage_at(context, b);
+    ring_passage first = passage_at(context, a);
+    ring_passage second = passage_at(context, b);
     if (first.low != second.low) {
         return first.low < second.low;
     }
     return first.high != second.high ? first.high > second.high : a < b;
 }
 
-/* Passages are chords of a small circle around the stop, which cross unless they nest as brackets
+/* Passages are chords of a small circle around the event, which cross unless they nest as brackets
  * do. The stack of open ones overwrites those already read. */
 bool c2d_check_passages(const c2d_ring_sweep *sweep) {
     uint32_t *passages = sweep->passages;
@@ -82,11 +84,11 @@ bool c2d_check_passages(const c2d_ring_sweep *sweep) {
     }
     c2d_sort_items(passages, count, is_outer_passage, sweep);
     for (uint32_t i = 0, open = 0; i < count; i++) {
-        passage inner = passage_at(sweep, passages[i]);
+        ring_passage inner = passage_at(sweep, passages[i]);
         while (open > 0 && passage_at(sweep, passages[open - 1]).high <= inner.low) {
             open--;
         }
-        passage outer = open > 0 ? passage_at(sweep, passages[open - 1]) : inner;
+        ring_passage outer = open > 0 ? passage_at(sweep, passages[open - 1]) : inner;
         if (outer.high < inner.high) {
             return c2d_fail_crossing(sweep, outer.edge, inner.edge);
         }
@@ -103,30 +105,31 @@ static void note_fault(c2d_ring_sweep *sweep, c2d_fault fault, uint32_t culprit)
     }
 }
 
-/* The first region that a ring encloses sets its sense. */
-static void check_winding(c2d_ring_sweep *sweep, const c2d_strand *strand) {
-    int32_t *sense = &sweep->senses[sweep->vertices[strand->edge].ring];
-    int32_t winding = strand->cover.outline;
-    *sense = *sense != 0 ? *sense : c2d_sign(winding);
-    if (winding != 0 && winding != *sense) {
-        note_fault(sweep, C2D_FAULT_WINDING, strand->edge);
+/* The first region that a ring encloses sets its orientation. */
+static void check_ring_winding(c2d_ring_sweep *sweep, const c2d_active_edge *active) {
+    int32_t *orientation = &sweep->orientations[sweep->vertices[active->edge].ring];
+    int32_t winding = active->winding.outline;
+    *orientation = *orientation != 0 ? *orientation : c2d_sign(winding);
+    if (winding != 0 && winding != *orientation) {
+        note_fault(sweep, C2D_FAULT_WINDING, active->edge);
     }
 }
 
-/* Whether an edge runs along a strand as it leaves the stop. */
-static bool runs_along(const c2d_ring_sweep *sweep, uint32_t edge, const c2d_strand *strand) {
+/* Whether an edge runs along an active edge as it leaves the event. */
+static bool runs_along(const c2d_ring_sweep *sweep, uint32_t edge, const c2d_active_edge *active) {
     c2d_vec2 from = sweep->points[edge];
     c2d_vec2 to = sweep->points[sweep->vertices[edge].next];
-    return c2d_precedes(sweep->stop.point, from) != c2d_precedes(sweep->stop.point, to) &&
-           c2d_strand_side(strand, from) == 0 && c2d_strand_side(strand, to) == 0;
+    return c2d_precedes(sweep->event.point, from) != c2d_precedes(sweep->event.point, to) &&
+           c2d_active_edge_side(active, from) == 0 && c2d_active_edge_side(active, to) == 0;
 }
 
-/* The last hole that the strand leads into. Only the first fault pays for this pass over all edges.
+/* The last hole that the active edge leads into. Only the first fault pays for this pass over all
+ * edges.
  */
-static uint32_t entered_hole(const c2d_ring_sweep *sweep, const c2d_strand *strand) {
+static uint32_t entered_hole(const c2d_ring_sweep *sweep, const c2d_active_edge *active) {
     uint32_t edge = sweep->point_count - 1;
     for (int32_t step = 0;; edge--) {
-        step += runs_along(sweep, edge, strand) ? c2d_sweep_step(sweep, edge).holes : 0;
+        step += runs_along(sweep, edge, active) ? c2d_sweep_step(sweep, edge).holes : 0;
         uint32_t ring = sweep->vertices[edge].ring;
         if (sweep->vertices[edge - 1].ring != ring) {
             if (step > 0 || ring == 1) {
@@ -137,23 +140,24 @@ static uint32_t entered_hole(const c2d_ring_sweep *sweep, const c2d_strand *stra
     }
 }
 
-void c2d_check_cover(c2d_ring_sweep *sweep, uint32_t strand) {
-    const c2d_strand *checked = &sweep->status.strands[strand];
+void c2d_check_winding(c2d_ring_sweep *sweep, uint32_t active) {
+    const c2d_active_edge *checked = &sweep->status.active_edges[active];
     if (sweep->fault != C2D_FAULT_NONE) {
         return;
     }
     if (!sweep->with_holes) {
-        check_winding(sweep, checked);
+        check_ring_winding(sweep, checked);
         return;
     }
-    c2d_cover above = checked->cover;
-    c2d_cover below = sweep->status.strands[checked->below].cover;
+    c2d_winding above = checked->winding;
+    c2d_winding below = sweep->status.active_edges[checked->below].winding;
     if (above.holes > 1) {
         note_fault(sweep, C2D_FAULT_HOLE_IN_HOLE, entered_hole(sweep, checked));
     } else if (above.holes > above.outline) {
         note_fault(sweep, C2D_FAULT_HOLE_OUTSIDE, above.hole_sum);
     } else if (checked->hole_edge != C2D_NO_INDEX) {
-        /* A stretch of a hole that has no area changes no cover, so it is judged by its sides. */
+        /* A stretch of a hole that has no area changes no winding number, so it is classified by
+         * its sides. */
         uint32_t hole = sweep->vertices[checked->hole_edge].ring;
         if (above.outline == 0 && below.outline == 0) {
             note_fault(sweep, C2D_FAULT_HOLE_OUTSIDE, hole);
@@ -164,10 +168,10 @@ void c2d_check_cover(c2d_ring_sweep *sweep, uint32_t strand) {
 }
 
 void c2d_check_lone_point(c2d_ring_sweep *sweep) {
-    c2d_cover cover = sweep->status.strands[sweep->stop.below].cover;
+    c2d_winding winding = sweep->status.active_edges[sweep->event.below].winding;
     uint32_t ring = sweep->vertices[sweep->group[sweep->group_size - 1]].ring;
-    if (sweep->with_holes && ring != 0 && !c2d_cover_is_solid(cover)) {
-        note_fault(sweep, cover.holes ? C2D_FAULT_HOLE_IN_HOLE : C2D_FAULT_HOLE_OUTSIDE, ring);
+    if (sweep->with_holes && ring != 0 && !c2d_winding_is_solid(winding)) {
+        note_fault(sweep, winding.holes ? C2D_FAULT_HOLE_IN_HOLE : C2D_FAULT_HOLE_OUTSIDE, ring);
     }
 }
 

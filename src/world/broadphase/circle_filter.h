@@ -10,28 +10,28 @@
 #define C2D_CIRCLE_UNDERFLOW 0x1p-120F
 
 /* At most one is true. */
-typedef struct c2d_circle_verdict {
+typedef struct c2d_circle_result {
     bool apart, overlap;
-} c2d_circle_verdict;
+} c2d_circle_result;
 
 /* Takes the gap between the centres and the sum of the radii, each rounded at most once. The square
  * of the gap is then off by at most 4 roundings of 2^-24, that of the reach by 3, and the bound
  * takes 2 more, which 2^-20 covers. The constant covers underflow. */
-C2D_INLINE c2d_circle_verdict c2d_circles_judge(float dx, float dy, float reach) {
+C2D_INLINE c2d_circle_result c2d_filter_circles(float dx, float dy, float reach) {
     float gap = dx * dx + dy * dy;
     float square = reach * reach;
     float error = C2D_CIRCLE_ERROR * square + C2D_CIRCLE_UNDERFLOW;
     float excess = gap - square;
-    return (c2d_circle_verdict){excess > error, -excess > error};
+    return (c2d_circle_result){excess > error, -excess > error};
 }
 
 /* A bit for each of four pairs. */
-typedef struct c2d_circle_verdicts {
+typedef struct c2d_circle_masks {
     uint32_t apart, overlap;
-} c2d_circle_verdicts;
+} c2d_circle_masks;
 
 /* The same for four pairs, each given as (dx, dy, reach, anything). */
-C2D_INLINE c2d_circle_verdicts c2d_circles_judge_four(const c2d_f4 pairs[4]) {
+C2D_INLINE c2d_circle_masks c2d_filter_circles_four(const c2d_f4 pairs[4]) {
     c2d_f4 odd = c2d_f4_less(c2d_f4_splat(0), c2d_f4_set(0, 1, 0, 1));
     c2d_f4 gaps[2];
     c2d_f4 reaches[2];
@@ -46,8 +46,8 @@ C2D_INLINE c2d_circle_verdicts c2d_circles_judge_four(const c2d_f4 pairs[4]) {
     c2d_f4 error = c2d_f4_add(c2d_f4_mul(c2d_f4_splat(C2D_CIRCLE_ERROR), square),
                               c2d_f4_splat(C2D_CIRCLE_UNDERFLOW));
     c2d_f4 gap = c2d_f4_select(odd, gaps[1], gaps[0]);
-    return (c2d_circle_verdicts){c2d_f4_bits(c2d_f4_less(error, c2d_f4_sub(gap, square))),
-                                 c2d_f4_bits(c2d_f4_less(error, c2d_f4_sub(square, gap)))};
+    return (c2d_circle_masks){c2d_f4_bits(c2d_f4_less(error, c2d_f4_sub(gap, square))),
+                              c2d_f4_bits(c2d_f4_less(error, c2d_f4_sub(square, gap)))};
 }
 
 #endif

@@ -1,3 +1,5 @@
+/* Fat AABBs as in a dynamic AABB tree. The margin is not fixed: it is predicted from each
+ * collider's recent motion, and scaled to keep the pair cache within a budget. */
 #include "world/broadphase/fat_aabb.h"
 
 #include "collide/traversal/parts.h"
@@ -5,7 +7,7 @@
 
 #include <string.h>
 
-/* The radius of a body whose shape has no lasting bounds. Twice it can still be squared. */
+/* The radius of a proxy whose shape has no lasting bounds. Twice it can still be squared. */
 #define UNBOUNDED 1e15F
 
 /* The box of a core that lies within `half` of `centre` along the world's axes, in a shape whose
@@ -70,7 +72,7 @@ c2d_box c2d_posed_box(const c2d_shape *shape, const c2d_pose *pose) {
     }
 }
 
-float c2d_body_radius(const c2d_shape *shape) {
+float c2d_bounding_radius(const c2d_shape *shape) {
     if (c2d_is_centred_disc(shape)) {
         return shape->convex.radius;
     }
@@ -89,96 +91,99 @@ float c2d_body_radius(const c2d_shape *shape) {
 }
 
 /* The last four steps went the same way along each axis. */
-static bool is_steady(c2d_gait gait) { return gait >> 10 == (gait >> 8 & 0x3F); }
+static bool is_steady(c2d_motion_history history) { return history >> 10 == (history >> 8 & 0x3F); }
 
-static float length_of(c2d_vec2 step) { return c2d_maxf(fabsf(step.x), fabsf(step.y)); }
+static float step_length(c2d_vec2 step) { return c2d_maxf(fabsf(step.x), fabsf(step.y)); }
 
-/* A shape that spins needs more room, but never more than its body's circle. */
-static c2d_box with_room_to_turn(const c2d_body *body, c2d_box box, float angle) {
-    c2d_box any_angle = c2d_disc_box(body->x, body->y, 1.001F * body->radius);
-    c2d_box swung = c2d_box_grown(box, c2d_minf(angle * body->radius, c2d_box_longer_side(box)));
+/* A shape that spins needs more room, but never more than its bounding circle. */
+static c2d_box with_room_to_turn(const c2d_proxy *proxy, c2d_box box, float angle) {
+    c2d_box any_angle = c2d_disc_box(proxy->x, proxy->y, 1.001F * proxy->radius);
+    c2d_box swung = c2d_box_grown(box, c2d_minf(angle * proxy->radius, c2d_box_longer_side(box)));
     return c2d_box_union(box, c2d_box_intersection(swung, any_angle));
 }
 
 /* A steady collider's box is stretched ahead of it, and an erratic one's is widened all round by
  * about the reach of a random walk. A step that is long both for the collider and for the world is
  * a jump, which says nothing about the next. */
-c2d_box c2d_loose_box(const c2d_world *world, uint32_t slot, c2d_box needed, c2d_stride stride) {
-    const c2d_forecast *forecast = &world->ledger.forecast;
-    const c2d_body *body = &world->bodies[slot];
-    float horizon = forecast->horizon;
-    float length = length_of(stride.step);
-    float size = c2d_minf(c2d_box_longer_side(needed), 2 * body->radius);
+c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed,
+                     c2d_displacement moved) {
+    const c2d_motion_predictor *predictor = &world->counters.predictor;
+    const c2d_proxy *proxy = &world->proxies[slot];
+    float lookahead = predictor->lookahead;
+    float length = step_length(moved.step);
+    float size = c2d_minf(c2d_box_longer_side(needed), 2 * proxy->radius);
     c2d_box box = needed;
-    if (stride.turn > 0 && !(body->tag & C2D_TAG_DISC)) {
-        box = with_room_to_turn(body, box, stride.turn * horizon);
+    if (moved.turn > 0 && !(proxy->flags & C2D_PROXY_DISC)) {
+        box = with_room_to_turn(proxy, box, moved.turn * lookahead);
     }
-    if (!is_steady(world->gaits[slot])) {
-        float margin = length > 4 * size ? 0 : c2d_minf(0.4F * horizon * length, size);
+    if (!is_steady(world->histories[slot])) {
+        float margin = length > 4 * size ? 0 : c2d_minf(0.4F * lookahead * length, size);
         return c2d_box_clamped(c2d_box_grown(box, margin));
     }
-    float pace;
-    memcpy(&pace, &forecast->pace, sizeof pace);
-    if (length > 4 * c2d_maxf(size, pace)) {
+    float mean_step;
+    memcpy(&mean_step, &predictor->mean_step, sizeof mean_step);
+    if (length > 4 * c2d_maxf(size, mean_step)) {
         return c2d_box_clamped(box);
     }
-    c2d_vec2 ahead = {horizon * stride.step.x, horizon * stride.step.y};
+    c2d_vec2 ahead = {lookahead * moved.step.x, lookahead * moved.step.y};
     box = c2d_box_union(box, (c2d_box){{box.min.x + ahead.x, box.min.y + ahead.y},
                                        {box.max.x + ahead.x, box.max.y + ahead.y}});
-    return c2d_box_clamped(c2d_box_grown(box, 0.03F * horizon * length));
+    return c2d_box_clamped(c2d_box_grown(box, 0.03F * lookahead * length));
 }
 
 /* A float's bits are nearly its logarithm, so a few jumps hardly move their mean. */
-void c2d_note_escape(c2d_forecast *forecast, c2d_gait gait, c2d_box box, c2d_vec2 step) {
-    float length =
-        is_steady(gait) ? length_of(step) : c2d_minf(length_of(step), c2d_box_longer_side(box));
+void c2d_note_escape(c2d_motion_predictor *predictor, c2d_motion_history history, c2d_box box,
+                     c2d_vec2 step) {
+    float length = is_steady(history) ? step_length(step)
+                                      : c2d_minf(step_length(step), c2d_box_longer_side(box));
     int32_t bits;
     memcpy(&bits, &length, sizeof bits);
     if (length > 0) {
-        forecast->pace += (bits - forecast->pace) / 16;
+        predictor->mean_step += (bits - predictor->mean_step) / 16;
     }
 }
 
-/* Testing a near pair costs a thirtieth of renewing a box and finding its pairs, or less. The sum
+/* Testing a cached pair costs a thirtieth of renewing a box and finding its pairs, or less. The sum
  * of the two is flat around this many, and they fit in the memory allowed a collider. */
-size_t c2d_near_budget(const c2d_world *world, size_t pair_count) {
+size_t c2d_cache_budget(const c2d_world *world, size_t pair_count) {
     size_t moving = world->trees[C2D_MOVING_TREE].item_count;
     return moving * 2 / 3 + pair_count + (2 * pair_count < moving ? 2 * pair_count : moving);
 }
 
-void c2d_tune_horizon(c2d_world *world) {
-    c2d_forecast *forecast = &world->ledger.forecast;
-    forecast->updates++;
-    if (forecast->renewals > world->trees[C2D_MOVING_TREE].item_count / 2) {
-        double budget = (double)c2d_near_budget(world, world->results.pair_count);
-        /* Near pairs grow no faster than the square of the horizon, so this does not overshoot. */
-        double ratio = (budget + 1) / ((double)world->ledger.near_count + 1);
+void c2d_tune_lookahead(c2d_world *world) {
+    c2d_motion_predictor *predictor = &world->counters.predictor;
+    predictor->updates++;
+    if (predictor->renewals > world->trees[C2D_MOVING_TREE].item_count / 2) {
+        double budget = (double)c2d_cache_budget(world, world->results.pair_count);
+        /* Cached pairs grow no faster than the square of the lookahead, so this does not overshoot.
+         */
+        double ratio = (budget + 1) / ((double)world->counters.cached_count + 1);
         ratio = ratio > 1 ? sqrt(ratio) : ratio;
-        /* Boxes that lasted one update were made for jumps, and say nothing of the horizon. */
-        ratio = c2d_clamp(ratio, 0.5, forecast->updates > 1 ? 1.3 : 1);
-        forecast->horizon = (float)c2d_clamp(forecast->horizon * ratio, 3, 48);
-        forecast->renewals = forecast->updates = 0;
+        /* Boxes that lasted one update were made for jumps, and say nothing of the lookahead. */
+        ratio = c2d_clamp(ratio, 0.5, predictor->updates > 1 ? 1.3 : 1);
+        predictor->lookahead = (float)c2d_clamp(predictor->lookahead * ratio, 3, 48);
+        predictor->renewals = predictor->updates = 0;
     }
 }
 
 bool c2d_maps_may_have_grown(const c2d_world *world) {
-    return world->ledger.map_count > 0 && world->ledger.map_growth != c2d_tilemap_growth();
+    return world->counters.map_count > 0 && world->counters.map_growth != c2d_tilemap_growth();
 }
 
 void c2d_check_map_boxes(c2d_world *world) {
     if (!c2d_maps_may_have_grown(world)) {
         return;
     }
-    world->ledger.map_growth = c2d_tilemap_growth();
-    for (uint32_t i = 0; i < world->ledger.map_count; i++) {
+    world->counters.map_growth = c2d_tilemap_growth();
+    for (uint32_t i = 0; i < world->counters.map_count; i++) {
         uint32_t slot = world->maps[i].slot;
-        uint32_t tag = world->bodies[slot].tag;
+        uint32_t flags = world->proxies[slot].flags;
         c2d_box needed = c2d_needed_box(world, slot);
-        if (c2d_is_enabled(tag) && !c2d_box_holds(world->boxes[slot], needed)) {
+        if (c2d_is_enabled(flags) && !c2d_box_holds(world->boxes[slot], needed)) {
             c2d_dynamic_bvh_items items = c2d_items_of(world);
             world->boxes[slot] = needed;
             c2d_mark_stale(world, slot);
-            c2d_dynamic_bvh_move(&world->trees[c2d_dynamic_bvh_of(tag)], &items, slot);
+            c2d_dynamic_bvh_move(&world->trees[c2d_tree_of(flags)], &items, slot);
         }
     }
 }

@@ -1,4 +1,4 @@
-/* The boxes of colliders: tight ones, and the loose ones that the trees hold. */
+/* The boxes of colliders: tight ones, and the fat ones that the trees hold. */
 #ifndef C2D_WORLD_BROADPHASE_FAT_AABB_H
 #define C2D_WORLD_BROADPHASE_FAT_AABB_H
 
@@ -10,7 +10,7 @@
  */
 #define C2D_BOX_SLACK 0x1p-14F
 
-#define C2D_FIRST_HORIZON 8.0F
+#define C2D_FIRST_LOOKAHEAD 8.0F
 
 /* For a disc, the slack is that of its diameter. */
 #define C2D_DISC_GROWTH (1 + 2 * C2D_BOX_SLACK)
@@ -32,14 +32,14 @@ C2D_INLINE bool c2d_is_centred_disc(const c2d_shape *shape) {
     return convex->tag == C2D_TAG_CIRCLE && convex->centre.x == 0 && convex->centre.y == 0;
 }
 
-/* The radius for a body: exactly that of a centred disc, and otherwise with some to spare. */
-float c2d_body_radius(const c2d_shape *shape);
+/* The radius for a proxy: exactly that of a centred disc, and otherwise with some to spare. */
+float c2d_bounding_radius(const c2d_shape *shape);
 
 /* c2d_posed_box() of a collider. */
 C2D_INLINE c2d_box c2d_tight_box(const c2d_world *world, uint32_t slot) {
-    const c2d_body *body = &world->bodies[slot];
-    if (body->tag & C2D_TAG_DISC) {
-        return c2d_disc_box(body->x, body->y, body->radius);
+    const c2d_proxy *proxy = &world->proxies[slot];
+    if (proxy->flags & C2D_PROXY_DISC) {
+        return c2d_disc_box(proxy->x, proxy->y, proxy->radius);
     }
     c2d_pose pose = c2d_pose_of(world, slot);
     return c2d_posed_box(world->shapes[slot], &pose);
@@ -62,34 +62,35 @@ C2D_INLINE c2d_box c2d_path_box(c2d_box box, c2d_vec2 step) {
         (c2d_box){{box.min.x - x, box.min.y - y}, {box.max.x + x, box.max.y + y}});
 }
 
-/* What a collider's loose box must hold: its shape, along its path if it has one. */
+/* What a collider's fat AABB must hold: its shape, along its path if it has one. */
 C2D_INLINE c2d_box c2d_needed_box(const c2d_world *world, uint32_t slot) {
     c2d_box box = c2d_tight_box(world, slot);
     if (c2d_has_path(world, slot)) {
-        const c2d_body *body = &world->bodies[slot];
+        const c2d_proxy *proxy = &world->proxies[slot];
         c2d_vec2 start = world->starts[slot];
-        box = c2d_path_box(box, (c2d_vec2){body->x - start.x, body->y - start.y});
+        box = c2d_path_box(box, (c2d_vec2){proxy->x - start.x, proxy->y - start.y});
     }
     return box;
 }
 
 /* A collider's last change of pose. */
-typedef struct c2d_stride {
+typedef struct c2d_displacement {
     c2d_vec2 step;
     float turn; /* about the angle */
-} c2d_stride;
+} c2d_displacement;
 
-/* A loose box around `needed`, for a collider that goes on as it has been going. */
-c2d_box c2d_loose_box(const c2d_world *world, uint32_t slot, c2d_box needed, c2d_stride stride);
+/* A fat AABB around `needed`, for a collider that goes on as it has been going. */
+c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed, c2d_displacement moved);
 
-/* Lets the forecast learn from a step that took a collider out of its box. */
-void c2d_note_escape(c2d_forecast *forecast, c2d_gait gait, c2d_box box, c2d_vec2 step);
+/* Lets the predictor learn from a step that took a collider out of its box. */
+void c2d_note_escape(c2d_motion_predictor *predictor, c2d_motion_history history, c2d_box box,
+                     c2d_vec2 step);
 
-/* How many near pairs the boxes should make, given how many pairs overlap. */
-size_t c2d_near_budget(const c2d_world *world, size_t pair_count);
+/* How many cached pairs the boxes should make, given how many pairs overlap. */
+size_t c2d_cache_budget(const c2d_world *world, size_t pair_count);
 
-/* Steers the horizon toward that, once an update has counted both. */
-void c2d_tune_horizon(c2d_world *world);
+/* Steers the lookahead toward that, once an update has counted both. */
+void c2d_tune_lookahead(c2d_world *world);
 
 /* A tile's definition can make its map reach further, without the world being told. Until the boxes
  * of the maps have been checked, searches must not rely on them. */

@@ -1,118 +1,123 @@
+/* Interning by a chained hash table with reference counts. */
 #include "world/broadphase/filter_table.h"
 
 #include "base/memory.h"
 
 #include <string.h>
 
-#define NONE UINT32_MAX
+#define NO_FILTER UINT32_MAX
 
-void c2d_profiles_free(c2d_profiles *table) {
-    c2d_free(table->traits);
-    c2d_free(table->profiles);
+void c2d_filter_table_free(c2d_filter_table *table) {
+    c2d_free(table->filter_bits);
+    c2d_free(table->entries);
 }
 
-static uint32_t *bucket_of(const c2d_profiles *table, const c2d_traits *traits, c2d_vec2 one_way) {
-    uint64_t words[4] = {traits->category, traits->mask, traits->group, 0};
+static uint32_t *bucket_of(const c2d_filter_table *table, const c2d_filter_bits *filter_bits,
+                           c2d_vec2 one_way) {
+    uint64_t words[4] = {filter_bits->category, filter_bits->mask, filter_bits->group, 0};
     memcpy(&words[3], &one_way, sizeof one_way);
     uint64_t hash = 0;
     for (int i = 0; i < 4; i++) {
         hash = (hash ^ words[i]) * 0x9E3779B97F4A7C15U;
         hash ^= hash >> 32;
     }
-    return &table->profiles[hash & (table->capacity - 1)].bucket;
+    return &table->entries[hash & (table->capacity - 1)].bucket;
 }
 
-static void link_profile(c2d_profiles *table, uint32_t index) {
-    uint32_t *bucket = bucket_of(table, &table->traits[index], table->profiles[index].one_way);
-    table->profiles[index].next = *bucket;
+static void link_filter(c2d_filter_table *table, uint32_t index) {
+    uint32_t *bucket = bucket_of(table, &table->filter_bits[index], table->entries[index].one_way);
+    table->entries[index].next = *bucket;
     *bucket = index;
 }
 
-static void rehash(c2d_profiles *table) {
+static void rehash(c2d_filter_table *table) {
     for (uint32_t i = 0; i < table->capacity; i++) {
-        table->profiles[i].bucket = NONE;
+        table->entries[i].bucket = NO_FILTER;
     }
     for (uint32_t i = 0; i < table->count; i++) {
-        if (table->profiles[i].users > 0) {
-            link_profile(table, i);
+        if (table->entries[i].users > 0) {
+            link_filter(table, i);
         }
     }
 }
 
-static bool grow(const char *function, c2d_profiles *table, uint32_t capacity) {
-    c2d_traits *traits = c2d_resize(function, table->traits, capacity, sizeof *traits);
-    if (!traits) {
+static bool grow_filter_table(const char *function, c2d_filter_table *table, uint32_t capacity) {
+    c2d_filter_bits *filter_bits =
+        c2d_resize(function, table->filter_bits, capacity, sizeof *filter_bits);
+    if (!filter_bits) {
         return false;
     }
-    table->traits = traits;
-    c2d_profile *profiles = c2d_resize(function, table->profiles, capacity, sizeof *profiles);
-    if (!profiles) {
+    table->filter_bits = filter_bits;
+    c2d_interned_filter *entries = c2d_resize(function, table->entries, capacity, sizeof *entries);
+    if (!entries) {
         return false;
     }
-    table->profiles = profiles;
+    table->entries = entries;
     table->capacity = capacity;
     rehash(table);
     return true;
 }
 
-static uint32_t find(const c2d_profiles *table, const c2d_traits *traits, c2d_vec2 one_way) {
-    uint32_t i = table->capacity ? *bucket_of(table, traits, one_way) : NONE;
-    while (i != NONE && (memcmp(&table->traits[i], traits, sizeof *traits) != 0 ||
-                         memcmp(&table->profiles[i].one_way, &one_way, sizeof one_way) != 0)) {
-        i = table->profiles[i].next;
+static uint32_t find_filter(const c2d_filter_table *table, const c2d_filter_bits *filter_bits,
+                            c2d_vec2 one_way) {
+    uint32_t i = table->capacity ? *bucket_of(table, filter_bits, one_way) : NO_FILTER;
+    while (i != NO_FILTER &&
+           (memcmp(&table->filter_bits[i], filter_bits, sizeof *filter_bits) != 0 ||
+            memcmp(&table->entries[i].one_way, &one_way, sizeof one_way) != 0)) {
+        i = table->entries[i].next;
     }
     return i;
 }
 
-bool c2d_profiles_acquire(const char *function, c2d_profiles *table,
-                          const c2d_collider_options *options, uint32_t *index) {
-    c2d_traits traits = {options->category, options->mask, options->group};
-    uint32_t i = find(table, &traits, options->one_way);
-    if (i == NONE) {
+bool c2d_filter_table_acquire(const char *function, c2d_filter_table *table,
+                              const c2d_collider_options *options, uint32_t *index) {
+    c2d_filter_bits filter_bits = {options->category, options->mask, options->group};
+    uint32_t i = find_filter(table, &filter_bits, options->one_way);
+    if (i == NO_FILTER) {
         if (table->free_count > 0) {
             i = table->first_free;
-            table->first_free = table->profiles[i].next;
+            table->first_free = table->entries[i].next;
             table->free_count--;
         } else if (table->count < table->capacity ||
-                   grow(function, table, table->capacity ? 2 * table->capacity : 8)) {
+                   grow_filter_table(function, table, table->capacity ? 2 * table->capacity : 8)) {
             i = table->count++;
         } else {
             return false;
         }
-        table->traits[i] = traits;
-        table->profiles[i].one_way = options->one_way;
-        table->profiles[i].users = 0;
-        link_profile(table, i);
+        table->filter_bits[i] = filter_bits;
+        table->entries[i].one_way = options->one_way;
+        table->entries[i].users = 0;
+        link_filter(table, i);
     }
-    table->profiles[i].users++;
+    table->entries[i].users++;
     *index = i;
     return true;
 }
 
-void c2d_profiles_release(c2d_profiles *table, uint32_t index) {
-    c2d_profile *profile = &table->profiles[index];
-    if (--profile->users > 0) {
+void c2d_filter_table_release(c2d_filter_table *table, uint32_t index) {
+    c2d_interned_filter *filter = &table->entries[index];
+    if (--filter->users > 0) {
         return;
     }
-    uint32_t *link = bucket_of(table, &table->traits[index], profile->one_way);
+    uint32_t *link = bucket_of(table, &table->filter_bits[index], filter->one_way);
     while (*link != index) {
-        link = &table->profiles[*link].next;
+        link = &table->entries[*link].next;
     }
-    *link = profile->next;
-    profile->next = table->first_free;
+    *link = filter->next;
+    filter->next = table->first_free;
     table->first_free = index;
     table->free_count++;
 }
 
-bool c2d_profiles_reserve_copy(const char *function, c2d_profiles *table,
-                               const c2d_profiles *from) {
-    return from->capacity <= table->capacity || grow(function, table, from->capacity);
+bool c2d_filter_table_reserve_copy(const char *function, c2d_filter_table *table,
+                                   const c2d_filter_table *from) {
+    return from->capacity <= table->capacity || grow_filter_table(function, table, from->capacity);
 }
 
-void c2d_profiles_copy(c2d_profiles *table, const c2d_profiles *from) {
+void c2d_filter_table_copy(c2d_filter_table *table, const c2d_filter_table *from) {
     if (from->count > 0) {
-        memcpy(table->traits, from->traits, from->count * sizeof *from->traits);
-        memcpy(table->profiles, from->profiles, from->count * sizeof *from->profiles);
+        memcpy(table->filter_bits, from->filter_bits, from->count * sizeof *from->filter_bits);
+        memcpy(table->entries, from->entries, from->count * sizeof *from->entries);
     }
     table->count = from->count;
     table->free_count = from->free_count;

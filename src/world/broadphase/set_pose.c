@@ -18,106 +18,109 @@ C2D_INLINE bool holds_disc(const c2d_box *box, c2d_f4 pose, float radius) {
 
 /* The arrays that every change of pose touches. A loop keeps its own copy in registers. */
 typedef struct pose_store {
-    c2d_body *bodies;
+    c2d_proxy *proxies;
     c2d_vec2 *rotations;
-    c2d_gait *gaits;
+    c2d_motion_history *histories;
     const c2d_box *boxes;
     uint32_t frame;
 } pose_store;
 
 C2D_INLINE pose_store pose_store_of(const c2d_world *world) {
-    return (pose_store){world->bodies, world->rotations, world->gaits, world->boxes,
-                        world->ledger.frame};
+    return (pose_store){world->proxies, world->rotations, world->histories, world->boxes,
+                        world->counters.frame};
 }
 
 C2D_INLINE c2d_f4 stored_pose(const pose_store *to, uint32_t slot) {
-    return c2d_f4_low_halves(c2d_f4_load(&to->bodies[slot]),
+    return c2d_f4_low_halves(c2d_f4_load(&to->proxies[slot]),
                              c2d_f4_load_pair(&to->rotations[slot]));
 }
 
 C2D_INLINE void write_pose(const pose_store *to, uint32_t slot, c2d_f4 pose, c2d_f4 old) {
     uint32_t signs = c2d_f4_bits(c2d_f4_less(pose, old)) & 3;
-    to->gaits[slot] = (c2d_gait)((((uint32_t)to->gaits[slot] >> 8) * 4 + signs) << 8 | to->frame);
-    c2d_f4_store_pair(&to->bodies[slot], pose);
+    to->histories[slot] =
+        (c2d_motion_history)((((uint32_t)to->histories[slot] >> 8) * 4 + signs) << 8 | to->frame);
+    c2d_f4_store_pair(&to->proxies[slot], pose);
     c2d_f4_store_pair(&to->rotations[slot], c2d_f4_swap_halves(pose));
 }
 
 /* Stores a canonical pose if it is the commonest case: a plain disc that stays in its box. */
 C2D_INLINE bool store_quickly(const pose_store *to, uint32_t slot, c2d_f4 pose) {
-    const c2d_body *body = &to->bodies[slot];
-    uint32_t kinds = C2D_TAG_FAST | C2D_TAG_PINNED | C2D_TAG_DISABLED | C2D_TAG_DISC;
-    if ((body->tag & kinds) != C2D_TAG_DISC || !holds_disc(&to->boxes[slot], pose, body->radius)) {
+    const c2d_proxy *proxy = &to->proxies[slot];
+    uint32_t kinds = C2D_PROXY_FAST | C2D_PROXY_PINNED | C2D_PROXY_DISABLED | C2D_PROXY_DISC;
+    if ((proxy->flags & kinds) != C2D_PROXY_DISC ||
+        !holds_disc(&to->boxes[slot], pose, proxy->radius)) {
         return false;
     }
-    write_pose(to, slot, pose, c2d_f4_load(body));
+    write_pose(to, slot, pose, c2d_f4_load(proxy));
     return true;
 }
 
 /* A long path leaves a box that the collider might never leave. */
-C2D_INLINE bool box_serves(uint32_t tag, c2d_box box, c2d_box needed) {
-    return !(tag & C2D_TAG_PINNED) && c2d_box_holds(box, needed) &&
-           !((tag & C2D_TAG_FAST) && c2d_box_longer_side(box) > 128 * c2d_box_longer_side(needed));
+C2D_INLINE bool box_serves(uint32_t flags, c2d_box box, c2d_box needed) {
+    return !(flags & C2D_PROXY_PINNED) && c2d_box_holds(box, needed) &&
+           !((flags & C2D_PROXY_FAST) &&
+             c2d_box_longer_side(box) > 128 * c2d_box_longer_side(needed));
 }
 
 /* Stores any canonical pose. If it is a change, it renews the box where it must or is asked to, and
- * tells whether it did; the tree is left to mend. It touches no other collider's data, so tasks may
- * run it side by side. */
+ * tells whether it did; the tree is left to update. It touches no other collider's data, so tasks
+ * may run it side by side. */
 static C2D_NOINLINE bool store_pose(c2d_world *world, uint32_t slot, c2d_f4 pose, bool renew) {
     pose_store to = pose_store_of(world);
-    c2d_body *body = &to.bodies[slot];
-    uint32_t tag = body->tag;
+    c2d_proxy *proxy = &to.proxies[slot];
+    uint32_t flags = proxy->flags;
     c2d_f4 old = stored_pose(&to, slot);
     if (c2d_f4_bits(c2d_f4_equal(pose, old)) == 0xF) {
         return false;
     }
-    if ((tag & C2D_TAG_FAST) && !c2d_has_moved(world, slot)) {
+    if ((flags & C2D_PROXY_FAST) && !c2d_has_moved(world, slot)) {
         c2d_f4_store_pair(&world->starts[slot], old);
     }
     write_pose(&to, slot, pose, old);
-    if (tag & C2D_TAG_DISABLED) {
+    if (flags & C2D_PROXY_DISABLED) {
         return false;
     }
     c2d_box needed = c2d_needed_box(world, slot);
-    if (!renew && box_serves(tag, to.boxes[slot], needed)) {
+    if (!renew && box_serves(flags, to.boxes[slot], needed)) {
         return false;
     }
-    if ((tag & C2D_TAG_PINNED) && world->shapes[slot]->convex.tag != C2D_TAG_LINE) {
-        body->tag = tag & ~(uint32_t)C2D_TAG_PINNED;
+    if ((flags & C2D_PROXY_PINNED) && world->shapes[slot]->convex.tag != C2D_TAG_LINE) {
+        proxy->flags = flags & ~(uint32_t)C2D_PROXY_PINNED;
     }
     c2d_pose change;
     c2d_f4_store(&change, c2d_f4_sub(pose, old));
-    c2d_stride stride = {{change.x, change.y}, fabsf(change.c) + fabsf(change.s)};
-    world->boxes[slot] = c2d_loose_box(world, slot, needed, stride);
+    c2d_displacement moved = {{change.x, change.y}, fabsf(change.c) + fabsf(change.s)};
+    world->boxes[slot] = c2d_fat_aabb(world, slot, needed, moved);
     return true;
 }
 
 static void note_new_box(c2d_world *world, uint32_t slot) {
     c2d_mark_stale(world, slot);
-    world->ledger.forecast.escapes[c2d_dynamic_bvh_of(world->bodies[slot].tag)]++;
-    world->ledger.forecast.renewals++;
+    world->counters.predictor.escapes[c2d_tree_of(world->proxies[slot].flags)]++;
+    world->counters.predictor.renewals++;
 }
 
 /* Returns whether the tree was built again. */
 static bool move_in_tree(c2d_world *world, uint32_t slot) {
     c2d_dynamic_bvh_items items = c2d_items_of(world);
-    return c2d_dynamic_bvh_move(&world->trees[c2d_dynamic_bvh_of(world->bodies[slot].tag)], &items,
+    return c2d_dynamic_bvh_move(&world->trees[c2d_tree_of(world->proxies[slot].flags)], &items,
                                 slot);
 }
 
-static C2D_NOINLINE void mend_one(c2d_world *world, uint32_t slot, c2d_vec2 from) {
-    const c2d_body *body = &world->bodies[slot];
-    c2d_note_escape(&world->ledger.forecast, world->gaits[slot], c2d_tight_box(world, slot),
-                    (c2d_vec2){body->x - from.x, body->y - from.y});
+static C2D_NOINLINE void reinsert_one(c2d_world *world, uint32_t slot, c2d_vec2 from) {
+    const c2d_proxy *proxy = &world->proxies[slot];
+    c2d_note_escape(&world->counters.predictor, world->histories[slot], c2d_tight_box(world, slot),
+                    (c2d_vec2){proxy->x - from.x, proxy->y - from.y});
     note_new_box(world, slot);
     move_in_tree(world, slot);
     c2d_check_map_boxes(world);
 }
 
-C2D_INLINE void place(c2d_world *world, uint32_t slot, c2d_f4 pose) {
+C2D_INLINE void place_slot(c2d_world *world, uint32_t slot, c2d_f4 pose) {
     pose_store to = pose_store_of(world);
-    c2d_vec2 from = {to.bodies[slot].x, to.bodies[slot].y};
+    c2d_vec2 from = {to.proxies[slot].x, to.proxies[slot].y};
     if (!store_quickly(&to, slot, pose) && store_pose(world, slot, pose, false)) {
-        mend_one(world, slot, from);
+        reinsert_one(world, slot, from);
     }
 }
 
@@ -127,11 +130,11 @@ C2D_INLINE c2d_f4 lanes_of(const c2d_pose *pose) {
 }
 
 void c2d_world_place(c2d_world *world, c2d_id id, const c2d_pose *pose) {
-    place(world, c2d_slot_of(id), lanes_of(pose));
+    place_slot(world, c2d_slot_of_id(id), lanes_of(pose));
 }
 
 /* Adding zero turns -0 into 0. */
-C2D_INLINE c2d_f4 canonical(c2d_f4 pose) {
+C2D_INLINE c2d_f4 canonical_lanes(c2d_f4 pose) {
     c2d_f4 zero = c2d_f4_equal(pose, c2d_f4_splat(0));
     c2d_f4 unset = c2d_f4_and(zero, c2d_f4_swap_pairs(zero));
     return c2d_f4_add(pose, c2d_f4_and(unset, c2d_f4_set(0, 0, 1, 0)));
@@ -140,7 +143,7 @@ C2D_INLINE c2d_f4 canonical(c2d_f4 pose) {
 /* True for nearly every valid pose, and for no other: the sum of squares rounds by under 1e-6. */
 C2D_INLINE bool is_plainly_valid(c2d_f4 pose) {
     const float range = (float)C2D_MAX_COORDINATE;
-    c2d_f4 at = canonical(pose);
+    c2d_f4 at = canonical_lanes(pose);
     c2d_f4 squares = c2d_f4_mul(at, at);
     c2d_f4 excess =
         c2d_f4_sub(c2d_f4_add(squares, c2d_f4_swap_pairs(squares)), c2d_f4_set(0, 0, 1, 1));
@@ -157,7 +160,7 @@ static bool check_move(const char *function, const c2d_world *world, c2d_id id,
 bool c2d_world_set_pose(c2d_world *world, c2d_id id, const c2d_pose *pose) {
     if (world && pose && !world->callbacks && c2d_is_live(world, id) &&
         is_plainly_valid(lanes_of(pose))) {
-        place(world, c2d_slot_of(id), canonical(lanes_of(pose)));
+        place_slot(world, c2d_slot_of_id(id), canonical_lanes(lanes_of(pose)));
         return true;
     }
     c2d_pose at;
@@ -173,10 +176,11 @@ bool c2d_world_teleport(c2d_world *world, c2d_id id, const c2d_pose *pose) {
     if (!check_move(__func__, world, id, pose, &at)) {
         return false;
     }
-    uint32_t slot = c2d_slot_of(id);
-    if (world->bodies[slot].tag & C2D_TAG_FAST) {
-        c2d_gait *gait = &world->gaits[slot];
-        *gait = (c2d_gait)((*gait & ~(uint32_t)C2D_GAIT_FRAME) | world->ledger.frame);
+    uint32_t slot = c2d_slot_of_id(id);
+    if (world->proxies[slot].flags & C2D_PROXY_FAST) {
+        c2d_motion_history *history = &world->histories[slot];
+        *history =
+            (c2d_motion_history)((*history & ~(uint32_t)C2D_HISTORY_FRAME) | world->counters.frame);
         world->starts[slot] = (c2d_vec2){at.x, at.y};
     }
     c2d_world_place(world, id, &at);
@@ -187,11 +191,11 @@ bool c2d_world_get_pose(const c2d_world *world, c2d_id id, c2d_pose *out) {
     if (!c2d_world_check_id(__func__, world, id) || !c2d_check_pointer(__func__, "out", out)) {
         return false;
     }
-    *out = c2d_pose_of(world, c2d_slot_of(id));
+    *out = c2d_pose_of(world, c2d_slot_of_id(id));
     return true;
 }
 
-typedef struct batch {
+typedef struct pose_batch {
     c2d_world *world;
     const c2d_id *ids;
     const c2d_pose *poses;
@@ -201,10 +205,10 @@ typedef struct batch {
     /* What each task found. */
     bool plain[C2D_MAX_TASKS], ascending[C2D_MAX_TASKS];
     size_t escaped[C2D_MAX_TASKS];
-} batch;
+} pose_batch;
 
 static void screen_batch(void *job, uint32_t task) {
-    batch *b = job;
+    pose_batch *b = job;
     size_t start = c2d_split_start(b->split, task);
     size_t end = c2d_split_start(b->split, task + 1);
     const c2d_world *world = b->world;
@@ -221,7 +225,8 @@ static void screen_batch(void *job, uint32_t task) {
     b->ascending[task] = ascending && i == end;
 }
 
-static C2D_COLD bool check_each(const char *function, const batch *b, size_t start, size_t end) {
+static C2D_COLD bool check_each(const char *function, const pose_batch *b, size_t start,
+                                size_t end) {
     for (size_t i = start; i < end; i++) {
         if (!c2d_is_live(b->world, b->ids[i])) {
             return c2d_fail(C2D_ERROR_STALE_ID, function,
@@ -241,14 +246,14 @@ static C2D_COLD bool check_each(const char *function, const batch *b, size_t sta
 }
 
 /* Tasks must not share a collider. Ids that ascend cannot; others are ticked off in the scratch. */
-static bool has_repeats(const batch *b) {
+static bool has_repeats(const pose_batch *b) {
     uint64_t *seen = b->world->scratch.words;
-    for (size_t i = 0; i <= (b->world->ledger.slot_count - 1) / 64; i++) {
+    for (size_t i = 0; i <= (b->world->counters.slot_count - 1) / 64; i++) {
         seen[i] = 0;
     }
     uint64_t repeats = 0;
     for (size_t i = 0; i < b->split.count; i++) {
-        uint32_t slot = c2d_slot_of(b->ids[i]);
+        uint32_t slot = c2d_slot_of_id(b->ids[i]);
         repeats |= seen[slot / 64] >> slot % 64 & 1;
         seen[slot / 64] |= (uint64_t)1 << slot % 64;
     }
@@ -256,7 +261,7 @@ static bool has_repeats(const batch *b) {
 }
 
 /* Checks a whole batch, and leaves it to one task unless its colliders are distinct. */
-static bool check_batch(const char *function, batch *b) {
+static bool check_batch(const char *function, pose_batch *b) {
     c2d_run_tasks(&b->world->workers, screen_batch, b, b->split.tasks);
     bool ascending = true;
     for (uint32_t task = 0; task < b->split.tasks; task++) {
@@ -273,67 +278,68 @@ static bool check_batch(const char *function, batch *b) {
 }
 
 /* Estimates from a sample how many colliders of each tree the batch takes out of their boxes. */
-static void estimate_escapes(const batch *b, double escapes[C2D_TREES]) {
+static void estimate_escapes(const pose_batch *b, double escapes[C2D_TREES]) {
     enum { SAMPLES = 64, MIN_STRIDE = 8 };
     c2d_world *world = b->world;
     size_t stride = (b->split.count / SAMPLES + MIN_STRIDE) | 1;
     for (size_t i = stride / 2; i < b->split.count; i += stride) {
-        uint32_t slot = c2d_slot_of(b->ids[i]);
-        const c2d_body *body = &world->bodies[slot];
+        uint32_t slot = c2d_slot_of_id(b->ids[i]);
+        const c2d_proxy *proxy = &world->proxies[slot];
         c2d_pose pose;
-        c2d_f4_store(&pose, canonical(c2d_f4_load(&b->poses[i])));
-        c2d_box box = body->tag & C2D_TAG_DISC ? c2d_disc_box(pose.x, pose.y, body->radius)
-                                               : c2d_posed_box(world->shapes[slot], &pose);
-        if (c2d_is_enabled(body->tag) && !c2d_box_holds(world->boxes[slot], box)) {
-            escapes[c2d_dynamic_bvh_of(body->tag)] += (double)stride;
-            c2d_note_escape(&world->ledger.forecast, world->gaits[slot], box,
-                            (c2d_vec2){pose.x - body->x, pose.y - body->y});
+        c2d_f4_store(&pose, canonical_lanes(c2d_f4_load(&b->poses[i])));
+        c2d_box box = proxy->flags & C2D_PROXY_DISC ? c2d_disc_box(pose.x, pose.y, proxy->radius)
+                                                    : c2d_posed_box(world->shapes[slot], &pose);
+        if (c2d_is_enabled(proxy->flags) && !c2d_box_holds(world->boxes[slot], box)) {
+            escapes[c2d_tree_of(proxy->flags)] += (double)stride;
+            c2d_note_escape(&world->counters.predictor, world->histories[slot], box,
+                            (c2d_vec2){pose.x - proxy->x, pose.y - proxy->y});
         }
     }
 }
 
-/* Renewing all of a tree's boxes at once costs each about a quarter of what mending one does, and
- * makes them last alike. It pays once mending this batch would cost more than the batches since the
- * last renewal have on average, that renewal included. */
-static void plan_renewals(batch *b) {
-    enum { MENDING_COST = 4 };
-    c2d_forecast *forecast = &b->world->ledger.forecast;
+/* Renewing all of a tree's boxes at once costs each about a quarter of what reinserting one does,
+ * and makes them last alike. It pays once reinserting this batch would cost more than the batches
+ * since the last renewal have on average, that renewal included. */
+static void plan_renewals(pose_batch *b) {
+    enum { REINSERT_COST = 4 };
+    c2d_motion_predictor *predictor = &b->world->counters.predictor;
     double escapes[C2D_TREES] = {0, 0};
     estimate_escapes(b, escapes);
     for (uint32_t tree = 0; tree < C2D_TREES; tree++) {
         double size = b->world->trees[tree].item_count;
-        forecast->moves[tree] += b->split.count;
-        double batches = (double)forecast->moves[tree] / (double)b->split.count;
-        double spent = size + MENDING_COST * (double)forecast->escapes[tree];
+        predictor->moves[tree] += b->split.count;
+        double batches = (double)predictor->moves[tree] / (double)b->split.count;
+        double spent = size + REINSERT_COST * (double)predictor->escapes[tree];
         b->renew[tree] = 16 * escapes[tree] > size &&
-                         MENDING_COST * escapes[tree] > c2d_min(size, spent / batches);
+                         REINSERT_COST * escapes[tree] > c2d_min(size, spent / batches);
     }
 }
 
 /* Returns the first entry from `i` on that is not the commonest case. With no call in it, the loop
  * keeps all it needs in registers. */
-C2D_INLINE size_t store_quick_run(const batch *b, size_t i, size_t end) {
+C2D_INLINE size_t store_quick_run(const pose_batch *b, size_t i, size_t end) {
     const pose_store to = pose_store_of(b->world);
     const c2d_id *ids = b->ids;
     const c2d_pose *poses = b->poses;
-    while (i < end && store_quickly(&to, c2d_slot_of(ids[i]), canonical(c2d_f4_load(&poses[i])))) {
+    while (i < end &&
+           store_quickly(&to, c2d_slot_of_id(ids[i]), canonical_lanes(c2d_f4_load(&poses[i])))) {
         i++;
     }
     return i;
 }
 
-/* Each task lists, in its own stretch of the scratch, the colliders to mend. */
+/* Each task lists, in its own stretch of the scratch, the colliders to update. */
 static void store_batch(void *job, uint32_t task) {
-    batch *b = job;
+    pose_batch *b = job;
     c2d_world *world = b->world;
     bool renew_any = b->renew[C2D_MOVING_TREE] || b->renew[C2D_STATIC_TREE];
     size_t start = c2d_split_start(b->split, task);
     size_t end = c2d_split_start(b->split, task + 1);
     size_t count = 0;
     for (size_t i = start; (i = renew_any ? i : store_quick_run(b, i, end)) < end; i++) {
-        uint32_t slot = c2d_slot_of(b->ids[i]);
-        bool renew = b->renew[c2d_dynamic_bvh_of(world->bodies[slot].tag)];
-        if (store_pose(world, slot, canonical(c2d_f4_load(&b->poses[i])), renew) && !renew) {
+        uint32_t slot = c2d_slot_of_id(b->ids[i]);
+        bool renew = b->renew[c2d_tree_of(world->proxies[slot].flags)];
+        if (store_pose(world, slot, canonical_lanes(c2d_f4_load(&b->poses[i])), renew) && !renew) {
             world->scratch.words[start + count++] = slot;
         }
     }
@@ -341,8 +347,8 @@ static void store_batch(void *job, uint32_t task) {
 }
 
 /* The list is in the scratch, which building a tree overwrites. So it is first turned into stale
- * bits, and after a build whatever is stale in the other tree is mended from those. */
-static void mend_escaped(const batch *b) {
+ * bits, and after a build whatever is stale in the other tree is reinserted from those. */
+static void reinsert_escaped(const pose_batch *b) {
     c2d_world *world = b->world;
     uint64_t *escaped = world->scratch.words;
     size_t count = 0;
@@ -357,11 +363,11 @@ static void mend_escaped(const batch *b) {
     for (size_t i = 0; i < count; i++) {
         uint32_t slot = (uint32_t)escaped[i];
         if (move_in_tree(world, slot)) {
-            uint32_t built = c2d_dynamic_bvh_of(world->bodies[slot].tag);
-            for (slot = c2d_next_stale(world, 0); slot < world->ledger.slot_count;
+            uint32_t built = c2d_tree_of(world->proxies[slot].flags);
+            for (slot = c2d_next_stale(world, 0); slot < world->counters.slot_count;
                  slot = c2d_next_stale(world, slot + 1)) {
-                uint32_t tag = world->bodies[slot].tag;
-                if (c2d_is_enabled(tag) && c2d_dynamic_bvh_of(tag) != built &&
+                uint32_t flags = world->proxies[slot].flags;
+                if (c2d_is_enabled(flags) && c2d_tree_of(flags) != built &&
                     move_in_tree(world, slot)) {
                     break;
                 }
@@ -372,18 +378,18 @@ static void mend_escaped(const batch *b) {
 }
 
 /* The batch must be no longer than the scratch. */
-static void apply_batch(batch *b) {
+static void apply_batch(pose_batch *b) {
     c2d_world *world = b->world;
-    c2d_forecast *forecast = &world->ledger.forecast;
+    c2d_motion_predictor *predictor = &world->counters.predictor;
     plan_renewals(b);
     c2d_run_tasks(&world->workers, store_batch, b, b->split.tasks);
-    mend_escaped(b);
+    reinsert_escaped(b);
     for (uint32_t tree = 0; tree < C2D_TREES; tree++) {
         if (b->renew[tree]) {
             c2d_build_tree(world, tree);
-            forecast->moves[tree] = forecast->escapes[tree] = 0;
-            forecast->renewals += b->split.count;
-            world->ledger.near_is_valid = false;
+            predictor->moves[tree] = predictor->escapes[tree] = 0;
+            predictor->renewals += b->split.count;
+            world->counters.cache_is_valid = false;
         }
     }
 }
@@ -394,10 +400,10 @@ bool c2d_world_set_poses(c2d_world *world, const c2d_id *ids, const c2d_pose *po
         !c2d_check_list(__func__, "poses", poses, count)) {
         return false;
     }
-    batch b = {.world = world,
-               .ids = ids,
-               .poses = poses,
-               .split = c2d_split_work(&world->workers, count)};
+    pose_batch b = {.world = world,
+                    .ids = ids,
+                    .poses = poses,
+                    .split = c2d_split_work(&world->workers, count)};
     c2d_world_begin_callbacks(world);
     bool valid = check_batch(__func__, &b);
     /* Only a batch that repeats ids can be longer than the scratch. */

@@ -1,10 +1,10 @@
 /* Rays and moving shapes against a world. */
-#include "base/error.h"
 #include "base/heap.h"
+#include "base/pose.h"
 #include "world/query/filter.h"
 
-typedef struct cast {
-    c2d_scene scene;
+typedef struct world_cast {
+    c2d_world_search base;
     const c2d_shape *shape; /* NULL for a ray */
     c2d_pose pose;          /* a ray starts at its position */
     uint32_t flags;
@@ -15,42 +15,42 @@ typedef struct cast {
     /* For all hits. */
     c2d_world_hit *hits;
     size_t capacity, count;
-} cast;
+} world_cast;
 
 typedef struct ray_shape {
     c2d_shape shape;
     c2d_vec2 storage;
 } ray_shape;
 
-static c2d_operands operands_of(const cast *c, uint32_t slot, ray_shape *ray) {
+static c2d_operands operands_of(const world_cast *c, uint32_t slot, ray_shape *ray) {
     if (c->shape) {
-        return c2d_scene_operands(&c->scene, c->shape, &c->pose, slot);
+        return c2d_world_search_operands(&c->base, c->shape, &c->pose, slot);
     }
     c2d_ray_origin(&ray->shape, &ray->storage, (c2d_vec2){c->pose.x, c->pose.y});
-    return c2d_scene_operands(&c->scene, &ray->shape, &(c2d_pose){0, 0, 1, 0}, slot);
+    return c2d_world_search_operands(&c->base, &ray->shape, &c2d_identity_pose, slot);
 }
 
-/* Whether the ray's line passes clear of a body's circle. The cross product is off by under 2^-22
+/* Whether the ray's line passes clear of a bounding circle. The cross product is off by under 2^-22
  * of its two terms, and the rest by less than the slack. */
-C2D_INLINE bool ray_passes_wide(const cast *c, const c2d_body *body) {
-    c2d_dvec motion = c2d_widen(c->scene.probe.motion);
-    double first = motion.x * (body->y - c->pose.y);
-    double second = motion.y * (body->x - c->pose.x);
+C2D_INLINE bool ray_passes_wide(const world_cast *c, const c2d_proxy *proxy) {
+    c2d_dvec motion = c2d_widen(c->base.query.motion);
+    double first = motion.x * (proxy->y - c->pose.y);
+    double second = motion.y * (proxy->x - c->pose.x);
     double offset = fabs(first - second) - 0x1p-22 * (fabs(first) + fabs(second));
-    double radius = body->radius;
+    double radius = proxy->radius;
     return offset * fabs(offset) > radius * radius * c2d_dot(motion, motion) * (1 + 0x1p-20);
 }
 
-C2D_INLINE bool strikes(const cast *c, uint32_t slot, c2d_hit *out) {
-    const c2d_world *world = c->scene.world;
+C2D_INLINE bool cast_at(const world_cast *c, uint32_t slot, c2d_hit *out) {
+    const c2d_world *world = c->base.world;
     C2D_PREFETCH(&world->shapes[slot]);
     C2D_PREFETCH(&world->rotations[slot]);
-    if (!c2d_scene_sees(&c->scene, slot) ||
-        (!c->shape && ray_passes_wide(c, &world->bodies[slot]))) {
+    if (!c2d_world_search_admits(&c->base, slot) ||
+        (!c->shape && ray_passes_wide(c, &world->proxies[slot]))) {
         return false;
     }
-    c2d_vec2 motion = c->scene.probe.motion;
-    if (c2d_scene_needs_operands(&c->scene, slot)) {
+    c2d_vec2 motion = c->base.query.motion;
+    if (c2d_world_search_needs_operands(&c->base, slot)) {
         ray_shape ray;
         c2d_operands pair = operands_of(c, slot, &ray);
         return c2d_shapes_sweep(&pair, motion, c->flags != 0, out);
@@ -62,9 +62,9 @@ C2D_INLINE bool strikes(const cast *c, uint32_t slot, c2d_hit *out) {
                : c2d_raycast(target, &pose, c->pose.x, c->pose.y, motion.x, motion.y, out);
 }
 
-static bool visit_for_any(c2d_probe *probe, const uint32_t *slots, uint32_t count) {
+static bool visit_for_any(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
     (void)count;
-    return !strikes((const cast *)probe, *slots, NULL);
+    return !cast_at((const world_cast *)query, *slots, NULL);
 }
 
 static bool hit_is_less(const void *first, const void *second) {
@@ -80,26 +80,26 @@ static bool beats(const c2d_world_hit *a, const c2d_world_hit *b) {
 
 /* Fractions this soon after the best may come before it in truth. The lengths that they stand for
  * are good to 1e-5 of the shapes' sizes and the way travelled, and this is several times that. */
-static float tie_window(const cast *c) {
-    const c2d_probe *probe = &c->scene.probe;
-    float size = 2 * c->scene.world->bodies[c2d_slot_of(c->best.id)].radius +
-                 c2d_box_longer_side(probe->box);
-    float length = c2d_maxf(fabsf(probe->motion.x), fabsf(probe->motion.y));
+static float tie_window(const world_cast *c) {
+    const c2d_bvh_query *query = &c->base.query;
+    float size = 2 * c->base.world->proxies[c2d_slot_of_id(c->best.id)].radius +
+                 c2d_box_longer_side(query->box);
+    float length = c2d_maxf(fabsf(query->motion.x), fabsf(query->motion.y));
     return 0x1p-14F * (size < length ? c->best.hit.fraction + size / length : 1);
 }
 
-static bool visit_for_first(c2d_probe *probe, const uint32_t *slots, uint32_t count) {
+static bool visit_for_first(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
     (void)count;
-    cast *c = (cast *)probe;
+    world_cast *c = (world_cast *)query;
     c2d_world_hit found;
-    if (!strikes(c, *slots, &found.hit)) {
+    if (!cast_at(c, *slots, &found.hit)) {
         return true;
     }
-    found.id = c2d_scene_id(&c->scene, *slots);
+    found.id = c2d_world_search_id(&c->base, *slots);
     c->runner_up = c2d_minf(c->runner_up, c2d_maxf(found.hit.fraction, c->best.hit.fraction));
     if (beats(&found, &c->best)) {
         c->best = found;
-        probe->limit = c2d_minf(found.hit.fraction + 2 * tie_window(c), 1);
+        query->limit = c2d_minf(found.hit.fraction + 2 * tie_window(c), 1);
     }
     return true;
 }
@@ -109,7 +109,7 @@ static bool visit_for_first(c2d_probe *probe, const uint32_t *slots, uint32_t co
  * transitive, so they are made in the order of ids. */
 typedef struct tie_break {
     c2d_pair_search search;
-    cast *cast;
+    world_cast *cast;
     float latest;
     c2d_id after;
     c2d_id_list list;
@@ -128,35 +128,35 @@ static bool offer_parts(c2d_pair_search *search, const c2d_part *a, const c2d_pa
 }
 
 typedef struct tie_search {
-    cast cast;
+    world_cast cast;
     tie_break tie;
 } tie_search;
 
-static bool visit_for_ties(c2d_probe *probe, const uint32_t *slots, uint32_t count) {
+static bool visit_for_ties(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
     (void)count;
-    tie_break *t = &((tie_search *)probe)->tie;
-    c2d_id id = c2d_scene_id(&t->cast->scene, *slots);
+    tie_break *t = &((tie_search *)query)->tie;
+    c2d_id id = c2d_world_search_id(&t->cast->base, *slots);
     c2d_hit hit;
-    if (id > t->after && strikes(t->cast, *slots, &hit) && hit.fraction <= t->latest) {
+    if (id > t->after && cast_at(t->cast, *slots, &hit) && hit.fraction <= t->latest) {
         c2d_id_list_offer(&t->list, id);
     }
     return true;
 }
 
-static C2D_NOINLINE void break_tie(cast *c) {
+static C2D_NOINLINE void break_tie(world_cast *c) {
     enum { PAGE = 256 };
     c2d_id ids[PAGE];
     ray_shape ray;
     tie_search s = {.cast = *c, .tie = {.cast = c, .latest = c->best.hit.fraction + tie_window(c)}};
     tie_break *t = &s.tie;
     t->cast = &s.cast;
-    s.cast.scene.probe.visit = visit_for_ties;
+    s.cast.base.query.visit = visit_for_ties;
     do {
         t->list = (c2d_id_list){ids, PAGE, 0};
-        c2d_scene_search(&s.cast.scene);
+        c2d_world_search_run(&s.cast.base);
         for (size_t i = 0, count = c2d_id_list_sort(&t->list); i < count; i++) {
-            c2d_operands pair = operands_of(c, c2d_slot_of(ids[i]), &ray);
-            t->search = (c2d_pair_search){.scope = {.motion = c->scene.probe.motion,
+            c2d_operands pair = operands_of(c, c2d_slot_of_id(ids[i]), &ray);
+            t->search = (c2d_pair_search){.scope = {.motion = c->base.query.motion,
                                                     .limit = c2d_earliest_hit_limit(&t->first)},
                                           .visit = offer_parts};
             t->improved = false;
@@ -165,27 +165,27 @@ static C2D_NOINLINE void break_tie(cast *c) {
             t->after = ids[i];
         }
     } while (t->list.count > PAGE);
-    strikes(c, c2d_slot_of(c->best.id), &c->best.hit);
+    cast_at(c, c2d_slot_of_id(c->best.id), &c->best.hit);
 }
 
-static void aim(cast *c, float dx, float dy) {
-    c2d_probe *probe = &c->scene.probe;
+static void set_cast_query(world_cast *c, float dx, float dy) {
+    c2d_bvh_query *query = &c->base.query;
     c2d_vec2 start = {c->pose.x, c->pose.y};
-    probe->kind = C2D_PROBE_PATH;
-    probe->box = c->shape ? c2d_posed_box(c->shape, &c->pose) : (c2d_box){start, start};
-    probe->motion = (c2d_vec2){dx, dy};
-    probe->limit = 1;
+    query->kind = C2D_BVH_PATH;
+    query->box = c->shape ? c2d_posed_box(c->shape, &c->pose) : (c2d_box){start, start};
+    query->motion = (c2d_vec2){dx, dy};
+    query->limit = 1;
 }
 
-static bool find_first(cast *c, c2d_world_hit *out) {
+static bool find_first(world_cast *c, c2d_world_hit *out) {
     if (!out) {
-        c->scene.probe.visit = visit_for_any;
-        return !c2d_scene_search(&c->scene);
+        c->base.query.visit = visit_for_any;
+        return !c2d_world_search_run(&c->base);
     }
-    c->scene.probe.visit = visit_for_first;
+    c->base.query.visit = visit_for_first;
     c->best = (c2d_world_hit){.hit.fraction = INFINITY};
     c->runner_up = INFINITY;
-    c2d_scene_search(&c->scene);
+    c2d_world_search_run(&c->base);
     if (c->best.id == 0) {
         return false;
     }
@@ -197,8 +197,8 @@ static bool find_first(cast *c, c2d_world_hit *out) {
 }
 
 static bool start_ray(const char *function, const c2d_world *world, c2d_vec2 start, c2d_vec2 motion,
-                      const c2d_filter *filter, cast *c) {
-    if (!c2d_scene_start(function, world, filter, &c->scene)) {
+                      const c2d_filter *filter, world_cast *c) {
+    if (!c2d_world_search_init(function, world, filter, &c->base)) {
         return false;
     }
     if (!(c2d_in_range(start.x) && c2d_in_range(start.y) && c2d_in_range(motion.x) &&
@@ -212,25 +212,25 @@ static bool start_ray(const char *function, const c2d_world *world, c2d_vec2 sta
     c->shape = NULL;
     c->pose = (c2d_pose){start.x, start.y, 1, 0};
     c->flags = 0;
-    aim(c, motion.x, motion.y);
+    set_cast_query(c, motion.x, motion.y);
     return true;
 }
 
 bool c2d_world_raycast(const c2d_world *world, float x, float y, float dx, float dy,
                        const c2d_filter *filter, c2d_world_hit *out) {
-    cast c;
+    world_cast c;
     return start_ray(__func__, world, (c2d_vec2){x, y}, (c2d_vec2){dx, dy}, filter, &c) &&
            find_first(&c, out);
 }
 
-static bool visit_for_all(c2d_probe *probe, const uint32_t *slots, uint32_t count) {
+static bool visit_for_all(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
     (void)count;
-    cast *c = (cast *)probe;
+    world_cast *c = (world_cast *)query;
     c2d_world_hit found;
-    if (!strikes(c, *slots, &found.hit)) {
+    if (!cast_at(c, *slots, &found.hit)) {
         return true;
     }
-    found.id = c2d_scene_id(&c->scene, *slots);
+    found.id = c2d_world_search_id(&c->base, *slots);
     c2d_heap heap = {c->hits, c->capacity, sizeof found, hit_is_less, &c->best};
     if (c->count < c->capacity) {
         c->hits[c->count] = found;
@@ -246,13 +246,13 @@ static bool visit_for_all(c2d_probe *probe, const uint32_t *slots, uint32_t coun
 
 size_t c2d_world_raycast_all(const c2d_world *world, float x, float y, float dx, float dy,
                              const c2d_filter *filter, c2d_world_hit *hits, size_t capacity) {
-    cast c = {.hits = hits, .capacity = capacity};
+    world_cast c = {.hits = hits, .capacity = capacity};
     if (!start_ray(__func__, world, (c2d_vec2){x, y}, (c2d_vec2){dx, dy}, filter, &c) ||
         !c2d_check_list(__func__, "hits", hits, capacity)) {
         return 0;
     }
-    c.scene.probe.visit = visit_for_all;
-    c2d_scene_search(&c.scene);
+    c.base.query.visit = visit_for_all;
+    c2d_world_search_run(&c.base);
     size_t kept = c.count < capacity ? c.count : capacity;
     c2d_heap_sort((c2d_heap){hits, kept, sizeof *hits, hit_is_less, &c.best});
     return c.count;
@@ -260,8 +260,8 @@ size_t c2d_world_raycast_all(const c2d_world *world, float x, float y, float dx,
 
 bool c2d_world_sweep(const c2d_world *world, const c2d_shape *shape, const c2d_pose *pose, float dx,
                      float dy, uint32_t flags, const c2d_filter *filter, c2d_world_hit *out) {
-    cast c = {.shape = shape, .flags = flags};
-    if (!c2d_scene_start(__func__, world, filter, &c.scene) ||
+    world_cast c = {.shape = shape, .flags = flags};
+    if (!c2d_world_search_init(__func__, world, filter, &c.base) ||
         !c2d_check_pointer(__func__, "shape", shape) ||
         !c2d_check_pose(__func__, "pose", pose, &c.pose) ||
         !c2d_check_coordinate(__func__, "dx", dx) || !c2d_check_coordinate(__func__, "dy", dy)) {
@@ -271,6 +271,6 @@ bool c2d_world_sweep(const c2d_world *world, const c2d_shape *shape, const c2d_p
         return c2d_fail(C2D_ERROR_ARGUMENT, __func__, "flags has an unknown bit (0x%x)",
                         (unsigned)flags);
     }
-    aim(&c, dx, dy);
+    set_cast_query(&c, dx, dy);
     return find_first(&c, out);
 }

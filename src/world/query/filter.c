@@ -1,3 +1,4 @@
+/* Filtered searches of the trees, and their results in order of id. */
 #include "world/query/filter.h"
 
 #include "base/error.h"
@@ -12,22 +13,23 @@ bool c2d_filter_init(c2d_filter *filter, size_t size) {
     return c2d_options_init(__func__, filter, size, &default_filter, sizeof default_filter);
 }
 
-void c2d_scene_set_filter(c2d_scene *scene, const c2d_world *world, const c2d_filter *filter) {
-    scene->probe.traits = (c2d_traits){0, filter->mask, filter->group};
-    scene->probe.any_category = filter->mask == UINT64_MAX ? UINT64_MAX : 0;
-    scene->probe.any_mask = UINT64_MAX;
-    scene->world = world;
-    scene->ignore = filter->ignore;
-    scene->hidden_tags =
-        C2D_TAG_DISABLED | (filter->flags & C2D_FILTER_SENSORS ? 0U : C2D_TAG_SENSOR);
-    scene->by_traits = filter->mask != UINT64_MAX || filter->group != 0;
-    scene->tiles = (c2d_tile_filter){.sensors = filter->flags & C2D_FILTER_SENSOR_TILES,
-                                     .by_category = filter->tile_mask != UINT64_MAX,
-                                     .mask = filter->tile_mask};
+void c2d_world_search_set_filter(c2d_world_search *search, const c2d_world *world,
+                                 const c2d_filter *filter) {
+    search->query.filter_bits = (c2d_filter_bits){0, filter->mask, filter->group};
+    search->query.any_category = filter->mask == UINT64_MAX ? UINT64_MAX : 0;
+    search->query.any_mask = UINT64_MAX;
+    search->world = world;
+    search->ignore = filter->ignore;
+    search->hidden_flags =
+        C2D_PROXY_DISABLED | (filter->flags & C2D_FILTER_SENSORS ? 0U : C2D_PROXY_SENSOR);
+    search->by_filter_bits = filter->mask != UINT64_MAX || filter->group != 0;
+    search->tiles = (c2d_tile_filter){.sensors = filter->flags & C2D_FILTER_SENSOR_TILES,
+                                      .by_category = filter->tile_mask != UINT64_MAX,
+                                      .mask = filter->tile_mask};
 }
 
-bool c2d_scene_start(const char *function, const c2d_world *world, const c2d_filter *filter,
-                     c2d_scene *scene) {
+bool c2d_world_search_init(const char *function, const c2d_world *world, const c2d_filter *filter,
+                           c2d_world_search *search) {
     c2d_filter known;
     if (!world) {
         return c2d_check_pointer(function, "world", world);
@@ -45,31 +47,31 @@ bool c2d_scene_start(const char *function, const c2d_world *world, const c2d_fil
         return c2d_fail(C2D_ERROR_ARGUMENT, function, "filter.flags has an unknown bit (0x%x)",
                         (unsigned)filter->flags);
     }
-    c2d_scene_set_filter(scene, world, filter);
+    c2d_world_search_set_filter(search, world, filter);
     return true;
 }
 
-static bool search_trees(c2d_scene *scene) {
-    const c2d_world *world = scene->world;
+static bool search_trees(c2d_world_search *search) {
+    const c2d_world *world = search->world;
     for (uint32_t i = C2D_TREES; i-- > 0;) {
         if (world->trees[i].item_count > 0 &&
-            !world->searches->probe(&world->trees[i], &scene->probe)) {
+            !world->searches->query(&world->trees[i], &search->query)) {
             return false;
         }
     }
     return true;
 }
 
-bool c2d_scene_search(c2d_scene *scene) {
-    const c2d_world *world = scene->world;
+bool c2d_world_search_run(c2d_world_search *search) {
+    const c2d_world *world = search->world;
     if (!c2d_maps_may_have_grown(world)) {
-        return search_trees(scene);
+        return search_trees(search);
     }
-    scene->hidden_tags |= C2D_TAG_MAP;
-    bool going = search_trees(scene);
-    scene->hidden_tags &= ~(uint32_t)C2D_TAG_MAP;
-    for (uint32_t i = 0; going && i < world->ledger.map_count; i++) {
-        going = scene->probe.visit(&scene->probe, &world->maps[i].slot, 1);
+    search->hidden_flags |= C2D_PROXY_MAP;
+    bool going = search_trees(search);
+    search->hidden_flags &= ~(uint32_t)C2D_PROXY_MAP;
+    for (uint32_t i = 0; going && i < world->counters.map_count; i++) {
+        going = search->query.visit(&search->query, &world->maps[i].slot, 1);
     }
     return going;
 }
@@ -95,7 +97,7 @@ static void sort_by_rank(c2d_id *ids, size_t count) {
     c2d_id unsorted[SHORT_LIST];
     float keys[SHORT_LIST];
     for (size_t i = 0; i < count; i++) {
-        uint32_t bits = c2d_slot_of(ids[i]) | 0x40000000U;
+        uint32_t bits = c2d_slot_of_id(ids[i]) | 0x40000000U;
         memcpy(&keys[i], &bits, sizeof bits);
         unsorted[i] = ids[i];
     }
@@ -131,18 +133,18 @@ size_t c2d_id_list_sort(c2d_id_list *list) {
 }
 
 /* A visit in order takes the ids a page at a time, and searches again for each. */
-typedef struct page {
-    c2d_scene scene;
+typedef struct id_page {
+    c2d_world_search base;
     c2d_id after;
     c2d_id_list list;
-} page;
+} id_page;
 
-static bool fill_page(c2d_probe *probe, const uint32_t *slots, uint32_t count) {
-    page *p = (page *)probe;
+static bool fill_page(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
+    id_page *p = (id_page *)query;
     for (uint32_t i = 0; i < count; i++) {
-        c2d_id id = c2d_scene_id(&p->scene, slots[i]);
-        if (id > p->after && c2d_scene_sees(&p->scene, slots[i]) &&
-            c2d_box_meets(c2d_tight_box(p->scene.world, slots[i]), probe->box)) {
+        c2d_id id = c2d_world_search_id(&p->base, slots[i]);
+        if (id > p->after && c2d_world_search_admits(&p->base, slots[i]) &&
+            c2d_box_meets(c2d_tight_box(p->base.world, slots[i]), query->box)) {
             c2d_id_list_offer(&p->list, id);
         }
     }
@@ -150,31 +152,31 @@ static bool fill_page(c2d_probe *probe, const uint32_t *slots, uint32_t count) {
 }
 
 /* Where much of the world is in the region, reading every slot beats many more searches. */
-static bool visit_rest(const page *p, c2d_slot_visitor visit, void *context) {
-    const c2d_world *world = p->scene.world;
-    for (uint32_t slot = c2d_slot_of(p->after) + 1; slot < world->ledger.slot_count; slot++) {
-        if ((world->bodies[slot].tag & C2D_TAG_LIVE) && c2d_scene_sees(&p->scene, slot) &&
-            c2d_box_meets(c2d_tight_box(world, slot), p->scene.probe.box) &&
-            !visit(context, slot)) {
+static bool visit_rest(const id_page *p, c2d_slot_visitor visit, void *context) {
+    const c2d_world *world = p->base.world;
+    for (uint32_t slot = c2d_slot_of_id(p->after) + 1; slot < world->counters.slot_count; slot++) {
+        if ((world->proxies[slot].flags & C2D_PROXY_LIVE) &&
+            c2d_world_search_admits(&p->base, slot) &&
+            c2d_box_meets(c2d_tight_box(world, slot), p->base.query.box) && !visit(context, slot)) {
             return false;
         }
     }
     return true;
 }
 
-bool c2d_scene_visit(const c2d_scene *scene, c2d_box region, c2d_slot_visitor visit,
-                     void *context) {
+bool c2d_world_search_visit(const c2d_world_search *search, c2d_box region, c2d_slot_visitor visit,
+                            void *context) {
     enum { PAGE = 256 };
     c2d_id ids[PAGE];
-    page p = {.scene = *scene};
-    p.scene.probe.kind = C2D_PROBE_REGION;
-    p.scene.probe.box = c2d_box_clamped(region);
-    p.scene.probe.visit = fill_page;
+    id_page p = {.base = *search};
+    p.base.query.kind = C2D_BVH_REGION;
+    p.base.query.box = c2d_box_clamped(region);
+    p.base.query.visit = fill_page;
     for (;;) {
         p.list = (c2d_id_list){ids, PAGE, 0};
-        c2d_scene_search(&p.scene);
+        c2d_world_search_run(&p.base);
         for (size_t i = 0, count = c2d_id_list_sort(&p.list); i < count; i++) {
-            if (!visit(context, c2d_slot_of(ids[i]))) {
+            if (!visit(context, c2d_slot_of_id(ids[i]))) {
                 return false;
             }
         }
@@ -182,7 +184,7 @@ bool c2d_scene_visit(const c2d_scene *scene, c2d_box region, c2d_slot_visitor vi
             return true;
         }
         p.after = ids[PAGE - 1];
-        if (p.list.count / PAGE > scene->world->ledger.slot_count / p.list.count) {
+        if (p.list.count / PAGE > search->world->counters.slot_count / p.list.count) {
             return visit_rest(&p, visit, context);
         }
     }

@@ -7,49 +7,51 @@
 
 #include <collide2d/scene.h>
 
-/* Embed it first in a larger struct. The probe's visitor is given slots, and must pass over those
- * that c2d_scene_sees() does not. */
-typedef struct c2d_scene {
-    c2d_probe probe;
+/* Embed it first in a larger struct. The query's visitor is given slots, and must pass over those
+ * that c2d_world_search_admits() does not. */
+typedef struct c2d_world_search {
+    c2d_bvh_query query;
     const c2d_world *world;
     c2d_id ignore;
-    uint32_t hidden_tags;
-    bool by_traits;
+    uint32_t hidden_flags;
+    bool by_filter_bits;
     c2d_tile_filter tiles;
-} c2d_scene;
+} c2d_world_search;
 
-/* Sets all but the probe's kind, place, limit and visitor. The first reports against `function`. */
-bool c2d_scene_start(const char *function, const c2d_world *world, const c2d_filter *filter,
-                     c2d_scene *scene);
-void c2d_scene_set_filter(c2d_scene *scene, const c2d_world *world, const c2d_filter *filter);
+/* Sets all but the query's kind, place, limit and visitor. The first reports against `function`. */
+bool c2d_world_search_init(const char *function, const c2d_world *world, const c2d_filter *filter,
+                           c2d_world_search *search);
+void c2d_world_search_set_filter(c2d_world_search *search, const c2d_world *world,
+                                 const c2d_filter *filter);
 
 /* Returns false if the visitor stopped it. */
-bool c2d_scene_search(c2d_scene *scene);
+bool c2d_world_search_run(c2d_world_search *search);
 
-C2D_INLINE c2d_id c2d_scene_id(const c2d_scene *scene, uint32_t slot) {
-    return c2d_id_of(slot, scene->world->bodies[slot].tag);
+C2D_INLINE c2d_id c2d_world_search_id(const c2d_world_search *search, uint32_t slot) {
+    return c2d_id_of(slot, search->world->proxies[slot].flags);
 }
 
-C2D_INLINE bool c2d_scene_sees(const c2d_scene *scene, uint32_t slot) {
-    return !(scene->world->bodies[slot].tag & scene->hidden_tags) &&
-           c2d_scene_id(scene, slot) != scene->ignore &&
-           (!scene->by_traits ||
-            c2d_probe_admits(&scene->probe, c2d_traits_of(scene->world, slot)));
+C2D_INLINE bool c2d_world_search_admits(const c2d_world_search *search, uint32_t slot) {
+    return !(search->world->proxies[slot].flags & search->hidden_flags) &&
+           c2d_world_search_id(search, slot) != search->ignore &&
+           (!search->by_filter_bits ||
+            c2d_bvh_query_admits(&search->query, c2d_filter_bits_of(search->world, slot)));
 }
 
 /* Whether a query on this collider must take the tile filter, which the public pair queries, though
- * quicker, know nothing of. A probe that is a tile map too is then filtered as well. */
-C2D_INLINE bool c2d_scene_needs_operands(const c2d_scene *scene, uint32_t slot) {
-    return (scene->world->bodies[slot].tag & C2D_TAG_MAP) &&
-           (scene->tiles.sensors || scene->tiles.by_category);
+ * quicker, know nothing of. A query shape that is a tile map too is then filtered as well. */
+C2D_INLINE bool c2d_world_search_needs_operands(const c2d_world_search *search, uint32_t slot) {
+    return (search->world->proxies[slot].flags & C2D_PROXY_MAP) &&
+           (search->tiles.sensors || search->tiles.by_category);
 }
 
 /* A shape as A and a collider as B. */
-C2D_INLINE c2d_operands c2d_scene_operands(const c2d_scene *scene, const c2d_shape *shape,
-                                           const c2d_pose *pose, uint32_t slot) {
-    return (c2d_operands){shape, scene->world->shapes[slot], *pose, c2d_pose_of(scene->world, slot),
-                          c2d_scene_needs_operands(scene, slot) ? scene->tiles
-                                                                : (c2d_tile_filter){0}};
+C2D_INLINE c2d_operands c2d_world_search_operands(const c2d_world_search *search,
+                                                  const c2d_shape *shape, const c2d_pose *pose,
+                                                  uint32_t slot) {
+    return (c2d_operands){
+        shape, search->world->shapes[slot], *pose, c2d_pose_of(search->world, slot),
+        c2d_world_search_needs_operands(search, slot) ? search->tiles : (c2d_tile_filter){0}};
 }
 
 /* Keeps the least `capacity` of the ids offered, and counts them all. */
@@ -75,8 +77,9 @@ size_t c2d_id_list_sort(c2d_id_list *list);
 /* Returns false to stop. */
 typedef bool (*c2d_slot_visitor)(void *context, uint32_t slot);
 
-/* Visits, by ascending id, the colliders that a scene sees and whose tight boxes meet a region. It
- * sets the whole probe. Returns false if stopped. */
-bool c2d_scene_visit(const c2d_scene *scene, c2d_box region, c2d_slot_visitor visit, void *context);
+/* Visits, by ascending id, the colliders that a search admits and whose tight boxes meet a region.
+ * It sets the whole query. Returns false if stopped. */
+bool c2d_world_search_visit(const c2d_world_search *search, c2d_box region, c2d_slot_visitor visit,
+                            void *context);
 
 #endif

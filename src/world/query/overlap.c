@@ -1,12 +1,12 @@
 /* The colliders that overlap a point, a box or a shape, and the one nearest a shape. */
-#include "base/error.h"
+#include "base/pose.h"
 #include "world/broadphase/circle_filter.h"
 #include "world/query/filter.h"
 
 typedef struct overlap_search {
-    c2d_scene scene;
+    c2d_world_search base;
     c2d_id_list list;
-    /* NULL until a query on the probe's box first needs that box as a shape. */
+    /* NULL until a box query first needs that box as a shape. */
     const c2d_shape *shape;
     c2d_pose pose;
     c2d_shape box_shape;
@@ -17,26 +17,26 @@ typedef struct overlap_search {
 } overlap_search;
 
 static void make_box_shape(overlap_search *s) {
-    c2d_box box = s->scene.probe.box;
+    c2d_box box = s->base.query.box;
     c2d_vec2 corners[4] = {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
     uint32_t sides = (uint32_t)(box.min.x < box.max.x) + (uint32_t)(box.min.y < box.max.y);
     corners[1] = sides == 2 ? corners[1] : box.max;
     s->box_shape = (c2d_shape){.references = 1, .kind = C2D_KIND_RECT};
     c2d_convex_init(&s->box_shape.convex, &s->storage, corners, 1U << sides, 0, false);
     s->shape = &s->box_shape;
-    s->pose = (c2d_pose){0, 0, 1, 0};
+    s->pose = c2d_identity_pose;
 }
 
 static bool overlaps_shape(const overlap_search *s, uint32_t slot) {
-    c2d_operands pair = c2d_scene_operands(&s->scene, s->shape, &s->pose, slot);
-    return c2d_scene_needs_operands(&s->scene, slot)
+    c2d_operands pair = c2d_world_search_operands(&s->base, s->shape, &s->pose, slot);
+    return c2d_world_search_needs_operands(&s->base, slot)
                ? c2d_shapes_overlap(&pair)
                : c2d_overlap(pair.a, &pair.pa, pair.b, &pair.pb);
 }
 
 static C2D_NOINLINE bool overlaps_box(overlap_search *s, uint32_t slot) {
-    const c2d_world *world = s->scene.world;
-    if (c2d_box_holds(s->scene.probe.box, world->boxes[slot]) &&
+    const c2d_world *world = s->base.world;
+    if (c2d_box_holds(s->base.query.box, world->boxes[slot]) &&
         c2d_shape_is_convex(world->shapes[slot])) {
         return true;
     }
@@ -46,31 +46,31 @@ static C2D_NOINLINE bool overlaps_box(overlap_search *s, uint32_t slot) {
     return overlaps_shape(s, slot);
 }
 
-static bool visit_in_box(c2d_probe *probe, const uint32_t *slots, uint32_t count) {
-    overlap_search *s = (overlap_search *)probe;
-    const c2d_body *bodies = s->scene.world->bodies;
-    c2d_box box = probe->box;
+static bool visit_in_box(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
+    overlap_search *s = (overlap_search *)query;
+    const c2d_proxy *proxies = s->base.world->proxies;
+    c2d_box box = query->box;
     for (uint32_t i = 0; i < count; i++) {
-        C2D_PREFETCH(&bodies[slots[i]]);
+        C2D_PREFETCH(&proxies[slots[i]]);
     }
     for (uint32_t i = 0; i < count; i++) {
-        const c2d_body *body = &bodies[slots[i]];
-        float dx = body->x - c2d_minf(c2d_maxf(body->x, box.min.x), box.max.x);
-        float dy = body->y - c2d_minf(c2d_maxf(body->y, box.min.y), box.max.y);
-        c2d_circle_verdict verdict = c2d_circles_judge(dx, dy, body->radius);
-        if (!verdict.apart && c2d_scene_sees(&s->scene, slots[i]) &&
-            ((verdict.overlap && (body->tag & C2D_TAG_DISC)) || overlaps_box(s, slots[i]))) {
-            c2d_id_list_offer(&s->list, c2d_id_of(slots[i], body->tag));
+        const c2d_proxy *proxy = &proxies[slots[i]];
+        float dx = proxy->x - c2d_minf(c2d_maxf(proxy->x, box.min.x), box.max.x);
+        float dy = proxy->y - c2d_minf(c2d_maxf(proxy->y, box.min.y), box.max.y);
+        c2d_circle_result circles = c2d_filter_circles(dx, dy, proxy->radius);
+        if (!circles.apart && c2d_world_search_admits(&s->base, slots[i]) &&
+            ((circles.overlap && (proxy->flags & C2D_PROXY_DISC)) || overlaps_box(s, slots[i]))) {
+            c2d_id_list_offer(&s->list, c2d_id_of(slots[i], proxy->flags));
         }
     }
     return true;
 }
 
-static bool visit_in_shape(c2d_probe *probe, const uint32_t *slots, uint32_t count) {
-    overlap_search *s = (overlap_search *)probe;
+static bool visit_in_shape(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
+    overlap_search *s = (overlap_search *)query;
     for (uint32_t i = 0; i < count; i++) {
-        if (c2d_scene_sees(&s->scene, slots[i]) && overlaps_shape(s, slots[i])) {
-            c2d_id_list_offer(&s->list, c2d_scene_id(&s->scene, slots[i]));
+        if (c2d_world_search_admits(&s->base, slots[i]) && overlaps_shape(s, slots[i])) {
+            c2d_id_list_offer(&s->list, c2d_world_search_id(&s->base, slots[i]));
         }
     }
     return true;
@@ -78,11 +78,11 @@ static bool visit_in_shape(c2d_probe *probe, const uint32_t *slots, uint32_t cou
 
 /* The search's shape is NULL for a query on the box itself. */
 static size_t list_overlaps(overlap_search *s, c2d_box box, c2d_id *ids, size_t capacity) {
-    s->scene.probe.kind = C2D_PROBE_REGION;
-    s->scene.probe.box = box;
-    s->scene.probe.visit = s->shape ? visit_in_shape : visit_in_box;
+    s->base.query.kind = C2D_BVH_REGION;
+    s->base.query.box = box;
+    s->base.query.visit = s->shape ? visit_in_shape : visit_in_box;
     s->list = (c2d_id_list){ids, capacity, 0};
-    c2d_scene_search(&s->scene);
+    c2d_world_search_run(&s->base);
     c2d_id_list_sort(&s->list);
     return s->list.count;
 }
@@ -91,7 +91,7 @@ size_t c2d_world_query_point(const c2d_world *world, float x, float y, const c2d
                              c2d_id *ids, size_t capacity) {
     overlap_search s;
     s.shape = NULL;
-    if (!c2d_scene_start(__func__, world, filter, &s.scene) ||
+    if (!c2d_world_search_init(__func__, world, filter, &s.base) ||
         !c2d_check_coordinate(__func__, "x", x) || !c2d_check_coordinate(__func__, "y", y) ||
         !c2d_check_list(__func__, "ids", ids, capacity)) {
         return 0;
@@ -103,7 +103,7 @@ size_t c2d_world_query_box(const c2d_world *world, float x1, float y1, float x2,
                            const c2d_filter *filter, c2d_id *ids, size_t capacity) {
     overlap_search s;
     s.shape = NULL;
-    if (!c2d_scene_start(__func__, world, filter, &s.scene) ||
+    if (!c2d_world_search_init(__func__, world, filter, &s.base) ||
         !c2d_check_coordinate(__func__, "x1", x1) || !c2d_check_coordinate(__func__, "y1", y1) ||
         !c2d_check_coordinate(__func__, "x2", x2) || !c2d_check_coordinate(__func__, "y2", y2) ||
         !c2d_check_list(__func__, "ids", ids, capacity)) {
@@ -117,7 +117,7 @@ size_t c2d_world_query_shape(const c2d_world *world, const c2d_shape *shape, con
                              const c2d_filter *filter, c2d_id *ids, size_t capacity) {
     overlap_search s;
     s.shape = shape;
-    if (!c2d_scene_start(__func__, world, filter, &s.scene) ||
+    if (!c2d_world_search_init(__func__, world, filter, &s.base) ||
         !c2d_check_pointer(__func__, "shape", shape) ||
         !c2d_check_pose(__func__, "pose", pose, &s.pose) ||
         !c2d_check_list(__func__, "ids", ids, capacity)) {
@@ -127,7 +127,7 @@ size_t c2d_world_query_shape(const c2d_world *world, const c2d_shape *shape, con
 }
 
 typedef struct nearest_search {
-    c2d_scene scene;
+    c2d_world_search base;
     const c2d_shape *shape;
     c2d_pose pose;
     c2d_world_nearest best; /* until one is found, its distance is the greatest allowed */
@@ -136,26 +136,27 @@ typedef struct nearest_search {
 /* Beyond this, not even a distance that errs by all that it may can tie with the best. */
 static float worth_measuring(float distance) { return distance * (1 + C2D_BOX_SLACK); }
 
-static float measure(const nearest_search *s, uint32_t slot, float limit, c2d_nearest *out) {
-    c2d_operands pair = c2d_scene_operands(&s->scene, s->shape, &s->pose, slot);
+static float distance_to_collider(const nearest_search *s, uint32_t slot, float limit,
+                                  c2d_nearest *out) {
+    c2d_operands pair = c2d_world_search_operands(&s->base, s->shape, &s->pose, slot);
     return c2d_shape_is_convex(pair.a) && c2d_shape_is_convex(pair.b)
                ? c2d_distance(pair.a, &pair.pa, pair.b, &pair.pb, out)
                : (float)c2d_shapes_distance(&pair, limit, out);
 }
 
-static bool visit_nearby(c2d_probe *probe, const uint32_t *slots, uint32_t count) {
+static bool visit_nearby(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
     (void)count;
-    nearest_search *s = (nearest_search *)probe;
-    if (!c2d_scene_sees(&s->scene, *slots)) {
+    nearest_search *s = (nearest_search *)query;
+    if (!c2d_world_search_admits(&s->base, *slots)) {
         return true;
     }
-    c2d_id id = c2d_scene_id(&s->scene, *slots);
-    float distance = measure(s, *slots, probe->limit, NULL);
+    c2d_id id = c2d_world_search_id(&s->base, *slots);
+    float distance = distance_to_collider(s, *slots, query->limit, NULL);
     if (distance < s->best.distance || (distance == s->best.distance && distance < INFINITY &&
                                         (s->best.id == 0 || id < s->best.id))) {
         s->best.id = id;
         s->best.distance = distance;
-        probe->limit = worth_measuring(distance);
+        query->limit = worth_measuring(distance);
     }
     return true;
 }
@@ -163,20 +164,20 @@ static bool visit_nearby(c2d_probe *probe, const uint32_t *slots, uint32_t count
 bool c2d_world_query_nearest(const c2d_world *world, const c2d_shape *shape, const c2d_pose *pose,
                              float max_distance, const c2d_filter *filter, c2d_world_nearest *out) {
     nearest_search s = {.shape = shape, .best.distance = max_distance};
-    if (!c2d_scene_start(__func__, world, filter, &s.scene) ||
+    if (!c2d_world_search_init(__func__, world, filter, &s.base) ||
         !c2d_check_pointer(__func__, "shape", shape) ||
         !c2d_check_pose(__func__, "pose", pose, &s.pose) ||
         (max_distance != INFINITY && !c2d_check_radius(__func__, "max_distance", max_distance))) {
         return false;
     }
-    s.scene.probe.kind = C2D_PROBE_NEAREST;
-    s.scene.probe.box = c2d_posed_box(shape, &s.pose);
-    s.scene.probe.limit = worth_measuring(max_distance);
-    s.scene.probe.visit = visit_nearby;
-    c2d_scene_search(&s.scene);
+    s.base.query.kind = C2D_BVH_NEAREST;
+    s.base.query.box = c2d_posed_box(shape, &s.pose);
+    s.base.query.limit = worth_measuring(max_distance);
+    s.base.query.visit = visit_nearby;
+    c2d_world_search_run(&s.base);
     if (out && s.best.id != 0) {
         /* Which of several equally near parts is named depends on the limit, so there is none. */
-        measure(&s, c2d_slot_of(s.best.id), INFINITY, &s.best.nearest);
+        distance_to_collider(&s, c2d_slot_of_id(s.best.id), INFINITY, &s.best.nearest);
         *out = s.best;
     }
     return s.best.id != 0;

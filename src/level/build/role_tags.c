@@ -1,4 +1,5 @@
-#include "level/build/marks.h"
+/* Reading tags from an item's name, class and properties. */
+#include "level/build/role_tags.h"
 
 #include "level/parse/text.h"
 
@@ -69,21 +70,21 @@ static int8_t role_of_name(const char *name, bool may_be_solid) {
     return strstr(w.letters, "colli") || is_one_of(w.letters, solids) ? C2D_ROLE_SOLID : UNSAID;
 }
 
-static void read_names(const c2d_level_item *item, c2d_marks *marks) {
+static void read_names(const c2d_level_item *item, c2d_role_tags *tags) {
     static const char *const not_walls[] = {"navigation", "occluder", NULL};
     bool layer = item->kind != C2D_ITEM_OBJECT && item->kind != C2D_ITEM_TILE;
     bool tile_shape = item->parent && item->parent->kind == C2D_ITEM_TILE;
     /* A class that is the tile's is judged there, after what the tile's properties say. */
     bool inherited = item->tile && item->class_name == item->tile->class_name;
-    marks->named = inherited ? UNSAID : role_of_name(item->class_name, true);
+    tags->named = inherited ? UNSAID : role_of_name(item->class_name, true);
     words class_words = split_words(item->class_name);
     if (tile_shape && is_one_of(class_words.letters, not_walls)) {
-        marks->named = C2D_ROLE_NONE;
+        tags->named = C2D_ROLE_NONE;
     }
-    marks->named_reason = layer ? "the class of its layer or group" : "its class or value name";
-    if (marks->named == UNSAID) {
-        marks->named = role_of_name(item->name, layer);
-        marks->named_reason = layer ? "the name of its layer or group" : "its name";
+    tags->named_reason = layer ? "the class of its layer or group" : "its class or value name";
+    if (tags->named == UNSAID) {
+        tags->named = role_of_name(item->name, layer);
+        tags->named_reason = layer ? "the name of its layer or group" : "its name";
     }
 }
 
@@ -98,7 +99,7 @@ static int truth(const c2d_property *property) {
                : UNSAID;
 }
 
-static void read_property(const c2d_property *property, c2d_marks *marks) {
+static void read_property(const c2d_property *property, c2d_role_tags *tags) {
     static const char *const solids[] = {"collide", "collidable", "collision", "solid", NULL};
     static const char *const one_ways[] = {"oneway", "jumpthrough", "jumpthru", NULL};
     int value = truth(property);
@@ -109,31 +110,31 @@ static void read_property(const c2d_property *property, c2d_marks *marks) {
         return;
     }
     if (is_one_of(word, solids)) {
-        marks->stated = value ? C2D_ROLE_SOLID : C2D_ROLE_NONE;
+        tags->stated = value ? C2D_ROLE_SOLID : C2D_ROLE_NONE;
     } else if (strcmp(word, "movable") == 0) {
-        marks->movable = value;
+        tags->movable = value;
     } else if (role != UNSAID && value && property->type != C2D_PROPERTY_NUMBER) {
         /* A ladder that is also marked as a sensor is a ladder. */
-        marks->flagged =
-            role == C2D_ROLE_SENSOR && marks->flagged > C2D_ROLE_ONE_WAY ? marks->flagged : role;
-    } else if (role != UNSAID && !value && role == marks->flagged) {
-        marks->flagged = UNSAID;
+        tags->flagged =
+            role == C2D_ROLE_SENSOR && tags->flagged > C2D_ROLE_ONE_WAY ? tags->flagged : role;
+    } else if (role != UNSAID && !value && role == tags->flagged) {
+        tags->flagged = UNSAID;
     }
 }
 
-const c2d_marks *c2d_item_marks(const c2d_level_item *item) {
+const c2d_role_tags *c2d_item_tags(const c2d_level_item *item) {
     /* Items are const to those who read them, but none was defined const. */
     c2d_item *whole = (c2d_item *)item;
-    if (!whole->marks.known) {
-        c2d_marks marks = {.known = true, .stated = UNSAID, .flagged = UNSAID};
+    if (!whole->tags.known) {
+        c2d_role_tags tags = {.known = true, .stated = UNSAID, .flagged = UNSAID};
         if (whole->base) {
-            marks = *c2d_item_marks(&whole->base->info);
+            tags = *c2d_item_tags(&whole->base->info);
         }
         for (size_t i = 0; i < item->property_count; i++) {
-            read_property(&item->properties[i], &marks);
+            read_property(&item->properties[i], &tags);
         }
-        read_names(item, &marks);
-        whole->marks = marks;
+        read_names(item, &tags);
+        whole->tags = tags;
     }
-    return &whole->marks;
+    return &whole->tags;
 }

@@ -12,6 +12,10 @@ static inline oracle_vec moved(c2d_vec2 point, double length, c2d_vec2 direction
     return (oracle_vec){point.x + length * direction.x, point.y + length * direction.y};
 }
 
+static inline oracle_vec stepped(oracle_vec point, double length, oracle_vec direction) {
+    return (oracle_vec){point.x + length * direction.x, point.y + length * direction.y};
+}
+
 static inline double length_of(c2d_vec2 v) { return hypot((double)v.x, (double)v.y); }
 
 static inline double dot_of(c2d_vec2 a, c2d_vec2 b) {
@@ -34,6 +38,18 @@ static inline bool is_on(const oracle_operand *operand, oracle_vec point, double
 static inline bool is_on_part(const oracle_operand *operand, oracle_vec point, uint32_t part,
                               uint32_t subpart, double tolerance) {
     return oracle_distance_to(operand->body, point, (uint32_t[]){part, subpart}) <= tolerance;
+}
+
+static inline c2d_pose pose_of(const oracle_operand *operand) {
+    c2d_pose pose = operand->pose ? *operand->pose : (c2d_pose){0};
+    pose.c = pose.c == 0 && pose.s == 0 ? 1 : pose.c;
+    return pose;
+}
+
+static inline oracle_vec in_world(const oracle_operand *operand, oracle_vec p) {
+    c2d_pose pose = pose_of(operand);
+    return (oracle_vec){pose.x + (pose.c * p.x - pose.s * p.y),
+                        pose.y + (pose.s * p.x + pose.c * p.y)};
 }
 
 static inline bool both_convex(const oracle_case *c) {

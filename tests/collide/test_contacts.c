@@ -6,7 +6,7 @@
 
 enum { MOST_CONTACTS = 1024 };
 
-static bool names_are_in_order(const c2d_contact *p, const c2d_contact *q) {
+static bool part_ids_are_in_order(const c2d_contact *p, const c2d_contact *q) {
     uint32_t first[] = {p->part_a, p->subpart_a, p->part_b, p->subpart_b};
     uint32_t second[] = {q->part_a, q->subpart_a, q->part_b, q->subpart_b};
     int i = 0;
@@ -16,38 +16,88 @@ static bool names_are_in_order(const c2d_contact *p, const c2d_contact *q) {
     return first[i] <= second[i];
 }
 
-/* Whether the place on a surface that a contact stands for is outside or on the shape's outline. */
-static bool faces_outward(const oracle_operand *operand, const c2d_contact *contact, double sign,
-                          double tolerance) {
-    for (uint32_t i = 0; i < 16; i++) {
-        oracle_vec point =
-            moved(contact->points[0], sign * (contact->depth / 2 + tolerance), contact->normal);
-        point.x += tolerance * cos(i * 0.8);
-        point.y += tolerance * sin(i * 0.8);
-        if (oracle_distance_to(operand->body, point, NULL) > 0) {
-            return true;
+/* Whether a probe is outside the shape, and its way back to the shape is against `outward`. */
+static bool is_above_surface(const oracle_operand *operand, oracle_vec probe, oracle_vec outward) {
+    double height = oracle_distance_to(operand->body, probe, NULL);
+    return height > 0 && is_on(operand, stepped(probe, -height, outward), height / 64);
+}
+
+/* Whether `outward` is a normal of the shape's boundary at a point, or just beside it. Where curves
+ * are tangent the outside is a cusp, which may open above or below the tangent, and at a step s
+ * along it is at least s s / size wide. So the probes climb from there on both sides. */
+static bool has_normal_at(const oracle_operand *operand, oracle_vec point, oracle_vec outward) {
+    double step = oracle_size(operand->body) / 256;
+    for (int rung = 0; rung < 20; rung++) {
+        for (int i = 0; i < 6; i++) {
+            double up = (i < 3 ? step : -step) * pow(0.7, rung);
+            double along = (i + 1) % 3 - 1;
+            oracle_vec probe = {point.x + up * outward.x - along * step * outward.y,
+                                point.y + up * outward.y + along * step * outward.x};
+            if (is_above_surface(operand, probe, outward)) {
+                return true;
+            }
         }
     }
-    /* Where a curve touches the surface, the outside is a cusp that opens along it. */
-    c2d_vec2 along = {-contact->normal.y, contact->normal.x};
-    oracle_vec above =
-        moved(contact->points[0], sign * (contact->depth / 2 + tolerance / 100), contact->normal);
-    for (int side = -30; side <= 30; side += 60) {
-        oracle_vec point = {above.x + side * tolerance * along.x,
-                            above.y + side * tolerance * along.y};
-        if (oracle_distance_to(operand->body, point, NULL) > 0) {
+    return false;
+}
+
+/* Whether the normal is the boundary's at a vertex of the child, cell or polygon named. */
+static bool has_normal_at_vertex(const oracle_operand *operand, const uint32_t ids[2],
+                                 oracle_vec outward, double tolerance) {
+    size_t count;
+    const oracle_landmark *edges = oracle_landmarks(operand->body, &count);
+    for (size_t i = 0; i < count; i++) {
+        oracle_vec vertex = stepped(in_world(operand, edges[i].from), edges[i].radius, outward);
+        if (oracle_distance_to_outline(operand->body, vertex, ids) <= tolerance &&
+            has_normal_at(operand, vertex, outward)) {
             return true;
         }
     }
     return false;
 }
 
+/* Where edges lie along each other, rounding their ends opens a crack that no probe fits in. */
+static bool may_have_cracks(const oracle_case *c, const oracle_operand *operand) {
+    bool rounded =
+        operand->style.irregular || c->regime == ORACLE_NUDGED || c->regime == ORACLE_TINY;
+    return rounded && operand->kind > ORACLE_CONCAVE;
+}
+
+/* The normal must be the boundary's where the push ends: at the deepest point, or in the middle of
+ * two. A pair that overlaps beside its surface, not under it, has that normal at a vertex. */
+static bool is_surface_normal(const oracle_case *c, const c2d_contact *contact, bool of_a) {
+    const oracle_operand *operand = of_a ? &c->a : &c->b;
+    double sign = of_a ? 1 : -1;
+    double tolerance = oracle_point_tolerance(c, contact->depth, contact->points[0]);
+    if (tolerance > 2e-4 * oracle_size(operand->body) || may_have_cracks(c, operand)) {
+        return true; /* the points are too coarse to probe this shape from */
+    }
+    oracle_vec outward = moved((c2d_vec2){0, 0}, sign, contact->normal);
+    oracle_vec first = moved(contact->points[0], sign * contact->depth / 2, contact->normal);
+    oracle_vec last = moved(contact->points[1], sign * contact->depth / 2, contact->normal);
+    uint32_t ids[2] = {of_a ? contact->part_a : contact->part_b,
+                       of_a ? contact->subpart_a : contact->subpart_b};
+    return has_normal_at(operand, first, outward) ||
+           has_normal_at(operand, (oracle_vec){(first.x + last.x) / 2, (first.y + last.y) / 2},
+                         outward) ||
+           has_normal_at_vertex(operand, ids, outward, tolerance);
+}
+
+/* A polygon's piece may be far from its edges, so here an edge stands for its whole polygon. */
+static bool is_near_named(const oracle_operand *operand, c2d_vec2 point, uint32_t part,
+                          uint32_t subpart, double reach) {
+    return oracle_distance_to_outline(operand->body, widened(point), (uint32_t[]){part, subpart}) <=
+           reach;
+}
+
 static const char *check_contact(oracle_case *c, const c2d_contact *contact,
                                  const c2d_contact *whole) {
-    oracle_note("depth %.9g of %.9g; normal %.9g %.9g; %u points %.9g %.9g, %.9g %.9g",
+    oracle_note("depth %.9g of %.9g; normal %.9g %.9g; %u points %.9g %.9g, %.9g %.9g; parts %d.%d "
+                "%d.%d",
                 contact->depth, whole->depth, contact->normal.x, contact->normal.y,
                 contact->point_count, contact->points[0].x, contact->points[0].y,
-                contact->points[1].x, contact->points[1].y);
+                contact->points[1].x, contact->points[1].y, contact->part_a, contact->subpart_a,
+                contact->part_b, contact->subpart_b);
     double tolerance = oracle_length_tolerance(c, whole->depth);
     if (!is_unit(contact->normal)) {
         return "a normal is no unit vector";
@@ -56,18 +106,16 @@ static const char *check_contact(oracle_case *c, const c2d_contact *contact,
         (whole->depth == 0 && contact->depth != 0)) {
         return "a pair is deeper than the whole";
     }
-    oracle_vec point = widened(contact->points[0]);
-    if (!is_on_part(&c->a, point, contact->part_a, contact->subpart_a, DBL_MAX) ||
-        !is_on_part(&c->b, point, contact->part_b, contact->subpart_b, DBL_MAX)) {
-        return "a name is of no part";
+    for (size_t i = 0; i < 2; i++) {
+        c2d_vec2 point = contact->points[i];
+        double reach = contact->depth / 2 + oracle_point_tolerance(c, whole->depth, point);
+        if (!is_near_named(&c->a, point, contact->part_a, contact->subpart_a, reach) ||
+            !is_near_named(&c->b, point, contact->part_b, contact->subpart_b, reach)) {
+            return "a point is further than half the depth from a part named";
+        }
     }
-    /* Off the lattice a surface may face a crack too thin to sample. Two points are clipped
-     * to a face, so they are not where the push ends. */
-    bool own_normal = gap_between(contact->normal, whole->normal) > 1e-6 && tolerance > 1e-40;
-    if (own_normal && contact->point_count == 1 &&
-        (c->regime == ORACLE_TIED || c->regime == ORACLE_CROWDED) &&
-        !(faces_outward(&c->a, contact, 1, 10 * tolerance) &&
-          faces_outward(&c->b, contact, -1, 10 * tolerance))) {
+    if (gap_between(contact->normal, whole->normal) > 1e-6 &&
+        !(is_surface_normal(c, contact, true) && is_surface_normal(c, contact, false))) {
         return "a normal points into a seam";
     }
     return NULL;
@@ -89,7 +137,7 @@ static const char *check_contacts(oracle_case *c) {
     c2d_collide(OPERANDS(c), &whole);
     for (size_t i = 0; i < count && i < MOST_CONTACTS && !both_lines(c); i++) {
         const char *fault = check_contact(c, &contacts[i], &whole);
-        if (fault || (i > 0 && !names_are_in_order(&contacts[i - 1], &contacts[i]))) {
+        if (fault || (i > 0 && !part_ids_are_in_order(&contacts[i - 1], &contacts[i]))) {
             return fault ? fault : "the contacts are out of order";
         }
     }
@@ -127,6 +175,9 @@ static void each_cell_that_overlaps_has_one_contact(void **state) {
             if (c2d_tilemap_get(map, at.col, at.row) &&
                 oracle_overlap(mover.operand.body, cell.operand.body)) {
                 assert_true(expected < count);
+                assert_int_equal(contacts[expected].depth > 0,
+                                 oracle_relate(mover.operand.body, cell.operand.body) ==
+                                     ORACLE_PENETRATING);
                 assert_int_equal(contacts[expected++].part_b, i);
             }
         }
@@ -179,10 +230,30 @@ static void floor_and_wall_each_keep_their_own_normal(void **state) {
     c2d_shape_release(box);
 }
 
+/* The left faces of tiles 1 and 5 are in line, with an empty cell between them. */
+static void contact_stays_on_its_own_side_of_a_gap(void **state) {
+    (void)state;
+    c2d_shape *map = c2d_tilemap_new(2, 3, 2, 1);
+    c2d_tilemap_write(map, 0, 0, 2, 3, (uint32_t[]){1, 1, 1, 0, 0, 1});
+    c2d_shape *body = shape_of("polygon -2 0 1 -1 3 3 -2 2");
+    for (int sunk = 0; sunk < 2; sunk++) {
+        c2d_contact contacts[4];
+        c2d_pose pose = {.x = (float)sunk / 64};
+        assert_int_equal(c2d_contacts(map, NULL, body, &pose, contacts, 4), 4);
+        assert_int_equal(contacts[1].part_a, 1);
+        assert_int_equal(contacts[1].depth > 0, sunk);
+        assert_near(contacts[1].depth, 0, sunk / 16.0);
+        assert_near(gap_between(contacts[1].points[0], (c2d_vec2){2, 1}), 0, sunk / 16.0 + 1e-6);
+    }
+    c2d_shape_release(body);
+    c2d_shape_release(map);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(floor_and_wall_each_keep_their_own_normal),
         cmocka_unit_test(flat_floor_has_one_normal_however_little_a_tile_is_overlapped),
+        cmocka_unit_test(contact_stays_on_its_own_side_of_a_gap),
         cmocka_unit_test(each_cell_that_overlaps_has_one_contact),
         cmocka_unit_test(contacts_are_sound_for_every_pair_of_kinds),
     };

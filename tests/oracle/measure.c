@@ -79,7 +79,13 @@ static bool leads_to(const ref_outline *outline, const uint32_t names[2], uint32
                                 : outline->convex || outline->name_count == 2;
 }
 
-double oracle_distance_to(oracle_body *body, oracle_vec point, const uint32_t names[2]) {
+static bool has_edge(const ref_shape *f, const ref_outline *outline, uint32_t name) {
+    return name >= f->edges[outline->first_edge].name &&
+           name <= f->edges[outline->end_edge - 1].name;
+}
+
+static double distance_to_named(oracle_body *body, oracle_vec point, const uint32_t names[2],
+                                bool whole_polygons) {
     EXACT_SCRATCH(exact_point, p)
     ref_shape *f = &body->placed;
     ref_refine(f, exact_exponent(point.x));
@@ -94,6 +100,9 @@ double oracle_distance_to(oracle_body *body, oracle_vec point, const uint32_t na
         if (names && !leads_to(outline, names, &edge)) {
             continue;
         }
+        if (whole_polygons && outline->filled && has_edge(f, outline, edge)) {
+            edge = C2D_NO_PART;
+        }
         if (edge == C2D_NO_PART && ref_surrounds(f, outline, &p)) {
             return 0;
         }
@@ -105,6 +114,14 @@ double oracle_distance_to(oracle_body *body, oracle_vec point, const uint32_t na
         }
     }
     return fmax(least, 0);
+}
+
+double oracle_distance_to(oracle_body *body, oracle_vec point, const uint32_t names[2]) {
+    return distance_to_named(body, point, names, false);
+}
+
+double oracle_distance_to_outline(oracle_body *body, oracle_vec point, const uint32_t names[2]) {
+    return distance_to_named(body, point, names, true);
 }
 
 static oracle_vec unit_of(const exact_point *v) {

@@ -51,6 +51,9 @@ double oracle_distance(oracle_body *a, oracle_body *b);
  * Infinite if the body has no such part. */
 double oracle_distance_to(oracle_body *body, oracle_vec point, const uint32_t names[2]);
 
+/* The same, but an edge of a polygon stands for all of that polygon. */
+double oracle_distance_to_outline(oracle_body *body, oracle_vec point, const uint32_t names[2]);
+
 /* For convex bodies that overlap: the length of the shortest push. */
 double oracle_depth(oracle_body *a, oracle_body *b);
 

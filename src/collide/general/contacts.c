@@ -1,23 +1,30 @@
-/* A contact for each pair of parts. A pair's own shortest push may lead into a seam; then it takes
- * the shortest that leads out through the surface, or else the direction of the whole push. */
+/* c2d_contacts(): a contact manifold for each pair of convex parts that overlap.
+ *
+ * A pair's own minimum translation may cross an internal edge (a seam), which gives ghost
+ * collisions. Such a pair takes the shallowest SAT axis that is a normal of the whole shapes'
+ * boundaries, or else the normal of c2d_collide(). Whichever it takes, the depth and the points
+ * are the pair's own, never a neighbour's. */
 #include "base/error.h"
+#include "base/heap.h"
 #include "collide/general/operands.h"
 #include "collide/seams/boundary_points.h"
 
-typedef struct listing {
+typedef struct contact_list {
     c2d_pair_search search;
     const c2d_operands *pair;
-    bool knows_whole;
-    c2d_contact whole;
-    /* The least contacts so far, as a heap with the greatest on top. */
+    bool has_whole;
+    c2d_contact whole; /* that of c2d_collide(), found when first needed */
+    /* The first contacts in order, of those so far. Once full, the array is a heap. */
     c2d_contact *contacts;
     size_t capacity, count;
-} listing;
+} contact_list;
 
 /* Order */
 
-/* Pieces of one polygon may share a name, so the numbers break ties. */
-static bool is_before(const c2d_contact *p, const c2d_contact *q) {
+/* Pieces of one polygon may share a part id, so the numbers break ties. */
+static bool contact_precedes(const void *first, const void *second) {
+    const c2d_contact *p = first;
+    const c2d_contact *q = second;
     double keys[][2] = {{p->part_a, q->part_a},
                         {p->subpart_a, q->subpart_a},
                         {p->part_b, q->part_b},
@@ -37,84 +44,127 @@ static bool is_before(const c2d_contact *p, const c2d_contact *q) {
     return p->point_count < q->point_count;
 }
 
-static void replace_top(c2d_contact *heap, size_t count, c2d_contact contact) {
-    size_t at = 0;
-    for (size_t child = 1; child < count; child = 2 * at + 1) {
-        child += child + 1 < count && is_before(&heap[child], &heap[child + 1]);
-        if (!is_before(&contact, &heap[child])) {
-            break;
-        }
-        heap[at] = heap[child];
-        at = child;
-    }
-    heap[at] = contact;
+static c2d_heap contact_heap(const contact_list *list, c2d_contact *spare) {
+    size_t stored = list->count < list->capacity ? list->count : list->capacity;
+    return (c2d_heap){list->contacts, stored, sizeof *spare, contact_precedes, spare};
 }
 
-static void keep(listing *l, const c2d_contact *contact) {
-    size_t at = l->count;
-    if (at >= l->capacity) {
-        if (is_before(contact, &l->contacts[0])) {
-            replace_top(l->contacts, l->capacity, *contact);
-        }
+static void store_contact(contact_list *list, const c2d_contact *contact) {
+    if (list->count < list->capacity) {
+        list->contacts[list->count] = *contact;
         return;
     }
-    for (; at > 0 && is_before(&l->contacts[(at - 1) / 2], contact); at = (at - 1) / 2) {
-        l->contacts[at] = l->contacts[(at - 1) / 2];
+    c2d_contact spare;
+    if (list->count == list->capacity) {
+        c2d_heap_make(contact_heap(list, &spare));
     }
-    l->contacts[at] = *contact;
-}
-
-static void sort_heap(c2d_contact *heap, size_t count) {
-    for (; count > 1; count--) {
-        c2d_contact last = heap[count - 1];
-        heap[count - 1] = heap[0];
-        replace_top(heap, count - 1, last);
-    }
+    c2d_heap_offer(contact_heap(list, &spare), contact);
 }
 
 /* Normals */
 
-static bool has_normal_at(const c2d_posed_shape *shape, c2d_dvec point, double tolerance,
-                          c2d_dvec normal) {
+/* Two parts that overlap, one of each shape. Index 0 is A's and 1 is B's. */
+typedef struct contact_pair {
+    const c2d_part *parts[2];
+    c2d_posed_shape shapes[2];
+    c2d_cspace_obstacle obstacle;
+    bool only_touches; /* decided exactly */
+} contact_pair;
+
+/* Whether one shape's boundary has, at a point, its side of a normal that runs from A to B. */
+static bool is_boundary_normal(const contact_pair *pair, int side, c2d_dvec point,
+                               c2d_dvec normal) {
     c2d_vec2 storage;
     c2d_part anchor = c2d_point_part_near(point, &storage);
-    c2d_anchored_point spot = {&anchor, {0, 0}, tolerance + 0x1p-46 * c2d_norm1(point)};
+    /* Contact points are less accurate than an obstacle's own numbers. */
+    double tolerance = 0x1p16 * pair->obstacle.tolerance + 0x1p-46 * c2d_norm1(point);
+    c2d_anchored_point spot = {&anchor, {0, 0}, tolerance};
     c2d_cone_union around;
-    return c2d_is_on_boundary(shape, &spot, &around) && c2d_cone_union_has_normal(&around, normal);
+    return c2d_is_on_boundary(&pair->shapes[side], &spot, &around) &&
+           c2d_cone_union_has_normal(&around, side ? c2d_neg(normal) : normal);
 }
 
-/* Whether, once pushed apart along the axis, the parts touch on the surfaces of both shapes. Along
- * the pair's own axis a convex shape needs no check. */
-static bool leads_out(const listing *l, const c2d_part *a, const c2d_part *b, c2d_axis axis,
-                      bool is_own, double tolerance) {
+/* The contact points once A has been pushed out along the axis. Returns their count. */
+static uint32_t points_after_push(const contact_pair *pair, c2d_axis axis, c2d_dvec points[2]) {
     c2d_dvec shift = c2d_scale(axis.normal, axis.separation);
-    c2d_dvec points[2];
     axis.separation = 0;
-    uint32_t count = c2d_parts_contact_points(a, shift, b, &axis, points);
-    c2d_dvec middle = c2d_scale(c2d_add(points[0], points[count - 1]), 0.5);
-    const c2d_operands *pair = l->pair;
-    c2d_posed_shape whole_a = {pair->a, &pair->pa, pair->tiles};
-    c2d_posed_shape whole_b = {pair->b, &pair->pb, pair->tiles};
-    return ((is_own && c2d_shape_is_convex(pair->b)) ||
-            has_normal_at(&whole_b, middle, tolerance, c2d_neg(axis.normal))) &&
-           ((is_own && c2d_shape_is_convex(pair->a)) ||
-            has_normal_at(&whole_a, c2d_sub(middle, shift), tolerance, axis.normal));
+    return c2d_parts_contact_points(pair->parts[0], shift, pair->parts[1], &axis, points);
 }
 
-static double settle_depth(double depth, c2d_relation relation,
-                           const c2d_cspace_obstacle *obstacle) {
-    return relation == C2D_TOUCHING && depth <= obstacle->tolerance ? 0 : c2d_max(depth, 0x1p-149);
+/* Whether a push along the axis ends on the boundaries of both shapes, and so crosses no seam.
+ * Along the pair's own axis a convex shape needs no check. */
+static bool ends_on_boundaries(const contact_pair *pair, const c2d_axis *axis, bool is_own_axis) {
+    c2d_dvec points[2];
+    uint32_t count = points_after_push(pair, *axis, points);
+    c2d_dvec on_b = c2d_scale(c2d_add(points[0], points[count - 1]), 0.5);
+    c2d_dvec on_a = c2d_add_scaled(on_b, axis->normal, -axis->separation);
+    for (int side = 1; side >= 0; side--) {
+        if (!(is_own_axis && c2d_shape_is_convex(pair->shapes[side].shape)) &&
+            !is_boundary_normal(pair, side, side ? on_b : on_a, axis->normal)) {
+            return false;
+        }
+    }
+    return true;
 }
 
-/* Contact points are less accurate than an obstacle's own numbers. */
-static double point_tolerance(const c2d_cspace_obstacle *obstacle) {
-    return 0x1p16 * obstacle->tolerance;
+/* Whether one part shows the axis an edge, and all of the other's feature lies past an end of it,
+ * so that a push along the axis does not bring the two together. Writes that end's vertex. */
+static bool passes_edge_end(const contact_pair *pair, const c2d_axis *axis, int side,
+                            uint32_t *vertex) {
+    const c2d_part *part = pair->parts[side];
+    const c2d_part *other = pair->parts[1 - side];
+    c2d_feature reference = side ? axis->feature_b : axis->feature_a;
+    c2d_feature incident = side ? axis->feature_a : axis->feature_b;
+    if (!reference.is_edge || part->infinite || other->infinite) {
+        return false;
+    }
+    c2d_exact_vec edge = c2d_part_exact_edge(part, reference.index);
+    for (int sign = -1; sign <= 1; sign += 2) {
+        *vertex = sign < 0 ? reference.index : c2d_part_next(part, reference.index);
+        c2d_exact_point end = c2d_part_exact_point(part, *vertex);
+        uint32_t last = incident.is_edge ? c2d_part_next(other, incident.index) : incident.index;
+        c2d_exact_vec to_first =
+            c2d_exact_vec_between(end, c2d_part_exact_point(other, incident.index));
+        c2d_exact_vec to_last = c2d_exact_vec_between(end, c2d_part_exact_point(other, last));
+        if (c2d_dot_sign(&edge, &to_first) == sign && c2d_dot_sign(&edge, &to_last) == sign) {
+            return true;
+        }
+    }
+    return false;
 }
 
-/* The shallowest side of the obstacle that leads out, if it is no deeper than the whole push. */
-static bool find_surface_axis(const listing *l, const c2d_part *a, const c2d_part *b,
-                              const c2d_cspace_obstacle *obstacle, c2d_axis *axis) {
-    double limit = l->whole.depth * (1 + 0x1p-20) + obstacle->tolerance;
+/* A push that passes the end of an edge lands on some other part in line with it, perhaps beyond a
+ * gap. Its normal is this pair's only if the boundary has it at that end too. */
+static bool is_boundary_axis(const contact_pair *pair, const c2d_axis *axis, bool *overhangs) {
+    *overhangs = false;
+    if (!ends_on_boundaries(pair, axis, false)) {
+        return false;
+    }
+    for (int side = 0; side < 2; side++) {
+        const c2d_part *part = pair->parts[side];
+        uint32_t vertex;
+        if (passes_edge_end(pair, axis, side, &vertex)) {
+            *overhangs = true;
+            c2d_dvec end = c2d_add_scaled(c2d_part_vertex(part, vertex), axis->normal,
+                                          side ? -part->radius : part->radius);
+            if (!is_boundary_normal(pair, side, end, axis->normal)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* The depth is 0 exactly when the parts only touch, whatever rounding made of it. */
+static double consistent_depth(const contact_pair *pair, double depth) {
+    return pair->only_touches ? 0 : c2d_max(depth, 0x1p-149);
+}
+
+/* The shallowest SAT axis that is a normal of both boundaries and no deeper than `whole_depth`. */
+static bool find_boundary_axis(const contact_pair *pair, double whole_depth, c2d_axis *axis,
+                               bool *overhangs) {
+    const c2d_cspace_obstacle *obstacle = &pair->obstacle;
+    double limit = whole_depth * (1 + 0x1p-20) + obstacle->tolerance;
     bool found = false;
     for (c2d_cspace_sides walk = c2d_cspace_sides_of(obstacle); c2d_cspace_next_side(&walk);) {
         c2d_dvec outward = c2d_right(walk.side.direction);
@@ -122,11 +172,12 @@ static bool find_surface_axis(const listing *l, const c2d_part *a, const c2d_par
         if (depth > limit) {
             continue;
         }
-        c2d_axis candidate = c2d_axis_along(a, b, c2d_neg(outward));
-        candidate.relation = axis->relation;
-        candidate.separation = -settle_depth(depth, axis->relation, obstacle);
-        if (leads_out(l, a, b, candidate, false, point_tolerance(obstacle))) {
+        c2d_axis candidate = c2d_axis_along(pair->parts[0], pair->parts[1], c2d_neg(outward));
+        candidate.separation = -c2d_max(depth, 0x1p-149);
+        bool candidate_overhangs;
+        if (is_boundary_axis(pair, &candidate, &candidate_overhangs)) {
             *axis = candidate;
+            *overhangs = candidate_overhangs;
             limit = depth;
             found = true;
         }
@@ -134,61 +185,66 @@ static bool find_surface_axis(const listing *l, const c2d_part *a, const c2d_par
     return found;
 }
 
-/* The face may be a neighbour's, so the points are those where the push ends, half of it back. */
-static void move_to_surface(const c2d_part *a, const c2d_part *b, c2d_axis axis,
-                            c2d_contact *contact) {
-    c2d_dvec shift = c2d_scale(axis.normal, axis.separation);
+/* Gives a contact another normal, and as its depth the way along that to where the pair parts,
+ * which is at most `limit`. The points stay where the parts overlap. */
+static void redirect_contact(const contact_pair *pair, c2d_dvec normal, double limit,
+                             c2d_contact *contact) {
+    c2d_dvec direction = c2d_neg(c2d_unit(normal));
+    c2d_path ray = {{0, 0}, c2d_right(direction), direction, 0};
+    double exit = c2d_cspace_exit(&pair->obstacle, 0, &ray, -pair->obstacle.tolerance);
+    contact->normal = c2d_narrow(normal);
+    contact->depth = (float)consistent_depth(pair, c2d_min(exit < INFINITY ? exit : 0, limit));
+}
+
+/* The manifold of an axis whose features meet: where the push ends, half of it back. */
+static void contact_on_axis(const contact_pair *pair, const c2d_axis *axis, c2d_contact *contact) {
     c2d_dvec points[2];
-    axis.separation = 0;
-    contact->point_count = c2d_parts_contact_points(a, shift, b, &axis, points);
+    c2d_parts_contact(pair->parts[0], pair->parts[1], axis, contact);
+    contact->point_count = points_after_push(pair, *axis, points);
     for (uint32_t i = 0; i < 2; i++) {
-        contact->points[i] =
-            c2d_narrow(c2d_add_scaled(points[i < contact->point_count ? i : 0], shift, -0.5));
+        c2d_dvec end = points[i < contact->point_count ? i : 0];
+        contact->points[i] = c2d_narrow(c2d_add_scaled(end, axis->normal, -axis->separation / 2));
     }
 }
 
-static void follow_whole_push(const listing *l, const c2d_cspace_obstacle *obstacle,
-                              c2d_relation relation, c2d_contact *contact) {
-    c2d_dvec direction = c2d_neg(c2d_unit(c2d_widen(l->whole.normal)));
-    c2d_path track = {{0, 0}, c2d_right(direction), direction, 0};
-    double exit = c2d_cspace_exit(obstacle, 0, &track, -obstacle->tolerance);
-    contact->normal = l->whole.normal;
-    contact->depth = (float)c2d_min(settle_depth(exit < INFINITY ? exit : 0, relation, obstacle),
-                                    l->whole.depth);
-}
-
-static void make_contact(listing *l, const c2d_part *a, const c2d_part *b, c2d_axis axis,
-                         c2d_contact *out) {
+static void make_pair_contact(contact_list *list, const c2d_part *a, const c2d_part *b,
+                              c2d_axis axis, c2d_contact *out) {
+    const c2d_operands *shapes = list->pair;
     c2d_parts_contact(a, b, &axis, out);
-    if (c2d_shape_is_convex(l->pair->a) && c2d_shape_is_convex(l->pair->b)) {
+    if (c2d_shape_is_convex(shapes->a) && c2d_shape_is_convex(shapes->b)) {
         return;
     }
-    c2d_cspace_obstacle obstacle;
-    c2d_cspace_init(&obstacle, a, b);
-    if (leads_out(l, a, b, axis, true, point_tolerance(&obstacle))) {
+    contact_pair pair = {.parts = {a, b},
+                         .shapes = {{shapes->a, &shapes->pa, shapes->tiles},
+                                    {shapes->b, &shapes->pb, shapes->tiles}},
+                         .only_touches = axis.relation == C2D_TOUCHING};
+    c2d_cspace_init(&pair.obstacle, a, b);
+    if (ends_on_boundaries(&pair, &axis, true)) {
         return;
     }
-    l->knows_whole = l->knows_whole || c2d_shapes_collide(l->pair, &l->whole);
-    if (find_surface_axis(l, a, b, &obstacle, &axis)) {
-        c2d_parts_contact(a, b, &axis, out);
-        move_to_surface(a, b, axis, out);
+    list->has_whole = list->has_whole || c2d_shapes_collide(shapes, &list->whole);
+    bool overhangs = false;
+    if (!find_boundary_axis(&pair, list->whole.depth, &axis, &overhangs)) {
+        redirect_contact(&pair, c2d_widen(list->whole.normal), list->whole.depth, out);
+    } else if (overhangs || pair.only_touches) {
+        redirect_contact(&pair, axis.normal, -axis.separation, out);
     } else {
-        follow_whole_push(l, &obstacle, axis.relation, out);
+        contact_on_axis(&pair, &axis, out);
     }
 }
 
-static bool list_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    listing *l = (listing *)search;
+static bool list_pair_contact(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    contact_list *list = (contact_list *)search;
     c2d_axis axis = c2d_parts_axis(a, b);
     if (axis.relation == C2D_APART) {
         return true;
     }
-    if (l->capacity > 0) {
+    if (list->capacity > 0) {
         c2d_contact contact;
-        make_contact(l, a, b, axis, &contact);
-        keep(l, &contact);
+        make_pair_contact(list, a, b, axis, &contact);
+        store_contact(list, &contact);
     }
-    l->count++;
+    list->count++;
     return true;
 }
 
@@ -200,9 +256,12 @@ size_t c2d_contacts(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b, 
         !c2d_check_list(function, "contacts", contacts, capacity)) {
         return 0;
     }
-    listing l = {
-        .search.visit = list_pair, .pair = &pair, .contacts = contacts, .capacity = capacity};
-    c2d_visit_operands(&pair, &l.search);
-    sort_heap(contacts, l.count < capacity ? l.count : capacity);
-    return l.count;
+    contact_list list = {.search.visit = list_pair_contact,
+                         .pair = &pair,
+                         .contacts = contacts,
+                         .capacity = capacity};
+    c2d_visit_operands(&pair, &list.search);
+    c2d_contact spare;
+    c2d_heap_sort(contact_heap(&list, &spare));
+    return list.count;
 }

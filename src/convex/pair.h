@@ -30,6 +30,11 @@ c2d_axis c2d_parts_axis(const c2d_part *a, const c2d_part *b);
 uint32_t c2d_parts_contact_points(const c2d_part *a, c2d_dvec shift, const c2d_part *b,
                                   const c2d_axis *axis, c2d_dvec points[2]);
 
+/* The part and subpart to report for a feature. A seam is no edge of the user's, so it takes those
+ * of its end which is nearer to the point. */
+void c2d_part_ids_near(const c2d_part *part, c2d_feature feature, c2d_dvec point, uint32_t *name,
+                       uint32_t *subname);
+
 /* A whole public contact, names included, for an axis whose relation is not apart. */
 void c2d_parts_contact(const c2d_part *a, const c2d_part *b, const c2d_axis *axis,
                        c2d_contact *out);

@@ -124,9 +124,28 @@ uint32_t c2d_parts_contact_points(const c2d_part *a, c2d_dvec shift, const c2d_p
                              points);
 }
 
-/* A seam has no name of its own, so it takes that of its end which is nearer to the point. */
-static void name_near(const c2d_part *part, c2d_feature feature, c2d_dvec point, uint32_t *name,
-                      uint32_t *subname) {
+/* Rounding cannot tell which of several edges that are all but in line faces a direction. Returns
+ * the one of them that the point is beside. */
+static uint32_t collinear_edge_beside(const c2d_part *part, uint32_t index, c2d_dvec point) {
+    for (uint32_t steps = 0; steps < part->count; steps++) {
+        c2d_dvec edge = c2d_part_edge(part, index);
+        double along = c2d_dot(c2d_sub(point, vertex_of(part, index)), edge);
+        uint32_t next = along < 0 ? c2d_part_previous(part, index) : c2d_part_next(part, index);
+        c2d_dvec beyond = c2d_part_edge(part, next);
+        if ((along >= 0 && along <= c2d_dot(edge, edge)) ||
+            fabs(c2d_cross(edge, beyond)) >= 0x1p-20 * c2d_dot(edge, beyond)) {
+            break;
+        }
+        index = next;
+    }
+    return index;
+}
+
+void c2d_part_ids_near(const c2d_part *part, c2d_feature feature, c2d_dvec point, uint32_t *name,
+                       uint32_t *subname) {
+    if (feature.is_edge && part->labels) {
+        feature.index = collinear_edge_beside(part, feature.index, point);
+    }
     if (feature.is_edge && c2d_part_edge_is_seam(part, feature.index)) {
         c2d_dvec edge = c2d_part_edge(part, feature.index);
         c2d_dvec arm = c2d_sub(point, vertex_of(part, feature.index));
@@ -144,8 +163,8 @@ void c2d_parts_contact(const c2d_part *a, const c2d_part *b, const c2d_axis *axi
     out->point_count = c2d_parts_contact_points(a, no_shift, b, axis, points);
     out->points[0] = c2d_narrow(points[0]);
     out->points[1] = c2d_narrow(points[out->point_count - 1]);
-    c2d_part_feature_ids(a, axis->feature_a, &out->part_a, &out->subpart_a);
-    c2d_part_feature_ids(b, axis->feature_b, &out->part_b, &out->subpart_b);
+    c2d_part_ids_near(a, axis->feature_a, points[0], &out->part_a, &out->subpart_a);
+    c2d_part_ids_near(b, axis->feature_b, points[0], &out->part_b, &out->subpart_b);
 }
 
 static c2d_dvec between(c2d_dvec from, c2d_dvec to, double fraction) {
@@ -233,8 +252,8 @@ void c2d_parts_nearest(const c2d_part *a, const c2d_part *b, const c2d_axis *axi
     } else {
         out->point_a = out->point_b = c2d_narrow(shared_point(a, b, axis));
     }
-    name_near(a, axis->feature_a, c2d_widen(out->point_a), &out->part_a, &out->subpart_a);
-    name_near(b, axis->feature_b, c2d_widen(out->point_b), &out->part_b, &out->subpart_b);
+    c2d_part_ids_near(a, axis->feature_a, c2d_widen(out->point_a), &out->part_a, &out->subpart_a);
+    c2d_part_ids_near(b, axis->feature_b, c2d_widen(out->point_b), &out->part_b, &out->subpart_b);
 }
 
 static c2d_dvec blended_point(const c2d_part *part, const c2d_blend *blend) {
@@ -281,7 +300,8 @@ void c2d_parts_hit(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, const 
     out->normal = c2d_narrow(impact->normal);
     out->started_overlapping = 0;
     c2d_dvec point = c2d_widen(out->point);
-    name_near(a, axis.feature_a, c2d_add_scaled(point, c2d_widen(motion), -impact->fraction),
-              &out->part_a, &out->subpart_a);
-    name_near(b, axis.feature_b, point, &out->part_b, &out->subpart_b);
+    c2d_part_ids_near(a, axis.feature_a,
+                      c2d_add_scaled(point, c2d_widen(motion), -impact->fraction), &out->part_a,
+                      &out->subpart_a);
+    c2d_part_ids_near(b, axis.feature_b, point, &out->part_b, &out->subpart_b);
 }

@@ -2,7 +2,6 @@
 #include "collide/lattice_shape.h"
 #include "collide/shorthand.h"
 
-#include "collide/general/operands.h"
 #include "support/allocator.h"
 
 static const double full_turn = 6.283185307179586;
@@ -15,12 +14,6 @@ static bool penetrates_after(oracle_case *c, oracle_vec shift) {
 }
 
 static double round_to(double value, double step) { return step * round(value / step); }
-
-static c2d_pose pose_of(const oracle_operand *operand) {
-    c2d_pose pose = operand->pose ? *operand->pose : (c2d_pose){0};
-    pose.c = pose.c == 0 && pose.s == 0 ? 1 : pose.c;
-    return pose;
-}
 
 /* A corridor of no width is found only by a grid that suits it. */
 static bool is_near_free_node(oracle_case *c, oracle_vec shift, oracle_vec origin, c2d_vec2 turn,
@@ -60,35 +53,46 @@ static bool is_near_free_place(oracle_case *c, oracle_vec shift, double toleranc
            is_near_free_node(c, shift, (oracle_vec){-pa.x, -pa.y}, (c2d_vec2){1, 0}, step);
 }
 
-typedef struct sounding {
-    c2d_pair_search search;
-    c2d_dvec shift;
-    double deepest;
-    bool all_have_area;
-} sounding;
-
-static bool sound_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    sounding *s = (sounding *)search;
-    c2d_part shifted = *a;
-    c2d_dvec turn = {a->frame.pose.c, a->frame.pose.s};
-    c2d_dvec local = {c2d_dot(turn, s->shift), c2d_cross(turn, s->shift)};
-    shifted.frame.origin = c2d_add_scaled(a->frame.origin, local, 1 / c2d_dot(turn, turn));
-    double depth = -c2d_parts_axis(&shifted, b).separation;
-    s->deepest = fmax(s->deepest, depth);
-    s->all_have_area &=
-        depth < -s->search.scope.limit || (c2d_part_has_area(a) && c2d_part_has_area(b));
+static bool is_buried(const oracle_operand *operand, oracle_vec point, double depth) {
+    for (int i = 0; i < 64; i++) {
+        oracle_vec way = {cos(i * full_turn / 64), sin(i * full_turn / 64)};
+        if (!is_on(operand, stepped(point, depth, way), 0)) {
+            return false;
+        }
+    }
     return true;
 }
 
-/* No sample lands in a slanted corridor of no width. Parts with area fit no seam, so there it is
- * enough that no pair of them is deep. */
+/* Whether an edge of one shape, or what it borders, is more than `depth` inside the other. */
+static bool sinks_into(const oracle_operand *mover, oracle_vec shift, const oracle_operand *other,
+                       double depth) {
+    size_t count;
+    const oracle_landmark *edges = oracle_landmarks(mover->body, &count);
+    for (size_t i = 0; i < count; i++) {
+        oracle_vec from = in_world(mover, edges[i].from);
+        oracle_vec along = stepped(in_world(mover, edges[i].to), -1, from);
+        double length = fmax(hypot(along.x, along.y), DBL_MIN);
+        oracle_vec across = {-along.y / length, along.x / length};
+        for (int k = 0; k < 3 * 17; k++) {
+            int sixteenths = k / 3;
+            int side = k % 3 - 1;
+            oracle_vec own = stepped(stepped(from, sixteenths / 16.0, along), side * depth, across);
+            oracle_vec point = stepped(own, 1, shift);
+            if (side == 0
+                    ? is_on(other, point, edges[i].radius - depth) || is_buried(other, point, depth)
+                    : is_on(mover, own, 0) && is_buried(other, point, depth / 2)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* No sample lands in a slanted corridor of no width, so there it is enough that neither shape sinks
+ * into the other. */
 static bool is_snug_fit(oracle_case *c, oracle_vec shift, double tolerance) {
-    c2d_operands pair;
-    assert_true(c2d_check_operands("test", OPERANDS(c), &pair));
-    sounding s = {
-        {{.limit = tolerance, .margin = INFINITY}, sound_pair}, {shift.x, shift.y}, 0, true};
-    c2d_visit_operands(&pair, &s.search);
-    return s.deepest <= tolerance && (s.all_have_area || !c2d_has_junctions(&pair));
+    return !sinks_into(&c->a, shift, &c->b, 4 * tolerance) &&
+           !sinks_into(&c->b, (oracle_vec){-shift.x, -shift.y}, &c->a, 4 * tolerance);
 }
 
 static bool is_float_pose(const oracle_case *c, oracle_vec shift) {
@@ -117,6 +121,33 @@ static bool finds_shorter_push(oracle_case *c, double length) {
     return false;
 }
 
+/* Whether a vertex of one shape's named part, moved by `shift`, reaches the other's named part. */
+static bool vertex_reaches(const oracle_operand *mover, const uint32_t ids[2], oracle_vec shift,
+                           const oracle_operand *other, const uint32_t other_ids[2],
+                           double tolerance) {
+    size_t count;
+    const oracle_landmark *edges = oracle_landmarks(mover->body, &count);
+    for (size_t i = 0; i < count; i++) {
+        oracle_vec vertex = in_world(mover, edges[i].from);
+        if (is_on_part(other, stepped(vertex, 1, shift), other_ids[0], other_ids[1],
+                       edges[i].radius + tolerance) &&
+            is_on_part(mover, vertex, ids[0], ids[1], tolerance)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The parts may touch between the two points. Parts that touch do so at a vertex of one. */
+static bool push_ends_on_named_parts(const oracle_case *c, const c2d_contact *contact) {
+    const uint32_t ids_a[] = {contact->part_a, contact->subpart_a};
+    const uint32_t ids_b[] = {contact->part_b, contact->subpart_b};
+    double tolerance = oracle_point_tolerance(c, contact->depth, contact->points[0]);
+    oracle_vec back = moved((c2d_vec2){0, 0}, contact->depth, contact->normal);
+    return vertex_reaches(&c->a, ids_a, (oracle_vec){-back.x, -back.y}, &c->b, ids_b, tolerance) ||
+           vertex_reaches(&c->b, ids_b, back, &c->a, ids_a, tolerance);
+}
+
 static const char *check_points(oracle_case *c, const c2d_contact *contact) {
     if (contact->point_count != 1 && contact->point_count != 2) {
         return "the number of points is wrong";
@@ -129,16 +160,13 @@ static const char *check_points(oracle_case *c, const c2d_contact *contact) {
             return "a point is not midway between the surfaces";
         }
     }
-    oracle_vec anywhere = widened(contact->points[0]);
-    bool named = is_on_part(&c->a, anywhere, contact->part_a, contact->subpart_a, DBL_MAX) &&
-                 is_on_part(&c->b, anywhere, contact->part_b, contact->subpart_b, DBL_MAX);
-    return named ? NULL : "a name is of no part";
+    return push_ends_on_named_parts(c, contact) ? NULL : "the push does not end on the parts named";
 }
 
 static const char *check_push(oracle_case *c) {
     c2d_contact contact = {.depth = -1};
     c2d_contact swapped;
-    if (c2d_shape_is_convex(c->a.shape) && c2d_shape_is_convex(c->b.shape)) {
+    if (both_convex(c) && c->a.kind != ORACLE_POLYLINE && c->b.kind != ORACLE_POLYLINE) {
         return NULL;
     }
     oracle_relation relation = oracle_relate(c->a.body, c->b.body);
@@ -149,10 +177,12 @@ static const char *check_push(oracle_case *c) {
     if (!hit) {
         return contact.depth == -1 ? NULL : "a miss changes the result";
     }
-    oracle_note("depth %.9g, swapped %.9g; normal %.9g %.9g; %u points %.9g %.9g, %.9g %.9g",
+    oracle_note("depth %.9g, swapped %.9g; normal %.9g %.9g; %u points %.9g %.9g, %.9g %.9g; "
+                "parts %d.%d %d.%d",
                 contact.depth, swapped.depth, contact.normal.x, contact.normal.y,
                 contact.point_count, contact.points[0].x, contact.points[0].y, contact.points[1].x,
-                contact.points[1].y);
+                contact.points[1].y, contact.part_a, contact.subpart_a, contact.part_b,
+                contact.subpart_b);
     if (relation == ORACLE_TOUCHING ? contact.depth != 0 : !(contact.depth > 0)) {
         return "the depth contradicts the exact answer";
     }
@@ -237,6 +267,9 @@ static void known_pushes_are_found(void **state) {
         {"line 0.25 0 0.25 1", "rect -9 0 0 5 + rect 0 0 3 5", 2.75, 0},
         {"segment -1 0.25 9 0.25", "polyline 0 -5 0 0 0 5", 1, 0},
         {"segment -1 0.25 9 0.25", "rect 0 0 4 7 + rect 4 -7 8 0", 5, 0},
+        /* Nor for one too thin to tell from such a shape. */
+        {"circle 0 0 1e-20", "rect -9 -3 0.25 2 + rect 0.25 -3 9 2", 0, 2},
+        {"rect 0 0 1e-20 1", "rect -9 -3 0.25 2 + rect 0.25 -3 9 2", 0, 2},
         /* But parts on either side that do not join leave one. */
         {"segment -1 0.25 9 0.25", "rect 0 0 3 7 + rect 4 -7 8 0", 0, -0.25},
         {"line 0 0.5 2 1.5", "polygon 0 0 -9 0 0 9 + polygon 2 1 9 1 2 -9", 0.2, -0.4},

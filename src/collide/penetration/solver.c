@@ -75,8 +75,9 @@ static void add_to_footing(survey *s, const c2d_part *a, const c2d_part *b, cons
         c2d_contact *named = &s->footing.named.contact;
         s->footing.best_score = score;
         s->footing.named.tag = s->solver->source->tag;
-        c2d_part_feature_ids(a, axis.feature_a, &named->part_a, &named->subpart_a);
-        c2d_part_feature_ids(b, axis.feature_b, &named->part_b, &named->subpart_b);
+        c2d_part_ids_near(a, axis.feature_a, c2d_sub(points[0], s->place.point), &named->part_a,
+                          &named->subpart_a);
+        c2d_part_ids_near(b, axis.feature_b, points[0], &named->part_b, &named->subpart_b);
     }
 }
 
@@ -285,6 +286,7 @@ bool c2d_find_mtv(c2d_mtv_source *source, c2d_mtv *out) {
         take_survey(&s, start);
     }
     write_push(&s, penetrating ? c2d_max(depth, 0x1p-149) : 0, out);
+    out->is_tight = penetrating && c2d_cone_union_is_full(&s.around);
     return true;
 }
 
@@ -317,6 +319,11 @@ bool c2d_composites_collide(const c2d_operands *pair, c2d_contact *out) {
     c2d_mtv push;
     if (!c2d_find_mtv(&source.source, &push)) {
         return false;
+    }
+    /* A shape with area fits no seam, unless it is thinner than the search can resolve. */
+    if (push.is_tight && !source.source.penetrates) {
+        source.source.penetrates = pair_penetrates;
+        c2d_find_mtv(&source.source, &push);
     }
     *out = push.contact;
     return true;

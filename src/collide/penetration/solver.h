@@ -33,6 +33,7 @@ typedef struct c2d_mtv {
     c2d_dvec shift;      /* -normal * depth, before rounding to float */
     c2d_contact contact; /* as c2d_collide() gives it */
     uint64_t tag;
+    bool is_tight; /* it ends with no room to spare on any side */
 } c2d_mtv;
 
 /* The shortest translation after which A penetrates nothing, or false if it overlaps nothing. If

@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "base/pose.h"
 #include "batch/kernels.h"
+#include "collide/point.h"
 #include "collide/traversal/parts.h"
-#include "shape/polygon/locate.h"
 
 #include <collide2d/batch.h>
 #include <stdio.h>

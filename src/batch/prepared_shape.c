@@ -126,7 +126,7 @@ static c2d_prepared_kind list_parts(c2d_prepared_shape *prepared, const c2d_shap
 static double circle_around(const c2d_shape *shape, c2d_dvec *centre) {
     if (c2d_shape_is_convex(shape)) {
         *centre = c2d_widen(shape->convex.centre);
-        return shape->convex.reach;
+        return shape->convex.bounding_radius;
     }
     c2d_box extent = c2d_shape_extent(shape);
     if (c2d_box_is_empty(extent)) {

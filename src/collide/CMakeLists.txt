@@ -1,11 +1,13 @@
 c2d_sources(
   dispatch.c
   plain.c
+  point.c
   general/contact.c
   general/contacts.c
   general/contains.c
   general/crossings.c
   general/distance.c
+  general/operands.c
   general/overlap.c
   general/raycast_all.c
   general/shape_cast.c
@@ -27,4 +29,4 @@ c2d_sources(
   traversal/query_volume.c
   traversal/tile_pyramid.c
 )
-c2d_kernel_sources(table.c)
+c2d_kernel_sources(circle.c polygon_distance.c polygon_sat.c rect.c segment.c table.c)

@@ -10,7 +10,6 @@ c2d_sources(
   transform.c
   polygon/convex_partition.c
   polygon/hull.c
-  polygon/locate.c
   polygon/order.c
   polygon/point_grid.c
   polygon/polygon.c

@@ -95,7 +95,7 @@ static c2d_shape *finish(const char *function, c2d_composite *composite, uint32_
         summarise(composite, items, listed);
         built =
             c2d_static_bvh_build(function, &composite->index, items, listed) &&
-            (composite->children || c2d_composite_fit_strips(function, composite, items, listed));
+            (composite->children || c2d_composite_fit_slabs(function, composite, items, listed));
         c2d_free(items);
     }
     if (!built) {
@@ -106,8 +106,8 @@ static c2d_shape *finish(const char *function, c2d_composite *composite, uint32_
 }
 
 static c2d_composite *composite_new(const char *function, int32_t kind, size_t spare,
-                                    const c2d_input_points *given) {
-    return (c2d_composite *)c2d_handle_new(function, kind, sizeof(c2d_composite), spare, given);
+                                    const c2d_input_points *input) {
+    return (c2d_composite *)c2d_handle_new(function, kind, sizeof(c2d_composite), spare, input);
 }
 
 void c2d_composite_dispose(c2d_composite *composite) {
@@ -115,17 +115,17 @@ void c2d_composite_dispose(c2d_composite *composite) {
         c2d_shape_release(composite->children[i]);
     }
     c2d_static_bvh_free(&composite->index);
-    c2d_free(composite->strips);
+    c2d_free(composite->slabs);
     c2d_free(composite->locator);
 }
 
 c2d_composite *c2d_pieces_shape_new(const char *function, const c2d_pieces *pieces,
-                                    const c2d_input_points *given) {
+                                    const c2d_input_points *input) {
     size_t start_bytes = ((size_t)pieces->count + 1) * sizeof(uint32_t);
     size_t label_bytes = pieces->starts[pieces->count] * sizeof(uint32_t);
     size_t point_bytes = pieces->starts[pieces->count] * sizeof(c2d_vec2);
     c2d_composite *polygon =
-        composite_new(function, C2D_KIND_POLYGON, point_bytes + label_bytes + start_bytes, given);
+        composite_new(function, C2D_KIND_POLYGON, point_bytes + label_bytes + start_bytes, input);
     if (!polygon) {
         return NULL;
     }

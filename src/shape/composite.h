@@ -21,12 +21,12 @@ typedef struct c2d_pieces {
 
 typedef struct c2d_composite {
     c2d_shape shape;
-    c2d_static_bvh index;      /* of the items */
-    struct c2d_strips *strips; /* NULL, or one for each node of the index */
-    c2d_box extent;            /* see c2d_shape_extent() */
-    float part_size;           /* the mean of the parts' longer sides */
-    uint32_t part_count;       /* at every level */
-    uint32_t nesting;          /* levels of compounds, this one included */
+    c2d_static_bvh index;             /* of the items */
+    struct c2d_oriented_slabs *slabs; /* NULL, or one for each node of the index */
+    c2d_box extent;                   /* see c2d_shape_extent() */
+    float part_size;                  /* the mean of the parts' longer sides */
+    uint32_t part_count;              /* at every level */
+    uint32_t nesting;                 /* levels of compounds, this one included */
 
     /* A polygon's. The locator is its index for point location: NULL, or one block that the
      * polygon's constructor stores here and that is freed with the shape. */
@@ -61,9 +61,9 @@ C2D_INLINE const c2d_vec2 *c2d_composite_core(const c2d_composite *composite, ui
 }
 
 /* Makes a polygon from its pieces and indexes them, or reports against `function`. The pieces and
- * `given` are copied. The handle is the result's `shape`. */
+ * `input` are copied. The handle is the result's `shape`. */
 c2d_composite *c2d_pieces_shape_new(const char *function, const c2d_pieces *pieces,
-                                    const c2d_input_points *given);
+                                    const c2d_input_points *input);
 
 /* Frees what the shape owns outside its own block. */
 void c2d_composite_dispose(c2d_composite *composite);

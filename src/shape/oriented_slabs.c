@@ -1,4 +1,4 @@
-/* Strips: oriented bounds for the hierarchy of a polygon or a polyline.
+/* Oriented bounds for the hierarchy of a polygon or a polyline.
  *
  * The box of a long, thin, slanted part is almost all empty, so among many spikes a point lies in a
  * fixed share of all the boxes. A strip along the spikes bounds them tightly, provided that the
@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "spatial/box.h"
 
-/* How many boxes must cover the average point of the extent for strips to be worth their memory,
+/* How many boxes must cover the average point of the extent for slabs to be worth their memory,
  * and for a tree in the order of the outline to be worth trying. */
 #define CROWDED 1.25
 #define VERY_CROWDED 8.0
@@ -21,7 +21,7 @@ static double area_of(c2d_box box) {
 typedef struct fitter {
     const c2d_composite *composite;
     const c2d_static_bvh *index;
-    c2d_strips *strips;
+    c2d_oriented_slabs *slabs;
     c2d_vec2 *points;
     size_t count;
     double cost; /* the area of all bounds so far, which the cost of a search follows */
@@ -44,7 +44,7 @@ static c2d_dvec add_item(fitter *fit, uint32_t item) {
 }
 
 /* Fits one strip along a direction to the points from `first` on, and returns its width. */
-static double fit_strip(const fitter *fit, size_t first, c2d_dvec along, c2d_strips *strips,
+static double fit_strip(const fitter *fit, size_t first, c2d_dvec along, c2d_oriented_slabs *slabs,
                         uint32_t lane) {
     c2d_vec2 normal =
         c2d_norm1(along) > 0 ? c2d_narrow(c2d_unit(c2d_left(along))) : (c2d_vec2){1, 0};
@@ -56,10 +56,10 @@ static double fit_strip(const fitter *fit, size_t first, c2d_dvec along, c2d_str
         high = c2d_max(high, offset);
     }
     double radius = fit->composite->shape.convex.radius * C2D_RADIUS_ALLOWANCE;
-    strips->nx[lane] = normal.x;
-    strips->ny[lane] = normal.y;
-    strips->low[lane] = (float)(low - radius);
-    strips->high[lane] = (float)(high + radius);
+    slabs->nx[lane] = normal.x;
+    slabs->ny[lane] = normal.y;
+    slabs->low[lane] = (float)(low - radius);
+    slabs->high[lane] = (float)(high + radius);
     return high - low + 2 * radius;
 }
 
@@ -71,7 +71,7 @@ static c2d_dvec add_node(fitter *fit, uint32_t index) {
         size_t first = fit->count;
         c2d_dvec along = child & C2D_STATIC_BVH_LEAF ? add_item(fit, child & ~C2D_STATIC_BVH_LEAF)
                                                      : add_node(fit, child);
-        double width = fit_strip(fit, first, along, &fit->strips[index], i);
+        double width = fit_strip(fit, first, along, &fit->slabs[index], i);
         c2d_box box = c2d_static_bvh_child_box(node, i);
         fit->cost += c2d_min(area_of(box), width * c2d_box_longer_side(box));
         longest = longer_of(longest, along);
@@ -79,22 +79,22 @@ static c2d_dvec add_node(fitter *fit, uint32_t index) {
     return longest;
 }
 
-/* Returns the strips of a tree and writes its cost, or returns NULL. */
-static c2d_strips *fit_tree(const char *function, const c2d_composite *composite,
-                            const c2d_static_bvh *index, double *cost) {
+/* Returns the slabs of a tree and writes its cost, or returns NULL. */
+static c2d_oriented_slabs *fit_tree(const char *function, const c2d_composite *composite,
+                                    const c2d_static_bvh *index, double *cost) {
     const c2d_pieces *pieces = &composite->pieces;
     size_t points =
         pieces->starts ? pieces->starts[pieces->count] : 2 * (size_t)composite->part_count;
     fitter fit = {composite, index, NULL, c2d_allocate(function, points, sizeof(c2d_vec2)), 0, 0};
     if (fit.points) {
-        fit.strips = c2d_allocate_zeroed(function, index->node_count, sizeof(c2d_strips));
+        fit.slabs = c2d_allocate_zeroed(function, index->node_count, sizeof(c2d_oriented_slabs));
     }
-    if (fit.strips) {
+    if (fit.slabs) {
         add_node(&fit, 0);
     }
     c2d_free(fit.points);
     *cost = fit.cost;
-    return fit.strips;
+    return fit.slabs;
 }
 
 /* Where an item lies along the outline. A piece that joins far places is put at the second of them,
@@ -138,8 +138,8 @@ static bool build_along_outline(const char *function, const c2d_composite *compo
     return built;
 }
 
-bool c2d_composite_fit_strips(const char *function, c2d_composite *composite,
-                              const c2d_static_bvh_item *items, uint32_t count) {
+bool c2d_composite_fit_slabs(const char *function, c2d_composite *composite,
+                             const c2d_static_bvh_item *items, uint32_t count) {
     double covered = 0;
     for (uint32_t i = 0; i < count; i++) {
         covered += area_of(items[i].box);
@@ -148,25 +148,25 @@ bool c2d_composite_fit_strips(const char *function, c2d_composite *composite,
         return true;
     }
     double cost;
-    composite->strips = fit_tree(function, composite, &composite->index, &cost);
-    if (!composite->strips || covered <= VERY_CROWDED * area_of(composite->extent)) {
-        return composite->strips != NULL;
+    composite->slabs = fit_tree(function, composite, &composite->index, &cost);
+    if (!composite->slabs || covered <= VERY_CROWDED * area_of(composite->extent)) {
+        return composite->slabs != NULL;
     }
     c2d_static_bvh index;
     if (!build_along_outline(function, composite, items, count, &index)) {
         return false;
     }
     double other_cost;
-    c2d_strips *strips = fit_tree(function, composite, &index, &other_cost);
-    bool fitted = strips != NULL;
+    c2d_oriented_slabs *slabs = fit_tree(function, composite, &index, &other_cost);
+    bool fitted = slabs != NULL;
     if (fitted && other_cost < cost) {
         c2d_static_bvh_free(&composite->index);
-        c2d_free(composite->strips);
+        c2d_free(composite->slabs);
         composite->index = index;
-        composite->strips = strips;
+        composite->slabs = slabs;
     } else {
         c2d_static_bvh_free(&index);
-        c2d_free(strips);
+        c2d_free(slabs);
     }
     return fitted;
 }

@@ -6,13 +6,13 @@
 
 /* What lies below child i of a node has low[i] <= (nx[i], ny[i]) . p <= high[i]. The normal has
  * unit length, and the bounds hold, to within the rounding of a float. */
-typedef struct c2d_strips {
+typedef struct c2d_oriented_slabs {
     float nx[4], ny[4], low[4], high[4];
-} c2d_strips;
+} c2d_oriented_slabs;
 
-/* Gives an indexed polygon or polyline strips, and maybe a better index, if the boxes of its items
+/* Gives an indexed polygon or polyline slabs, and maybe a better index, if the boxes of its items
  * overlap enough to need them. On failure the shape is fit only to be released. */
-bool c2d_composite_fit_strips(const char *function, c2d_composite *composite,
-                              const c2d_static_bvh_item *items, uint32_t count);
+bool c2d_composite_fit_slabs(const char *function, c2d_composite *composite,
+                             const c2d_static_bvh_item *items, uint32_t count);
 
 #endif

@@ -7,23 +7,24 @@ static bool check_ends(const char *function, float x1, float y1, float x2, float
            c2d_check_coordinate(function, "x2", x2) && c2d_check_coordinate(function, "y2", y2);
 }
 
-static c2d_shape *disc_new(const char *function, int32_t kind, float x, float y, float radius) {
+static c2d_shape *circle_shape_new(const char *function, int32_t kind, float x, float y,
+                                   float radius) {
     if (!c2d_check_coordinate(function, "x", x) || !c2d_check_coordinate(function, "y", y) ||
         !c2d_check_radius(function, "radius", radius)) {
         return NULL;
     }
     c2d_vec2 centre = {x, y};
-    c2d_input_points given = {.points = &centre, .point_count = 1};
-    return c2d_convex_shape_new(function, kind, &centre, 1, radius, &given);
+    c2d_input_points input = {.points = &centre, .point_count = 1};
+    return c2d_convex_shape_new(function, kind, &centre, 1, radius, &input);
 }
 
 /* A core of two ends, or of one if they are the same. */
-static c2d_shape *span_new(const char *function, int32_t kind, c2d_vec2 start, c2d_vec2 end,
-                           float radius) {
+static c2d_shape *segment_shape_new(const char *function, int32_t kind, c2d_vec2 start,
+                                    c2d_vec2 end, float radius) {
     c2d_vec2 ends[2] = {start, end};
-    c2d_input_points given = {.points = ends, .point_count = 2};
+    c2d_input_points input = {.points = ends, .point_count = 2};
     uint32_t count = start.x == end.x && start.y == end.y ? 1 : 2;
-    return c2d_convex_shape_new(function, kind, ends, count, radius, &given);
+    return c2d_convex_shape_new(function, kind, ends, count, radius, &input);
 }
 
 uint32_t c2d_rect_core(c2d_vec2 a, c2d_vec2 b, c2d_vec2 core[4]) {
@@ -41,14 +42,16 @@ static c2d_shape *rect_new(const char *function, float x1, float y1, float x2, f
     c2d_vec2 core[4];
     uint32_t count = c2d_rect_core((c2d_vec2){x1, y1}, (c2d_vec2){x2, y2}, core);
     c2d_vec2 ends[2] = {core[0], core[2]};
-    c2d_input_points given = {.points = ends, .point_count = 2};
-    return c2d_convex_shape_new(function, C2D_KIND_RECT, core, count, 0, &given);
+    c2d_input_points input = {.points = ends, .point_count = 2};
+    return c2d_convex_shape_new(function, C2D_KIND_RECT, core, count, 0, &input);
 }
 
-c2d_shape *c2d_point_new(float x, float y) { return disc_new(__func__, C2D_KIND_POINT, x, y, 0); }
+c2d_shape *c2d_point_new(float x, float y) {
+    return circle_shape_new(__func__, C2D_KIND_POINT, x, y, 0);
+}
 
 c2d_shape *c2d_circle_new(float x, float y, float radius) {
-    return disc_new(__func__, C2D_KIND_CIRCLE, x, y, radius);
+    return circle_shape_new(__func__, C2D_KIND_CIRCLE, x, y, radius);
 }
 
 c2d_shape *c2d_line_new(float x1, float y1, float x2, float y2) {
@@ -60,21 +63,22 @@ c2d_shape *c2d_line_new(float x1, float y1, float x2, float y2) {
                  "(x1, y1) and (x2, y2) are the same point, and a line needs two that differ");
         return NULL;
     }
-    return span_new(__func__, C2D_KIND_LINE, (c2d_vec2){x1, y1}, (c2d_vec2){x2, y2}, 0);
+    return segment_shape_new(__func__, C2D_KIND_LINE, (c2d_vec2){x1, y1}, (c2d_vec2){x2, y2}, 0);
 }
 
 c2d_shape *c2d_segment_new(float x1, float y1, float x2, float y2) {
     if (!check_ends(__func__, x1, y1, x2, y2)) {
         return NULL;
     }
-    return span_new(__func__, C2D_KIND_SEGMENT, (c2d_vec2){x1, y1}, (c2d_vec2){x2, y2}, 0);
+    return segment_shape_new(__func__, C2D_KIND_SEGMENT, (c2d_vec2){x1, y1}, (c2d_vec2){x2, y2}, 0);
 }
 
 c2d_shape *c2d_capsule_new(float x1, float y1, float x2, float y2, float radius) {
     if (!check_ends(__func__, x1, y1, x2, y2) || !c2d_check_radius(__func__, "radius", radius)) {
         return NULL;
     }
-    return span_new(__func__, C2D_KIND_CAPSULE, (c2d_vec2){x1, y1}, (c2d_vec2){x2, y2}, radius);
+    return segment_shape_new(__func__, C2D_KIND_CAPSULE, (c2d_vec2){x1, y1}, (c2d_vec2){x2, y2},
+                             radius);
 }
 
 c2d_shape *c2d_rect_new(float x, float y, float w, float h) {

@@ -13,9 +13,22 @@ static void *copy_to(void *to, const void *from, size_t bytes) {
     return bytes ? memcpy(to, from, bytes) : to;
 }
 
+static c2d_tag composite_tag(int32_t kind) {
+    switch (kind) {
+    case C2D_KIND_POLYLINE:
+        return C2D_TAG_POLYLINE;
+    case C2D_KIND_COMPOUND:
+        return C2D_TAG_COMPOUND;
+    case C2D_KIND_TILEMAP:
+        return C2D_TAG_TILEMAP;
+    default:
+        return C2D_TAG_CONCAVE;
+    }
+}
+
 c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_t spare,
-                          const c2d_input_points *given) {
-    c2d_input_points copy = given ? *given : (c2d_input_points){0};
+                          const c2d_input_points *input) {
+    c2d_input_points copy = input ? *input : (c2d_input_points){0};
     size_t rings_at = (size + spare + sizeof(size_t) - 1) / sizeof(size_t) * sizeof(size_t);
     size_t ring_bytes = copy.ring_sizes ? copy.ring_count * sizeof(size_t) : 0;
     size_t point_bytes = copy.point_count * sizeof(c2d_vec2);
@@ -28,7 +41,7 @@ c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_
     copy.ring_sizes = ring_bytes ? memcpy(rings, copy.ring_sizes, ring_bytes) : NULL;
 
     c2d_shape *shape = memset(block, 0, size);
-    c2d_convex_init_composite(&shape->convex);
+    c2d_convex_init_composite(&shape->convex, composite_tag(kind));
     shape->references = 1;
     shape->kind = kind;
     shape->input = copy;
@@ -36,9 +49,9 @@ c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_
 }
 
 c2d_shape *c2d_convex_shape_new(const char *function, int32_t kind, const c2d_vec2 *core,
-                                uint32_t count, float radius, const c2d_input_points *given) {
+                                uint32_t count, float radius, const c2d_input_points *input) {
     c2d_shape *shape =
-        c2d_handle_new(function, kind, sizeof *shape, c2d_convex_storage_size(count), given);
+        c2d_handle_new(function, kind, sizeof *shape, c2d_convex_storage_size(count), input);
     if (shape) {
         c2d_convex_init(&shape->convex, shape + 1, core, count, radius + 0.0F,
                         kind == C2D_KIND_LINE);
@@ -133,10 +146,10 @@ size_t c2d_shape_rings(const c2d_shape *shape, size_t *ring_sizes, size_t capaci
         shape->kind != C2D_KIND_POLYGON) {
         return 0;
     }
-    const c2d_input_points *given = &shape->input;
-    size_t whole = given->point_count;
-    return given->ring_sizes
-               ? copy_list(ring_sizes, capacity, given->ring_sizes, given->ring_count, sizeof whole)
+    const c2d_input_points *input = &shape->input;
+    size_t whole = input->point_count;
+    return input->ring_sizes
+               ? copy_list(ring_sizes, capacity, input->ring_sizes, input->ring_count, sizeof whole)
                : copy_list(ring_sizes, capacity, &whole, 1, sizeof whole);
 }
 

@@ -23,7 +23,7 @@ struct c2d_shape {
 };
 
 C2D_INLINE bool c2d_shape_is_convex(const c2d_shape *shape) {
-    return shape->convex.tag != C2D_TAG_COMPOSITE;
+    return shape->convex.tag < C2D_TAG_CONCAVE;
 }
 
 /* A box in the shape's own frame that holds all it can ever cover, in constant time: for a tile
@@ -31,14 +31,14 @@ C2D_INLINE bool c2d_shape_is_convex(const c2d_shape *shape) {
 c2d_box c2d_shape_extent(const c2d_shape *shape);
 
 /* Makes a convex shape of a c2d_kind in one allocation, or reports against `function`. The core
- * meets c2d_part's rules. It and `given` are copied. */
+ * meets c2d_part's rules. It and `input` are copied. */
 c2d_shape *c2d_convex_shape_new(const char *function, int32_t kind, const c2d_vec2 *core,
-                                uint32_t count, float radius, const c2d_input_points *given);
+                                uint32_t count, float radius, const c2d_input_points *input);
 
 /* Allocates `size` bytes that begin with a handle, and zeroes all but `spare` more that follow
- * them. The handle has one reference and a copy of `given`, which may be NULL, and is composite. */
+ * them. The handle has one reference and a copy of `input`, which may be NULL, and is composite. */
 c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_t spare,
-                          const c2d_input_points *given);
+                          const c2d_input_points *input);
 
 /* Writes the core of the rect between two corners, and returns how many points it has. Whatever
  * that count, points 0 and 2 are the least and the greatest corner. */

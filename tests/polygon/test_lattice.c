@@ -1,8 +1,8 @@
 /* Checking, splitting and point location against brute force, on outlines full of degeneracies. */
 #include "support/test.h"
 
+#include "collide/point.h"
 #include "polygon/lattice.h"
-#include "shape/polygon/locate.h"
 
 #include <stdio.h>
 #include <stdlib.h>

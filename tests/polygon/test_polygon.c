@@ -2,7 +2,7 @@
  */
 #include "support/refusal.h"
 
-#include "shape/polygon/locate.h"
+#include "collide/point.h"
 #include "support/allocator.h"
 #include "support/coastline.h"
 

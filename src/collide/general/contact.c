@@ -1,6 +1,6 @@
 /* The contact between any two shapes. */
-#include "collide/dispatch.h"
 #include "collide/penetration/solver.h"
+#include "collide/table.h"
 
 bool c2d_shapes_collide(const c2d_operands *pair, c2d_contact *out) {
     if (!out) {
@@ -14,7 +14,7 @@ bool c2d_shapes_collide(const c2d_operands *pair, c2d_contact *out) {
     return c2d_parts_collide(&a, &b, out);
 }
 
-bool c2d_general_collide(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
+bool c2d_collide_general(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
                          const c2d_pose *pb, c2d_contact *out) {
     c2d_operands pair;
     return c2d_check_operands("c2d_collide", a, pa, b, pb, &pair) && c2d_shapes_collide(&pair, out);

@@ -5,6 +5,7 @@
 #include "collide/general/operands.h"
 #include "collide/seams/boundary_points.h"
 #include "collide/seams/line_clip.h"
+#include "collide/table.h"
 
 /* One part in another */
 
@@ -320,7 +321,7 @@ static bool is_part_contained(c2d_search *search, const c2d_part *inner) {
     return part_contains(&whole, inner);
 }
 
-bool c2d_contains(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b, const c2d_pose *pb) {
+bool c2d_contains_general(C2D_PAIR_PARAMETERS) {
     c2d_operands pair;
     if (!c2d_check_operands("c2d_contains", a, pa, b, pb, &pair)) {
         return false;

@@ -1,5 +1,5 @@
 /* The distance between any two shapes. */
-#include "collide/dispatch.h"
+#include "collide/table.h"
 
 typedef struct nearest_pair {
     c2d_pair_search search;
@@ -41,7 +41,7 @@ double c2d_shapes_distance(const c2d_operands *pair, double limit, c2d_nearest *
     return c2d_max(best.axis.separation, 0);
 }
 
-float c2d_general_distance(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
+float c2d_distance_general(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
                            const c2d_pose *pb, c2d_nearest *out) {
     c2d_operands pair;
     if (!c2d_check_operands("c2d_distance", a, pa, b, pb, &pair)) {

@@ -16,10 +16,6 @@ typedef struct c2d_operands {
 bool c2d_check_operands(const char *function, const c2d_shape *a, const c2d_pose *pa,
                         const c2d_shape *b, const c2d_pose *pb, c2d_operands *out);
 
-C2D_INLINE c2d_operands c2d_operands_swapped(const c2d_operands *pair) {
-    return (c2d_operands){pair->b, pair->a, pair->pb, pair->pa, pair->tiles};
-}
-
 C2D_INLINE bool c2d_visit_operands(const c2d_operands *pair, c2d_pair_search *search) {
     search->scope.tiles = pair->tiles;
     return c2d_visit_pairs(pair->a, &pair->pa, pair->b, &pair->pb, search);

@@ -1,8 +1,8 @@
 /* Sweeps of any shape against any other, and rays, which are swept points. */
 #include "base/error.h"
-#include "collide/dispatch.h"
 #include "collide/seams/internal_edges.h"
 #include "collide/seams/junction.h"
+#include "collide/table.h"
 
 typedef struct earliest {
     c2d_pair_search search;
@@ -77,7 +77,7 @@ bool c2d_shapes_sweep(const c2d_operands *pair, c2d_vec2 motion, bool penetratin
     return started || first->found;
 }
 
-bool c2d_general_sweep(const c2d_shape *a, const c2d_pose *pa, float dx, float dy,
+bool c2d_sweep_general(const c2d_shape *a, const c2d_pose *pa, float dx, float dy,
                        const c2d_shape *b, const c2d_pose *pb, uint32_t flags, c2d_hit *out) {
     const char *function = "c2d_sweep";
     c2d_operands pair;
@@ -99,7 +99,7 @@ void c2d_ray_origin(c2d_shape *shape, c2d_vec2 *storage, c2d_vec2 origin) {
     shape->input = (c2d_input_points){.points = storage, .point_count = 1};
 }
 
-bool c2d_general_raycast(const c2d_shape *target, const c2d_pose *pose, float x, float y, float dx,
+bool c2d_raycast_general(const c2d_shape *target, const c2d_pose *pose, float x, float y, float dx,
                          float dy, c2d_hit *out) {
     const char *function = "c2d_raycast";
     c2d_shape origin;

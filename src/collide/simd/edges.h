@@ -1,16 +1,16 @@
 /* Eight edges at once: what the filters for capsules and polygons are made of.
  *
- * A polygon has one block of eight lanes, or in a wide view up to four. Loops over blocks vanish
+ * A polygon has one block of eight lanes, or in a wide pair up to four. Loops over blocks vanish
  * from the kernels that are not wide. A set of lanes is a mask with eight bits for each block. */
 #ifndef C2D_COLLIDE_SIMD_EDGES_H
 #define C2D_COLLIDE_SIMD_EDGES_H
 
 #include "collide/simd/pair_frame.h"
 
-enum { C2D_ALL_LANES = 0xFF, C2D_MAX_BLOCKS = 4, C2D_MAX_LANES = 8 * C2D_MAX_BLOCKS };
+enum { C2D_ALL_LANES = 0xFF };
 
-C2D_INLINE uint32_t c2d_blocks(const c2d_view *view, uint32_t which) {
-    return view->wide ? (view->shapes[which]->count + 7) / 8 : 1;
+C2D_INLINE uint32_t c2d_edge_block_count(const c2d_pair_frame *pair, uint32_t which) {
+    return pair->wide ? (pair->shapes[which]->count + 7) / 8 : 1;
 }
 
 C2D_INLINE bool c2d_at_most_one(uint32_t lanes) { return (lanes & (lanes - 1)) == 0; }
@@ -34,7 +34,7 @@ C2D_INLINE c2d_f8 c2d_both_max(const c2d_per_edge values[2]) {
 }
 
 /* The lanes that hold at least a value. */
-C2D_INLINE uint32_t c2d_per_edge_from(const c2d_per_edge *values, float least) {
+C2D_INLINE uint32_t c2d_per_edge_at_least(const c2d_per_edge *values, float least) {
     uint32_t lanes = 0;
     for (uint32_t block = 0; block < values->count; block++) {
         lanes |= c2d_f8_bits(c2d_f8_at_most(c2d_f8_splat(least), values->blocks[block]))
@@ -44,14 +44,14 @@ C2D_INLINE uint32_t c2d_per_edge_from(const c2d_per_edge *values, float least) {
 }
 
 /* The greatest value, and the first lane that holds it. */
-typedef struct c2d_peak {
+typedef struct c2d_argmax {
     uint32_t lane;
     float value;
-} c2d_peak;
+} c2d_argmax;
 
-C2D_INLINE c2d_peak c2d_per_edge_peak(const c2d_per_edge *values) {
+C2D_INLINE c2d_argmax c2d_per_edge_argmax(const c2d_per_edge *values) {
     float greatest = c2d_f8_greatest(c2d_per_edge_max(values));
-    return (c2d_peak){c2d_lowest_bit(c2d_per_edge_from(values, greatest)), greatest};
+    return (c2d_argmax){c2d_lowest_bit(c2d_per_edge_at_least(values, greatest)), greatest};
 }
 
 C2D_INLINE float c2d_per_edge_get(const c2d_per_edge *values, uint32_t lane) {
@@ -67,34 +67,37 @@ typedef struct c2d_edge_choice {
 
 /* The first edge of A, or else of B, that holds at least a value; if none does, any. */
 C2D_INLINE c2d_edge_choice c2d_choose_edge(const c2d_per_edge values[2], float least) {
-    uint32_t in_a = c2d_per_edge_from(&values[0], least);
-    uint32_t in_b = c2d_per_edge_from(&values[1], least);
+    uint32_t in_a = c2d_per_edge_at_least(&values[0], least);
+    uint32_t in_b = c2d_per_edge_at_least(&values[1], least);
     uint32_t which = in_a == 0;
     uint32_t lanes = in_a | (in_b & (0 - which));
     return (c2d_edge_choice){which, c2d_lowest_bit(lanes | (lanes == 0))};
 }
 
 /* The fields of lane i, which may be in any block. */
-C2D_INLINE const c2d_lanes *c2d_block_of(const c2d_view *view, uint32_t which, uint32_t i) {
-    return view->shapes[which]->lanes + (view->wide ? i / 8 : 0);
+C2D_INLINE const c2d_edge_block *c2d_edge_block_of(const c2d_pair_frame *pair, uint32_t which,
+                                                   uint32_t i) {
+    return pair->shapes[which]->edge_blocks + (pair->wide ? i / 8 : 0);
 }
-C2D_INLINE uint32_t c2d_slot_of(const c2d_view *view, uint32_t i) { return view->wide ? i % 8 : i; }
-C2D_INLINE c2d_vec2 c2d_lane_start(const c2d_view *view, uint32_t which, uint32_t i) {
-    const c2d_lanes *lanes = c2d_block_of(view, which, i);
-    return (c2d_vec2){lanes->x[c2d_slot_of(view, i)], lanes->y[c2d_slot_of(view, i)]};
+C2D_INLINE uint32_t c2d_lane_in_block(const c2d_pair_frame *pair, uint32_t i) {
+    return pair->wide ? i % 8 : i;
 }
-C2D_INLINE c2d_vec2 c2d_lane_normal(const c2d_view *view, uint32_t which, uint32_t i) {
-    const c2d_lanes *lanes = c2d_block_of(view, which, i);
-    return (c2d_vec2){lanes->nx[c2d_slot_of(view, i)], lanes->ny[c2d_slot_of(view, i)]};
+C2D_INLINE c2d_vec2 c2d_lane_start(const c2d_pair_frame *pair, uint32_t which, uint32_t i) {
+    const c2d_edge_block *lanes = c2d_edge_block_of(pair, which, i);
+    return (c2d_vec2){lanes->x[c2d_lane_in_block(pair, i)], lanes->y[c2d_lane_in_block(pair, i)]};
 }
-C2D_INLINE float c2d_lane_length(const c2d_view *view, uint32_t which, uint32_t i) {
-    return c2d_block_of(view, which, i)->length[c2d_slot_of(view, i)];
+C2D_INLINE c2d_vec2 c2d_lane_normal(const c2d_pair_frame *pair, uint32_t which, uint32_t i) {
+    const c2d_edge_block *lanes = c2d_edge_block_of(pair, which, i);
+    return (c2d_vec2){lanes->nx[c2d_lane_in_block(pair, i)], lanes->ny[c2d_lane_in_block(pair, i)]};
+}
+C2D_INLINE float c2d_lane_length(const c2d_pair_frame *pair, uint32_t which, uint32_t i) {
+    return c2d_edge_block_of(pair, which, i)->length[c2d_lane_in_block(pair, i)];
 }
 
 /* An edge's normal in the other shape's axes, in both pairs. */
-C2D_INLINE c2d_f4 c2d_normal_facing(const c2d_view *view, c2d_edge_choice edge) {
-    return c2d_pairs_unturn(c2d_pairs_repeat(c2d_view_relative(view), edge.which),
-                            c2d_pairs_of(c2d_lane_normal(view, edge.which, edge.lane)));
+C2D_INLINE c2d_f4 c2d_normal_in_other_axes(const c2d_pair_frame *pair, c2d_edge_choice edge) {
+    return c2d_xy_unrotate(c2d_xy_repeat(c2d_relative_rotation(pair), edge.which),
+                           c2d_xy_splat(c2d_lane_normal(pair, edge.which, edge.lane)));
 }
 
 /* The exact points at the start and the end of a live lane's edge. */
@@ -106,13 +109,13 @@ C2D_INLINE c2d_dvec c2d_lane_exact_end(const c2d_convex *convex, uint32_t i) {
 }
 
 /* How far along a direction of its own frame each vertex, or each normal, of a shape lies. */
-C2D_INLINE c2d_per_edge c2d_project_own(const c2d_view *view, uint32_t which, c2d_vec2 direction,
-                                        bool normals) {
+C2D_INLINE c2d_per_edge c2d_project_own(const c2d_pair_frame *pair, uint32_t which,
+                                        c2d_vec2 direction, bool normals) {
     c2d_per_edge along;
-    along.count = c2d_blocks(view, which);
+    along.count = c2d_edge_block_count(pair, which);
     uint32_t block = 0;
     do {
-        const c2d_lanes *lanes = view->shapes[which]->lanes + block;
+        const c2d_edge_block *lanes = pair->shapes[which]->edge_blocks + block;
         along.blocks[block] = c2d_f8_dot(c2d_f8_load(normals ? lanes->nx : lanes->x),
                                          c2d_f8_load(normals ? lanes->ny : lanes->y),
                                          c2d_f8_splat(direction.x), c2d_f8_splat(direction.y));
@@ -124,12 +127,12 @@ C2D_INLINE c2d_per_edge c2d_project_own(const c2d_view *view, uint32_t which, c2
  * how far outside its line, and how far along it from its start. */
 typedef struct c2d_edges {
     c2d_f8 nx, ny;
-    c2d_f8 height, progress;
+    c2d_f8 separation, tangential;
     c2d_f8 length;
 } c2d_edges;
 
-/* A shape's edges as seen from a point of its own frame. */
-C2D_INLINE c2d_edges c2d_edges_from(const c2d_lanes *lanes, c2d_vec2 point) {
+/* A shape's edges as centres from a point of its own frame. */
+C2D_INLINE c2d_edges c2d_edges_from(const c2d_edge_block *lanes, c2d_vec2 point) {
     c2d_f8 nx = c2d_f8_load(lanes->nx);
     c2d_f8 ny = c2d_f8_load(lanes->ny);
     c2d_f8 x = c2d_f8_sub(c2d_f8_splat(point.x), c2d_f8_load(lanes->x));
@@ -138,17 +141,19 @@ C2D_INLINE c2d_edges c2d_edges_from(const c2d_lanes *lanes, c2d_vec2 point) {
                        c2d_f8_load(lanes->length)};
 }
 
-/* One shape's edges as seen from the other's centre. */
-C2D_INLINE c2d_edges c2d_edges_seen(const c2d_view *view, uint32_t which, uint32_t block) {
-    return c2d_edges_from(view->shapes[which]->lanes + block,
-                          c2d_pairs_get(c2d_view_seen(view), which));
+/* One shape's edges as centres from the other's centre. */
+C2D_INLINE c2d_edges c2d_edges_from_other_centre(const c2d_pair_frame *pair, uint32_t which,
+                                                 uint32_t block) {
+    return c2d_edges_from(pair->shapes[which]->edge_blocks + block,
+                          c2d_xy_get(c2d_other_centre(pair), which));
 }
 
 /* The same in the other's axes. Turning eight normals lets the other's vertices be used straight
  * from memory. */
-C2D_INLINE c2d_edges c2d_edges_facing(const c2d_view *view, uint32_t which, uint32_t block) {
-    c2d_edges edges = c2d_edges_seen(view, which, block);
-    c2d_vec2 rotation = c2d_pairs_get(c2d_view_relative(view), which);
+C2D_INLINE c2d_edges c2d_edges_in_other_axes(const c2d_pair_frame *pair, uint32_t which,
+                                             uint32_t block) {
+    c2d_edges edges = c2d_edges_from_other_centre(pair, which, block);
+    c2d_vec2 rotation = c2d_xy_get(c2d_relative_rotation(pair), which);
     c2d_f8 c = c2d_f8_splat(rotation.x);
     c2d_f8 s = c2d_f8_splat(rotation.y);
     c2d_f8 nx = c2d_f8_dot(c, s, edges.nx, edges.ny);
@@ -158,17 +163,17 @@ C2D_INLINE c2d_edges c2d_edges_facing(const c2d_view *view, uint32_t which, uint
 }
 
 /* How far past the nearer end of each edge a foot is, or zero on it. */
-C2D_INLINE c2d_f8 c2d_edges_beyond(c2d_f8 progress, c2d_f8 length) {
-    return c2d_f8_sub(progress, c2d_f8_min(c2d_f8_max(progress, c2d_f8_splat(0)), length));
+C2D_INLINE c2d_f8 c2d_edges_beyond(c2d_f8 tangential, c2d_f8 length) {
+    return c2d_f8_sub(tangential, c2d_f8_min(c2d_f8_max(tangential, c2d_f8_splat(0)), length));
 }
 
 /* The squared distance of a point from each edge. */
-C2D_INLINE c2d_f8 c2d_edges_squares(c2d_f8 height, c2d_f8 progress, c2d_f8 length) {
-    c2d_f8 beyond = c2d_edges_beyond(progress, length);
-    return c2d_f8_dot(height, beyond, height, beyond);
+C2D_INLINE c2d_f8 c2d_edges_squared_distances(c2d_f8 separation, c2d_f8 tangential, c2d_f8 length) {
+    c2d_f8 beyond = c2d_edges_beyond(tangential, length);
+    return c2d_f8_dot(separation, beyond, separation, beyond);
 }
 
-C2D_INLINE c2d_f8 c2d_edges_project(const c2d_edges *edges, const c2d_lanes *other, uint32_t i,
+C2D_INLINE c2d_f8 c2d_edges_project(const c2d_edges *edges, const c2d_edge_block *other, uint32_t i,
                                     bool rough) {
     c2d_f8 x = c2d_f8_splat(other->x[i]);
     c2d_f8 y = c2d_f8_splat(other->y[i]);
@@ -177,8 +182,8 @@ C2D_INLINE c2d_f8 c2d_edges_project(const c2d_edges *edges, const c2d_lanes *oth
 }
 
 /* The least projection on each normal of four vertices of another shape. */
-C2D_INLINE c2d_f8 c2d_edges_project_four(const c2d_edges *edges, const c2d_lanes *other, uint32_t i,
-                                         bool rough) {
+C2D_INLINE c2d_f8 c2d_edges_project_four(const c2d_edges *edges, const c2d_edge_block *other,
+                                         uint32_t i, bool rough) {
     return c2d_f8_min(c2d_f8_min(c2d_edges_project(edges, other, i, rough),
                                  c2d_edges_project(edges, other, i + 1, rough)),
                       c2d_f8_min(c2d_edges_project(edges, other, i + 2, rough),
@@ -186,49 +191,49 @@ C2D_INLINE c2d_f8 c2d_edges_project_four(const c2d_edges *edges, const c2d_lanes
 }
 
 /* How many groups of four hold a shape's vertices. */
-C2D_INLINE uint32_t c2d_quads(const c2d_view *view, uint32_t which) {
-    uint32_t count = view->shapes[which]->count;
-    return view->wide ? (count + 3) / 4 : 1U + (count > 4);
+C2D_INLINE uint32_t c2d_vertex_quads(const c2d_pair_frame *pair, uint32_t which) {
+    uint32_t count = pair->shapes[which]->count;
+    return pair->wide ? (count + 3) / 4 : 1U + (count > 4);
 }
 
 /* The normals of a shape's edges in the other's axes. Reading back the one that is chosen is much
  * quicker than turning it again. */
-typedef struct c2d_turned_normals {
+typedef struct c2d_rotated_normals {
     float x[C2D_MAX_LANES], y[C2D_MAX_LANES];
-} c2d_turned_normals;
+} c2d_rotated_normals;
 
 /* The separating axis test on the axes of one shape: how far outside each edge the other's core is.
  * `rough` is for a caller that wants only a decision. `normals` may be NULL. */
-C2D_INLINE c2d_per_edge c2d_view_gaps(const c2d_view *view, uint32_t which, bool rough,
-                                      c2d_turned_normals *normals) {
-    const c2d_lanes *other = view->shapes[1 - which]->lanes;
-    c2d_per_edge gaps;
-    gaps.count = c2d_blocks(view, which);
+C2D_INLINE c2d_per_edge c2d_sat_separations(const c2d_pair_frame *pair, uint32_t which, bool rough,
+                                            c2d_rotated_normals *normals) {
+    const c2d_edge_block *other = pair->shapes[1 - which]->edge_blocks;
+    c2d_per_edge separations;
+    separations.count = c2d_edge_block_count(pair, which);
     uint32_t block = 0;
     do {
-        c2d_edges edges = c2d_edges_facing(view, which, block);
+        c2d_edges edges = c2d_edges_in_other_axes(pair, which, block);
         c2d_f8 least = c2d_edges_project_four(&edges, other, 0, rough);
-        for (uint32_t quad = 1; quad < c2d_quads(view, 1 - which); quad++) {
+        for (uint32_t quad = 1; quad < c2d_vertex_quads(pair, 1 - which); quad++) {
             least = c2d_f8_min(
                 least, c2d_edges_project_four(&edges, other + quad / 2, quad % 2 * 4, rough));
         }
-        gaps.blocks[block] = c2d_f8_add(least, edges.height);
+        separations.blocks[block] = c2d_f8_add(least, edges.separation);
         if (normals) {
             c2d_f8_store(&normals->x[(size_t)8 * block], edges.nx);
             c2d_f8_store(&normals->y[(size_t)8 * block], edges.ny);
         }
-    } while (++block < gaps.count);
-    return gaps;
+    } while (++block < separations.count);
+    return separations;
 }
 
 /* Squared distances against the radius: whether one is surely within it, or all surely beyond. */
-C2D_INLINE bool c2d_any_within(const c2d_view *view, c2d_f8 squares) {
-    float inner = view->radius - view->error;
+C2D_INLINE bool c2d_any_within(const c2d_pair_frame *pair, c2d_f8 squares) {
+    float inner = pair->radius - pair->error;
     return c2d_f8_below(squares, inner * fabsf(inner)) != 0;
 }
 
-C2D_INLINE bool c2d_all_beyond(const c2d_view *view, c2d_f8 squares) {
-    float outer = view->radius + view->error;
+C2D_INLINE bool c2d_all_beyond(const c2d_pair_frame *pair, c2d_f8 squares) {
+    float outer = pair->radius + pair->error;
     return c2d_f8_above(squares, outer * outer) == C2D_ALL_LANES;
 }
 

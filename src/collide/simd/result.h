@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Sets part_a, part_b, subpart_a and subpart_b, which lie together at `offset`, to none. */
-C2D_INLINE void c2d_name_nothing(void *result, size_t offset) {
+C2D_INLINE void c2d_clear_part_ids(void *result, size_t offset) {
     memset((char *)result + offset, 0xFF, 4 * sizeof(uint32_t));
 }
 
@@ -23,12 +23,12 @@ C2D_INLINE void c2d_write_contact(c2d_contact *out, c2d_f4 normal, float depth, 
     out->depth = depth;
     out->point_count = 1U + two_points;
     c2d_f4_store(out->points, points);
-    c2d_name_nothing(out, offsetof(c2d_contact, part_a));
+    c2d_clear_part_ids(out, offsetof(c2d_contact, part_a));
 }
 
 C2D_INLINE void c2d_write_nearest(c2d_nearest *out, c2d_f4 points) {
     c2d_f4_store(out, points);
-    c2d_name_nothing(out, offsetof(c2d_nearest, part_a));
+    c2d_clear_part_ids(out, offsetof(c2d_nearest, part_a));
 }
 
 C2D_INLINE void c2d_write_hit(c2d_hit *out, float fraction, c2d_f4 point, c2d_f4 normal,
@@ -36,13 +36,13 @@ C2D_INLINE void c2d_write_hit(c2d_hit *out, float fraction, c2d_f4 point, c2d_f4
     out->fraction = fraction;
     c2d_f4_store_pair(&out->point, point);
     c2d_write_normal(&out->normal, normal);
-    c2d_name_nothing(out, offsetof(c2d_hit, part_a));
+    c2d_clear_part_ids(out, offsetof(c2d_hit, part_a));
     out->started_overlapping = started;
 }
 
 /* Where to write a result that is only wanted if `wanted`. A branch on a hit is mispredicted half
  * the time, which costs more than writing a miss to scratch. */
-C2D_INLINE void *c2d_target(bool wanted, void *out, void *scratch) {
+C2D_INLINE void *c2d_result_or_scratch(bool wanted, void *out, void *scratch) {
     void *targets[2] = {scratch, out};
     return targets[wanted];
 }

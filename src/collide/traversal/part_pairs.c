@@ -8,7 +8,7 @@
 #include "shape/tile_storage.h"
 #include "spatial/box.h"
 
-/* A box as a probe. It may have no area, which a view does not mind. */
+/* A box as a probe. It may have no area, which a volume does not mind. */
 static c2d_part probe_of_box(c2d_box box, const c2d_frame *frame, c2d_vec2 corners[4]) {
     corners[0] = box.min;
     corners[1] = (c2d_vec2){box.max.x, box.min.y};
@@ -25,14 +25,14 @@ static double longer_side(const c2d_dbox *box) {
 }
 
 /* A search of the other shape for the least rank that a box can have. */
-typedef struct survey {
+typedef struct rank_search {
     c2d_search search;
     c2d_scope outer; /* the scope that the box is wanted in */
     const c2d_dbox *box;
     double least; /* negative until something is found */
-} survey;
+} rank_search;
 
-static void record(survey *state, double rank) {
+static void record_rank(rank_search *state, double rank) {
     c2d_scope *scope = &state->search.scope;
     if (scope->motion.x != 0 || scope->motion.y != 0) {
         scope->limit = state->outer.limit = rank;
@@ -42,50 +42,51 @@ static void record(survey *state, double rank) {
     state->least = rank;
 }
 
-static bool survey_part(c2d_search *search, const c2d_part *part) {
-    survey *state = (survey *)search;
-    c2d_view view;
+static bool rank_by_part(c2d_search *search, const c2d_part *part) {
+    rank_search *state = (rank_search *)search;
+    c2d_query_volume volume;
     double rank;
-    c2d_view_init(&view, &state->outer, part, &search->probe->frame, longer_side(state->box) / 4,
-                  search->probe->magnitude);
-    if (c2d_view_gauge(&view, state->box, &rank)) {
-        record(state, rank);
+    c2d_volume_init(&volume, &state->outer, part, &search->probe->frame,
+                    longer_side(state->box) / 4, search->probe->magnitude);
+    if (c2d_volume_test_box(&volume, state->box, &rank)) {
+        record_rank(state, rank);
     }
     return state->least != 0;
 }
 
-/* A box no larger than the one surveyed stands for all that it holds. */
-static bool survey_box(c2d_walk *walk, const c2d_dbox *box, double *rank) {
-    survey *state = (survey *)walk->search;
+/* A box no larger than the one being ranked stands for all that it holds. */
+static bool rank_by_box(c2d_descent *walk, const c2d_dbox *box, double *rank) {
+    rank_search *state = (rank_search *)walk->search;
     if (state->least == 0) {
         return false;
     }
     if (longer_side(box) > longer_side(state->box)) {
         return true;
     }
-    record(state, *rank);
+    record_rank(state, *rank);
     return false;
 }
 
-typedef struct screened_walk {
-    c2d_walk walk;
+typedef struct culled_descent {
+    c2d_descent walk;
     const c2d_shape *other;
     const c2d_pose *other_pose;
     c2d_tile_filter other_tiles;
-} screened_walk;
+} culled_descent;
 
-static bool screen_by_other(c2d_walk *walk, const c2d_dbox *box, double *rank) {
-    const screened_walk *state = (const screened_walk *)walk;
+static bool cull_by_other(c2d_descent *walk, const c2d_dbox *box, double *rank) {
+    const culled_descent *state = (const culled_descent *)walk;
     c2d_vec2 corners[4];
     c2d_part probe = probe_of_box(c2d_box_around(box->low, box->high), &walk->part.frame, corners);
-    survey found = {.search = {.scope = walk->search->scope, .probe = &probe, .visit = survey_part},
-                    .outer = walk->search->scope,
-                    .box = box,
-                    .least = -1};
+    rank_search found = {
+        .search = {.scope = walk->search->scope, .probe = &probe, .visit = rank_by_part},
+        .outer = walk->search->scope,
+        .box = box,
+        .least = -1};
     found.search.scope.motion = reversed(found.outer.motion);
     found.search.scope.tiles = state->other_tiles;
-    c2d_walk inner = {.search = &found.search, .probe = &probe, .screen = survey_box};
-    c2d_walk_shape(&inner, state->other, state->other_pose);
+    c2d_descent inner = {.search = &found.search, .probe = &probe, .cull = rank_by_box};
+    c2d_descend_shape(&inner, state->other, state->other_pose);
     *rank = c2d_max(*rank, found.least);
     return found.least >= 0;
 }
@@ -95,7 +96,7 @@ bool c2d_visit_parts_near(const c2d_shape *shape, const c2d_pose *pose, const c2
                           c2d_search *search) {
     c2d_part probe;
     c2d_vec2 corners[4];
-    screened_walk state = {{.search = search, .probe = &probe}, other, other_pose, other_tiles};
+    culled_descent state = {{.search = search, .probe = &probe}, other, other_pose, other_tiles};
     if (c2d_shape_is_convex(other)) {
         probe = c2d_convex_part(&other->convex, other_pose);
     } else {
@@ -105,9 +106,9 @@ bool c2d_visit_parts_near(const c2d_shape *shape, const c2d_pose *pose, const c2
         }
         c2d_frame frame = c2d_frame_of(other_pose);
         probe = probe_of_box(extent, &frame, corners);
-        state.walk.screen = screen_by_other;
+        state.walk.cull = cull_by_other;
     }
-    return c2d_walk_shape(&state.walk, shape, pose);
+    return c2d_descend_shape(&state.walk, shape, pose);
 }
 
 /* One level of a search for pairs. The outer level finds parts of one shape, and the inner level

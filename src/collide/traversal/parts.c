@@ -4,7 +4,7 @@
 #include "shape/composite.h"
 #include "shape/oriented_slabs.h"
 
-static bool offer_convex(c2d_walk *walk, const c2d_convex *convex) {
+static bool offer_convex(c2d_descent *walk, const c2d_convex *convex) {
     c2d_part *part = &walk->part;
     part->points = convex->points;
     part->has_support_table = true;
@@ -16,7 +16,8 @@ static bool offer_convex(c2d_walk *walk, const c2d_convex *convex) {
     return walk->search->visit(walk->search, part);
 }
 
-static bool offer_core(c2d_walk *walk, const c2d_composite *composite, uint32_t item, c2d_box box) {
+static bool offer_core(c2d_descent *walk, const c2d_composite *composite, uint32_t item,
+                       c2d_box box) {
     c2d_part *part = &walk->part;
     const c2d_pieces *pieces = &composite->pieces;
     part->points = c2d_composite_core(composite, item, &part->count);
@@ -27,11 +28,11 @@ static bool offer_core(c2d_walk *walk, const c2d_composite *composite, uint32_t 
     return walk->search->visit(walk->search, part);
 }
 
-static bool walk_index(c2d_walk *walk, const c2d_view *view, const c2d_composite *composite,
-                       uint32_t depth);
+static bool walk_index(c2d_descent *walk, const c2d_query_volume *volume,
+                       const c2d_composite *composite, uint32_t depth);
 
-static bool open_item(c2d_walk *walk, const c2d_view *view, const c2d_composite *composite,
-                      uint32_t item, c2d_box box, uint32_t depth) {
+static bool open_item(c2d_descent *walk, const c2d_query_volume *volume,
+                      const c2d_composite *composite, uint32_t item, c2d_box box, uint32_t depth) {
     /* A polygon's pieces are not the user's, and are named by their labels. */
     if (depth < 2 && composite->shape.kind != C2D_KIND_POLYGON) {
         walk->part.ids[depth] = item;
@@ -43,53 +44,56 @@ static bool open_item(c2d_walk *walk, const c2d_view *view, const c2d_composite 
         return offer_core(walk, composite, item, box);
     }
     const c2d_shape *child = composite->children[item];
-    return c2d_shape_is_convex(child) ? offer_convex(walk, &child->convex)
-                                      : walk_index(walk, view, c2d_composite_of(child), depth + 1);
+    return c2d_shape_is_convex(child)
+               ? offer_convex(walk, &child->convex)
+               : walk_index(walk, volume, c2d_composite_of(child), depth + 1);
 }
 
-C2D_INLINE c2d_spans shifts_to_strips(const c2d_glance *glance, const c2d_strips *strips) {
-    c2d_f4 nx = c2d_f4_load(strips->nx);
-    c2d_f4 ny = c2d_f4_load(strips->ny);
-    c2d_f4 x[2] = {c2d_f4_mul(nx, glance->low[0]), c2d_f4_mul(nx, glance->high[0])};
-    c2d_f4 y[2] = {c2d_f4_mul(ny, glance->low[1]), c2d_f4_mul(ny, glance->high[1])};
+C2D_INLINE c2d_spans shifts_to_slabs(const c2d_volume4 *volume4, const c2d_oriented_slabs *slabs) {
+    c2d_f4 nx = c2d_f4_load(slabs->nx);
+    c2d_f4 ny = c2d_f4_load(slabs->ny);
+    c2d_f4 x[2] = {c2d_f4_mul(nx, volume4->low[0]), c2d_f4_mul(nx, volume4->high[0])};
+    c2d_f4 y[2] = {c2d_f4_mul(ny, volume4->low[1]), c2d_f4_mul(ny, volume4->high[1])};
     c2d_f4 low = c2d_f4_add(c2d_f4_min(x[0], x[1]), c2d_f4_min(y[0], y[1]));
     c2d_f4 high = c2d_f4_add(c2d_f4_max(x[0], x[1]), c2d_f4_max(y[0], y[1]));
-    return (c2d_spans){c2d_f4_sub(c2d_f4_load(strips->low), high),
-                       c2d_f4_sub(c2d_f4_load(strips->high), low)};
+    return (c2d_spans){c2d_f4_sub(c2d_f4_load(slabs->low), high),
+                       c2d_f4_sub(c2d_f4_load(slabs->high), low)};
 }
 
-/* Ranks a node's children, and returns those that are wanted. `strips` may be NULL. */
-C2D_INLINE uint32_t rank_children(const c2d_view *view, const c2d_glance *glance,
-                                  const c2d_static_bvh_node *node, const c2d_strips *strips,
+/* Ranks a node's children, and returns those that are wanted. `slabs` may be NULL. */
+C2D_INLINE uint32_t rank_children(const c2d_query_volume *volume, const c2d_volume4 *volume4,
+                                  const c2d_static_bvh_node *node, const c2d_oriented_slabs *slabs,
                                   float ranks[4]) {
     c2d_f4 min_x = c2d_f4_load(node->min_x);
     uint32_t used = c2d_f4_bits(c2d_f4_equal(min_x, min_x));
-    c2d_spans x = c2d_glance_shifts(glance, 0, min_x, c2d_f4_load(node->max_x));
-    c2d_spans y = c2d_glance_shifts(glance, 1, c2d_f4_load(node->min_y), c2d_f4_load(node->max_y));
-    if (!view->moving) {
+    c2d_spans x = c2d_volume4_shifts(volume4, 0, min_x, c2d_f4_load(node->max_x));
+    c2d_spans y =
+        c2d_volume4_shifts(volume4, 1, c2d_f4_load(node->min_y), c2d_f4_load(node->max_y));
+    if (!volume->moving) {
         c2d_f4 gaps = c2d_gaps_length(c2d_spans_gap(x), c2d_spans_gap(y));
-        if (strips) {
-            gaps = c2d_f4_max(gaps, c2d_spans_gap(shifts_to_strips(glance, strips)));
+        if (slabs) {
+            gaps = c2d_f4_max(gaps, c2d_spans_gap(shifts_to_slabs(volume4, slabs)));
         }
-        return used & c2d_spans_rank(c2d_spans_beyond(view, gaps), ranks);
+        return used & c2d_spans_rank(c2d_spans_beyond(volume, gaps), ranks);
     }
-    c2d_f4 reach = c2d_f4_splat((float)c2d_view_reach(view));
-    c2d_spans spans = c2d_spans_shared(c2d_spans_within(x, reach, glance->slowness[0]),
-                                       c2d_spans_within(y, reach, glance->slowness[1]));
-    if (strips) {
-        c2d_f4 motion = c2d_f4_add(c2d_f4_mul(c2d_f4_load(strips->nx), glance->motion[0]),
-                                   c2d_f4_mul(c2d_f4_load(strips->ny), glance->motion[1]));
-        spans = c2d_spans_shared(spans, c2d_spans_within(shifts_to_strips(glance, strips), reach,
-                                                         c2d_glance_slowness(glance, motion)));
+    c2d_f4 reach = c2d_f4_splat((float)c2d_volume_reach(volume));
+    c2d_spans spans = c2d_spans_shared(c2d_spans_within(x, reach, volume4->inverse_motion[0]),
+                                       c2d_spans_within(y, reach, volume4->inverse_motion[1]));
+    if (slabs) {
+        c2d_f4 motion = c2d_f4_add(c2d_f4_mul(c2d_f4_load(slabs->nx), volume4->motion[0]),
+                                   c2d_f4_mul(c2d_f4_load(slabs->ny), volume4->motion[1]));
+        spans =
+            c2d_spans_shared(spans, c2d_spans_within(shifts_to_slabs(volume4, slabs), reach,
+                                                     c2d_volume4_inverse_motion(volume4, motion)));
     }
-    return used & c2d_spans_rank(c2d_spans_shared(spans, c2d_spans_wanted(view)), ranks);
+    return used & c2d_spans_rank(c2d_spans_shared(spans, c2d_spans_wanted(volume)), ranks);
 }
 
 /* A child that waits to be opened. Its place is four times its parent's index, plus its lane. */
-typedef struct pending {
+typedef struct pending_child {
     float rank;
     uint32_t place;
-} pending;
+} pending_child;
 
 /* A walk is depth-first, with siblings in order. Among crowded boxes that would search one of them
  * through before the next showed it to be needless, so there a search for the nearest part keeps
@@ -97,29 +101,30 @@ typedef struct pending {
 enum { ORDERED_LENGTH = 60, STACK_LENGTH = ORDERED_LENGTH + 4 + C2D_STATIC_BVH_STACK };
 
 /* Of equal ranks, the latest node's children go first, in their own order. */
-C2D_INLINE bool goes_before(pending queued, pending added) {
+C2D_INLINE bool goes_before(pending_child queued, pending_child added) {
     return queued.rank < added.rank ||
            (queued.rank == added.rank && queued.place / 4 == added.place / 4);
 }
 
 /* Pushes the wanted children of a node, and returns the new top. */
-C2D_INLINE uint32_t open_node(c2d_walk *walk, const c2d_view *view, const c2d_glance *glance,
-                              const c2d_composite *composite, uint32_t index, pending *stack,
-                              uint32_t top) {
+C2D_INLINE uint32_t open_node(c2d_descent *walk, const c2d_query_volume *volume,
+                              const c2d_volume4 *volume4, const c2d_composite *composite,
+                              uint32_t index, pending_child *stack, uint32_t top) {
     const c2d_static_bvh_node *node = &composite->index.nodes[index];
-    const c2d_strips *strips = composite->strips ? &composite->strips[index] : NULL;
+    const c2d_oriented_slabs *slabs = composite->slabs ? &composite->slabs[index] : NULL;
     float ranks[4];
-    uint32_t base = strips && !view->moving && top <= ORDERED_LENGTH ? 0 : top;
-    for (uint32_t mask = rank_children(view, glance, node, strips, ranks); mask; mask &= mask - 1) {
+    uint32_t base = slabs && !volume->moving && top <= ORDERED_LENGTH ? 0 : top;
+    for (uint32_t mask = rank_children(volume, volume4, node, slabs, ranks); mask;
+         mask &= mask - 1) {
         uint32_t lane = c2d_lowest_bit(mask);
-        if (glance->is_rough || walk->screen) {
+        if (volume4->is_rough || walk->cull) {
             c2d_dbox box = c2d_dbox_of(c2d_static_bvh_child_box(node, lane));
-            if (!c2d_walk_confirms(walk, view, &box, node->children[lane] & C2D_STATIC_BVH_LEAF,
-                                   &ranks[lane])) {
+            if (!c2d_descent_confirms(walk, volume, &box,
+                                      node->children[lane] & C2D_STATIC_BVH_LEAF, &ranks[lane])) {
                 continue;
             }
         }
-        pending added = {ranks[lane], 4 * index + lane};
+        pending_child added = {ranks[lane], 4 * index + lane};
         uint32_t i = top++;
         for (; i > base && goes_before(stack[i - 1], added); i--) {
             stack[i] = stack[i - 1];
@@ -129,35 +134,35 @@ C2D_INLINE uint32_t open_node(c2d_walk *walk, const c2d_view *view, const c2d_gl
     return top;
 }
 
-static bool walk_index(c2d_walk *walk, const c2d_view *view, const c2d_composite *composite,
-                       uint32_t depth) {
-    c2d_glance glance;
-    c2d_glance_init(&glance, view);
-    pending stack[STACK_LENGTH];
-    uint32_t top = open_node(walk, view, &glance, composite, 0, stack, 0);
+static bool walk_index(c2d_descent *walk, const c2d_query_volume *volume,
+                       const c2d_composite *composite, uint32_t depth) {
+    c2d_volume4 volume4;
+    c2d_volume4_init(&volume4, volume);
+    pending_child stack[STACK_LENGTH];
+    uint32_t top = open_node(walk, volume, &volume4, composite, 0, stack, 0);
     while (top > 0) {
-        pending next = stack[--top];
-        if (next.rank > c2d_view_bound(view)) {
+        pending_child next = stack[--top];
+        if (next.rank > c2d_volume_max_rank(volume)) {
             continue;
         }
         const c2d_static_bvh_node *node = &composite->index.nodes[next.place / 4];
         uint32_t child = node->children[next.place % 4];
         if (!(child & C2D_STATIC_BVH_LEAF)) {
-            top = open_node(walk, view, &glance, composite, child, stack, top);
+            top = open_node(walk, volume, &volume4, composite, child, stack, top);
             continue;
         }
         c2d_box box = c2d_static_bvh_child_box(node, next.place % 4);
         c2d_dbox region = c2d_dbox_of(box);
         double rank;
-        if (c2d_view_gauge(view, &region, &rank) &&
-            !open_item(walk, view, composite, child & ~C2D_STATIC_BVH_LEAF, box, depth)) {
+        if (c2d_volume_test_box(volume, &region, &rank) &&
+            !open_item(walk, volume, composite, child & ~C2D_STATIC_BVH_LEAF, box, depth)) {
             return false;
         }
     }
     return true;
 }
 
-bool c2d_walk_bounded(c2d_walk *walk, const c2d_shape *shape, uint32_t depth) {
+bool c2d_descend_bounded(c2d_descent *walk, const c2d_shape *shape, uint32_t depth) {
     if (c2d_shape_is_convex(shape)) {
         return offer_convex(walk, &shape->convex);
     }
@@ -165,29 +170,29 @@ bool c2d_walk_bounded(c2d_walk *walk, const c2d_shape *shape, uint32_t depth) {
     if (composite->part_count == 0) {
         return true;
     }
-    c2d_view view;
-    c2d_view_init(&view, &walk->search->scope, walk->probe, &walk->part.frame, composite->part_size,
-                  c2d_box_magnitude(composite->extent));
-    return walk_index(walk, &view, composite, depth);
+    c2d_query_volume volume;
+    c2d_volume_init(&volume, &walk->search->scope, walk->probe, &walk->part.frame,
+                    composite->part_size, c2d_box_magnitude(composite->extent));
+    return walk_index(walk, &volume, composite, depth);
 }
 
-bool c2d_walk_shape(c2d_walk *walk, const c2d_shape *shape, const c2d_pose *pose) {
+bool c2d_descend_shape(c2d_descent *walk, const c2d_shape *shape, const c2d_pose *pose) {
     walk->part.frame = c2d_frame_of(pose);
     walk->part.mirrored = false;
     walk->part.infinite = false;
     walk->part.ids[0] = walk->part.ids[1] = C2D_NO_PART;
     walk->search->tile = 0;
     walk->search->tile_options = NULL;
-    return shape->kind == C2D_KIND_TILEMAP ? c2d_walk_tilemap(walk, shape)
-                                           : c2d_walk_bounded(walk, shape, 0);
+    return shape->kind == C2D_KIND_TILEMAP ? c2d_descend_tilemap(walk, shape)
+                                           : c2d_descend_bounded(walk, shape, 0);
 }
 
 bool c2d_visit_parts(const c2d_shape *shape, const c2d_pose *pose, c2d_search *search) {
-    c2d_walk walk;
+    c2d_descent walk;
     walk.search = search;
     walk.probe = search->probe;
-    walk.screen = NULL;
-    return c2d_walk_shape(&walk, shape, pose);
+    walk.cull = NULL;
+    return c2d_descend_shape(&walk, shape, pose);
 }
 
 static bool is_missed(c2d_search *search, const c2d_part *part) {

@@ -12,11 +12,11 @@ typedef struct interval {
 } interval;
 
 typedef struct tile_walk {
-    c2d_walk *walk;
+    c2d_descent *walk;
     const c2d_tilemap *map;
     c2d_pose pose;
-    c2d_view view;
-    c2d_glance glance;
+    c2d_query_volume volume;
+    c2d_volume4 volume4;
 } tile_walk;
 
 static bool passes(const c2d_tile_filter *filter, const c2d_tile_options *options) {
@@ -33,7 +33,7 @@ static c2d_dbox tile_region(const c2d_tile *tile, uint32_t cell, c2d_dvec origin
 }
 
 static bool open_shaped_tile(tile_walk *state, const c2d_tile *tile, uint32_t col, uint32_t row) {
-    c2d_walk *walk = state->walk;
+    c2d_descent *walk = state->walk;
     uint32_t cell = walk->search->tile;
     bool diagonal = cell & C2D_FLIP_DIAGONAL;
     bool horizontal = cell & (uint32_t)C2D_FLIP_HORIZONTAL;
@@ -42,12 +42,12 @@ static bool open_shaped_tile(tile_walk *state, const c2d_tile *tile, uint32_t co
     c2d_dvec origin = {(col + horizontal) * size.x, (row + vertical) * size.y};
     c2d_dbox region = tile_region(tile, cell, origin);
     double rank;
-    if (c2d_box_is_empty(tile->extent) || !c2d_view_gauge(&state->view, &region, &rank)) {
+    if (c2d_box_is_empty(tile->extent) || !c2d_volume_test_box(&state->volume, &region, &rank)) {
         return true;
     }
     walk->part.frame = c2d_frame_of_cell(&state->pose, origin, diagonal, horizontal, vertical);
     walk->part.mirrored = diagonal ^ horizontal ^ vertical;
-    bool going = c2d_walk_bounded(walk, tile->shape, 1);
+    bool going = c2d_descend_bounded(walk, tile->shape, 1);
     walk->part.frame = c2d_frame_of(&state->pose);
     walk->part.mirrored = false;
     walk->part.ids[1] = C2D_NO_PART;
@@ -89,12 +89,12 @@ C2D_INLINE c2d_dbox unit_region(const c2d_tilemap *map, uint32_t level, uint32_t
 }
 
 /* The shifts along an axis to four columns, or rows, of units. */
-C2D_INLINE c2d_spans shifts_to_units(const c2d_glance *glance, int axis, uint32_t first,
+C2D_INLINE c2d_spans shifts_to_units(const c2d_volume4 *volume4, int axis, uint32_t first,
                                      double size, double overhang) {
     c2d_f4 low = c2d_f4_add(c2d_f4_splat((float)(first * size - overhang)),
                             c2d_f4_mul(c2d_f4_set(0, 1, 2, 3), c2d_f4_splat((float)size)));
-    return c2d_glance_shifts(glance, axis, low,
-                             c2d_f4_add(low, c2d_f4_splat((float)(size + 2 * overhang))));
+    return c2d_volume4_shifts(volume4, axis, low,
+                              c2d_f4_add(low, c2d_f4_splat((float)(size + 2 * overhang))));
 }
 
 C2D_INLINE void spread_lanes(c2d_f4 lanes, c2d_f4 each[4]) {
@@ -110,19 +110,19 @@ C2D_INLINE void spread_lanes(c2d_f4 lanes, c2d_f4 each[4]) {
  * for its column and one for its row. */
 C2D_INLINE uint32_t rank_units(const tile_walk *state, uint32_t level, uint32_t col, uint32_t row,
                                float ranks[16]) {
-    const c2d_view *view = &state->view;
-    const c2d_glance *glance = &state->glance;
+    const c2d_query_volume *volume = &state->volume;
+    const c2d_volume4 *volume4 = &state->volume4;
     c2d_dvec size = c2d_scale(state->map->tile_size, 1U << 2 * level);
-    c2d_spans x = shifts_to_units(glance, 0, col, size.x, state->map->overhang.x);
-    c2d_spans y = shifts_to_units(glance, 1, row, size.y, state->map->overhang.y);
+    c2d_spans x = shifts_to_units(volume4, 0, col, size.x, state->map->overhang.x);
+    c2d_spans y = shifts_to_units(volume4, 1, row, size.y, state->map->overhang.y);
     uint32_t wanted = 0;
     c2d_f4 least[4];
     c2d_f4 most[4];
-    if (view->moving) {
-        c2d_f4 reach = c2d_f4_splat((float)c2d_view_reach(view));
-        x = c2d_spans_shared(c2d_spans_within(x, reach, glance->slowness[0]),
-                             c2d_spans_wanted(view));
-        y = c2d_spans_within(y, reach, glance->slowness[1]);
+    if (volume->moving) {
+        c2d_f4 reach = c2d_f4_splat((float)c2d_volume_reach(volume));
+        x = c2d_spans_shared(c2d_spans_within(x, reach, volume4->inverse_motion[0]),
+                             c2d_spans_wanted(volume));
+        y = c2d_spans_within(y, reach, volume4->inverse_motion[1]);
         spread_lanes(y.least, least);
         spread_lanes(y.most, most);
         for (size_t j = 0; j < 4; j++) {
@@ -134,7 +134,7 @@ C2D_INLINE uint32_t rank_units(const tile_walk *state, uint32_t level, uint32_t 
     spread_lanes(c2d_spans_gap(y), least);
     for (size_t j = 0; j < 4; j++) {
         c2d_f4 gaps = c2d_gaps_length(c2d_spans_gap(x), least[j]);
-        wanted |= c2d_spans_rank(c2d_spans_beyond(view, gaps), ranks + 4 * j) << 4 * j;
+        wanted |= c2d_spans_rank(c2d_spans_beyond(volume, gaps), ranks + 4 * j) << 4 * j;
     }
     return wanted;
 }
@@ -144,7 +144,7 @@ C2D_NOINLINE static uint32_t confirm_units(tile_walk *state, uint32_t level, uin
     for (uint32_t rest = mask; rest; rest &= rest - 1) {
         uint32_t bit = c2d_lowest_bit(rest);
         c2d_dbox box = unit_region(state->map, level, col + bit % 4, row + bit / 4);
-        if (!c2d_walk_confirms(state->walk, &state->view, &box, level == 0, &ranks[bit])) {
+        if (!c2d_descent_confirms(state->walk, &state->volume, &box, level == 0, &ranks[bit])) {
             mask ^= 1U << bit;
         }
     }
@@ -170,13 +170,13 @@ static bool open_window(tile_walk *state, uint32_t level, uint32_t col, uint32_t
                         uint32_t mask) {
     float ranks[16];
     mask &= rank_units(state, level, col, row, ranks);
-    if (state->glance.is_rough || state->walk->screen) {
+    if (state->volume4.is_rough || state->walk->cull) {
         mask = confirm_units(state, level, col, row, mask, ranks);
     }
     bool going = true;
     while (going && mask) {
         uint32_t bit = least_ranked(ranks, mask);
-        if (ranks[bit] > c2d_view_bound(&state->view)) {
+        if (ranks[bit] > c2d_volume_max_rank(&state->volume)) {
             break;
         }
         mask ^= 1U << bit;
@@ -189,7 +189,7 @@ static bool open_window(tile_walk *state, uint32_t level, uint32_t col, uint32_t
         } else {
             c2d_dbox box = unit_region(state->map, 0, i, j);
             double rank;
-            going = !c2d_view_gauge(&state->view, &box, &rank) || open_cell(state, i, j);
+            going = !c2d_volume_test_box(&state->volume, &box, &rank) || open_cell(state, i, j);
         }
     }
     return going;
@@ -225,18 +225,18 @@ C2D_INLINE bool cells_under(double low, double high, int32_t count, interval *ou
     return true;
 }
 
-bool c2d_walk_tilemap(c2d_walk *walk, const c2d_shape *shape) {
+bool c2d_descend_tilemap(c2d_descent *walk, const c2d_shape *shape) {
     const c2d_tilemap *map = c2d_tilemap_of(shape);
     tile_walk state;
     state.walk = walk;
     state.map = map;
     state.pose = walk->part.frame.pose;
-    c2d_view_init(&state.view, &walk->search->scope, walk->probe, &walk->part.frame,
-                  c2d_min(map->tile_size.x, map->tile_size.y),
-                  map->cols * map->tile_size.x + map->rows * map->tile_size.y +
-                      c2d_norm1(map->overhang));
+    c2d_volume_init(&state.volume, &walk->search->scope, walk->probe, &walk->part.frame,
+                    c2d_min(map->tile_size.x, map->tile_size.y),
+                    map->cols * map->tile_size.x + map->rows * map->tile_size.y +
+                        c2d_norm1(map->overhang));
 
-    c2d_dbox region = c2d_view_region(&state.view);
+    c2d_dbox region = c2d_volume_bounds(&state.volume);
     c2d_dvec low = c2d_sub(region.low, map->overhang);
     c2d_dvec high = c2d_add(region.high, map->overhang);
     c2d_dvec per_cell = map->inverse_size;
@@ -255,6 +255,6 @@ bool c2d_walk_tilemap(c2d_walk *walk, const c2d_shape *shape) {
     if (mask == 0) {
         return true;
     }
-    c2d_glance_init(&state.glance, &state.view);
+    c2d_volume4_init(&state.volume4, &state.volume);
     return open_window(&state, level, cols.first, rows.first, mask);
 }

@@ -2,7 +2,6 @@
 #include "shape/polygon/point_grid.h"
 
 #include "base/memory.h"
-#include "shape/polygon/locate.h"
 
 /* Edges are listed with twice the margin that is promised, which covers the rounding here and in a
  * query: below 2^-30 cells, as a side has fewer than 2^16. */

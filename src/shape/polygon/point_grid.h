@@ -10,7 +10,7 @@
 #ifndef C2D_SHAPE_POLYGON_POINT_GRID_H
 #define C2D_SHAPE_POLYGON_POINT_GRID_H
 
-#include "base/vec.h"
+#include "shape/composite.h"
 
 /* A cell's record holds for every point within this many cells of it, which leaves room for a point
  * whose place is known only roughly. */
@@ -36,6 +36,9 @@ typedef struct c2d_grid {
     uint32_t *lists; /* edge numbers and states */
     c2d_grid_edge *edges;
 } c2d_grid;
+
+/* Indexes the sides of the pieces that are not seams, in one block, or reports and gives NULL. */
+void *c2d_locator_new(const char *function, const c2d_pieces *pieces);
 
 /* A point, in cells. */
 C2D_INLINE c2d_dvec c2d_grid_place(const c2d_grid *grid, c2d_dvec point) {

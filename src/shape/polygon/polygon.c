@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "shape/polygon/locate.h"
+#include "shape/polygon/point_grid.h"
 #include "shape/polygon/sweep_line.h"
 
 static c2d_shape *make_from_pieces(const char *function, const c2d_input_points *given,

@@ -37,7 +37,7 @@ static c2d_box convex_box(const c2d_convex *convex, const c2d_pose *pose) {
         half = turned_half(pose, half);
     }
     /* A pose scales by less than 1.0001. */
-    float reach = 1.0001F * convex->reach;
+    float reach = 1.0001F * convex->bounding_radius;
     half = (c2d_vec2){c2d_minf(half.x + convex->radius, reach),
                       c2d_minf(half.y + convex->radius, reach)};
     return placed_box(pose, convex->centre, half, convex->magnitude);
@@ -64,7 +64,10 @@ c2d_box c2d_posed_box(const c2d_shape *shape, const c2d_pose *pose) {
     case C2D_TAG_LINE:
         (void)c2d_shape_bounds(shape, pose, &box);
         return c2d_box_clamped(box);
-    case C2D_TAG_COMPOSITE:
+    case C2D_TAG_CONCAVE:
+    case C2D_TAG_POLYLINE:
+    case C2D_TAG_COMPOUND:
+    case C2D_TAG_TILEMAP:
         return c2d_box_clamped(composite_box(shape, pose));
     default:
         return c2d_is_centred_disc(shape) ? c2d_disc_box(pose->x, pose->y, shape->convex.radius)
@@ -81,7 +84,7 @@ float c2d_bounding_radius(const c2d_shape *shape) {
     }
     double reach = 0;
     if (c2d_shape_is_convex(shape)) {
-        reach = c2d_length(c2d_widen(shape->convex.centre)) + shape->convex.reach;
+        reach = c2d_length(c2d_widen(shape->convex.centre)) + shape->convex.bounding_radius;
     } else {
         c2d_box box = c2d_shape_extent(shape);
         c2d_dvec corner = {c2d_maxf(box.max.x, -box.min.x), c2d_maxf(box.max.y, -box.min.y)};

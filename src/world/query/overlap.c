@@ -11,7 +11,7 @@ typedef struct overlap_search {
     c2d_pose pose;
     c2d_shape box_shape;
     struct {
-        c2d_lanes lanes;
+        c2d_edge_block lanes;
         c2d_vec2 points[4];
     } storage;
 } overlap_search;

@@ -1,0 +1,236 @@
+/* Convex polygons, rounded or not, by the separating axis theorem (SAT): two cores are apart
+ * exactly when one lies wholly outside an edge of the other. The greatest separation gives the
+ * contact normal, and under a translation each separation changes linearly, which gives the time of
+ * impact. */
+#include "collide/kernels.h"
+#include "collide/simd/features.h"
+#include "collide/simd/manifold.h"
+#include "collide/simd/ray_clip.h"
+
+/* Overlap */
+
+C2D_INLINE c2d_filter_result cores_filter(const c2d_pair_frame *pair) {
+    const c2d_per_edge separations[2] = {c2d_sat_separations(pair, 0, true, NULL),
+                                         c2d_sat_separations(pair, 1, true, NULL)};
+    return c2d_filter_separations(pair, c2d_both_max(separations));
+}
+
+C2D_INLINE bool has_many_edges(const c2d_pair_frame *pair) {
+    return c2d_edge_block_count(pair, 0) * c2d_edge_block_count(pair, 1) >= 4;
+}
+
+/* Whether the line between the centres is surely a separating axis. */
+C2D_INLINE bool apart_along_centres(const c2d_pair_frame *pair) {
+    float square = c2d_f4_lane(c2d_squared_centre_distance(pair), 0);
+    return square - c2d_support_toward_other(pair, 0).value -
+               c2d_support_toward_other(pair, 1).value >
+           (pair->radius + pair->error) * (sqrtf(square) + C2D_LEAST_LENGTH);
+}
+
+C2D_INLINE c2d_filter_result rounded_polygons_filter(const c2d_pair_frame *pair) {
+    if (has_many_edges(pair)) {
+        bool apart = apart_along_centres(pair);
+        if (apart || c2d_vertex_is_inside(pair, 0, c2d_support_toward_other(pair, 0).lane) ||
+            c2d_vertex_is_inside(pair, 1, c2d_support_toward_other(pair, 1).lane)) {
+            return (c2d_filter_result){true, !apart};
+        }
+    }
+    c2d_filter_result cores = cores_filter(pair);
+    if (pair->radius == 0 || cores.hit) {
+        return cores;
+    }
+    const c2d_per_edge closeness[2] = {c2d_closest_vertices(pair, 0),
+                                       c2d_closest_vertices(pair, 1)};
+    c2d_f8 squares = c2d_f8_abs(c2d_both_max(closeness));
+    return c2d_hit_or_miss(c2d_any_within(pair, squares),
+                           cores.sure & c2d_all_beyond(pair, squares));
+}
+
+C2D_NOINLINE bool c2d_intersect_large(C2D_PAIR_PARAMETERS, bool penetrating) {
+    c2d_pair_frame pair;
+    c2d_filter_result result = C2D_LIKELY(c2d_open_pair(&pair, a, pa, b, pb, C2D_WIDE))
+                                   ? rounded_polygons_filter(&pair)
+                                   : c2d_unsure();
+    return C2D_LIKELY(result.sure) ? result.hit : c2d_intersect_resting(a, pa, b, pb, penetrating);
+}
+
+C2D_NOINLINE bool c2d_intersect_polygons(C2D_PAIR_PARAMETERS, bool penetrating) {
+    /* Rounded polygons are rare, and would crowd this function's registers. */
+    if (C2D_UNLIKELY(a->convex.radius + b->convex.radius > 0)) {
+        return c2d_intersect_large(a, pa, b, pb, penetrating);
+    }
+    c2d_pair_frame pair;
+    c2d_filter_result result = C2D_LIKELY(c2d_open_pair(&pair, a, pa, b, pb, C2D_NARROW))
+                                   ? cores_filter(&pair)
+                                   : c2d_unsure();
+    return C2D_LIKELY(result.sure) ? result.hit : c2d_intersect_resting(a, pa, b, pb, penetrating);
+}
+
+/* Contact */
+
+/* The edge of a shape that faces most squarely against a direction of its own frame. */
+C2D_INLINE uint32_t find_incident_edge(const c2d_pair_frame *pair, uint32_t which,
+                                       c2d_vec2 direction) {
+    c2d_per_edge facing =
+        c2d_project_own(pair, which, (c2d_vec2){-direction.x, -direction.y}, true);
+    return c2d_per_edge_argmax(&facing).lane;
+}
+
+/* Round shapes whose cores are apart are called only if a vertex faces an edge. */
+C2D_INLINE c2d_filter_result polygons_contact(const c2d_pair_frame *pair, c2d_contact *out) {
+    if (c2d_bounding_circles_apart(pair)) {
+        return (c2d_filter_result){true, false};
+    }
+    c2d_rotated_normals normals[2];
+    const c2d_per_edge separations[2] = {c2d_sat_separations(pair, 0, false, &normals[0]),
+                                         c2d_sat_separations(pair, 1, false, &normals[1])};
+    c2d_f8 greatest = c2d_both_max(separations);
+    if (c2d_f8_above(greatest, pair->radius + pair->error) != 0) {
+        return (c2d_filter_result){true, false};
+    }
+    float gap = c2d_f8_greatest(greatest);
+    c2d_edge_choice edge = c2d_choose_edge(separations, gap);
+    c2d_vec2 normal = {normals[edge.which].x[edge.lane], normals[edge.which].y[edge.lane]};
+    c2d_incident_edge incident = c2d_incident_edge_of(
+        pair, edge, c2d_xy_splat(normal), find_incident_edge(pair, 1 - edge.which, normal));
+    return (c2d_filter_result){c2d_write_clipped_contact(pair, edge, incident, gap, false, out),
+                               true};
+}
+
+C2D_NOINLINE bool c2d_collide_polygons(C2D_PAIR_PARAMETERS, c2d_contact *out) {
+    c2d_pair_frame pair;
+    c2d_filter_result result = C2D_LIKELY(c2d_open_pair(&pair, a, pa, b, pb, C2D_NARROW))
+                                   ? polygons_contact(&pair, out)
+                                   : c2d_unsure();
+    return C2D_LIKELY(result.sure) ? result.hit : c2d_collide_resting(a, pa, b, pb, out);
+}
+
+C2D_NOINLINE bool c2d_collide_large(C2D_PAIR_PARAMETERS, c2d_contact *out) {
+    c2d_pair_frame pair;
+    c2d_filter_result result = C2D_LIKELY(c2d_open_pair(&pair, a, pa, b, pb, C2D_WIDE))
+                                   ? polygons_contact(&pair, out)
+                                   : c2d_unsure();
+    return C2D_LIKELY(result.sure) ? result.hit : c2d_collide_resting(a, pa, b, pb, out);
+}
+
+/* Sweeps */
+
+/* Whether the circles that hold the shapes surely pass each other by, which is most misses. */
+C2D_INLINE bool bounding_circles_miss(const c2d_pair_frame *pair, c2d_vec2 motion) {
+    float aside = c2d_crossf(motion, c2d_xy_get(pair->between, 0));
+    float reach = pair->shapes[0]->bounding_radius + pair->shapes[1]->bounding_radius + pair->error;
+    return aside * aside > reach * reach * c2d_dotf(motion, motion) + 0x1p-60F;
+}
+
+/* The axes of one shape during a sweep: each gap changes at a steady rate. */
+typedef struct swept_axes {
+    c2d_per_edge separations, rates;
+} swept_axes;
+
+C2D_INLINE swept_axes swept_axes_of(const c2d_pair_frame *pair, uint32_t which, c2d_vec2 motion) {
+    return (swept_axes){
+        c2d_sat_separations(pair, which, false, NULL),
+        c2d_project_own(pair, which, c2d_xy_get(c2d_local_motions(pair, motion), which), true)};
+}
+
+/* Until when each closing gap is wider than `clear`; 0 for the others. */
+C2D_INLINE c2d_per_edge entry_times(const swept_axes *axes, float clear) {
+    c2d_per_edge until;
+    until.count = axes->separations.count;
+    uint32_t block = 0;
+    do {
+        c2d_f8 rates = axes->rates.blocks[block];
+        until.blocks[block] = c2d_f8_and(
+            c2d_f8_less(rates, c2d_f8_splat(0)),
+            c2d_f8_div(c2d_f8_sub(c2d_f8_splat(clear), axes->separations.blocks[block]), rates));
+    } while (++block < until.count);
+    return until;
+}
+
+/* The separations that are wider than `clear` from a time to the end. */
+C2D_INLINE uint32_t axes_separating_after(const swept_axes *axes, float from, float clear) {
+    uint32_t lanes = 0;
+    for (uint32_t block = 0; block < axes->separations.count; block++) {
+        c2d_f8 rates = axes->rates.blocks[block];
+        c2d_f8 change = c2d_f8_min(c2d_f8_mul(rates, c2d_f8_splat(from)), rates);
+        lanes |= c2d_f8_above(c2d_f8_add(axes->separations.blocks[block], change), clear);
+    }
+    return lanes;
+}
+
+/* The shapes are apart until the other's deepest vertex comes within the radius of an edge's line.
+ * That is their first touch if it is then beside the edge. False unless that is sure. */
+C2D_INLINE bool vertex_hits_edge(const c2d_pair_frame *pair, c2d_edge_choice edge, c2d_vec2 motion,
+                                 c2d_hit *out) {
+    uint32_t which = 1 - edge.which;
+    const c2d_convex *own = pair->shapes[edge.which];
+    const c2d_convex *other = pair->shapes[which];
+    c2d_f4 outward = c2d_xy_splat(c2d_lane_normal(pair, edge.which, edge.lane));
+    c2d_f4 normal = c2d_normal_in_other_axes(pair, edge);
+    c2d_per_edge depths =
+        c2d_project_own(pair, which, c2d_xy_get(c2d_xy_scale(normal, -1), 0), false);
+    uint32_t deepest = c2d_per_edge_at_least(&depths, c2d_f8_greatest(c2d_per_edge_max(&depths)) -
+                                                          2 * pair->error) &
+                       (other->count == 2 ? 5 : other->live_lanes);
+    c2d_dvec vertex = c2d_lane_exact_start(other, c2d_lowest_bit(deepest));
+    c2d_edge_impact impact = c2d_time_edge_impact(pair, edge.which, edge.lane,
+                                                  c2d_point_path_of(pair, which, vertex, motion),
+                                                  (double)own->radius + other->radius);
+    if (C2D_UNLIKELY(!c2d_at_most_one(deepest) || !impact.is_sure || !c2d_pair_is_precise(pair))) {
+        return false;
+    }
+    if (out) {
+        normal = c2d_xy_rotate(c2d_xy_repeat(pair->rotation, edge.which), outward);
+        c2d_dvec point = c2d_add_scaled(c2d_pair_rotate(pair, which, vertex), c2d_widen(motion),
+                                        (int)edge.which * impact.time);
+        if (other->radius > 0) {
+            point = c2d_add_scaled(point, c2d_widen(c2d_xy_get(normal, 0)), -other->radius);
+        }
+        point = c2d_add(point, c2d_pair_position(pair, which));
+        c2d_write_hit(out, (float)impact.time, c2d_xy_narrow(point, point),
+                      c2d_negate_if(normal, which), false);
+    }
+    return true;
+}
+
+/* Shapes are apart until the last closing gap closes, and stay so if another has opened by then. */
+C2D_INLINE c2d_filter_result polygons_time_of_impact(const c2d_pair_frame *pair, c2d_vec2 motion,
+                                                     c2d_hit *out) {
+    if (bounding_circles_miss(pair, motion)) {
+        return (c2d_filter_result){true, false};
+    }
+    const swept_axes axes[2] = {swept_axes_of(pair, 0, motion), swept_axes_of(pair, 1, motion)};
+    float clear = pair->radius + pair->error;
+    const c2d_per_edge until[2] = {entry_times(&axes[0], clear + 0.25F * pair->error),
+                                   entry_times(&axes[1], clear + 0.25F * pair->error)};
+    float latest = c2d_f8_greatest(c2d_both_max(until));
+    float time = c2d_clampf(latest, 0, 1);
+    if (axes_separating_after(&axes[0], time, clear) |
+        axes_separating_after(&axes[1], time, clear)) {
+        return (c2d_filter_result){true, false};
+    }
+    return (c2d_filter_result){
+        latest > 0 && vertex_hits_edge(pair, c2d_choose_edge(until, latest), motion, out), true};
+}
+
+C2D_NOINLINE bool c2d_sweep_polygons(C2D_SWEEP_PARAMETERS) {
+    c2d_vec2 motion = {dx, dy};
+    c2d_pair_frame pair;
+    c2d_filter_result result = C2D_LIKELY(c2d_open_poses(&pair, a, pa, b, pb, C2D_NARROW) &&
+                                          c2d_pair_set_motion(&pair, motion))
+                                   ? polygons_time_of_impact(&pair, motion, out)
+                                   : c2d_unsure();
+    return C2D_LIKELY(result.sure) ? result.hit
+                                   : c2d_sweep_resting(a, pa, dx, dy, b, pb, flags, out);
+}
+
+C2D_NOINLINE bool c2d_sweep_large(C2D_SWEEP_PARAMETERS) {
+    c2d_vec2 motion = {dx, dy};
+    c2d_pair_frame pair;
+    c2d_filter_result result = C2D_LIKELY(c2d_open_poses(&pair, a, pa, b, pb, C2D_WIDE) &&
+                                          c2d_pair_set_motion(&pair, motion))
+                                   ? polygons_time_of_impact(&pair, motion, out)
+                                   : c2d_unsure();
+    return C2D_LIKELY(result.sure) ? result.hit
+                                   : c2d_sweep_resting(a, pa, dx, dy, b, pb, flags, out);
+}

@@ -1,7 +1,9 @@
 c2d_sources(
   convex_data.c
   earliest_hit.c
+  epa.c
   gjk.c
+  gjk_cast.c
   minkowski.c
   minkowski_cast.c
   minkowski_point.c

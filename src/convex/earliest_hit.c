@@ -1,8 +1,9 @@
-/* Choosing among the impacts of several pairs of parts.
+/* The earliest time of impact among several pairs of parts, without ghost collisions on the
+ * internal edges where they join.
  *
- * Where impacts tie, the moving point has reached a place on the boundary of several differences.
- * Their sides fan out from it, and the side nearest in angle to the way the point came borders on
- * free space, so it is no seam. That is the impact with the greatest exposure. */
+ * Where impacts tie, the moving point has reached a place on the boundary of several Minkowski
+ * differences. Their sides fan out from it, and the side nearest in angle to the way the point came
+ * borders on free space, so it is no seam. That is the impact with the greatest surface score. */
 #include "convex/pair.h"
 
 static c2d_exact_vec direction_of(const c2d_part *a, c2d_vec2 motion, const c2d_part *b,
@@ -19,14 +20,17 @@ static c2d_exact_vec corner_of(const c2d_part *a, const c2d_part *b, const c2d_i
                                  c2d_part_exact_point(b, impact->feature_b.index));
 }
 
-static bool is_sharp(const c2d_part *a, const c2d_part *b) { return a->radius + b->radius == 0; }
+static bool has_no_radius(const c2d_part *a, const c2d_part *b) {
+    return a->radius + b->radius == 0;
+}
 
 static bool have_same_normal(const c2d_impact *p, const c2d_impact *q) {
     return p->normal.x == q->normal.x && p->normal.y == q->normal.y;
 }
 
-/* Negative if the impact comes before the first so far, and zero for a tie. A sharp seam can lie
- * within rounding of the surface, so there the order is exact; a round one is a radius deep. */
+/* Negative if the impact comes before the first so far, and zero for a tie. Without a radius a seam
+ * can lie within rounding of the surface, so there the order is exact; with one it is a radius
+ * deep. */
 static int compare_times(const c2d_earliest_hit *first, const c2d_part *a, c2d_vec2 motion,
                          const c2d_part *b, const c2d_impact *impact) {
     const c2d_impact *old = &first->impact;
@@ -35,7 +39,8 @@ static int compare_times(const c2d_earliest_hit *first, const c2d_part *a, c2d_v
     if (fabs(lead) > error || error == 0 || impact->fraction == 0 || old->fraction == 0) {
         return c2d_sign(lead);
     }
-    if (have_same_normal(impact, old) || !is_sharp(a, b) || !is_sharp(&first->a, &first->b)) {
+    if (have_same_normal(impact, old) || !has_no_radius(a, b) ||
+        !has_no_radius(&first->a, &first->b)) {
         return 0;
     }
     c2d_exact_vec direction = direction_of(a, motion, b, impact);
@@ -46,17 +51,18 @@ static int compare_times(const c2d_earliest_hit *first, const c2d_part *a, c2d_v
     return c2d_compare_ratios(&direction, &corner, &old_direction, &old_corner, &path);
 }
 
-static bool is_on_cut(const c2d_part *a, const c2d_part *b, const c2d_impact *impact) {
+static bool is_on_diagonal(const c2d_part *a, const c2d_part *b, const c2d_impact *impact) {
     return (impact->feature_a.is_edge && c2d_part_edge_is_seam(a, impact->feature_a.index)) ||
            (impact->feature_b.is_edge && c2d_part_edge_is_seam(b, impact->feature_b.index));
 }
 
-/* Behind a sliver, a polygon's cut can be within rounding of its edge in both time and angle. */
+/* Behind a sliver, a diagonal of a polygon's partition can be within rounding of its edge in both
+ * time and angle. */
 static bool wins_tie(const c2d_earliest_hit *first, const c2d_part *a, const c2d_part *b,
                      const c2d_impact *impact) {
-    bool old_on_cut = is_on_cut(&first->a, &first->b, &first->impact);
-    return is_on_cut(a, b, impact) != old_on_cut
-               ? old_on_cut
+    bool old_on_diagonal = is_on_diagonal(&first->a, &first->b, &first->impact);
+    return is_on_diagonal(a, b, impact) != old_on_diagonal
+               ? old_on_diagonal
                : impact->surface_score > first->impact.surface_score;
 }
 

@@ -1,4 +1,5 @@
-/* The Minkowski difference B - A of two cores, walked side by side without being stored.
+/* The Minkowski difference B - A of two cores, by the linear-time merge of their edges in
+ * order of angle. Sides come one at a time, and are not stored.
  *
  * It is the set of translations of A that make the cores meet, so every query on two parts is a
  * query on this one convex set, grown by the sum of the radii, and a point (the translation) or a
@@ -32,7 +33,7 @@ typedef struct c2d_minkowski {
     double radius;
     bool endless; /* a strip or the plane */
     bool aligned; /* neither frame leaves the axes */
-    /* The walk: the current side, whose end before the first step is the first corner; how many
+    /* The merge: the current side, whose end before the first step is the first corner; how many
      * edges of each part are left; and the next of each. */
     c2d_side side;
     uint32_t left_a, left_b;

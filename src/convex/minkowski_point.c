@@ -1,12 +1,13 @@
-/* Overlap, depth and distance of two parts: one point against their difference. */
+/* Overlap, depth and distance of two parts, as one point against every side of their Minkowski
+ * difference. It is the separating axis test in linear time, with exact signs. */
 #include "convex/minkowski_point.h"
 
 #include "convex/gjk.h"
 
 static const c2d_vec2 no_shift = {0, 0};
 
-/* The end of the current side that is nearer a point than the rest of it, or NULL if the point's
- * foot is on the side. */
+/* The end of the current side that is nearer a point than the rest of it, or NULL if the point
+ * projects onto the side. */
 C2D_INLINE const c2d_corner *nearest_end(const c2d_minkowski *d, c2d_vec2 point) {
     if (d->endless) {
         return NULL;
@@ -58,18 +59,18 @@ c2d_relation c2d_parts_relate(const c2d_part *a, const c2d_part *b) {
     return c2d_parts_relate_at(a, no_shift, b);
 }
 
-/* Lifts a length that a float would lose into the range that rounds to the least float, in order.
- */
-static double visible(double length) {
+/* Raises a length that would round to a float of 0 until it rounds to the least float instead.
+ * The order of lengths is kept. */
+static double nonzero_as_float(double length) {
     return length >= 0x1p-149 ? length : 0x1.8p-150 + 0.25 * c2d_max(length, 0);
 }
 
 /* Rounding must not let a number contradict the relation. */
-static double agree(double separation, c2d_relation relation) {
+static double consistent_with(double separation, c2d_relation relation) {
     if (relation == C2D_TOUCHING) {
         return 0;
     }
-    return relation == C2D_APART ? visible(separation) : -visible(-separation);
+    return relation == C2D_APART ? nonzero_as_float(separation) : -nonzero_as_float(-separation);
 }
 
 /* How far the origin is outside a side's line. */
@@ -103,13 +104,14 @@ static c2d_axis axis_of_side(const c2d_minkowski *d, const c2d_side *side, c2d_r
     double separation = side_separation(d, side) - d->radius;
     return (c2d_axis){relation,
                       normal,
-                      agree(separation, relation),
+                      consistent_with(separation, relation),
                       {side->start.a, side->on_a},
                       {side->start.b, side->on_b}};
 }
 
-/* Next to the origin, the walk's estimate of a corner is too coarse to rank it or give a normal. */
-static c2d_corner sharpened(const c2d_minkowski *d, c2d_corner corner) {
+/* Next to the origin, the merge's estimate of a corner is too coarse to rank it or give a normal.
+ */
+static c2d_corner refined_corner(const c2d_minkowski *d, c2d_corner corner) {
     if (d->side.error > 0x1p-24 * c2d_norm1(corner.at)) {
         c2d_exact_vec exact = c2d_corner_vector(d, &corner, no_shift);
         corner.at = c2d_exact_vec_accurate(&exact);
@@ -123,7 +125,7 @@ static c2d_axis axis_of_corner(const c2d_minkowski *d, c2d_corner corner, c2d_re
     c2d_dvec normal = length > 0 ? c2d_unit(corner.at) : (c2d_dvec){0, 1};
     return (c2d_axis){relation,
                       normal,
-                      agree(length - d->radius, relation),
+                      consistent_with(length - d->radius, relation),
                       {corner.a, false},
                       {corner.b, false}};
 }
@@ -133,12 +135,12 @@ static c2d_axis axis_of_crossing_lines(const c2d_part *b) {
     return (c2d_axis){C2D_PENETRATING, normal, -INFINITY, {0, true}, {0, true}};
 }
 
-static c2d_axis walk_to_axis(const c2d_part *a, const c2d_part *b) {
+static c2d_axis merge_to_axis(const c2d_part *a, const c2d_part *b) {
     c2d_minkowski d;
     c2d_minkowski_start(&d, a, b);
     c2d_corner nearest = d.side.end;
     if (is_point(&d)) {
-        return axis_of_corner(&d, sharpened(&d, nearest),
+        return axis_of_corner(&d, refined_corner(&d, nearest),
                               c2d_relation_of(c2d_corner_offset(&d, &nearest, no_shift)));
     }
     c2d_side shallowest = {0};
@@ -160,7 +162,7 @@ static c2d_axis walk_to_axis(const c2d_part *a, const c2d_part *b) {
             int offset = height < 0 ? c2d_side_offset(&d, no_shift) : -(d.radius > 0);
             return axis_of_side(&d, side, c2d_relation_of(offset));
         }
-        c2d_corner candidate = sharpened(&d, *corner);
+        c2d_corner candidate = refined_corner(&d, *corner);
         if (least_offset == 2 ||
             c2d_dot(candidate.at, candidate.at) < c2d_dot(nearest.at, nearest.at)) {
             nearest = candidate;
@@ -178,16 +180,11 @@ static c2d_axis walk_to_axis(const c2d_part *a, const c2d_part *b) {
 static c2d_axis find_axis(const c2d_part *a, const c2d_part *b, bool only_overlap) {
     c2d_axis axis;
     return c2d_gjk_pays(a, b) && c2d_gjk_axis(a, b, only_overlap, &axis) ? axis
-                                                                         : walk_to_axis(a, b);
+                                                                         : merge_to_axis(a, b);
 }
 
 c2d_axis c2d_parts_axis(const c2d_part *a, const c2d_part *b) { return find_axis(a, b, false); }
 
-bool c2d_parts_collide(const c2d_part *a, const c2d_part *b, c2d_contact *out) {
-    c2d_axis axis = find_axis(a, b, true);
-    if (axis.relation == C2D_APART) {
-        return false;
-    }
-    c2d_parts_contact(a, b, &axis, out);
-    return true;
+c2d_axis c2d_parts_overlap_axis(const c2d_part *a, const c2d_part *b) {
+    return find_axis(a, b, true);
 }

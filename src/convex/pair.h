@@ -19,12 +19,15 @@ typedef struct c2d_axis {
     /* The distance, or minus the depth, with the sign of the relation. Crossing lines give minus
      * infinity. */
     double separation;
-    c2d_feature feature_a, feature_b; /* what each part shows the other */
+    c2d_feature feature_a, feature_b; /* of each part, the one that faces the other */
 } c2d_axis;
 
 c2d_axis c2d_parts_axis(const c2d_part *a, const c2d_part *b);
 
-/* Where features that face each other along `normal` meet: one point, or the two ends of the
+/* The same, but quicker for parts that are apart, for which only the relation may be set. */
+c2d_axis c2d_parts_overlap_axis(const c2d_part *a, const c2d_part *b);
+
+/* The contact manifold of the axis's features: one point, or the two ends of the
  * stretch where their edges face and overlap. Each point is midway between the two surfaces, with A
  * moved by `shift`. Returns the count. */
 uint32_t c2d_parts_contact_points(const c2d_part *a, c2d_dvec shift, const c2d_part *b,
@@ -32,25 +35,25 @@ uint32_t c2d_parts_contact_points(const c2d_part *a, c2d_dvec shift, const c2d_p
 
 /* The part and subpart to report for a feature. A seam is no edge of the user's, so it takes those
  * of its end which is nearer to the point. */
-void c2d_part_ids_near(const c2d_part *part, c2d_feature feature, c2d_dvec point, uint32_t *name,
-                       uint32_t *subname);
+void c2d_part_ids_near(const c2d_part *part, c2d_feature feature, c2d_dvec point, uint32_t *id,
+                       uint32_t *sub_id);
 
-/* A whole public contact, names included, for an axis whose relation is not apart. */
+/* A whole public contact, part ids included, for an axis whose relation is not apart. */
 void c2d_parts_contact(const c2d_part *a, const c2d_part *b, const c2d_axis *axis,
                        c2d_contact *out);
 
-/* The two above in one, and quicker on a miss, which is false. */
+/* The contact, or false on a miss. */
 bool c2d_parts_collide(const c2d_part *a, const c2d_part *b, c2d_contact *out);
 
 /* The distance, 0 for an overlap, and the public nearest points unless `out` is NULL. It is quicker
  * on large parts than going by their axis, since it never needs a depth. */
 double c2d_parts_distance(const c2d_part *a, const c2d_part *b, c2d_nearest *out);
 
-/* The public nearest points, names included; one shared point if the parts overlap. */
+/* The public nearest points, part ids included; one shared point if the parts overlap. */
 void c2d_parts_nearest(const c2d_part *a, const c2d_part *b, const c2d_axis *axis,
                        c2d_nearest *out);
 
-/* The first moment at which a moving A touches B, or begins to penetrate it. */
+/* The time of impact: when a moving A first touches B, or begins to penetrate it. */
 typedef struct c2d_impact {
     double fraction; /* 0 to 1; exactly 0 only if the parts overlap at the start */
     double error;    /* the fraction is within this of the true one */
@@ -60,8 +63,9 @@ typedef struct c2d_impact {
     bool at_corner;  /* faces meet there, so other parts may hide the one given */
     c2d_dvec normal; /* B's, unit */
     c2d_feature feature_a, feature_b;
-    /* The cosine of the least angle between the way back and the surface at the contact. Of impacts
-     * at one moment, the one where this is greatest is on the outside of the parts' union. */
+    /* The cosine of the least angle between the reversed motion and the surface at the contact. Of
+     * impacts at one moment, the one where this is greatest is on the outside of the parts' union,
+     * and not on an internal edge. */
     double surface_score;
 } c2d_impact;
 
@@ -102,7 +106,7 @@ C2D_INLINE c2d_hit c2d_hit_at_start(const c2d_nearest *shared, c2d_vec2 normal) 
                      .started_overlapping = 1};
 }
 
-/* A whole public hit, names included. A start that is a hit gets a zero normal. */
+/* A whole public hit, part ids included. A start that is a hit gets a zero normal. */
 void c2d_parts_hit(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, const c2d_impact *impact,
                    c2d_hit *out);
 

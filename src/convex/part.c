@@ -26,11 +26,11 @@ bool c2d_part_edge_is_seam(const c2d_part *part, uint32_t i) {
     return part->labels && (label_of(part, (c2d_feature){i, true}) & C2D_LABEL_SEAM) != 0;
 }
 
-void c2d_part_feature_ids(const c2d_part *part, c2d_feature feature, uint32_t *name,
-                          uint32_t *subname) {
-    *name = part->ids[0];
-    *subname = part->ids[1];
-    if (part->labels && *subname == C2D_NO_PART) {
-        *(*name == C2D_NO_PART ? name : subname) = label_of(part, feature) & ~C2D_LABEL_SEAM;
+void c2d_part_feature_ids(const c2d_part *part, c2d_feature feature, uint32_t *id,
+                          uint32_t *sub_id) {
+    *id = part->ids[0];
+    *sub_id = part->ids[1];
+    if (part->labels && *sub_id == C2D_NO_PART) {
+        *(*id == C2D_NO_PART ? id : sub_id) = label_of(part, feature) & ~C2D_LABEL_SEAM;
     }
 }

@@ -6,7 +6,7 @@
 
 #include <collide2d/query.h>
 
-/* Marks an edge label whose edge is a cut made in splitting a polygon. */
+/* Marks an edge label whose edge is a diagonal of a polygon's convex partition. */
 #define C2D_LABEL_SEAM 0x80000000U
 
 /* A core grown by a radius. The core is a point, two distinct points, or a strictly convex polygon
@@ -22,10 +22,10 @@ typedef struct c2d_part {
     bool mirrored;
     /* The core is the whole line through its two points, and has no radius. */
     bool infinite;
-    /* The points, if they are many, are followed in memory by their table of directions. */
+    /* The points, if they are many, are followed in memory by their support table. */
     bool has_support_table;
 
-    /* The user's names for it, outermost first: part and subpart, or C2D_NO_PART. */
+    /* Its feature ids, outermost first: part and subpart, or C2D_NO_PART. */
     uint32_t ids[2];
     /* NULL, or for a piece of a polygon one label per stored point: the number of a user's edge
      * that meets the point. Without C2D_LABEL_SEAM, it is the edge from there to the next stored
@@ -71,7 +71,7 @@ C2D_INLINE bool c2d_part_has_area(const c2d_part *part) {
     return part->count > 2 || part->radius > 0;
 }
 
-/* An unnamed part from points that already meet the rules above. */
+/* A part without ids from points that already meet the rules above. */
 c2d_part c2d_part_of(const c2d_vec2 *points, uint32_t count, float radius, const c2d_pose *pose);
 
 /* Vertex `index` of a part, or its edge `index`. */
@@ -80,11 +80,11 @@ typedef struct c2d_feature {
     bool is_edge;
 } c2d_feature;
 
-/* Whether edge i is a cut made in splitting a polygon. */
+/* Whether edge i is a diagonal of a polygon's convex partition. */
 bool c2d_part_edge_is_seam(const c2d_part *part, uint32_t i);
 
 /* The part and subpart that a result reports for a feature. */
-void c2d_part_feature_ids(const c2d_part *part, c2d_feature feature, uint32_t *name,
-                          uint32_t *subname);
+void c2d_part_feature_ids(const c2d_part *part, c2d_feature feature, uint32_t *id,
+                          uint32_t *sub_id);
 
 #endif

@@ -1,3 +1,5 @@
+/* A polygon's support vertex: by a scan if it has few, and otherwise from its support table or by
+ * a search on the unimodal heights of its vertices along the direction. */
 #include "convex/support.h"
 
 #include "convex/support_table.h"
@@ -8,7 +10,7 @@ C2D_INLINE c2d_dvec stored_edge(const c2d_part *part, uint32_t i) {
     return c2d_sub(c2d_widen(part->points[wrap(i + 1, part->count)]), c2d_widen(part->points[i]));
 }
 
-C2D_INLINE uint32_t scan_for_extreme(const c2d_part *part, c2d_dvec direction) {
+C2D_INLINE uint32_t scan_for_support(const c2d_part *part, c2d_dvec direction) {
     uint32_t best = 0;
     double greatest = c2d_dot(direction, c2d_widen(part->points[0]));
     for (uint32_t i = 1; i < part->count; i++) {
@@ -19,14 +21,15 @@ C2D_INLINE uint32_t scan_for_extreme(const c2d_part *part, c2d_dvec direction) {
     return best;
 }
 
-/* How heights run from the start of a search. Between two extremes there is only one hill. */
-typedef enum course { ONE_HILL, RISES, FALLS } course;
+/* How heights run from the start of a search. Between two support points they are unimodal; round
+ * a whole polygon they may fall first. */
+typedef enum height_trend { UNIMODAL, RISES, FALLS } height_trend;
 
 /* Heights round a convex polygon rise once and fall once. From a start that is rising, the top
  * comes after every rising point that is no lower; from one that is falling, also after every
  * lower. */
-C2D_INLINE uint32_t narrow_to_extreme(const c2d_part *part, c2d_dvec direction, uint32_t start,
-                                      uint32_t edges, course from_start) {
+C2D_INLINE uint32_t narrow_to_support(const c2d_part *part, c2d_dvec direction, uint32_t start,
+                                      uint32_t edges, height_trend from_start) {
     c2d_dvec first = c2d_widen(part->points[start]);
     uint32_t low = 0;
     /* Three probes at a time: they run side by side, where halvings would wait for each other. */
@@ -40,7 +43,7 @@ C2D_INLINE uint32_t narrow_to_extreme(const c2d_part *part, c2d_dvec direction, 
             double height = c2d_dot(direction, c2d_sub(c2d_widen(part->points[i]), first));
             bool before_top = from_start == FALLS
                                   ? rising | (height <= 0)
-                                  : rising & ((height >= 0) | (from_start == ONE_HILL));
+                                  : rising & ((height >= 0) | (from_start == UNIMODAL));
             passed += before_top & (step < edges);
         }
         low += passed * left;
@@ -50,7 +53,7 @@ C2D_INLINE uint32_t narrow_to_extreme(const c2d_part *part, c2d_dvec direction, 
 
 /* The search above trusts rounded signs, so its answer is checked: neither neighbour is higher by
  * more than 2^-40 of its distance, and the point is not in the middle of a flat bottom. */
-C2D_INLINE bool is_extreme(const c2d_part *part, c2d_dvec direction, uint32_t i) {
+C2D_INLINE bool is_support(const c2d_part *part, c2d_dvec direction, uint32_t i) {
     c2d_dvec arriving = stored_edge(part, c2d_part_previous(part, i));
     c2d_dvec leaving = stored_edge(part, i);
     double flat = 0x1p-40 * c2d_norm1(direction);
@@ -67,58 +70,58 @@ C2D_INLINE c2d_dvec in_frame_of(const c2d_part *part, c2d_dvec world) {
 }
 
 /* A run of stored points, from the first to the one that many edges later. */
-typedef struct span {
+typedef struct vertex_range {
     uint32_t start, edges;
-} span;
+} vertex_range;
 
-C2D_INLINE bool is_within(const c2d_part *part, span range, uint32_t i) {
+C2D_INLINE bool is_within(const c2d_part *part, vertex_range range, uint32_t i) {
     return wrap(i + part->count - range.start, part->count) <= range.edges;
 }
 
-C2D_INLINE span sector_of(const c2d_part *part, c2d_dvec direction) {
-    const uint32_t *compass = (const uint32_t *)(part->points + part->count);
-    const uint32_t *sector = &compass[c2d_support_table_sector(direction, part->count)];
-    return (span){wrap(sector[0], part->count), sector[1] - sector[0]};
+C2D_INLINE vertex_range sector_of(const c2d_part *part, c2d_dvec direction) {
+    const uint32_t *table = (const uint32_t *)(part->points + part->count);
+    const uint32_t *sector = &table[c2d_support_table_sector(direction, part->count)];
+    return (vertex_range){wrap(sector[0], part->count), sector[1] - sector[0]};
 }
 
-static C2D_NOINLINE uint32_t bisect_for_extreme(c2d_supports *s, const c2d_part *part,
-                                                c2d_dvec direction, span range) {
+static C2D_NOINLINE uint32_t bisect_for_support(c2d_support_map *s, const c2d_part *part,
+                                                c2d_dvec direction, vertex_range range) {
     if (part->has_support_table) {
-        span sector = sector_of(part, direction);
-        uint32_t guess = narrow_to_extreme(part, direction, sector.start, sector.edges, ONE_HILL);
-        if (is_within(part, range, guess) && is_extreme(part, direction, guess)) {
+        vertex_range sector = sector_of(part, direction);
+        uint32_t guess = narrow_to_support(part, direction, sector.start, sector.edges, UNIMODAL);
+        if (is_within(part, range, guess) && is_support(part, direction, guess)) {
             return guess;
         }
     }
     uint32_t found;
     if (range.edges < part->count) {
-        found = narrow_to_extreme(part, direction, range.start, range.edges, ONE_HILL);
+        found = narrow_to_support(part, direction, range.start, range.edges, UNIMODAL);
     } else if (c2d_dot(direction, stored_edge(part, 0)) > 0) {
-        found = narrow_to_extreme(part, direction, 0, range.edges, RISES);
+        found = narrow_to_support(part, direction, 0, range.edges, RISES);
     } else {
-        found = narrow_to_extreme(part, direction, 0, range.edges, FALLS);
+        found = narrow_to_support(part, direction, 0, range.edges, FALLS);
     }
-    s->failed |= !is_extreme(part, direction, found);
+    s->failed |= !is_support(part, direction, found);
     return found;
 }
 
-C2D_INLINE uint32_t extreme_of(c2d_supports *s, const c2d_part *part, c2d_dvec world,
-                               const uint32_t *from, const uint32_t *to) {
+C2D_INLINE uint32_t support_vertex(c2d_support_map *s, const c2d_part *part, c2d_dvec world,
+                                   const uint32_t *from, const uint32_t *to) {
     if (part->count == 1) {
         return 0;
     }
     c2d_dvec direction = in_frame_of(part, world);
     if (part->count <= C2D_FEW_POINTS) {
-        return scan_for_extreme(part, direction);
+        return scan_for_support(part, direction);
     }
-    span range = {0, part->count};
+    vertex_range range = {0, part->count};
     if (from) {
         range.start = part->mirrored ? *to : *from;
         range.edges = wrap((part->mirrored ? *from : *to) + part->count - range.start, part->count);
     }
     if (part->has_support_table) {
-        /* With one edge to pass or none, the point is extreme to within the table's rounding. */
-        span sector = sector_of(part, direction);
+        /* With one edge to pass or none, it is the support to within the table's rounding. */
+        vertex_range sector = sector_of(part, direction);
         bool passes =
             (sector.edges != 0) & (c2d_dot(direction, stored_edge(part, sector.start)) > 0);
         uint32_t found = wrap(sector.start + passes, part->count);
@@ -126,20 +129,21 @@ C2D_INLINE uint32_t extreme_of(c2d_supports *s, const c2d_part *part, c2d_dvec w
             return found;
         }
     }
-    return bisect_for_extreme(s, part, direction, range);
+    return bisect_for_support(s, part, direction, range);
 }
 
-c2d_extreme c2d_support(c2d_supports *s, c2d_dvec direction, const c2d_extreme *from,
-                        const c2d_extreme *to) {
+c2d_support_point c2d_support(c2d_support_map *s, c2d_dvec direction, const c2d_support_point *from,
+                              const c2d_support_point *to) {
     uint32_t a =
-        extreme_of(s, s->a, c2d_neg(direction), from ? &from->a : NULL, from ? &to->a : NULL);
-    uint32_t b = extreme_of(s, s->b, direction, from ? &from->b : NULL, from ? &to->b : NULL);
+        support_vertex(s, s->a, c2d_neg(direction), from ? &from->a : NULL, from ? &to->a : NULL);
+    uint32_t b = support_vertex(s, s->b, direction, from ? &from->b : NULL, from ? &to->b : NULL);
     c2d_dvec turned = c2d_sub(c2d_frame_turn(&s->b->frame, c2d_widen(s->b->points[b])),
                               c2d_frame_turn(&s->a->frame, c2d_widen(s->a->points[a])));
-    return (c2d_extreme){c2d_add(turned, s->offset), a, b};
+    return (c2d_support_point){c2d_add(turned, s->offset), a, b};
 }
 
-c2d_dvec c2d_support_normal(c2d_supports *s, const c2d_extreme *from, const c2d_extreme *to) {
+c2d_dvec c2d_support_normal(c2d_support_map *s, const c2d_support_point *from,
+                            const c2d_support_point *to) {
     bool on_b = from->b != to->b;
     const c2d_part *part = on_b ? s->b : s->a;
     uint32_t start = c2d_vertex_of_stored(part, on_b ? from->b : from->a);
@@ -148,14 +152,14 @@ c2d_dvec c2d_support_normal(c2d_supports *s, const c2d_extreme *from, const c2d_
         s->failed = true;
         return (c2d_dvec){1, 0};
     }
-    /* The other part's points were extreme for the chord, whose direction is less exact. */
+    /* The other part's points were supports for the simplex edge, whose direction is less exact. */
     c2d_dvec outward = c2d_right(c2d_part_edge(part, start));
     const c2d_part *other = on_b ? s->a : s->b;
     if (other->count > 1) {
         c2d_dvec facing = in_frame_of(other, c2d_neg(outward));
-        s->failed |= !is_extreme(other, facing, on_b ? from->a : from->b);
+        s->failed |= !is_support(other, facing, on_b ? from->a : from->b);
         if (on_b && from->a != to->a) {
-            s->failed |= !is_extreme(other, facing, to->a) ||
+            s->failed |= !is_support(other, facing, to->a) ||
                          c2d_vertex_of_stored(other, to->a) !=
                              c2d_part_next(other, c2d_vertex_of_stored(other, from->a));
         }
@@ -163,7 +167,7 @@ c2d_dvec c2d_support_normal(c2d_supports *s, const c2d_extreme *from, const c2d_
     return c2d_unit(on_b ? outward : c2d_neg(outward));
 }
 
-static bool faces_squarely(const c2d_part *part, uint32_t edge, c2d_dvec direction) {
+static bool is_normal_of_edge(const c2d_part *part, uint32_t edge, c2d_dvec direction) {
     c2d_dvec along = c2d_part_edge(part, edge);
     return fabs(c2d_dot(along, direction)) < 0x1p-48 * c2d_cross(direction, along);
 }
@@ -175,8 +179,8 @@ c2d_feature c2d_support_feature(const c2d_part *part, uint32_t from, uint32_t to
         return (c2d_feature){vertex, from != to};
     }
     uint32_t previous = c2d_part_previous(part, vertex);
-    if (faces_squarely(part, previous, direction)) {
+    if (is_normal_of_edge(part, previous, direction)) {
         return (c2d_feature){previous, true};
     }
-    return (c2d_feature){vertex, faces_squarely(part, vertex, direction)};
+    return (c2d_feature){vertex, is_normal_of_edge(part, vertex, direction)};
 }

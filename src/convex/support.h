@@ -1,45 +1,73 @@
-/* Reaching into the difference of two bounded parts by direction, in logarithmic time. */
+/* The support function of the Minkowski difference B - A of two bounded cores, in logarithmic time.
+ */
 #ifndef C2D_CONVEX_SUPPORT_H
 #define C2D_CONVEX_SUPPORT_H
 
 #include "convex/part.h"
 
 /* Stored point b of B minus stored point a of A. */
-typedef struct c2d_extreme {
+typedef struct c2d_support_point {
     c2d_dvec at;
     uint32_t a, b;
-} c2d_extreme;
+} c2d_support_point;
 
-typedef struct c2d_supports {
+typedef struct c2d_support_map {
     const c2d_part *a, *b;
     c2d_dvec offset; /* from the zero of A's frame to that of B's */
     double radius;
-    double error;  /* bounds the rounding of an extreme's position */
-    double margin; /* bounds how far the difference reaches past an extreme, many times over */
-    bool failed;   /* an extreme could not be vouched for, so nothing found may be used */
-} c2d_supports;
+    double error;  /* bounds the rounding of a support point's position */
+    double margin; /* bounds how far the difference reaches past one, many times over */
+    bool failed;   /* one failed its check, so nothing found may be used */
+} c2d_support_map;
 
-C2D_INLINE c2d_supports c2d_supports_of(const c2d_part *a, const c2d_part *b) {
+C2D_INLINE c2d_support_map c2d_support_map_of(const c2d_part *a, const c2d_part *b) {
     c2d_dvec apart = c2d_sub(c2d_frame_position(&b->frame), c2d_frame_position(&a->frame));
     c2d_dvec cells = c2d_sub(c2d_frame_offset(&b->frame), c2d_frame_offset(&a->frame));
     double radius = (double)a->radius + b->radius;
     double size = c2d_norm1(apart) + c2d_norm1(a->frame.origin) + c2d_norm1(b->frame.origin) +
                   a->magnitude + b->magnitude + radius;
-    return (c2d_supports){a,    b, c2d_add(apart, cells), radius, 0x1p-48 * size, 0x1p-34 * size,
-                          false};
+    return (c2d_support_map){a,    b, c2d_add(apart, cells), radius, 0x1p-48 * size, 0x1p-34 * size,
+                             false};
 }
 
-/* The corner that is furthest in a direction. If `from` is not NULL, it lies between that and `to`,
- * counterclockwise. */
-c2d_extreme c2d_support(c2d_supports *s, c2d_dvec direction, const c2d_extreme *from,
-                        const c2d_extreme *to);
+/* The support point: the corner that is furthest in a direction. If `from` is not NULL, it lies
+ * between that and `to`, counterclockwise. */
+c2d_support_point c2d_support(c2d_support_map *s, c2d_dvec direction, const c2d_support_point *from,
+                              const c2d_support_point *to);
 
-/* For two extremes with nothing beyond their chord: the outward unit normal of the side that they
- * lie on, taken from a part's own edge. */
-c2d_dvec c2d_support_normal(c2d_supports *s, const c2d_extreme *from, const c2d_extreme *to);
+/* Each step about halves what is left, so this is ample for any polygon that floats can hold. */
+enum { C2D_MAX_GJK_STEPS = 64 };
 
-/* What a part shows in a direction, given its stored points at the two ends of that side. If they
- * differ it is their edge, even one not quite square on, since the contact may be anywhere on it.
+/* An edge between two support points, with the part of the difference still to search on its right.
+ */
+typedef struct c2d_simplex_edge {
+    c2d_support_point from, to;
+} c2d_simplex_edge;
+
+C2D_INLINE c2d_dvec c2d_simplex_edge_outward(const c2d_simplex_edge *edge) {
+    return c2d_right(c2d_sub(edge->to.at, edge->from.at));
+}
+
+/* Whether the support point in an edge's outward direction is no further out than rounding. */
+C2D_INLINE bool c2d_support_adds_nothing(const c2d_support_map *s, const c2d_simplex_edge *edge,
+                                         c2d_dvec outward, const c2d_support_point *point) {
+    return c2d_dot(outward, c2d_sub(point->at, edge->from.at)) <= 4 * s->error * c2d_norm1(outward);
+}
+
+/* Lengths need the rounding to be small beside the pair, and not only beside its coordinates. */
+C2D_INLINE bool c2d_simplex_edge_is_precise(const c2d_support_map *s,
+                                            const c2d_simplex_edge *edge) {
+    return s->error <= 0x1p-32 * (c2d_norm1(edge->from.at) + c2d_norm1(edge->to.at) + s->radius);
+}
+
+/* For two support points with nothing beyond their edge: the outward unit normal of the side that
+ * they lie on, taken from a part's own edge. */
+c2d_dvec c2d_support_normal(c2d_support_map *s, const c2d_support_point *from,
+                            const c2d_support_point *to);
+
+/* The feature of a part that faces a direction, given its stored points at the two ends of that
+ * side. If they differ it is their edge, even one not quite perpendicular to it, since the contact
+ * may be anywhere on it.
  */
 c2d_feature c2d_support_feature(const c2d_part *part, uint32_t from, uint32_t to,
                                 c2d_dvec direction);

@@ -1,4 +1,5 @@
-/* A table from a direction to the few vertices of a convex polygon that can be furthest in it.
+/* A support lookup table, or sampled Gauss map: from a direction to the few vertices of a convex
+ * polygon that can be furthest in it.
  *
  * Directions are sorted into sectors, two for each edge. Entry k is the vertex at which the edges
  * that face into sector k begin, not yet wrapped round, and entry k + 1 is where they end. Rounding
@@ -26,6 +27,6 @@ C2D_INLINE size_t c2d_support_table_sector(c2d_dvec direction, uint32_t count) {
 }
 
 /* The points are strictly convex and counterclockwise. */
-void c2d_support_table_fill(uint32_t *compass, const c2d_vec2 *points, uint32_t count);
+void c2d_support_table_fill(uint32_t *table, const c2d_vec2 *points, uint32_t count);
 
 #endif

@@ -1,4 +1,5 @@
-/* The points that results report, from the features that a query found. */
+/* Contact manifolds and witness points, from the features that a query found. A manifold comes
+ * from clipping the incident edge to the reference edge. */
 #include "convex/gjk.h"
 #include "convex/minkowski.h"
 
@@ -49,15 +50,15 @@ static c2d_dvec crossing_of_lines(const c2d_part *a, const c2d_part *b) {
 }
 
 /* One of the two parts in a contact. */
-typedef struct face {
+typedef struct contact_side {
     const c2d_part *part;
     c2d_feature feature;
     c2d_dvec start;  /* the feature's first vertex */
     c2d_dvec normal; /* toward the other part */
-} face;
+} contact_side;
 
 /* The edge that leaves the incident feature's first vertex and lies flattest on the reference. */
-static c2d_dvec incident_edge(const face *incident) {
+static c2d_dvec incident_edge(const contact_side *incident) {
     const c2d_part *part = incident->part;
     c2d_dvec forward = c2d_part_edge(part, incident->feature.index);
     if (incident->feature.is_edge || part->count <= 2) {
@@ -75,8 +76,8 @@ static c2d_dvec incident_edge(const face *incident) {
 /* Clips the incident edge to the span of the reference edge. A vertex feature is the first point,
  * unless its edge is within rounding of parallel and it lies beyond the span; the far end of its
  * edge is a second only if that is sunk in too. */
-static uint32_t clip_to_reference(const face *reference, const face *incident, double separation,
-                                  c2d_dvec points[2]) {
+static uint32_t clip_to_reference(const contact_side *reference, const contact_side *incident,
+                                  double separation, c2d_dvec points[2]) {
     bool parallel = incident->feature.is_edge;
     c2d_dvec edge = parallel || separation < 0 ? incident_edge(incident) : no_shift;
     c2d_dvec span = c2d_part_edge(reference->part, reference->feature.index);
@@ -109,19 +110,20 @@ uint32_t c2d_parts_contact_points(const c2d_part *a, c2d_dvec shift, const c2d_p
         points[0] = crossing_of_lines(a, b);
         return 1;
     }
-    face on_a = {a, axis->feature_a, c2d_add(vertex_of(a, axis->feature_a.index), shift),
-                 axis->normal};
-    face on_b = {b, axis->feature_b, vertex_of(b, axis->feature_b.index), c2d_neg(axis->normal)};
+    contact_side on_a = {a, axis->feature_a, c2d_add(vertex_of(a, axis->feature_a.index), shift),
+                         axis->normal};
+    contact_side on_b = {b, axis->feature_b, vertex_of(b, axis->feature_b.index),
+                         c2d_neg(axis->normal)};
     if (!on_a.feature.is_edge && !on_b.feature.is_edge) {
         /* The lesser radius has the lesser error. */
-        const face *lesser = a->radius < b->radius ? &on_a : &on_b;
+        const contact_side *lesser = a->radius < b->radius ? &on_a : &on_b;
         points[0] = c2d_add_scaled(lesser->start, lesser->normal,
                                    lesser->part->radius + 0.5 * axis->separation);
         return 1;
     }
-    bool b_leads = on_b.feature.is_edge && (b->infinite || !a->infinite);
-    return clip_to_reference(b_leads ? &on_b : &on_a, b_leads ? &on_a : &on_b, axis->separation,
-                             points);
+    bool b_is_reference = on_b.feature.is_edge && (b->infinite || !a->infinite);
+    return clip_to_reference(b_is_reference ? &on_b : &on_a, b_is_reference ? &on_a : &on_b,
+                             axis->separation, points);
 }
 
 /* Rounding cannot tell which of several edges that are all but in line faces a direction. Returns
@@ -141,8 +143,8 @@ static uint32_t collinear_edge_beside(const c2d_part *part, uint32_t index, c2d_
     return index;
 }
 
-void c2d_part_ids_near(const c2d_part *part, c2d_feature feature, c2d_dvec point, uint32_t *name,
-                       uint32_t *subname) {
+void c2d_part_ids_near(const c2d_part *part, c2d_feature feature, c2d_dvec point, uint32_t *id,
+                       uint32_t *sub_id) {
     if (feature.is_edge && part->labels) {
         feature.index = collinear_edge_beside(part, feature.index, point);
     }
@@ -152,7 +154,7 @@ void c2d_part_ids_near(const c2d_part *part, c2d_feature feature, c2d_dvec point
         bool at_end = 2 * c2d_dot(arm, edge) > c2d_dot(edge, edge);
         feature = (c2d_feature){at_end ? c2d_part_next(part, feature.index) : feature.index, false};
     }
-    c2d_part_feature_ids(part, feature, name, subname);
+    c2d_part_feature_ids(part, feature, id, sub_id);
 }
 
 void c2d_parts_contact(const c2d_part *a, const c2d_part *b, const c2d_axis *axis,
@@ -167,7 +169,16 @@ void c2d_parts_contact(const c2d_part *a, const c2d_part *b, const c2d_axis *axi
     c2d_part_ids_near(b, axis->feature_b, points[0], &out->part_b, &out->subpart_b);
 }
 
-static c2d_dvec between(c2d_dvec from, c2d_dvec to, double fraction) {
+bool c2d_parts_collide(const c2d_part *a, const c2d_part *b, c2d_contact *out) {
+    c2d_axis axis = c2d_parts_overlap_axis(a, b);
+    if (axis.relation == C2D_APART) {
+        return false;
+    }
+    c2d_parts_contact(a, b, &axis, out);
+    return true;
+}
+
+static c2d_dvec interpolate(c2d_dvec from, c2d_dvec to, double fraction) {
     return c2d_add_scaled(from, c2d_sub(to, from), fraction);
 }
 
@@ -177,10 +188,11 @@ static c2d_dvec middle_of_contact(const c2d_part *a, c2d_dvec shift, const c2d_p
     c2d_dvec points[2];
     uint32_t count = c2d_parts_contact_points(a, shift, b, axis, points);
     bool flush = count == 2 && axis->feature_a.is_edge && axis->feature_b.is_edge;
-    return flush ? between(points[0], points[1], 0.5) : points[0];
+    return flush ? interpolate(points[0], points[1], 0.5) : points[0];
 }
 
-/* Where a line cuts the chord between the other core's two vertices that are furthest across it. */
+/* Where a line cuts the segment between the other core's two vertices that are furthest across it.
+ */
 static c2d_dvec cut_by_line(c2d_minkowski *d) {
     c2d_dvec ends[2] = {{0, 0}, {0, 0}};
     double depths[2] = {0, 0};
@@ -191,12 +203,14 @@ static c2d_dvec cut_by_line(c2d_minkowski *d) {
         ends[i] =
             d->a->infinite ? vertex_of(d->b, d->side.start.b) : vertex_of(d->a, d->side.start.a);
     }
-    return depths[0] > 0 ? between(ends[0], ends[1], depths[0] / (depths[0] + depths[1])) : ends[0];
+    return depths[0] > 0 ? interpolate(ends[0], ends[1], depths[0] / (depths[0] + depths[1]))
+                         : ends[0];
 }
 
-/* The origin is in the difference, so it is a blend of three of its corners, and the same blend of
- * their vertices in A is a point of both cores. The line from the first corner through the origin
- * finds the other two. False if rounding hides them, which it can only next to the boundary. */
+/* The origin is in the difference, so it is a weighted mean of three of its corners, and the same
+ * mean of their vertices in A is a point of both cores. The line from the first corner through the
+ * origin finds the other two. False if rounding hides them, which it can only next to the boundary.
+ */
 static bool point_in_both_cores(const c2d_part *a, const c2d_part *b, c2d_dvec *out) {
     if (a->count == 1 || b->count == 1) {
         *out = vertex_of(a->count == 1 ? a : b, 0);
@@ -214,10 +228,11 @@ static bool point_in_both_cores(const c2d_part *a, const c2d_part *b, c2d_dvec *
         double after = c2d_cross(apex.at, d.side.end.at);
         if (before > 0 && after <= 0) {
             double along = before / (before - after);
-            c2d_dvec exit = between(d.side.start.at, d.side.end.at, along);
-            c2d_dvec far = between(vertex_of(a, d.side.start.a), vertex_of(a, d.side.end.a), along);
+            c2d_dvec exit = interpolate(d.side.start.at, d.side.end.at, along);
+            c2d_dvec far =
+                interpolate(vertex_of(a, d.side.start.a), vertex_of(a, d.side.end.a), along);
             double near = c2d_length(apex.at);
-            *out = between(vertex_of(a, apex.a), far, near / (near + c2d_length(exit)));
+            *out = interpolate(vertex_of(a, apex.a), far, near / (near + c2d_length(exit)));
             return c2d_dot(exit, apex.at) <= 0;
         }
     }
@@ -256,32 +271,32 @@ void c2d_parts_nearest(const c2d_part *a, const c2d_part *b, const c2d_axis *axi
     c2d_part_ids_near(b, axis->feature_b, c2d_widen(out->point_b), &out->part_b, &out->subpart_b);
 }
 
-static c2d_dvec blended_point(const c2d_part *part, const c2d_blend *blend) {
-    c2d_dvec first = vertex_of(part, blend->vertices[0]);
+static c2d_dvec barycentric_point(const c2d_part *part, const c2d_barycentric *shared) {
+    c2d_dvec first = vertex_of(part, shared->vertices[0]);
     c2d_dvec point = first;
     for (int i = 1; i < 3; i++) {
-        point = c2d_add_scaled(point, c2d_sub(vertex_of(part, blend->vertices[i]), first),
-                               blend->weights[i]);
+        point = c2d_add_scaled(point, c2d_sub(vertex_of(part, shared->vertices[i]), first),
+                               shared->weights[i]);
     }
     return point;
 }
 
 double c2d_parts_distance(const c2d_part *a, const c2d_part *b, c2d_nearest *out) {
-    c2d_blend blend;
+    c2d_barycentric shared;
     c2d_axis axis;
-    if (!c2d_gjk_pays(a, b) || !c2d_gjk_nearest(a, b, &blend, &axis)) {
-        blend.found = false;
+    if (!c2d_gjk_pays(a, b) || !c2d_gjk_nearest(a, b, &shared, &axis)) {
+        shared.found = false;
         axis = c2d_parts_axis(a, b);
     }
-    if (out && blend.found) {
-        out->point_a = out->point_b = c2d_narrow(blended_point(a, &blend));
-        c2d_part_feature_ids(a, (c2d_feature){blend.vertices[0], false}, &out->part_a,
+    if (out && shared.found) {
+        out->point_a = out->point_b = c2d_narrow(barycentric_point(a, &shared));
+        c2d_part_feature_ids(a, (c2d_feature){shared.vertices[0], false}, &out->part_a,
                              &out->subpart_a);
         c2d_part_feature_ids(b, (c2d_feature){0, false}, &out->part_b, &out->subpart_b);
     } else if (out) {
         c2d_parts_nearest(a, b, &axis, out);
     }
-    return blend.found ? 0 : c2d_max(axis.separation, 0);
+    return shared.found ? 0 : c2d_max(axis.separation, 0);
 }
 
 void c2d_parts_hit(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, const c2d_impact *impact,

@@ -1,5 +1,6 @@
 /* Exact signs of the few polynomials that all decisions come down to.
  *
+ * They are adaptive, as Shewchuk's are, but end in integers, since expansions would underflow.
  * Each tries doubles under an error bound, then doubles that prove to be exact, then integers. */
 #ifndef C2D_EXACT_PREDICATES_H
 #define C2D_EXACT_PREDICATES_H
@@ -50,7 +51,7 @@ int c2d_compare_ratios(const c2d_exact_vec *u1, const c2d_exact_vec *v1, const c
 int c2d_length_sign(const c2d_exact_vec *v, float r1, float r2);
 /* The sign of (the distance of v from the line along `direction`) - |r1 + r2|. */
 int c2d_offset_sign(const c2d_exact_vec *direction, const c2d_exact_vec *v, float r1, float r2);
-/* That difference to within 2^-29 of itself. The direction's two sites must share a frame. */
+/* That difference to within 2^-29 of itself. The direction's two points must share a frame. */
 double c2d_offset_accurate(const c2d_exact_vec *direction, const c2d_exact_vec *v, float r1,
                            float r2);
 

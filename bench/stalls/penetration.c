@@ -1,0 +1,70 @@
+/* c2d_collide() where the way out is long. */
+#include "stalls/stalls.h"
+
+/* Times the push, checks that it separates, and releases the shapes. */
+static double time_push(c2d_shape *a, float x, float y, c2d_shape *b) {
+    c2d_pose pose;
+    c2d_contact contact;
+    c2d_pose_set(&pose, x, y, 0.3F);
+    double start = bench_now();
+    bool hit = c2d_collide(a, &pose, b, NULL, &contact);
+    double seconds = bench_now() - start;
+    bench_require(hit, "the shapes do not overlap");
+    pose.x -= contact.normal.x * contact.depth;
+    pose.y -= contact.normal.y * contact.depth;
+    bench_require(!c2d_collide(a, &pose, b, NULL, &contact) || contact.depth < 0.01F,
+                  "a push does not separate");
+    c2d_shape_release(a);
+    c2d_shape_release(b);
+    return seconds;
+}
+
+static double time_push_in_map(c2d_shape *a, rng *random, float share) {
+    return time_push(a, 803, 803, stall_random_map(random, 100, 16, share));
+}
+
+static double buried_box(rng *random) {
+    return time_push_in_map(c2d_rect_new(0, 0, 12, 24), random, 1);
+}
+
+static double buried_circle(rng *random) {
+    return time_push_in_map(c2d_circle_new(0, 0, 160), random, 1);
+}
+
+static double rock_in_debris(rng *random) {
+    return time_push_in_map(stall_rock(64, 60), random, 0.2F);
+}
+
+static double ship_in_cave(rng *random) {
+    return time_push_in_map(stall_random_map(random, 24, 16, 0.8F), random, 0.5F);
+}
+
+static double spirals(rng *random) {
+    (void)random;
+    return time_push(stall_spiral(1000), 2, 2, stall_spiral(1000));
+}
+
+static c2d_shape *disc_of_pixels(int32_t radius) {
+    c2d_shape *map = c2d_tilemap_new(2 * radius, 2 * radius, 1, 1);
+    for (int32_t y = -radius; y < radius; y++) {
+        for (int32_t x = -radius; x < radius; x++) {
+            c2d_tilemap_set(map, x + radius, y + radius,
+                            x * (x + 1) + y * (y + 1) < radius * radius);
+        }
+    }
+    return map;
+}
+
+static double discs_of_pixels(rng *random) {
+    (void)random;
+    return time_push(disc_of_pixels(24), 28, -6, disc_of_pixels(24));
+}
+
+void stall_penetration_rows(void) {
+    stall_row("push: box buried in tiles", 0.5, buried_box);
+    stall_row("push: circle buried in tiles", 2, buried_circle);
+    stall_row("push: rock among debris", 4, rock_in_debris);
+    stall_row("push: ship of tiles in a cave", 8, ship_in_cave);
+    stall_row("push: two spirals", 16, spirals);
+    stall_row("push: two discs of pixels", 8, discs_of_pixels);
+}

@@ -1,1 +1,1 @@
-c2d_add_bench(mover SOURCES main.c ../pairs/scene.c BOX2D2 ../pairs/box2d2.cpp BOX2D3 ../pairs/box2d3.c)
+c2d_add_bench(mover SOURCES main.c grid.c ../pairs/scene.c BOX2D2 ../pairs/box2d2.cpp BOX2D3 ../pairs/box2d3.c)

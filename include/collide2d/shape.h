@@ -225,12 +225,12 @@ C2D_API bool c2d_shape_bounds(const c2d_shape *shape, const c2d_pose *pose, c2d_
 /** Gives the area that @p shape covers. Where parts overlap, it is counted once.
  *
  * Each call measures anew, at a cost that follows the parts and the pairs of them that overlap.
- * @fails With a negative number on NULL or if memory runs out.
+ * @fails With a negative number on NULL.
  * @threads Any. */
 C2D_API float c2d_shape_area(const c2d_shape *shape);
 
 /** Writes the centre of the shape's area under @p pose, or of its length or points if it has none.
- * @fails On NULL, a bad pose, a line or an empty shape, or if memory runs out.
+ * @fails On NULL, a bad pose, a line or an empty shape.
  * @threads Any. */
 C2D_API bool c2d_shape_centroid(const c2d_shape *shape, const c2d_pose *pose, c2d_vec2 *out);
 

@@ -23,6 +23,8 @@ c2d_sources(
   seams/junction.c
   seams/line_clip.c
   seams/boundary_points.c
+  seams/round_clip.c
+  seams/union_boundary.c
   seams/vertex_fan.c
   traversal/part_pairs.c
   traversal/parts.c

@@ -61,15 +61,9 @@ void c2d_svg_free(c2d_svg *svg) {
 }
 
 static bool make_room(const char *function, c2d_svg *svg) {
-    if (svg->count < svg->capacity) {
-        return true;
-    }
-    size_t capacity = svg->capacity ? 2 * svg->capacity : 16;
-    c2d_svg_item *items = c2d_resize(function, svg->items, capacity, sizeof *items);
-    if (items) {
-        svg->items = items;
-        svg->capacity = capacity;
-    }
+    c2d_svg_item *items =
+        c2d_grow(function, svg->items, NULL, &svg->capacity, svg->count + 1, sizeof *items);
+    svg->items = items ? items : svg->items;
     return items != NULL;
 }
 

@@ -177,6 +177,12 @@ static C2D_NOINLINE void refine(const c2d_parametric_line *line, c2d_line_parame
     }
 }
 
+void c2d_line_parameter_sharpen(const c2d_parametric_line *line, c2d_line_parameter *parameter) {
+    if (parameter->error > 0x1p-44 * (1 + fabs(parameter->estimate))) {
+        refine(line, parameter);
+    }
+}
+
 /* A number, and a bound on its error. */
 typedef struct rough {
     double value, error;

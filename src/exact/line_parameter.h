@@ -34,6 +34,9 @@ c2d_line_parameter c2d_line_parameter_of(const c2d_parametric_line *line,
                                          c2d_line_parameter_kind kind, c2d_exact_point start,
                                          c2d_vec2 end, float radius);
 
+/* Brings the error to within 2^-44 of 1 + |t|, for a parameter that will serve as a coordinate. */
+void c2d_line_parameter_sharpen(const c2d_parametric_line *line, c2d_line_parameter *parameter);
+
 /* The sign of a - b. Two parameters with radii need degree 16; if they agree to within their errors
  * and their coordinates span too many bits for that, they count as equal. */
 int c2d_line_parameter_compare(const c2d_parametric_line *line, const c2d_line_parameter *a,

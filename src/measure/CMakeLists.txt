@@ -1,5 +1,4 @@
 c2d_sources(
   area.c
-  boundary_arcs.c
   bounds.c
 )

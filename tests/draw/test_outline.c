@@ -84,6 +84,12 @@ static void overlapping_children_are_drawn_as_their_union(void **state) {
                 1e-4);
     assert_near(perimeter(both(c2d_rect_new(0, 0, 2, 2), c2d_rect_new(2, 1, 2, 2)), NULL), 14,
                 1e-4);
+    /* Where two boundaries coincide, one is drawn. */
+    assert_near(perimeter(both(c2d_rect_new(0, 0, 3, 1), c2d_rect_new(1, 0, 3, 1)), NULL), 10,
+                1e-4);
+    assert_near(
+        perimeter(both(c2d_capsule_new(0, 0, 6, 8, 1), c2d_capsule_new(3, 4, 9, 12, 1)), NULL),
+        30 + 2 * pi, 2e-3);
     assert_near(perimeter(both(c2d_rect_new(0, 0, 4, 4), c2d_circle_new(2, 2, 1)), NULL), 16, 1e-4);
     assert_near(perimeter(both(c2d_circle_new(0, 0, 1), c2d_circle_new(1, 0, 1)), NULL), 8 * pi / 3,
                 2e-3);

@@ -58,6 +58,12 @@ static void overlap_is_counted_once(void **state) {
     check_mass(both(c2d_shape_retain(disc), c2d_rect_new(-1, -1, 2, 2)), 4, 0, 0);
     check_mass(both(c2d_shape_retain(disc), c2d_circle_new(1, 0, 2)), 4 * PI, 1, 0);
     check_mass(both(disc, c2d_circle_new(1, 0, 1)), 4 * PI / 3 + sqrt(3) / 2, 0.5, 0);
+    check_mass(both(c2d_rect_from_corners(9, 0, 33, 10), c2d_rect_from_corners(11, 0, 27, 10)), 240,
+               21, 5);
+    /* Copies too deep in a compound for their ids to differ. */
+    c2d_shape *copies = both(c2d_rect_new(0, 0, 2, 2), c2d_rect_new(0, 0, 2, 2));
+    copies = both(both(copies, c2d_rect_new(1, 0, 2, 2)), c2d_rect_new(2, 0, 2, 2));
+    check_mass(copies, 8, 2, 1);
     /* Edges that part by no more than doubles round by. */
     for (int exponent = -55; exponent < -30; exponent++) {
         const c2d_vec2 wedge[] = {{0, 0}, {7, ldexpf(1, exponent)}, {0, 2}};
@@ -297,23 +303,16 @@ static void lines_and_empty_shapes_have_their_own_answers(void **state) {
     c2d_shape_release(empty);
 }
 
-static void failing_each_allocation_leaks_nothing(void **state) {
+static void measuring_allocates_nothing(void **state) {
     (void)state;
     const c2d_vec2 points[] = {{0, 0}, {4, 4}, {4, 0}, {0, 4}};
     c2d_shape *shape = c2d_polyline_new(points, 4, 1, true);
-    float whole = c2d_shape_area(shape);
-    for (size_t fail_at = 1;; fail_at++) {
-        heap counted = {.fail_at = fail_at};
-        heap_install(&counted);
-        float area = c2d_shape_area(shape);
-        heap_uninstall();
-        assert_int_equal(counted.blocks, 0);
-        if (area >= 0) {
-            assert_true(area == whole && fail_at > 1 && counted.requests < fail_at);
-            break;
-        }
-        assert_failed_with(C2D_ERROR_MEMORY, "c2d_shape_area");
-    }
+    heap counted = {0};
+    heap_install(&counted);
+    float area = c2d_shape_area(shape);
+    heap_uninstall();
+    assert_true(area > 0);
+    assert_int_equal(counted.requests, 0);
     c2d_shape_release(shape);
 }
 
@@ -327,7 +326,7 @@ int main(void) {
         cmocka_unit_test(a_long_thick_line_of_many_links_is_one_capsule),
         cmocka_unit_test(bounds_are_the_least_floats_that_hold_the_shape),
         cmocka_unit_test(lines_and_empty_shapes_have_their_own_answers),
-        cmocka_unit_test(failing_each_allocation_leaks_nothing),
+        cmocka_unit_test(measuring_allocates_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

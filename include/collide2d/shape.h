@@ -160,6 +160,7 @@ typedef struct c2d_affine {
  * A map that scales evenly scales radii too. Under any other a circle would be an ellipse, so each
  * round shape is replaced by polygons within @p tolerance of its true image: one for a convex
  * shape, and for a polyline a compound with one for each edge. A convex polygon stays convex.
+ * A polygon that is flattened to a line loses its holes.
  * @fails As every constructor does, on a tile map, if a line collapses to a point, if a round shape
  * needs @p tolerance and c2d_ellipse_new() would refuse it, and with ::C2D_ERROR_GEOMETRY if
  * rounding makes an outline cross itself.

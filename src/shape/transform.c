@@ -47,6 +47,31 @@ static c2d_shape *rect_image(const transform *t, const c2d_shape *rect) {
                : convex_image(t, &(c2d_input_points){.points = corners, .point_count = 4}, 0);
 }
 
+static bool are_collinear(const c2d_vec2 *points, uint32_t count) {
+    c2d_vec2 other = points[0];
+    for (uint32_t i = 1; i < count; i++) {
+        if (c2d_orientation(points[0], other, points[i]) != 0) {
+            return false;
+        }
+        other = c2d_same_point(points[0], other) ? points[i] : other;
+    }
+    return true;
+}
+
+/* A flattened polygon has no inside to hold holes, and its outline covers all that they would. If
+ * the map is singular but rounding leaves the outline zigzagging about its line, the hull is taken.
+ */
+static c2d_shape *concave_image(const transform *t, const c2d_input_points *image) {
+    c2d_input_points outline = {.points = image->points,
+                                .point_count = image->ring_sizes ? (uint32_t)image->ring_sizes[0]
+                                                                 : image->point_count};
+    if (are_collinear(outline.points, outline.point_count)) {
+        return c2d_make_polygon(t->function, &outline);
+    }
+    bool is_singular = (double)t->map.xx * t->map.yy == (double)t->map.xy * t->map.yx;
+    return is_singular ? convex_image(t, &outline, 0) : c2d_make_polygon(t->function, image);
+}
+
 /* The shape's kind again, on other points. */
 static c2d_shape *remake(const transform *t, const c2d_shape *shape, const c2d_vec2 *points,
                          float radius) {
@@ -60,7 +85,7 @@ static c2d_shape *remake(const transform *t, const c2d_shape *shape, const c2d_v
     }
     if (shape->kind == C2D_KIND_POLYGON) {
         return c2d_shape_is_convex(shape) ? convex_image(t, &image, radius)
-                                          : c2d_make_polygon(t->function, &image);
+                                          : concave_image(t, &image);
     }
     uint32_t size = c2d_same_point(points[0], points[image.point_count - 1]) ? 1 : 2;
     if (shape->kind == C2D_KIND_LINE && size == 1) {

@@ -180,6 +180,32 @@ static void a_shear_makes_polygons_and_scales_each_area(void **state) {
     c2d_shape_release(all);
 }
 
+static void a_flattened_polygon_loses_its_holes(void **state) {
+    (void)state;
+    const c2d_vec2 points[] = {{0, 0}, {10, 0}, {10, 10}, {5, 9}, {0, 10},
+                               {2, 2}, {8, 2},  {8, 7},   {2, 7}};
+    c2d_shape *room = c2d_polygon_with_holes(points, (size_t[]){5, 4}, 2);
+    /* Onto each axis, a point and two slanting lines; the last is flattened by rounding alone. */
+    const c2d_affine maps[] = {{0, 0, 0, 1, 0, 0},
+                               {1, 0, 0, 0, 0, 0},
+                               {0, 0, 0, 0, 3, 4},
+                               {1, 2, 1, 2, 0, 0},
+                               {0.1F, 0.7F, 0.2F, 1.4F, 0.3F, 0},
+                               {1e-9F, 0, 0, 1, 5, 0}};
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        const c2d_affine *m = &maps[i];
+        c2d_shape *flat = c2d_shape_transformed(room, m, 0.01F);
+        c2d_box box;
+        assert_true(c2d_shape_bounds(flat, NULL, &box));
+        assert_near(c2d_shape_area(flat), 0, 1e-4);
+        assert_true(box.min.x == m->x && box.min.y == m->y);
+        assert_near(box.max.x, m->x + 10 * (m->xx + m->xy), 1e-5);
+        assert_near(box.max.y, m->y + 10 * (m->yx + m->yy), 1e-5);
+        c2d_shape_release(flat);
+    }
+    c2d_shape_release(room);
+}
+
 static void bad_arguments_are_named(void **state) {
     (void)state;
     assert_refused(c2d_ellipse_new(0, 0, 1, -1, 0.1F), ARGUMENT, "c2d_ellipse_new: ry");
@@ -235,6 +261,7 @@ int main(void) {
         cmocka_unit_test(round_shapes_follow_any_map),
         cmocka_unit_test(a_mirror_keeps_every_kind_and_its_numbering),
         cmocka_unit_test(a_shear_makes_polygons_and_scales_each_area),
+        cmocka_unit_test(a_flattened_polygon_loses_its_holes),
         cmocka_unit_test(bad_arguments_are_named),
         cmocka_unit_test(failing_each_allocation_leaks_nothing),
     };

@@ -130,20 +130,32 @@ bool lattice_is_on_outline(const lattice_shape *s, oracle_vec point) {
 }
 
 bool lattice_run_together(const lattice_shape *a, const lattice_shape *b, oracle_vec point) {
+    oracle_vec steps[2];
+    size_t step_count = 0;
+    bool passes_through = false;
     for (size_t i = 0; i < a->curve_count; i++) {
-        bool shared = lattice_is_on_curve(&a->curves[i], point);
-        for (int way = -1; way <= 1 && shared; way += 2) {
+        int shared_ways = 0;
+        for (int way = -1; way <= 1 && lattice_is_on_curve(&a->curves[i], point); way += 2) {
             oracle_vec normal;
             oracle_vec next = lattice_follow(&a->curves[i], point, way, &normal);
-            shared = lattice_holds(a, next) && lattice_holds(b, next) &&
-                     is_beside_empty_space(a, next, normal) &&
-                     is_beside_empty_space(b, next, normal);
+            if (!lattice_holds(a, next) || !lattice_holds(b, next) ||
+                !is_beside_empty_space(a, next, normal) ||
+                !is_beside_empty_space(b, next, normal)) {
+                continue;
+            }
+            shared_ways++;
+            if ((step_count > 0 && lattice_gap(steps[0], next) < 1e-9) ||
+                (step_count > 1 && lattice_gap(steps[1], next) < 1e-9)) {
+                continue;
+            }
+            if (step_count == 2) {
+                return false; /* the shared outline branches */
+            }
+            steps[step_count++] = next;
         }
-        if (shared) {
-            return true;
-        }
+        passes_through |= shared_ways == 2;
     }
-    return false;
+    return passes_through;
 }
 
 /* The two ends of a chord of a circle, which lies `height` from its centre along `normal`. */

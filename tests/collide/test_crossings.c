@@ -150,6 +150,40 @@ static void known_crossings_are_listed(void **state) {
     }
 }
 
+static void a_point_is_listed_once_wherever_both_shapes_are_moved(void **state) {
+    (void)state;
+    c2d_shape *capsule = c2d_capsule_new(-1, 1, 2, -3, 1);
+    c2d_shape *segment = c2d_segment_new(-1, -1, 3, -1);
+    assert_int_equal(c2d_crossings(capsule, &(c2d_pose){.x = -0.3F, .y = 3.7F}, segment,
+                                   &(c2d_pose){.x = -0.3F, .y = 3.7F}, NULL, 0),
+                     2);
+    for (int i = -200; i <= 200; i++) {
+        /* The last two bring a point to just beside an axis. */
+        const c2d_pose poses[] = {{0.01F * (float)i, 3.7F, 1, 0},
+                                  {0.75F, 0, 1, 1e-12F * (float)i},
+                                  {-1.75F, 1, 1, 1e-11F * (float)i}};
+        for (size_t k = 0; k < COUNT_OF(poses); k++) {
+            assert_int_equal(c2d_crossings(capsule, &poses[k], segment, &poses[k], NULL, 0), 2);
+        }
+    }
+    c2d_shape_release(capsule);
+    c2d_shape_release(segment);
+}
+
+static void a_point_where_shared_edges_branch_is_listed(void **state) {
+    (void)state;
+    c2d_shape *a = c2d_tilemap_new(2, 2, 1, 1);
+    c2d_shape *b = c2d_tilemap_new(2, 2, 1, 1);
+    assert_true(c2d_tilemap_write(a, 0, 0, 2, 2, (uint32_t[]){1, 0, 0, 1}));
+    assert_true(c2d_tilemap_write(b, 0, 0, 2, 2, (uint32_t[]){0, 1, 1, 0}));
+    const c2d_vec2 expected[] = {{0, 1}, {1, 0}, {1, 1}, {1, 2}, {2, 1}};
+    c2d_vec2 points[COUNT_OF(expected)];
+    assert_int_equal(c2d_crossings(a, NULL, b, NULL, points, COUNT_OF(points)), COUNT_OF(points));
+    assert_memory_equal(points, expected, sizeof expected);
+    c2d_shape_release(a);
+    c2d_shape_release(b);
+}
+
 static void thousands_of_crossings_are_counted_once_each(void **state) {
     (void)state;
     enum { TEETH = 9001, ROOM = 5000 };
@@ -178,6 +212,8 @@ static void thousands_of_crossings_are_counted_once_each(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_crossings_are_listed),
+        cmocka_unit_test(a_point_is_listed_once_wherever_both_shapes_are_moved),
+        cmocka_unit_test(a_point_where_shared_edges_branch_is_listed),
         cmocka_unit_test(thousands_of_crossings_are_counted_once_each),
         cmocka_unit_test(crossings_match_brute_force_for_every_pair_of_kinds),
         cmocka_unit_test(crossings_lie_on_both_shapes_at_any_pose_and_scale),

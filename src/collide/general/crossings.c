@@ -10,11 +10,11 @@
 /* Several pairs may propose one point, so points are gathered in order, a batch to each search. */
 enum { BATCH = 4096 };
 
-typedef struct gathering {
+typedef struct crossing_search {
     c2d_pair_search search;
     c2d_posed_shape a, b;
     /* The pair at ray. */
-    c2d_anchored_point anchored;
+    c2d_anchored_point candidate;
     c2d_dvec anchor_position;
     const c2d_cspace_obstacle *other;
     /* The least points after `floor`, if there is one. */
@@ -22,12 +22,12 @@ typedef struct gathering {
     c2d_vec2 floor;
     uint32_t count;
     c2d_vec2 points[BATCH];
-} gathering;
+} crossing_search;
 
 static bool is_before(c2d_vec2 p, c2d_vec2 q) { return p.x < q.x || (p.x == q.x && p.y < q.y); }
 
 /* Where a point belongs in the batch. False if it is there already or belongs in another. */
-static bool find_slot(gathering *g, c2d_vec2 point, uint32_t *slot) {
+static bool find_slot(crossing_search *g, c2d_vec2 point, uint32_t *slot) {
     uint32_t low = 0;
     for (uint32_t high = g->count; low < high;) {
         uint32_t middle = (low + high) / 2;
@@ -41,25 +41,59 @@ static bool find_slot(gathering *g, c2d_vec2 point, uint32_t *slot) {
            (low == g->count || is_before(point, g->points[low]));
 }
 
-static void insert(gathering *g, c2d_vec2 point, uint32_t slot) {
+static void insert(crossing_search *g, c2d_vec2 point, uint32_t slot) {
     g->overflowed |= g->count == BATCH;
     g->count += g->count < BATCH;
     memmove(g->points + slot + 1, g->points + slot, (g->count - 1 - slot) * sizeof point);
     g->points[slot] = point;
 }
 
+/* Rounds a coordinate so that every estimate of it gives the same float. Input on a lattice puts
+ * many points exactly at zero or midway between two floats, where the least error would decide. */
+static float round_coordinate(double value, double tolerance) {
+    if (fabs(value) <= tolerance) {
+        return 0;
+    }
+    double error = tolerance + 0x1p-50 * fabs(value);
+    float low = (float)(value - error);
+    float high = (float)(value + error);
+    float middle = (float)(((double)low + high) / 2);
+    return middle == low || middle == high ? middle : (float)value;
+}
+
+static bool is_within_tolerance(const crossing_search *g, c2d_vec2 p, c2d_vec2 q) {
+    return c2d_maxf(fabsf(p.x - q.x), fabsf(p.y - q.y)) <= g->candidate.tolerance;
+}
+
+/* Near an axis floats are closer together than the tolerance, so one point can round to several. */
+static bool has_near_copy(const crossing_search *g, c2d_vec2 point, uint32_t slot) {
+    double tolerance = g->candidate.tolerance;
+    if (0x1p-25 * c2d_minf(fabsf(point.x), fabsf(point.y)) > tolerance) {
+        return false;
+    }
+    while (slot > 0 && point.x - g->points[slot - 1].x <= tolerance) {
+        slot--;
+    }
+    for (; slot < g->count && g->points[slot].x - point.x <= tolerance; slot++) {
+        if (is_within_tolerance(g, point, g->points[slot])) {
+            return true;
+        }
+    }
+    return g->has_floor && is_within_tolerance(g, point, g->floor);
+}
+
 static bool propose(void *context, c2d_dvec offset) {
-    gathering *g = (gathering *)context;
-    /* Floats are so dense near zero that rounding would not hide the noise there. */
+    crossing_search *g = (crossing_search *)context;
     c2d_dvec world = c2d_add(g->anchor_position, offset);
-    c2d_vec2 point = c2d_narrow((c2d_dvec){fabs(world.x) <= g->anchored.tolerance ? 0 : world.x,
-                                           fabs(world.y) <= g->anchored.tolerance ? 0 : world.y});
+    c2d_vec2 point = {round_coordinate(world.x, g->candidate.tolerance),
+                      round_coordinate(world.y, g->candidate.tolerance)};
     uint32_t slot;
     c2d_cone_union around_a;
     c2d_cone_union around_b;
-    g->anchored.offset = offset;
-    if (find_slot(g, point, &slot) && c2d_is_on_boundary(&g->a, &g->anchored, &around_a) &&
-        c2d_is_on_boundary(&g->b, &g->anchored, &around_b) &&
+    g->candidate.offset = offset;
+    if (find_slot(g, point, &slot) && !has_near_copy(g, point, slot) &&
+        c2d_is_on_boundary(&g->a, &g->candidate, &around_a) &&
+        c2d_is_on_boundary(&g->b, &g->candidate, &around_b) &&
         !c2d_cone_unions_run_together(&around_a, &around_b)) {
         insert(g, point, slot);
     }
@@ -67,9 +101,9 @@ static bool propose(void *context, c2d_dvec offset) {
 }
 
 static bool propose_if_on_other(void *context, c2d_dvec offset) {
-    const gathering *g = (const gathering *)context;
-    return !c2d_cspace_bounds_hold(g->other, offset, g->anchored.tolerance) ||
-           fabs(c2d_cspace_depth(g->other, offset)) > g->anchored.tolerance ||
+    const crossing_search *g = (const crossing_search *)context;
+    return !c2d_cspace_bounds_hold(g->other, offset, g->candidate.tolerance) ||
+           fabs(c2d_cspace_depth(g->other, offset)) > g->candidate.tolerance ||
            propose(context, offset);
 }
 
@@ -94,10 +128,10 @@ static bool is_on_edges(const c2d_part *part, c2d_exact_point point) {
     return part->infinite ? side_of(&edge, point) == 0 : c2d_part_sectors(part, point, sectors) > 0;
 }
 
-static void propose_vertices(gathering *g, const c2d_part *part, const c2d_part *other) {
+static void propose_vertices(crossing_search *g, const c2d_part *part, const c2d_part *other) {
     for (uint32_t i = 0; i < part->count && !part->infinite; i++) {
         if (is_on_edges(other, c2d_part_exact_point(part, i))) {
-            propose(g, accurately(c2d_part_exact_point(g->anchored.anchor, 0),
+            propose(g, accurately(c2d_part_exact_point(g->candidate.anchor, 0),
                                   c2d_part_exact_point(part, i)));
         }
     }
@@ -105,11 +139,11 @@ static void propose_vertices(gathering *g, const c2d_part *part, const c2d_part 
 
 /* The point where an edge crosses another's line, from the anchor. Heights above the line keep it
  * on both, however shallow the angle and however far away the line's points are. */
-static c2d_dvec crossing_of(const gathering *g, const c2d_exact_vec *edge,
+static c2d_dvec crossing_of(const crossing_search *g, const c2d_exact_vec *edge,
                             const c2d_exact_vec *line) {
     double from = c2d_height_above_line(line, edge->tail);
     double to = c2d_height_above_line(line, edge->head);
-    return c2d_add_scaled(accurately(c2d_part_exact_point(g->anchored.anchor, 0), edge->tail),
+    return c2d_add_scaled(accurately(c2d_part_exact_point(g->candidate.anchor, 0), edge->tail),
                           edge->estimate, from / (from - to));
 }
 
@@ -118,7 +152,7 @@ static uint32_t distinct_edges(const c2d_part *part) {
 }
 
 /* Only `b` may be a line. Each edge's line crosses the convex outline of `a` at most twice. */
-static void propose_edge_crossings(gathering *g, const c2d_part *a, const c2d_part *b) {
+static void propose_edge_crossings(crossing_search *g, const c2d_part *a, const c2d_part *b) {
     for (uint32_t j = 0; j < distinct_edges(b); j++) {
         c2d_exact_vec line = c2d_part_exact_edge(b, j);
         int side = side_of(&line, c2d_part_exact_point(a, 0));
@@ -140,7 +174,7 @@ static double rough_size(const c2d_part *part) {
     return part->infinite ? INFINITY : c2d_norm1(c2d_part_edge(part, 0)) + part->radius;
 }
 
-static void cross_lines(gathering *g, const c2d_part *a, const c2d_part *b) {
+static void cross_lines(crossing_search *g, const c2d_part *a, const c2d_part *b) {
     c2d_axis axis = c2d_parts_axis(a, b);
     if (axis.relation == C2D_PENETRATING) {
         c2d_contact contact;
@@ -150,7 +184,7 @@ static void cross_lines(gathering *g, const c2d_part *a, const c2d_part *b) {
 }
 
 static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    gathering *g = (gathering *)search;
+    crossing_search *g = (crossing_search *)search;
     if (a->infinite && b->infinite) {
         cross_lines(g, a, b);
         return true;
@@ -163,7 +197,7 @@ static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     c2d_cspace_obstacle outlines[2];
     c2d_cspace_init(&outlines[0], &anchor, a);
     c2d_cspace_init(&outlines[1], &anchor, b);
-    g->anchored =
+    g->candidate =
         (c2d_anchored_point){&anchor, {0, 0}, outlines[0].tolerance + outlines[1].tolerance};
     g->anchor_position = c2d_exact_point_position(c2d_part_exact_point(&anchor, 0));
     if (a->radius + b->radius == 0) {
@@ -177,7 +211,7 @@ static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_pa
         }
         c2d_visit_intersections(&outlines[0], &outlines[1], 0, propose, g);
     }
-    g->anchored.anchor = NULL;
+    g->candidate.anchor = NULL;
     g->other = NULL;
     return true;
 }
@@ -190,7 +224,7 @@ size_t c2d_crossings(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
         !c2d_check_list(function, "points", points, capacity)) {
         return 0;
     }
-    gathering g;
+    crossing_search g;
     g.search = (c2d_pair_search){.visit = cross_parts};
     g.a = (c2d_posed_shape){a, &pair.pa, pair.tiles};
     g.b = (c2d_posed_shape){b, &pair.pb, pair.tiles};

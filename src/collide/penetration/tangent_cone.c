@@ -183,15 +183,31 @@ static bool has_ray(const c2d_cone_union *around, c2d_dvec ray, const c2d_cone *
     return false;
 }
 
+/* Whether an end of each of two cones lies on one line or one circle. */
+static bool is_same_curve(const c2d_cone *p, int p_end, const c2d_cone *q, int q_end) {
+    if (p->curved[p_end] || q->curved[q_end]) {
+        return p->curved[p_end] == q->curved[q_end] && p->radius == q->radius &&
+               is_same_direction(p->normals[p_end], q->normals[q_end]);
+    }
+    return fabs(c2d_cross(p->normals[p_end], q->normals[q_end])) <= 0x1p-44;
+}
+
 bool c2d_cone_unions_run_together(const c2d_cone_union *a, const c2d_cone_union *b) {
+    const c2d_cone *shared = NULL;
+    int shared_end = 0;
     for (uint32_t i = 0; i < 2 * a->count; i++) {
         const c2d_cone *cone = &a->cones[i / 2];
         int end = (int)(i % 2);
         c2d_dvec ray = ray_of(cone, end);
-        if (has_ray(b, ray, cone, end) && has_ray(b, c2d_neg(ray), cone, end) &&
-            has_ray(a, ray, cone, end) && has_ray(a, c2d_neg(ray), cone, end)) {
-            return true;
+        if (!has_ray(b, ray, cone, end) || !has_ray(a, ray, cone, end)) {
+            continue;
         }
+        if (!has_ray(b, c2d_neg(ray), cone, end) || !has_ray(a, c2d_neg(ray), cone, end) ||
+            (shared && !is_same_curve(shared, shared_end, cone, end))) {
+            return false;
+        }
+        shared = cone;
+        shared_end = end;
     }
-    return false;
+    return shared != NULL;
 }

@@ -49,7 +49,8 @@ c2d_dvec c2d_cone_union_normal(const c2d_cone_union *around);
 /* Whether a unit vector is an outward normal of the cones' union. */
 bool c2d_cone_union_has_normal(const c2d_cone_union *around, c2d_dvec normal);
 
-/* Whether two outlines both pass through the point along one line or one circle. */
+/* Whether two outlines both pass through the point along one line or one circle, and share no
+ * other branch there. */
 bool c2d_cone_unions_run_together(const c2d_cone_union *a, const c2d_cone_union *b);
 
 #endif

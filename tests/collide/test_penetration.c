@@ -53,6 +53,23 @@ static bool is_near_free_place(oracle_case *c, oracle_vec shift, double toleranc
            is_near_free_node(c, shift, (oracle_vec){-pa.x, -pa.y}, (c2d_vec2){1, 0}, step);
 }
 
+/* Whether there is room beside an edge that starts near the point, however sharp the notch. */
+static bool is_near_notch(const oracle_operand *operand, oracle_vec point, double reach) {
+    size_t count;
+    const oracle_landmark *edges = oracle_landmarks(operand->body, &count);
+    for (size_t i = 0; i < 2 * count; i++) {
+        oracle_vec from = in_world(operand, edges[i / 2].from);
+        oracle_vec along = stepped(in_world(operand, edges[i / 2].to), -1, from);
+        oracle_vec beside = stepped(along, i % 2 ? 1e-6 : -1e-6, (oracle_vec){-along.y, along.x});
+        double length = hypot(along.x, along.y);
+        if (length > reach && lattice_gap(from, point) <= reach &&
+            !is_on(operand, stepped(from, reach / length, beside), 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_buried(const oracle_operand *operand, oracle_vec point, double depth) {
     for (int i = 0; i < 64; i++) {
         oracle_vec way = {cos(i * full_turn / 64), sin(i * full_turn / 64)};
@@ -60,7 +77,7 @@ static bool is_buried(const oracle_operand *operand, oracle_vec point, double de
             return false;
         }
     }
-    return true;
+    return !is_near_notch(operand, point, depth);
 }
 
 /* Whether an edge of one shape, or what it borders, is more than `depth` inside the other. */

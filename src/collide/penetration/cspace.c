@@ -209,6 +209,32 @@ static void init_bounded(c2d_cspace_obstacle *obstacle, const c2d_part *a, const
     set_scale(obstacle, size + c2d_norm1(obstacle->start), rough ? 0 : 8 * start.error);
 }
 
+/* A core's perimeter if that is less than `limit`, and otherwise 0. */
+static double perimeter_below(const c2d_edge_ring *ring, double limit) {
+    double perimeter = 0;
+    for (uint32_t i = 0; i < ring->count && perimeter < limit; i++) {
+        perimeter += c2d_norm1(ring_edge(ring, i));
+    }
+    return perimeter < limit ? perimeter : 0;
+}
+
+/* The sides of a core that is lost in the tolerance would pass for the corners' tangent cones, so
+ * such a core counts as a point. */
+static void collapse_tiny_cores(c2d_cspace_obstacle *obstacle, const c2d_part *a,
+                                const c2d_part *b) {
+    double lost_a = perimeter_below(&obstacle->a, 64 * obstacle->tolerance);
+    double lost_b = perimeter_below(&obstacle->b, 64 * obstacle->tolerance);
+    if (C2D_UNLIKELY(lost_a + lost_b > 0)) {
+        c2d_part core_a = *a;
+        c2d_part core_b = *b;
+        core_a.count = lost_a > 0 ? 1 : a->count;
+        core_b.count = lost_b > 0 ? 1 : b->count;
+        obstacle->radius = (double)a->radius + b->radius;
+        init_bounded(obstacle, &core_a, &core_b);
+        obstacle->tolerance += (lost_a + lost_b) / 2;
+    }
+}
+
 void c2d_cspace_init(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d_part *b) {
     obstacle->radius = (double)a->radius + b->radius;
     obstacle->is_strip = a->infinite || b->infinite;
@@ -218,6 +244,7 @@ void c2d_cspace_init(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d
         init_strip(obstacle, b, a, -1);
     } else {
         init_bounded(obstacle, a, b);
+        collapse_tiny_cores(obstacle, a, b);
     }
 }
 

@@ -108,6 +108,25 @@ static void tests_on_plain_numbers_are_exact(void **state) {
                                             .upright = true});
 }
 
+/* The segment runs along (3, 4), and the foot of the centre is no round share of it. */
+static void circle_tangent_to_a_slanted_segment_touches_it(void **state) {
+    (void)state;
+    rng random = rng_seeded(1);
+    for (int round = 0; round < 2000; round++) {
+        int32_t steps = rng_int(&random, 2, 100000);
+        float length = (float)steps;
+        float foot = (float)rng_int(&random, 1, steps - 1);
+        float away = (float)rng_int(&random, 0, 3);
+        c2d_vec2 centre = {3 * foot - 4 * away, 4 * foot + 3 * away};
+        float radii[] = {5 * away, nextafterf(5 * away, 0)};
+        for (int i = 0; i < 2; i++) {
+            assert_int_equal(c2d_overlap_segment_circle(0, 0, 3 * length, 4 * length, centre.x,
+                                                        centre.y, radii[i]),
+                             i == 0 || away == 0);
+        }
+    }
+}
+
 static void tests_on_plain_numbers_refuse_each_bad_number(void **state) {
     (void)state;
     static const plain good[] = {{C2D_KIND_POINT, {1, 1}, NULL},
@@ -140,6 +159,7 @@ int main(void) {
         cmocka_unit_test(seams_pinches_and_shared_stretches_count),
         cmocka_unit_test(overlap_and_penetration_are_exact),
         cmocka_unit_test(tests_on_plain_numbers_are_exact),
+        cmocka_unit_test(circle_tangent_to_a_slanted_segment_touches_it),
         cmocka_unit_test(tests_on_plain_numbers_refuse_each_bad_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

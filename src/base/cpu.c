@@ -8,8 +8,8 @@
 #include <string.h>
 
 #define NAME_OF(set) #set,
-static const char *const names[] = {C2D_FOR_EACH_SIMD(NAME_OF)};
-enum { LEVEL_COUNT = sizeof names / sizeof *names };
+static const char *const simd_names[] = {C2D_FOR_EACH_SIMD(NAME_OF)};
+enum { LEVEL_COUNT = sizeof simd_names / sizeof *simd_names };
 
 #if defined(C2D_HAVE_X86_SIMD) && defined(_MSC_VER)
 static bool has_all(uint64_t bits, uint64_t wanted) { return (bits & wanted) == wanted; }
@@ -44,7 +44,7 @@ static int32_t choose_level(void) {
     int32_t best = LEVEL_COUNT - 1 - missing_levels();
     const char *cap = getenv("COLLIDE2D_SIMD");
     for (int32_t level = 0; cap && level < best; level++) {
-        if (strcmp(cap, names[level]) == 0) {
+        if (strcmp(cap, simd_names[level]) == 0) {
             return level;
         }
     }
@@ -62,4 +62,4 @@ uint32_t c2d_simd_level(void) {
     return (uint32_t)level;
 }
 
-const char *c2d_simd_name(void) { return names[c2d_simd_level()]; }
+const char *c2d_simd_name(void) { return simd_names[c2d_simd_level()]; }

@@ -6,8 +6,8 @@
  * borders on free space, so it is no seam. That is the impact with the greatest surface score. */
 #include "convex/pair.h"
 
-static c2d_exact_vec direction_of(const c2d_part *a, c2d_vec2 motion, const c2d_part *b,
-                                  const c2d_impact *impact) {
+static c2d_exact_vec impact_direction(const c2d_part *a, c2d_vec2 motion, const c2d_part *b,
+                                      const c2d_impact *impact) {
     if (impact->feature_b.is_edge) {
         return c2d_part_exact_edge(b, impact->feature_b.index);
     }
@@ -15,7 +15,7 @@ static c2d_exact_vec direction_of(const c2d_part *a, c2d_vec2 motion, const c2d_
                                      : c2d_exact_vec_of((c2d_vec2){-motion.y, motion.x});
 }
 
-static c2d_exact_vec corner_of(const c2d_part *a, const c2d_part *b, const c2d_impact *impact) {
+static c2d_exact_vec impact_corner(const c2d_part *a, const c2d_part *b, const c2d_impact *impact) {
     return c2d_exact_vec_between(c2d_part_exact_point(a, impact->feature_a.index),
                                  c2d_part_exact_point(b, impact->feature_b.index));
 }
@@ -43,10 +43,10 @@ static int compare_times(const c2d_earliest_hit *first, const c2d_part *a, c2d_v
         !has_no_radius(&first->a, &first->b)) {
         return 0;
     }
-    c2d_exact_vec direction = direction_of(a, motion, b, impact);
-    c2d_exact_vec corner = corner_of(a, b, impact);
-    c2d_exact_vec old_direction = direction_of(&first->a, motion, &first->b, old);
-    c2d_exact_vec old_corner = corner_of(&first->a, &first->b, old);
+    c2d_exact_vec direction = impact_direction(a, motion, b, impact);
+    c2d_exact_vec corner = impact_corner(a, b, impact);
+    c2d_exact_vec old_direction = impact_direction(&first->a, motion, &first->b, old);
+    c2d_exact_vec old_corner = impact_corner(&first->a, &first->b, old);
     c2d_exact_vec path = c2d_exact_vec_of(motion);
     return c2d_compare_ratios(&direction, &corner, &old_direction, &old_corner, &path);
 }

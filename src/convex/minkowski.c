@@ -1,7 +1,5 @@
 #include "convex/minkowski.h"
 
-static const c2d_vec2 no_shift = {0, 0};
-
 static c2d_exact_vec reversed_edge(const c2d_part *part, uint32_t i) {
     return c2d_exact_vec_between(c2d_part_exact_point(part, c2d_part_next(part, i)),
                                  c2d_part_exact_point(part, i));
@@ -47,8 +45,8 @@ int c2d_side_exact_progress(const c2d_minkowski *d, const c2d_corner *corner, c2
 }
 
 /* The sign of |direction x to_corner| - radius |direction|, or 0 if the estimates cannot tell. */
-static int estimate_offset(const c2d_minkowski *d, c2d_dvec direction, const c2d_corner *corner,
-                           c2d_vec2 point) {
+static int filtered_offset_sign(const c2d_minkowski *d, c2d_dvec direction,
+                                const c2d_corner *corner, c2d_vec2 point) {
     double reach = d->radius * c2d_length(direction);
     double excess = fabs(c2d_cross(direction, c2d_sub(corner->at, c2d_widen(point)))) - reach;
     double error = c2d_side_product_error(&d->side, direction, point) + 0x1p-48 * reach;
@@ -56,7 +54,7 @@ static int estimate_offset(const c2d_minkowski *d, c2d_dvec direction, const c2d
 }
 
 int c2d_side_offset(const c2d_minkowski *d, c2d_vec2 point) {
-    int sign = estimate_offset(d, d->side.direction, &d->side.start, point);
+    int sign = filtered_offset_sign(d, d->side.direction, &d->side.start, point);
     if (sign != 0) {
         return sign;
     }
@@ -67,11 +65,11 @@ int c2d_side_offset(const c2d_minkowski *d, c2d_vec2 point) {
 
 int c2d_corner_path_offset(const c2d_minkowski *d, const c2d_corner *corner,
                            const c2d_exact_vec *motion) {
-    int sign = estimate_offset(d, motion->estimate, corner, no_shift);
+    int sign = filtered_offset_sign(d, motion->estimate, corner, c2d_no_shift);
     if (sign != 0) {
         return sign;
     }
-    c2d_exact_vec to_corner = c2d_corner_vector(d, corner, no_shift);
+    c2d_exact_vec to_corner = c2d_corner_vector(d, corner, c2d_no_shift);
     return c2d_offset_sign(motion, &to_corner, d->a->radius, d->b->radius);
 }
 
@@ -88,7 +86,7 @@ int c2d_corner_offset(const c2d_minkowski *d, const c2d_corner *corner, c2d_vec2
  * origin, the estimate would not do for lengths, so the corner is worked out exactly. */
 static void place_corner(c2d_minkowski *d, uint32_t a, uint32_t b) {
     c2d_corner corner = {{0, 0}, a, b};
-    c2d_exact_vec vector = c2d_corner_vector(d, &corner, no_shift);
+    c2d_exact_vec vector = c2d_corner_vector(d, &corner, c2d_no_shift);
     double size = c2d_norm1(vector.estimate) + d->radius;
     if (!d->endless) {
         size += c2d_norm1(d->edge_a) + c2d_norm1(d->edge_b);

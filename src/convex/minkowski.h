@@ -11,6 +11,9 @@
 
 #include "convex/part.h"
 
+/* The translation that leaves A where it is: the origin of the difference. */
+static const c2d_vec2 c2d_no_shift = {0, 0};
+
 /* Vertex b of B minus vertex a of A. */
 typedef struct c2d_corner {
     c2d_dvec at;

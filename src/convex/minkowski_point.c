@@ -4,8 +4,6 @@
 
 #include "convex/gjk.h"
 
-static const c2d_vec2 no_shift = {0, 0};
-
 /* The end of the current side that is nearer a point than the rest of it, or NULL if the point
  * projects onto the side. */
 C2D_INLINE const c2d_corner *nearest_end(const c2d_minkowski *d, c2d_vec2 point) {
@@ -56,7 +54,7 @@ c2d_relation c2d_parts_relate_at(const c2d_part *a, c2d_vec2 shift, const c2d_pa
 }
 
 c2d_relation c2d_parts_relate(const c2d_part *a, const c2d_part *b) {
-    return c2d_parts_relate_at(a, no_shift, b);
+    return c2d_parts_relate_at(a, c2d_no_shift, b);
 }
 
 /* Raises a length that would round to a float of 0 until it rounds to the least float instead.
@@ -79,7 +77,7 @@ static double side_separation(const c2d_minkowski *d, const c2d_side *side) {
     /* A line has no size, and its points may be far from the other part. */
     if (d->endless) {
         c2d_exact_vec direction = c2d_side_vector(d, side);
-        c2d_exact_vec corner = c2d_corner_vector(d, &side->start, no_shift);
+        c2d_exact_vec corner = c2d_corner_vector(d, &side->start, c2d_no_shift);
         area = c2d_cross_accurate(&direction, &corner);
     }
     return area / c2d_length(side->direction);
@@ -113,7 +111,7 @@ static c2d_axis axis_of_side(const c2d_minkowski *d, const c2d_side *side, c2d_r
  */
 static c2d_corner refined_corner(const c2d_minkowski *d, c2d_corner corner) {
     if (d->side.error > 0x1p-24 * c2d_norm1(corner.at)) {
-        c2d_exact_vec exact = c2d_corner_vector(d, &corner, no_shift);
+        c2d_exact_vec exact = c2d_corner_vector(d, &corner, c2d_no_shift);
         corner.at = c2d_exact_vec_accurate(&exact);
     }
     return corner;
@@ -141,14 +139,14 @@ static c2d_axis merge_to_axis(const c2d_part *a, const c2d_part *b) {
     c2d_corner nearest = d.side.end;
     if (is_point(&d)) {
         return axis_of_corner(&d, refined_corner(&d, nearest),
-                              c2d_relation_of(c2d_corner_offset(&d, &nearest, no_shift)));
+                              c2d_relation_of(c2d_corner_offset(&d, &nearest, c2d_no_shift)));
     }
     c2d_side shallowest = {0};
     double least_square = INFINITY;
     int least_offset = 2;
     while (c2d_minkowski_step(&d)) {
         const c2d_side *side = &d.side;
-        int height = c2d_side_height(&d, no_shift);
+        int height = c2d_side_height(&d, c2d_no_shift);
         if (height > 0) {
             double square = squared_side_distance(&d);
             if (square < least_square) {
@@ -157,9 +155,9 @@ static c2d_axis merge_to_axis(const c2d_part *a, const c2d_part *b) {
             }
             continue;
         }
-        const c2d_corner *corner = nearest_end(&d, no_shift);
+        const c2d_corner *corner = nearest_end(&d, c2d_no_shift);
         if (!corner) {
-            int offset = height < 0 ? c2d_side_offset(&d, no_shift) : -(d.radius > 0);
+            int offset = height < 0 ? c2d_side_offset(&d, c2d_no_shift) : -(d.radius > 0);
             return axis_of_side(&d, side, c2d_relation_of(offset));
         }
         c2d_corner candidate = refined_corner(&d, *corner);
@@ -167,7 +165,7 @@ static c2d_axis merge_to_axis(const c2d_part *a, const c2d_part *b) {
             c2d_dot(candidate.at, candidate.at) < c2d_dot(nearest.at, nearest.at)) {
             nearest = candidate;
         }
-        int offset = d.radius > 0 ? c2d_corner_offset(&d, corner, no_shift) : 1;
+        int offset = d.radius > 0 ? c2d_corner_offset(&d, corner, c2d_no_shift) : 1;
         least_offset = offset < least_offset ? offset : least_offset;
     }
     if (least_offset < 2) {

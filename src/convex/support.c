@@ -74,7 +74,7 @@ typedef struct vertex_range {
     uint32_t start, edges;
 } vertex_range;
 
-C2D_INLINE bool is_within(const c2d_part *part, vertex_range range, uint32_t i) {
+C2D_INLINE bool is_in_vertex_range(const c2d_part *part, vertex_range range, uint32_t i) {
     return wrap(i + part->count - range.start, part->count) <= range.edges;
 }
 
@@ -89,7 +89,7 @@ static C2D_NOINLINE uint32_t bisect_for_support(c2d_support_map *s, const c2d_pa
     if (part->has_support_table) {
         vertex_range sector = sector_of(part, direction);
         uint32_t guess = narrow_to_support(part, direction, sector.start, sector.edges, UNIMODAL);
-        if (is_within(part, range, guess) && is_support(part, direction, guess)) {
+        if (is_in_vertex_range(part, range, guess) && is_support(part, direction, guess)) {
             return guess;
         }
     }
@@ -125,7 +125,7 @@ C2D_INLINE uint32_t support_vertex(c2d_support_map *s, const c2d_part *part, c2d
         bool passes =
             (sector.edges != 0) & (c2d_dot(direction, stored_edge(part, sector.start)) > 0);
         uint32_t found = wrap(sector.start + passes, part->count);
-        if (C2D_LIKELY(sector.edges <= 1 && is_within(part, range, found))) {
+        if (C2D_LIKELY(sector.edges <= 1 && is_in_vertex_range(part, range, found))) {
             return found;
         }
     }

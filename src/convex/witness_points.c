@@ -3,7 +3,7 @@
 #include "convex/gjk.h"
 #include "convex/minkowski.h"
 
-static const c2d_dvec no_shift = {0, 0};
+static const c2d_dvec unshifted = {0, 0};
 
 /* A pose can cancel most of a vertex's coordinates, and then the rounded sum will not do. */
 static c2d_dvec vertex_of(const c2d_part *part, uint32_t i) {
@@ -79,7 +79,7 @@ static c2d_dvec incident_edge(const contact_side *incident) {
 static uint32_t clip_to_reference(const contact_side *reference, const contact_side *incident,
                                   double separation, c2d_dvec points[2]) {
     bool parallel = incident->feature.is_edge;
-    c2d_dvec edge = parallel || separation < 0 ? incident_edge(incident) : no_shift;
+    c2d_dvec edge = parallel || separation < 0 ? incident_edge(incident) : unshifted;
     c2d_dvec span = c2d_part_edge(reference->part, reference->feature.index);
     double rise = parallel ? 0 : c2d_dot(edge, reference->normal);
     double run = c2d_dot(edge, span);
@@ -162,7 +162,7 @@ void c2d_parts_contact(const c2d_part *a, const c2d_part *b, const c2d_axis *axi
     c2d_dvec points[2];
     out->normal = c2d_narrow(axis->normal);
     out->depth = (float)(0 - axis->separation);
-    out->point_count = c2d_parts_contact_points(a, no_shift, b, axis, points);
+    out->point_count = c2d_parts_contact_points(a, unshifted, b, axis, points);
     out->points[0] = c2d_narrow(points[0]);
     out->points[1] = c2d_narrow(points[out->point_count - 1]);
     c2d_part_ids_near(a, axis->feature_a, points[0], &out->part_a, &out->subpart_a);
@@ -254,14 +254,14 @@ static c2d_dvec shared_point(const c2d_part *a, const c2d_part *b, const c2d_axi
     }
     /* Divide the way between the cores in the ratio of the radii. */
     double from_core = radius > 0 ? c2d_max(between_cores, 0) * a->radius / radius : 0;
-    return c2d_add_scaled(middle_of_contact(a, no_shift, b, axis), axis->normal,
+    return c2d_add_scaled(middle_of_contact(a, unshifted, b, axis), axis->normal,
                           from_core - a->radius - 0.5 * axis->separation);
 }
 
 void c2d_parts_nearest(const c2d_part *a, const c2d_part *b, const c2d_axis *axis,
                        c2d_nearest *out) {
     if (axis->relation == C2D_APART) {
-        c2d_dvec middle = middle_of_contact(a, no_shift, b, axis);
+        c2d_dvec middle = middle_of_contact(a, unshifted, b, axis);
         out->point_a = c2d_narrow(c2d_add_scaled(middle, axis->normal, -0.5 * axis->separation));
         out->point_b = c2d_narrow(c2d_add_scaled(middle, axis->normal, 0.5 * axis->separation));
     } else {

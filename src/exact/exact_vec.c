@@ -38,19 +38,19 @@ c2d_exact_vec c2d_exact_vec_of(c2d_vec2 value) {
 
 /* A vector as a sum of vectors whose coordinates are exact doubles. */
 enum { MAX_TERMS = 15 };
-typedef struct terms {
+typedef struct term_list {
     double x[MAX_TERMS], y[MAX_TERMS];
     uint32_t count;
-} terms;
+} term_list;
 
-C2D_INLINE void add_term(terms *list, c2d_dvec term, double factor) {
+C2D_INLINE void add_term(term_list *list, c2d_dvec term, double factor) {
     list->x[list->count] = term.x * factor;
     list->y[list->count] = term.y * factor;
     list->count++;
 }
 
 /* A cell's origin can have 53 bits, so it is multiplied in halves unless it need not be turned. */
-C2D_INLINE void add_origin(terms *list, const c2d_frame *frame, double sign) {
+C2D_INLINE void add_origin(term_list *list, const c2d_frame *frame, double sign) {
     c2d_dvec origin = frame->origin;
     c2d_dvec rotation = {frame->pose.c, frame->pose.s};
     if (origin.x == 0 && origin.y == 0) {
@@ -68,7 +68,7 @@ C2D_INLINE void add_origin(terms *list, const c2d_frame *frame, double sign) {
 }
 
 /* Terms that tend to cancel are neighbours, which keeps partial sums short. */
-C2D_INLINE void list_terms(const c2d_exact_vec *v, terms *list) {
+C2D_INLINE void list_terms(const c2d_exact_vec *v, term_list *list) {
     const c2d_frame *head = v->head.frame;
     const c2d_frame *tail = v->tail.frame;
     list->count = 0;
@@ -90,7 +90,7 @@ bool c2d_exact_vec_fits_doubles(const c2d_exact_vec *v, c2d_dvec *out) {
         *out = v->estimate;
         return true;
     }
-    terms list;
+    term_list list;
     list_terms(v, &list);
     c2d_dvec total = {list.x[0], list.y[0]};
     bool exact = true;
@@ -105,7 +105,7 @@ bool c2d_exact_vec_fits_doubles(const c2d_exact_vec *v, c2d_dvec *out) {
 }
 
 void c2d_exact_vec_value(const c2d_exact_vec *v, c2d_bigfloat_vec *out) {
-    terms list;
+    term_list list;
     list_terms(v, &list);
     c2d_bigfloat_sum(&out->x, list.x, list.count);
     c2d_bigfloat_sum(&out->y, list.y, list.count);

@@ -184,38 +184,38 @@ void c2d_line_parameter_sharpen(const c2d_parametric_line *line, c2d_line_parame
 }
 
 /* A number, and a bound on its error. */
-typedef struct rough {
+typedef struct bounded_estimate {
     double value, error;
-} rough;
+} bounded_estimate;
 
 /* Both products of two vectors have this bound, which leaves room for a few more roundings. */
-static rough product_of(double value, const c2d_exact_vec *u, const c2d_exact_vec *v) {
+static bounded_estimate product_of(double value, const c2d_exact_vec *u, const c2d_exact_vec *v) {
     double u_size = c2d_norm1(u->estimate);
     double v_size = c2d_norm1(v->estimate);
-    return (rough){value, u->error * (v_size + 2 * v->error) + v->error * u_size +
-                              0x1p-49 * u_size * v_size};
+    return (bounded_estimate){value, u->error * (v_size + 2 * v->error) + v->error * u_size +
+                                         0x1p-49 * u_size * v_size};
 }
 
-static rough cross_of(const c2d_exact_vec *u, const c2d_exact_vec *v) {
+static bounded_estimate cross_of(const c2d_exact_vec *u, const c2d_exact_vec *v) {
     return product_of(c2d_cross(u->estimate, v->estimate), u, v);
 }
 
-static rough dot_of(const c2d_exact_vec *u, const c2d_exact_vec *v) {
+static bounded_estimate dot_of(const c2d_exact_vec *u, const c2d_exact_vec *v) {
     return product_of(c2d_dot(u->estimate, v->estimate), u, v);
 }
 
-static rough length_of(const c2d_exact_vec *v, double factor) {
+static bounded_estimate length_of(const c2d_exact_vec *v, double factor) {
     double length = c2d_length(v->estimate);
-    return (rough){factor * length, factor * (2 * v->error + 0x1p-49 * length)};
+    return (bounded_estimate){factor * length, factor * (2 * v->error + 0x1p-49 * length)};
 }
 
 /* sqrt(reach^2 - aside^2). An error e under the root moves it by at most sqrt(e) and e / root. */
-static rough half_chord(rough reach, rough aside) {
+static bounded_estimate half_chord(bounded_estimate reach, bounded_estimate aside) {
     double error = reach.error + aside.error;
     double sum = reach.value + fabs(aside.value);
     double root = sqrt(c2d_max(sum * (reach.value - fabs(aside.value)), 0));
     double under = error * (2 * sum + error);
-    return (rough){root, root * root > under ? under / root : sqrt(under)};
+    return (bounded_estimate){root, root * root > under ? under / root : sqrt(under)};
 }
 
 c2d_line_parameter c2d_line_parameter_of(const c2d_parametric_line *line,
@@ -224,9 +224,9 @@ c2d_line_parameter c2d_line_parameter_of(const c2d_parametric_line *line,
     c2d_line_parameter parameter = {0, INFINITY, *start.frame, start.point, end, radius, kind};
     const c2d_exact_vec *d = &line->direction;
     c2d_exact_vec w = c2d_exact_vec_between(line->origin, start);
-    rough whole = dot_of(d, &w);
-    rough divisor = dot_of(d, d);
-    rough root = {0, 0};
+    bounded_estimate whole = dot_of(d, &w);
+    bounded_estimate divisor = dot_of(d, d);
+    bounded_estimate root = {0, 0};
     if (kind == C2D_PARAMETER_EDGE) {
         c2d_exact_vec e = edge_of(&parameter);
         whole = cross_of(&w, &e);
@@ -273,9 +273,9 @@ static C2D_NOINLINE int exact_offset_side(const c2d_exact_vec *direction,
 int c2d_parametric_line_offset_side(const c2d_parametric_line *line, c2d_exact_point point,
                                     const c2d_exact_vec *edge, float radius) {
     c2d_exact_vec w = c2d_exact_vec_between(line->origin, point);
-    rough aside = cross_of(&line->direction, &w);
-    rough along = dot_of(&line->direction, edge);
-    rough length = length_of(edge, 1);
+    bounded_estimate aside = cross_of(&line->direction, &w);
+    bounded_estimate along = dot_of(&line->direction, edge);
+    bounded_estimate length = length_of(edge, 1);
     double value = length.value * aside.value - radius * along.value;
     double error = (length.value + length.error) * aside.error + length.error * fabs(aside.value) +
                    radius * along.error;

@@ -11,9 +11,9 @@
 enum { END = -1, DOS_END = 0x1A, HEX_ROTATION = C2D_TILE_ID_MASK + 1, SHOWN_LENGTH = 24 };
 
 /* Characters from `start` up to `end`. */
-typedef struct span {
+typedef struct csv_span {
     size_t start, end;
-} span;
+} csv_span;
 
 typedef struct reader {
     const unsigned char *bytes;
@@ -22,7 +22,7 @@ typedef struct reader {
     bool big_endian;
     int32_t convention;
     int32_t separator; /* 0 until the first row; a space stands for any run of them */
-    span line;
+    csv_span line;
     size_t line_number;
 } reader;
 
@@ -80,7 +80,7 @@ static bool is_among(int32_t character, const char *set) {
     return character > 0 && character < 128 && strchr(set, character);
 }
 
-static span trimmed(const reader *csv, span text, const char *padding) {
+static csv_span trimmed(const reader *csv, csv_span text, const char *padding) {
     while (text.start < text.end && is_among(peek(csv, text.start), padding)) {
         text.start++;
     }
@@ -90,7 +90,7 @@ static span trimmed(const reader *csv, span text, const char *padding) {
     return text;
 }
 
-static size_t find(const reader *csv, span text, int32_t character) {
+static size_t find(const reader *csv, csv_span text, int32_t character) {
     while (text.start < text.end && peek(csv, text.start) != character) {
         text.start++;
     }
@@ -99,7 +99,7 @@ static size_t find(const reader *csv, span text, int32_t character) {
 
 /* One separator holds for the whole text, so that a decimal comma is never taken for one. */
 static int32_t separator_of(const reader *csv) {
-    span row = trimmed(csv, csv->line, " \t");
+    csv_span row = trimmed(csv, csv->line, " \t");
     for (const char *choice = ";,\t"; *choice; choice++) {
         if (find(csv, row, *choice) < row.end) {
             return *choice;
@@ -110,7 +110,7 @@ static int32_t separator_of(const reader *csv) {
 
 /* Whether the line holds no cells: a spreadsheet pads a blank one with separators and quotes. */
 static bool is_blank(const reader *csv) {
-    span rest = trimmed(csv, csv->line, " \t,;\"");
+    csv_span rest = trimmed(csv, csv->line, " \t,;\"");
     return rest.start == rest.end || (csv->line_number == 1 && has_text(csv, rest.start, "sep=") &&
                                       rest.end - rest.start == 4);
 }
@@ -120,7 +120,7 @@ static bool fail_at(const reader *csv, size_t column, const char *cause) {
                     (double)csv->line_number, (double)column, cause);
 }
 
-static bool fail_cell(const reader *csv, size_t column, span cell, const char *cause) {
+static bool fail_cell(const reader *csv, size_t column, csv_span cell, const char *cause) {
     char shown[SHOWN_LENGTH + 1] = "";
     size_t length = cell.end - cell.start;
     for (size_t i = 0; i < length && i < SHOWN_LENGTH; i++) {
@@ -133,14 +133,14 @@ static bool fail_cell(const reader *csv, size_t column, span cell, const char *c
     return fail_at(csv, column, message);
 }
 
-static bool take(const reader *csv, span *text, const char *set) {
+static bool take(const reader *csv, csv_span *text, const char *set) {
     bool found = text->start < text->end && is_among(peek(csv, text->start), set);
     text->start += found;
     return found;
 }
 
-static span take_digits(const reader *csv, span *text) {
-    span digits = {text->start, text->start};
+static csv_span take_digits(const reader *csv, csv_span *text) {
+    csv_span digits = {text->start, text->start};
     while (take(csv, text, "0123456789")) {
         digits.end++;
     }
@@ -148,7 +148,7 @@ static span take_digits(const reader *csv, span *text) {
 }
 
 /* Appends digits to a number, which saturates beyond 32 bits. */
-static int64_t append_digits(const reader *csv, span digits, int64_t value) {
+static int64_t append_digits(const reader *csv, csv_span digits, int64_t value) {
     for (size_t at = digits.start; at < digits.end && value <= UINT32_MAX; at++) {
         value = 10 * value + (peek(csv, at) - '0');
     }
@@ -157,16 +157,16 @@ static int64_t append_digits(const reader *csv, span digits, int64_t value) {
 
 /* Reads a whole number, which tools for arrays may write as 46.0 or 4.6e+01. It refuses 1.000,
  * where the point could mark thousands, and 5.37e+08, which a spreadsheet has rounded. */
-static bool read_integer(const reader *csv, span text, int64_t *out) {
+static bool read_integer(const reader *csv, csv_span text, int64_t *out) {
     bool negative = peek(csv, text.start) == '-';
     take(csv, &text, "+-");
-    span whole = take_digits(csv, &text);
-    span fraction = take(csv, &text, ".") ? take_digits(csv, &text) : (span){0, 0};
+    csv_span whole = take_digits(csv, &text);
+    csv_span fraction = take(csv, &text, ".") ? take_digits(csv, &text) : (csv_span){0, 0};
     bool valid = whole.start < whole.end;
     int64_t shift = 0;
     if (take(csv, &text, "eE")) {
         take(csv, &text, "+");
-        span exponent = take_digits(csv, &text);
+        csv_span exponent = take_digits(csv, &text);
         shift = append_digits(csv, exponent, 0);
         valid = valid && exponent.start < exponent.end && shift < 10;
     } else {
@@ -175,7 +175,7 @@ static bool read_integer(const reader *csv, span text, int64_t *out) {
     int64_t value = append_digits(csv, whole, 0);
     for (; valid && shift > 0; shift--) {
         if (fraction.start < fraction.end) {
-            value = append_digits(csv, (span){fraction.start, fraction.start + 1}, value);
+            value = append_digits(csv, (csv_span){fraction.start, fraction.start + 1}, value);
             fraction.start++;
         } else {
             value *= 10;
@@ -213,11 +213,11 @@ static const char *from_ldtk(int64_t value, uint32_t *tile) {
     return value > UINT32_MAX || *tile & HEX_ROTATION ? "is out of range" : NULL;
 }
 
-static bool read_cell(const reader *csv, size_t column, span cell, uint32_t *tile) {
+static bool read_cell(const reader *csv, size_t column, csv_span cell, uint32_t *tile) {
     cell = trimmed(csv, cell, " \t");
     if (cell.end - cell.start >= 2 && peek(csv, cell.start) == '"' &&
         peek(csv, cell.end - 1) == '"') {
-        cell = trimmed(csv, (span){cell.start + 1, cell.end - 1}, " \t");
+        cell = trimmed(csv, (csv_span){cell.start + 1, cell.end - 1}, " \t");
     }
     bool is_tiled = csv->convention == C2D_CSV_TILED;
     if (cell.start == cell.end) {
@@ -234,9 +234,9 @@ static bool read_cell(const reader *csv, size_t column, span cell, uint32_t *til
 }
 
 /* The line without the separators and empty quotes that trail it. */
-static span cells_of(const reader *csv) {
-    span row = {csv->line.start, trimmed(csv, csv->line, " \t,;\"").end};
-    span tail = trimmed(csv, (span){row.end, csv->line.end}, " ");
+static csv_span cells_of(const reader *csv) {
+    csv_span row = {csv->line.start, trimmed(csv, csv->line, " \t,;\"").end};
+    csv_span tail = trimmed(csv, (csv_span){row.end, csv->line.end}, " ");
     if (tail.start < tail.end && peek(csv, tail.start) == '"') {
         row.end = tail.start + 1;
     }
@@ -245,12 +245,12 @@ static span cells_of(const reader *csv) {
 
 /* Reads the present line into row `row` of `map`, if there is one, and counts its cells. */
 static bool read_row(const reader *csv, c2d_shape *map, size_t row, size_t *count) {
-    span rest = cells_of(csv);
+    csv_span rest = cells_of(csv);
     for (*count = 0; rest.start < rest.end; ++*count) {
         if (csv->separator == ' ') {
             rest = trimmed(csv, rest, " ");
         }
-        span cell = {rest.start, find(csv, rest, csv->separator)};
+        csv_span cell = {rest.start, find(csv, rest, csv->separator)};
         uint32_t tile = 0;
         if (!read_cell(csv, *count + 1, cell, &tile) ||
             (map && !c2d_tilemap_set(map, (int32_t)*count, (int32_t)row, tile))) {

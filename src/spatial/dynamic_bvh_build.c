@@ -8,7 +8,7 @@
 
 enum {
     MAX_AXIS_BITS = 10,
-    SAMPLES = 128,
+    SPLIT_SAMPLES = 128,
     KEY_BLOCK = 64,
     /* A cell with more items than this gets a curve of its own, which is how clusters are sorted.
      */
@@ -32,7 +32,7 @@ typedef struct hilbert_curve {
     uint32_t axis_bits;
 } hilbert_curve;
 
-static size_t sample_stride(size_t count) { return count / SAMPLES + 1; }
+static size_t sample_stride(size_t count) { return count / SPLIT_SAMPLES + 1; }
 
 /* Lays the curve over the centres of a sample of the items. Any outside it fall in its border
  * cells. False if the sample is one point. */

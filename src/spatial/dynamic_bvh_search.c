@@ -6,21 +6,21 @@
 
 #include <string.h>
 
-typedef struct lanes {
+typedef struct query_lanes {
     c2d_f8 min_x, min_y, max_x, max_y;
-} lanes;
+} query_lanes;
 
-C2D_INLINE lanes lanes_of_node(const c2d_dynamic_bvh_node *node) {
-    return (lanes){c2d_f8_load(node->min_x), c2d_f8_load(node->min_y), c2d_f8_load(node->max_x),
-                   c2d_f8_load(node->max_y)};
+C2D_INLINE query_lanes lanes_of_node(const c2d_dynamic_bvh_node *node) {
+    return (query_lanes){c2d_f8_load(node->min_x), c2d_f8_load(node->min_y),
+                         c2d_f8_load(node->max_x), c2d_f8_load(node->max_y)};
 }
 
-C2D_INLINE lanes lanes_of_box(c2d_box box) {
-    return (lanes){c2d_f8_splat(box.min.x), c2d_f8_splat(box.min.y), c2d_f8_splat(box.max.x),
-                   c2d_f8_splat(box.max.y)};
+C2D_INLINE query_lanes lanes_of_box(c2d_box box) {
+    return (query_lanes){c2d_f8_splat(box.min.x), c2d_f8_splat(box.min.y), c2d_f8_splat(box.max.x),
+                         c2d_f8_splat(box.max.y)};
 }
 
-C2D_INLINE uint32_t lanes_meeting(lanes a, lanes b) {
+C2D_INLINE uint32_t lanes_meeting(query_lanes a, query_lanes b) {
     c2d_f8 x = c2d_f8_and(c2d_f8_at_most(a.min_x, b.max_x), c2d_f8_at_most(b.min_x, a.max_x));
     c2d_f8 y = c2d_f8_and(c2d_f8_at_most(a.min_y, b.max_y), c2d_f8_at_most(b.min_y, a.max_y));
     return c2d_f8_bits(c2d_f8_and(x, y));
@@ -36,7 +36,7 @@ enum { LEVEL_BATCH = 64 };
 
 static bool search_level(const c2d_dynamic_bvh_node *nodes, c2d_bvh_query *query,
                          const uint32_t *level, uint32_t count, uint32_t height) {
-    lanes box = lanes_of_box(query->box);
+    query_lanes box = lanes_of_box(query->box);
     bool admits_all = query_admits_all(query);
     uint32_t found[LEVEL_BATCH + C2D_DYNAMIC_BVH_LANES];
     for (uint32_t i = 0; i < count;) {
@@ -114,8 +114,8 @@ C2D_INLINE c2d_f8 path_keys(const c2d_dynamic_bvh_node *node, const path_slabs *
     return c2d_f8_max(enter, c2d_f8_and(missed, c2d_f8_splat(NEVER)));
 }
 
-C2D_INLINE c2d_f8 distance_keys(const c2d_dynamic_bvh_node *node, const lanes *box) {
-    lanes own = lanes_of_node(node);
+C2D_INLINE c2d_f8 distance_keys(const c2d_dynamic_bvh_node *node, const query_lanes *box) {
+    query_lanes own = lanes_of_node(node);
     c2d_f8 zero = c2d_f8_splat(0);
     c2d_f8 x = c2d_f8_max(c2d_f8_sub(own.min_x, box->max_x), c2d_f8_sub(box->min_x, own.max_x));
     c2d_f8 y = c2d_f8_max(c2d_f8_sub(own.min_y, box->max_y), c2d_f8_sub(box->min_y, own.max_y));
@@ -155,7 +155,7 @@ C2D_INLINE void prefetch_child(const c2d_dynamic_bvh_node *nodes,
 C2D_INLINE bool search_in_order(const c2d_dynamic_bvh_node *nodes, uint32_t root,
                                 c2d_bvh_query *query, c2d_bvh_query_kind kind) {
     const path_slabs path = kind == C2D_BVH_PATH ? slabs_of(query) : (path_slabs){.entry_x = 0};
-    const lanes box = lanes_of_box(query->box);
+    const query_lanes box = lanes_of_box(query->box);
     const bool admits_all = query_admits_all(query);
     /* By height: the node being searched, and the keys of the children not yet followed. */
     const c2d_dynamic_bvh_node *open[C2D_DYNAMIC_BVH_MAX_HEIGHT];
@@ -236,7 +236,7 @@ typedef struct joining {
 
 /* Bit 8 i + j is set if lane i of A meets lane j of B. */
 C2D_INLINE uint64_t lane_pairs(const c2d_dynamic_bvh_node *a, const c2d_dynamic_bvh_node *b) {
-    lanes of_b = lanes_of_node(b);
+    query_lanes of_b = lanes_of_node(b);
     uint64_t pairs = 0;
     for (uint32_t i = 0; i < C2D_DYNAMIC_BVH_LANES; i++) {
         pairs |= (uint64_t)lanes_meeting(lanes_of_box(c2d_lane_box(a, i)), of_b) << 8 * i;
@@ -274,7 +274,7 @@ static bool join_uneven(joining *j, const c2d_dynamic_bvh_node *a, const c2d_dyn
                         bool owned) {
     bool open_a = a->height > b->height;
     const c2d_dynamic_bvh_node *taller = open_a ? a : b;
-    lanes other = lanes_of_box(c2d_node_bounds(open_a ? b : a));
+    query_lanes other = lanes_of_box(c2d_node_bounds(open_a ? b : a));
     for (uint32_t met = lanes_meeting(lanes_of_node(taller), other); met; met &= met - 1) {
         uint32_t child = taller->children[c2d_lowest_bit(met)];
         if (!join_nodes(j, open_a ? &j->nodes_a[child] : a, open_a ? b : &j->nodes_b[child],

@@ -13,11 +13,11 @@
 enum { FORCED_DEPTH = C2D_STATIC_BVH_MAX_DEPTH - 16 };
 
 /* Some items, with the least and greatest of each coordinate: min x, min y, max x, max y. */
-typedef struct range {
+typedef struct item_range {
     c2d_static_bvh_item *items;
     uint32_t count;
     float low[4], high[4];
-} range;
+} item_range;
 
 static float coordinate(const c2d_static_bvh_item *item, size_t axis) {
     float value;
@@ -25,7 +25,7 @@ static float coordinate(const c2d_static_bvh_item *item, size_t axis) {
     return value;
 }
 
-static range measure_range(c2d_static_bvh_item *items, uint32_t count) {
+static item_range measure_range(c2d_static_bvh_item *items, uint32_t count) {
     float low[4];
     float high[4];
     memcpy(low, &items->box, sizeof low);
@@ -38,12 +38,12 @@ static range measure_range(c2d_static_bvh_item *items, uint32_t count) {
             high[axis] = c2d_maxf(high[axis], box[axis]);
         }
     }
-    return (range){
+    return (item_range){
         items, count, {low[0], low[1], low[2], low[3]}, {high[0], high[1], high[2], high[3]}};
 }
 
 /* Moves the lower items to the front and counts them. It swaps always, to spare a branch. */
-static uint32_t partition(const range *whole) {
+static uint32_t partition(const item_range *whole) {
     size_t axis = 0;
     for (size_t i = 1; i < 4; i++) {
         axis = whole->high[i] - whole->low[i] > whole->high[axis] - whole->low[axis] ? i : axis;
@@ -62,18 +62,18 @@ static uint32_t partition(const range *whole) {
 }
 
 /* Cuts a range of at least two items, leaving the first part in place and returning the second. */
-static range cut(range *whole, bool forced) {
+static item_range cut(item_range *whole, bool forced) {
     uint32_t lower = forced ? 0 : partition(whole);
     if (lower == 0 || lower == whole->count) {
         lower = whole->count / 2;
     }
-    range upper = measure_range(whole->items + lower, whole->count - lower);
+    item_range upper = measure_range(whole->items + lower, whole->count - lower);
     *whole = measure_range(whole->items, lower);
     return upper;
 }
 
 /* Divides a range into as many as four. */
-static uint32_t divide(const range *whole, bool forced, range parts[4]) {
+static uint32_t divide(const item_range *whole, bool forced, item_range parts[4]) {
     if (whole->count <= 4) {
         for (uint32_t i = 0; i < whole->count; i++) {
             parts[i] = measure_range(whole->items + i, 1);
@@ -92,10 +92,10 @@ static uint32_t divide(const range *whole, bool forced, range parts[4]) {
 }
 
 /* Recurses at most C2D_STATIC_BVH_MAX_DEPTH deep. A parent comes before its children. */
-static uint32_t build_node(c2d_static_bvh *bvh, const range *whole, uint32_t depth) {
+static uint32_t build_node(c2d_static_bvh *bvh, const item_range *whole, uint32_t depth) {
     uint32_t index = bvh->node_count++;
     c2d_static_bvh_node *node = &bvh->nodes[index];
-    range parts[4];
+    item_range parts[4];
     uint32_t count = divide(whole, depth >= FORCED_DEPTH, parts);
     for (uint32_t i = 0; i < count; i++) {
         node->min_x[i] = parts[i].low[0];
@@ -125,7 +125,7 @@ static bool build(const char *function, c2d_static_bvh *bvh, c2d_static_bvh_item
     if (!built.nodes) {
         return false;
     }
-    range whole = measure_range(items, count);
+    item_range whole = measure_range(items, count);
     build_node(&built, &whole, depth);
     bvh->nodes = c2d_resize(function, built.nodes, built.node_count, sizeof(c2d_static_bvh_node));
     if (!bvh->nodes) {

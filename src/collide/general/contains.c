@@ -167,7 +167,7 @@ static c2d_parametric_line line_along(const c2d_part *part, uint32_t edge) {
     return (c2d_parametric_line){c2d_part_exact_point(part, edge), c2d_part_exact_edge(part, edge)};
 }
 
-static c2d_line_parameter foot_of(const c2d_parametric_line *line, c2d_exact_point point) {
+static c2d_line_parameter project_on_line(const c2d_parametric_line *line, c2d_exact_point point) {
     return c2d_line_parameter_of(line, C2D_PARAMETER_FOOT, point, point.point, 0);
 }
 
@@ -185,8 +185,8 @@ static bool is_edge_backed(const covering *c, const c2d_part *part, uint32_t edg
     if (!c2d_clip_line(&line, c->inner, &interval) || !interval.left || !interval.right) {
         return true;
     }
-    c2d_line_parameter from = foot_of(&line, line.origin);
-    c2d_line_parameter to = foot_of(&line, line.direction.head);
+    c2d_line_parameter from = project_on_line(&line, line.origin);
+    c2d_line_parameter to = project_on_line(&line, line.direction.head);
     from = c2d_line_parameter_compare(&line, &interval.in, &from) > 0 ? interval.in : from;
     to = c2d_line_parameter_compare(&line, &interval.out, &to) < 0 ? interval.out : to;
     return c2d_line_parameter_compare(&line, &from, &to) >= 0 ||
@@ -219,7 +219,7 @@ typedef struct round_covering {
 enum { INSET_TOLERANCES = 64 };
 
 /* False for a point of the shape's boundary that is well inside the inner part. */
-static bool is_harmless(void *context, c2d_dvec point) {
+static bool point_is_harmless(void *context, c2d_dvec point) {
     const round_covering *c = (const round_covering *)context;
     c2d_anchored_point anchored = {&c->anchor, point, c->tolerance};
     c2d_cone_union around;
@@ -229,7 +229,8 @@ static bool is_harmless(void *context, c2d_dvec point) {
 
 static bool is_harmless_on_current(void *context, c2d_dvec point) {
     const round_covering *c = (const round_covering *)context;
-    return fabs(c2d_cspace_depth(&c->current, point)) > c->tolerance || is_harmless(context, point);
+    return fabs(c2d_cspace_depth(&c->current, point)) > c->tolerance ||
+           point_is_harmless(context, point);
 }
 
 typedef struct neighbour_search {
@@ -243,7 +244,7 @@ static bool intersections_are_harmless(c2d_search *search, const c2d_part *part)
     c2d_cspace_init(&neighbour, &c->anchor, part);
     c->tolerance = c->inner.tolerance + c->current.tolerance + neighbour.tolerance;
     return !c2d_part_has_area(part) ||
-           c2d_visit_intersections(&c->current, &neighbour, 0, is_harmless, c);
+           c2d_visit_intersections(&c->current, &neighbour, 0, point_is_harmless, c);
 }
 
 static bool boundary_stays_outside(c2d_search *search, const c2d_part *part) {
@@ -257,12 +258,12 @@ static bool boundary_stays_outside(c2d_search *search, const c2d_part *part) {
     neighbour_search neighbours = {{.probe = part, .visit = intersections_are_harmless}, c};
     /* A circle has no vertices, so any one of its points stands for it. */
     c2d_dvec rightmost = {c->current.max.x, c->current.start.y};
-    if (part->count > 1 ? !c2d_visit_corners(&c->current, 0, is_harmless, c)
-                        : !is_harmless(c, rightmost)) {
+    if (part->count > 1 ? !c2d_visit_corners(&c->current, 0, point_is_harmless, c)
+                        : !point_is_harmless(c, rightmost)) {
         return false;
     }
     /* Where this part crosses the inset outline, or passes through one of its vertices. */
-    if (!c2d_visit_intersections(&c->current, &c->inner, inset, is_harmless, c) ||
+    if (!c2d_visit_intersections(&c->current, &c->inner, inset, point_is_harmless, c) ||
         !c2d_visit_corners(&c->inner, inset, is_harmless_on_current, c)) {
         return false;
     }
@@ -281,8 +282,9 @@ static bool covers_with_round_parts(const c2d_posed_shape *shape, const c2d_part
 static bool covers_core_edges(const c2d_posed_shape *shape, const c2d_part *inner) {
     for (uint32_t i = 0; inner->count > 1 && i < (inner->count > 2 ? inner->count : 1); i++) {
         c2d_parametric_line line = line_along(inner, i);
-        c2d_line_parameter end = foot_of(&line, line.direction.head);
-        if (!is_covered(&line, shape, C2D_INSIDE_ANY_PART, foot_of(&line, line.origin), &end)) {
+        c2d_line_parameter end = project_on_line(&line, line.direction.head);
+        if (!is_covered(&line, shape, C2D_INSIDE_ANY_PART, project_on_line(&line, line.origin),
+                        &end)) {
             return false;
         }
     }

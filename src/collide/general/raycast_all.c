@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "collide/seams/line_clip.h"
 
-typedef struct cast {
+typedef struct entry_cast {
     c2d_search search;
     const c2d_part *point;
     c2d_vec2 motion;
@@ -14,11 +14,11 @@ typedef struct cast {
     double start; /* the fraction that the search sets off from */
     c2d_earliest_hit first;
     c2d_line_parameter entry; /* where that is */
-} cast;
+} entry_cast;
 
 /* Impacts within rounding of each other may be misordered, so intervals decide which comes first.
  */
-static bool is_next(cast *c, const c2d_part *part) {
+static bool is_next(entry_cast *c, const c2d_part *part) {
     c2d_line_interval interval;
     if (!c2d_clip_line(&c->line, part, &interval) ||
         (c->behind && c2d_line_parameter_compare(&c->line, &interval.in, c->behind) <= 0)) {
@@ -33,7 +33,7 @@ static bool is_next(cast *c, const c2d_part *part) {
 }
 
 static bool cast_at_part(c2d_search *search, const c2d_part *part) {
-    cast *c = (cast *)search;
+    entry_cast *c = (entry_cast *)search;
     c2d_impact impact;
     if (!c2d_parts_sweep(c->point, c->motion, part, false, &impact) ||
         (impact.started ? c->behind != NULL : !part->infinite && !is_next(c, part))) {
@@ -45,7 +45,7 @@ static bool cast_at_part(c2d_search *search, const c2d_part *part) {
     return !impact.started;
 }
 
-static bool find_next_entry(cast *c, const c2d_posed_shape *target) {
+static bool find_next_entry(entry_cast *c, const c2d_posed_shape *target) {
     c->first.found = false;
     c->start = c->behind ? c->behind->estimate : 0;
     c->search = (c2d_search){
@@ -66,9 +66,9 @@ bool c2d_visit_entries(const c2d_shape *target, const c2d_pose *pose, c2d_tile_f
                        c2d_vec2 origin, c2d_vec2 motion, c2d_entry_visitor visit, void *context) {
     c2d_posed_shape posed = {target, pose, tiles};
     c2d_part point = c2d_thin_part(&c2d_world_frame, &origin, 1);
-    cast c = {.point = &point,
-              .motion = motion,
-              .line = {c2d_part_exact_point(&point, 0), c2d_exact_vec_of(motion)}};
+    entry_cast c = {.point = &point,
+                    .motion = motion,
+                    .line = {c2d_part_exact_point(&point, 0), c2d_exact_vec_of(motion)}};
     bool one_at_most = c2d_shape_is_convex(target) || (motion.x == 0 && motion.y == 0);
     c2d_line_interval interval;
     float fraction = 0;

@@ -12,12 +12,12 @@ typedef struct route {
     int passes;
 } route;
 
-typedef struct pass {
+typedef struct route_pass {
     c2d_pair_search search;
     route *route;
     double trial;
     bool trial_blocked, advanced;
-} pass;
+} route_pass;
 
 /* Touching blocks, so that a route never ends in a seam. */
 static bool blocks(const c2d_cspace_obstacle *obstacle, c2d_dvec point) {
@@ -26,7 +26,7 @@ static bool blocks(const c2d_cspace_obstacle *obstacle, c2d_dvec point) {
 }
 
 static bool step_over(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    pass *p = (pass *)search;
+    route_pass *p = (route_pass *)search;
     route *r = p->route;
     c2d_cspace_obstacle obstacle;
     c2d_cspace_init(&obstacle, a, b);
@@ -48,7 +48,7 @@ static bool advance(c2d_mtv_source *source, route *r) {
     bool skipping = r->passes++ >= PLAIN_PASSES;
     double trial = skipping && r->clear < INFINITY ? (r->reach + r->clear) / 2 : 2 * r->reach;
     c2d_scope scope = c2d_scope_reaching(c2d_scale(r->direction, trial), r->tolerance);
-    pass p = {{scope, step_over}, r, trial, false, false};
+    route_pass p = {{scope, step_over}, r, trial, false, false};
     source->search(source, &p.search);
     if (p.advanced && r->reach < trial) {
         r->reach = skipping && p.trial_blocked ? trial : r->reach;

@@ -14,7 +14,7 @@ typedef struct intersection_search {
     void *context;
 } intersection_search;
 
-static c2d_dvec start_of(const rounded_edge *p) {
+static c2d_dvec rounded_edge_start(const rounded_edge *p) {
     return c2d_add_scaled(p->side.start, c2d_right(p->side.direction), p->radius);
 }
 
@@ -25,7 +25,8 @@ bool c2d_visit_corners(const c2d_cspace_obstacle *part, double inset, c2d_point_
     }
     for (c2d_cspace_sides walk = c2d_cspace_sides_of(part);
          !part->is_strip && c2d_cspace_next_side(&walk);) {
-        c2d_dvec start = start_of(&(rounded_edge){walk.side, part->radius - inset, false});
+        c2d_dvec start =
+            rounded_edge_start(&(rounded_edge){walk.side, part->radius - inset, false});
         c2d_dvec end = c2d_add_scaled(start, walk.side.direction, walk.side.to);
         if (!visit(context, start) || (part->radius != inset && !visit(context, end))) {
             return false;
@@ -50,7 +51,8 @@ static bool is_inside_arc(const intersection_search *m, const rounded_edge *p, c
 /* Whether the ends of a side are clearly on opposite sides of another's line. */
 static bool straddles(const intersection_search *m, const rounded_edge *p,
                       const rounded_edge *line) {
-    double first = c2d_cross(line->side.direction, c2d_sub(start_of(p), start_of(line)));
+    double first =
+        c2d_cross(line->side.direction, c2d_sub(rounded_edge_start(p), rounded_edge_start(line)));
     double last = first + p->side.to * c2d_cross(line->side.direction, p->side.direction);
     return c2d_min(first, last) < -m->tolerance && c2d_max(first, last) > m->tolerance;
 }
@@ -63,15 +65,17 @@ static bool meet_sides(const intersection_search *m, const rounded_edge *p, cons
     /* Stepping along the shorter side loses less. */
     const rounded_edge *shorter = p->side.to <= q->side.to ? p : q;
     const rounded_edge *longer = shorter == p ? q : p;
-    double step = c2d_cross(c2d_sub(start_of(longer), start_of(shorter)), longer->side.direction) /
+    double step = c2d_cross(c2d_sub(rounded_edge_start(longer), rounded_edge_start(shorter)),
+                            longer->side.direction) /
                   c2d_cross(shorter->side.direction, longer->side.direction);
-    return m->visit(m->context, c2d_add_scaled(start_of(shorter), shorter->side.direction, step));
+    return m->visit(m->context,
+                    c2d_add_scaled(rounded_edge_start(shorter), shorter->side.direction, step));
 }
 
 static bool meet_side_and_arc(const intersection_search *m, const rounded_edge *line,
                               const rounded_edge *arc) {
     c2d_dvec normal = c2d_right(line->side.direction);
-    double height = c2d_dot(c2d_sub(start_of(line), arc->side.start), normal);
+    double height = c2d_dot(c2d_sub(rounded_edge_start(line), arc->side.start), normal);
     double inset = arc->radius - fabs(height);
     if (inset < -m->tolerance) {
         return true;

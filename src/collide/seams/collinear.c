@@ -44,12 +44,12 @@ bool c2d_find_collinear_contact(const c2d_open_segment *segment, const c2d_part 
 }
 
 /* A part, and one of its vertices. */
-typedef struct link {
+typedef struct collinear_link {
     c2d_part part;
     uint32_t vertex;
-} link;
+} collinear_link;
 
-static c2d_exact_point link_point(const link *l) {
+static c2d_exact_point link_point(const collinear_link *l) {
     return c2d_part_exact_point(&l->part, l->vertex);
 }
 
@@ -59,7 +59,7 @@ typedef struct chain {
     const c2d_open_segment *segment;
     int side;
     c2d_exact_point start_from, start_to;
-    link reach, next_reach;
+    collinear_link reach, next_reach;
     bool grew, handed_over;
     c2d_crossing_visitor visit;
     void *context;
@@ -83,7 +83,7 @@ static bool examine_neighbour(c2d_search *search, const c2d_part *part) {
     if (contact.side == c->side) {
         c->handed_over = c->handed_over || c2d_order_along(c->segment, c->start_to, to) > 0;
     } else if (c2d_order_along(c->segment, link_point(&c->next_reach), to) > 0) {
-        c->next_reach = (link){*part, contact.to};
+        c->next_reach = (collinear_link){*part, contact.to};
         c->grew = true;
     }
     return true;

@@ -224,7 +224,7 @@ static bool is_caught(const c2d_part *thin, const c2d_posed_shape *shape, const 
     return c2d_fan_is_full(&fan);
 }
 
-static bool is_harmless(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+static bool pair_has_no_junction(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     const junction_search *s = (const junction_search *)search;
     if (c2d_parts_relate(a, b) == C2D_APART) {
         return true;
@@ -239,7 +239,7 @@ static bool is_harmless(c2d_pair_search *search, const c2d_part *a, const c2d_pa
 
 bool c2d_junctions_penetrate(const c2d_operands *pair) {
     junction_search s = search_of(pair);
-    s.search.visit = is_harmless;
+    s.search.visit = pair_has_no_junction;
     return !c2d_visit_operands(pair, &s.search);
 }
 

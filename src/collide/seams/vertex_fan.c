@@ -172,10 +172,10 @@ static int sine_sign(const c2d_vertex_fan *fan, const c2d_fan_direction *u,
 }
 
 /* The angle from u to v, roughly. */
-typedef enum turn { TURN_LEFT, TURN_HALF, TURN_RIGHT, TURN_WHOLE } turn;
+typedef enum turn_class { TURN_LEFT, TURN_HALF, TURN_RIGHT, TURN_WHOLE } turn_class;
 
-static turn turn_between(const c2d_vertex_fan *fan, const c2d_fan_direction *u,
-                         const c2d_fan_direction *v) {
+static turn_class turn_between(const c2d_vertex_fan *fan, const c2d_fan_direction *u,
+                               const c2d_fan_direction *v) {
     int sine = sine_sign(fan, u, v, 0);
     if (sine != 0) {
         return sine > 0 ? TURN_LEFT : TURN_RIGHT;
@@ -190,23 +190,23 @@ static bool continues_past(const c2d_vertex_fan *fan, const c2d_fan_sector *sect
     if (!sector->solid) {
         return false;
     }
-    turn from_start = turn_between(fan, &sector->start, direction);
+    turn_class from_start = turn_between(fan, &sector->start, direction);
     return from_start == TURN_WHOLE
                ? flush
                : from_start == TURN_LEFT && sine_sign(fan, direction, &sector->end, 0) > 0;
 }
 
 /* The search for what lies about the end of one sector. */
-typedef struct gap_search {
+typedef struct fan_gap_search {
     const c2d_vertex_fan *fan;
     const c2d_fan_direction *end;
     bool straight_before,
         straight_after; /* some sector ends there, or starts there, with no curve */
-} gap_search;
+} fan_gap_search;
 
 /* Outlines that part at a tangent leave a cusp between them unless both are straight. */
 static bool leaves_gap(void *context, const c2d_fan_sector *sector) {
-    gap_search *s = (gap_search *)context;
+    fan_gap_search *s = (fan_gap_search *)context;
     if (sector->solid) {
         s->straight_before |=
             !sector->curved_end && turn_between(s->fan, &sector->end, s->end) == TURN_WHOLE;
@@ -224,7 +224,7 @@ typedef struct full_search {
 
 static bool is_continued(void *context, const c2d_fan_sector *sector) {
     full_search *s = (full_search *)context;
-    gap_search gap = {s->fan, &sector->end, false, false};
+    fan_gap_search gap = {s->fan, &sector->end, false, false};
     s->any_solid |= sector->solid;
     return !sector->solid || !visit_sectors(s->fan, leaves_gap, &gap);
 }
@@ -241,11 +241,11 @@ typedef struct angular_sweep {
     bool may_finish; /* it may stop at `zero` itself, after the whole turn */
     bool moved, finished, found;
     c2d_fan_direction ray, next;
-    turn ray_turn, next_turn;
+    turn_class ray_turn, next_turn;
 } angular_sweep;
 
-static bool is_before(const angular_sweep *d, const c2d_fan_direction *u, turn u_turn,
-                      const c2d_fan_direction *v, turn v_turn) {
+static bool comes_first_in_sweep(const angular_sweep *d, const c2d_fan_direction *u,
+                                 turn_class u_turn, const c2d_fan_direction *v, turn_class v_turn) {
     return u_turn != v_turn ? u_turn < v_turn : sine_sign(d->fan, u, v, 0) > 0;
 }
 
@@ -255,10 +255,10 @@ static bool offer_sector(void *context, const c2d_fan_sector *sector) {
     if (continues_past(d->fan, sector, &d->ray, true)) {
         return false;
     }
-    turn angle = turn_between(d->fan, d->zero, &sector->start);
+    turn_class angle = turn_between(d->fan, d->zero, &sector->start);
     if ((angle != TURN_WHOLE || (d->may_finish && !sector->curved_start)) &&
-        (!d->moved || is_before(d, &d->ray, d->ray_turn, &sector->start, angle)) &&
-        (!d->found || is_before(d, &sector->start, angle, &d->next, d->next_turn))) {
+        (!d->moved || comes_first_in_sweep(d, &d->ray, d->ray_turn, &sector->start, angle)) &&
+        (!d->found || comes_first_in_sweep(d, &sector->start, angle, &d->next, d->next_turn))) {
         d->found = true;
         d->next = sector->start;
         d->next_turn = angle;
@@ -267,7 +267,7 @@ static bool offer_sector(void *context, const c2d_fan_sector *sector) {
 }
 
 /* Moves the ray as little as it can, but strictly, to a direction of the fan. */
-static bool advance(angular_sweep *d, const c2d_vertex_fan *fan) {
+static bool advance_sweep(angular_sweep *d, const c2d_vertex_fan *fan) {
     d->fan = fan;
     d->found = false;
     if (d->finished) {
@@ -288,7 +288,8 @@ static bool advance(angular_sweep *d, const c2d_vertex_fan *fan) {
 static bool alternate_from(const c2d_vertex_fan *first, const c2d_vertex_fan *second,
                            const c2d_fan_direction *zero) {
     angular_sweep d = {.zero = zero, .may_finish = true, .ray = *zero};
-    return advance(&d, first) && advance(&d, second) && advance(&d, first) && advance(&d, second);
+    return advance_sweep(&d, first) && advance_sweep(&d, second) && advance_sweep(&d, first) &&
+           advance_sweep(&d, second);
 }
 
 bool c2d_fans_interleave(const c2d_vertex_fan *a, const c2d_vertex_fan *b) {
@@ -301,7 +302,7 @@ bool c2d_fans_interleave(const c2d_vertex_fan *a, const c2d_vertex_fan *b) {
 bool c2d_fan_precedes(const c2d_vertex_fan *first, const c2d_vertex_fan *second,
                       const c2d_fan_direction *ray) {
     angular_sweep d = {.zero = ray, .ray = *ray};
-    return advance(&d, first) && advance(&d, second);
+    return advance_sweep(&d, first) && advance_sweep(&d, second);
 }
 
 typedef struct ray_search {

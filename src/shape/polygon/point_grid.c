@@ -66,19 +66,19 @@ static void choose_cells(c2d_grid *grid) {
 }
 
 /* An edge, in cells. */
-typedef struct stroke {
+typedef struct grid_stroke {
     c2d_dvec low, high;
     uint32_t first_row, last_row;
-} stroke;
+} grid_stroke;
 
-static stroke stroke_of(const c2d_grid *grid, uint32_t edge) {
+static grid_stroke stroke_of(const c2d_grid *grid, uint32_t edge) {
     c2d_dvec low = c2d_grid_place(grid, c2d_widen(grid->edges[edge].low));
     c2d_dvec high = c2d_grid_place(grid, c2d_widen(grid->edges[edge].high));
-    return (stroke){low, high, (uint32_t)(low.y - REACH), (uint32_t)(high.y + REACH)};
+    return (grid_stroke){low, high, (uint32_t)(low.y - REACH), (uint32_t)(high.y + REACH)};
 }
 
 /* The first and last columns that an edge comes near within a row. */
-static void edge_columns(const stroke *edge, uint32_t row, uint32_t *first, uint32_t *last) {
+static void edge_columns(const grid_stroke *edge, uint32_t row, uint32_t *first, uint32_t *last) {
     double enter = edge->low.x;
     double leave = edge->high.x;
     double rise = edge->high.y - edge->low.y;
@@ -100,7 +100,7 @@ typedef struct tally {
 
 static void tally_edges(const c2d_grid *grid, tally *tallies) {
     for (uint32_t i = 0; i < grid->edge_count; i++) {
-        stroke edge = stroke_of(grid, i);
+        grid_stroke edge = stroke_of(grid, i);
         for (uint32_t row = edge.first_row; row <= edge.last_row; row++) {
             uint32_t first, last;
             edge_columns(&edge, row, &first, &last);
@@ -142,7 +142,7 @@ static size_t lay_out_runs(const c2d_grid *grid, const tally *tallies) {
 /* Each edge steps its last cell's pointer back, which leaves it at the first of them. */
 static void fill_lists(const c2d_grid *grid) {
     for (uint32_t i = 0; i < grid->edge_count; i++) {
-        stroke edge = stroke_of(grid, i);
+        grid_stroke edge = stroke_of(grid, i);
         for (uint32_t row = edge.first_row; row <= edge.last_row; row++) {
             uint32_t first, last;
             edge_columns(&edge, row, &first, &last);

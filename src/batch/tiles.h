@@ -71,10 +71,10 @@ C2D_INLINE c2d_lane_results c2d_batch_test_tiles(c2d_element element,
                                                  const c2d_relative_elements *items,
                                                  const c2d_prepared_shape *prepared) {
     const c2d_tilemap *map = prepared->map;
-    c2d_cell_spans cols =
-        c2d_cells_along(element, items, prepared, prepared->to_cols, map->overhang.x, map->cols);
-    c2d_cell_spans rows =
-        c2d_cells_along(element, items, prepared, prepared->to_rows, map->overhang.y, map->rows);
+    c2d_cell_spans cols = c2d_cells_along(element, items, prepared, prepared->to_cols,
+                                          map->overhang_in_use.x, map->cols);
+    c2d_cell_spans rows = c2d_cells_along(element, items, prepared, prepared->to_rows,
+                                          map->overhang_in_use.y, map->rows);
     int32_t firsts[C2D_WIDTH];
     c2d_first_cells(map, cols.first, rows.first, firsts);
     uint32_t hit = 0;

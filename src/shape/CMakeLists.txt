@@ -5,6 +5,7 @@ c2d_sources(
   primitives.c
   shape.c
   tile_definitions.c
+  tile_index.c
   tile_storage.c
   tilemap_csv.c
   transform.c

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "shape/tile_storage.h"
+#include "shape/tile_index.h"
 #include "spatial/box.h"
 
 #include <string.h>
@@ -13,8 +13,8 @@ bool c2d_tile_options_init(c2d_tile_options *options, size_t size) {
     return c2d_options_init(__func__, options, size, &c2d_default_tile.options, sizeof *options);
 }
 
-static bool read_options(const char *function, const c2d_tile_options *options,
-                         c2d_tile_options *out) {
+static bool read_tile_options(const char *function, const c2d_tile_options *options,
+                              c2d_tile_options *out) {
     *out = c2d_default_tile.options;
     if (!c2d_options_read(function, "options", options, out, sizeof *out)) {
         return false;
@@ -32,7 +32,7 @@ static bool fail_empty_id(const char *function) {
     return c2d_fail(C2D_ERROR_ARGUMENT, function, "id is 0, which is always the empty cell");
 }
 
-static bool check_id(const char *function, uint32_t id) {
+static bool check_tile_id(const char *function, uint32_t id) {
     if (id > C2D_TILE_ID_MASK) {
         return c2d_fail(C2D_ERROR_ARGUMENT, function,
                         "id is 0x%08X, which has flips or other bits outside C2D_TILE_ID_MASK",
@@ -42,7 +42,7 @@ static bool check_id(const char *function, uint32_t id) {
 }
 
 /* Makes room for one more definition. */
-static bool reserve(const char *function, c2d_tilemap *map) {
+static bool reserve_definition(const char *function, c2d_tilemap *map) {
     if (2 * (map->tile_count + 1) <= map->tile_slots) {
         return true;
     }
@@ -62,25 +62,9 @@ static bool reserve(const char *function, c2d_tilemap *map) {
     return true;
 }
 
-/* Under the diagonal flip either of the tile's axes may lie along either of the map's. */
-static c2d_dvec overhang_of(const c2d_tilemap *map, const c2d_tile *tile) {
-    if (!tile->shape) {
-        return (c2d_dvec){0, 0};
-    }
-    double before = c2d_max(0, -c2d_minf(tile->extent.min.x, tile->extent.min.y));
-    double end = c2d_maxf(tile->extent.max.x, tile->extent.max.y);
-    return (c2d_dvec){c2d_max(before, end - map->tile_size.x),
-                      c2d_max(before, end - map->tile_size.y)};
-}
+static volatile int32_t overhang_growth;
 
-static void cover_overhang(c2d_tilemap *map, const c2d_tile *tile) {
-    c2d_dvec own = overhang_of(map, tile);
-    map->overhang = (c2d_dvec){c2d_max(map->overhang.x, own.x), c2d_max(map->overhang.y, own.y)};
-}
-
-static volatile int32_t growth;
-
-int32_t c2d_tilemap_growth(void) { return c2d_atomic_load(&growth); }
+int32_t c2d_tilemap_growth(void) { return c2d_atomic_load(&overhang_growth); }
 
 bool c2d_tilemap_same_definitions(const c2d_shape *a, const c2d_shape *b) {
     const c2d_tilemap *first = c2d_tilemap_of(a);
@@ -95,43 +79,35 @@ bool c2d_tilemap_same_definitions(const c2d_shape *a, const c2d_shape *b) {
     return same;
 }
 
-/* The overhang is kept a function of the present definitions alone, so that searches do not depend
- * on the map's history. */
-static void replace(c2d_tilemap *map, c2d_tile *slot, const c2d_tile *tile) {
+static void replace_definition(c2d_tilemap *map, c2d_tile *slot, const c2d_tile *tile) {
     c2d_tile old = *slot;
+    c2d_dvec overhang = map->overhang;
     *slot = *tile;
-    c2d_dvec was = overhang_of(map, &old);
-    c2d_dvec is = overhang_of(map, tile);
-    if (is.x > map->overhang.x || is.y > map->overhang.y) {
-        c2d_atomic_add(&growth, 1);
-    }
-    cover_overhang(map, tile);
-    if (is.x < was.x || is.y < was.y) {
-        map->overhang = (c2d_dvec){0, 0};
-        for (uint32_t i = 0; i < map->tile_slots; i++) {
-            cover_overhang(map, &map->tiles[i]);
-        }
-    }
     map->tile_count += old.id == 0;
-    map->revision++;
+    c2d_tile_index_redefine(map, slot, &old);
+    if (map->overhang.x > overhang.x || map->overhang.y > overhang.y) {
+        c2d_atomic_add(&overhang_growth, 1);
+    }
     c2d_shape_release(old.shape);
 }
 
 bool c2d_tilemap_define(c2d_shape *map, uint32_t id, const c2d_shape *shape,
                         const c2d_tile_options *options) {
     c2d_tile tile = {.id = id};
-    if (!c2d_check_tilemap(__func__, map) || !check_id(__func__, id) ||
+    if (!c2d_check_tilemap(__func__, map) || !check_tile_id(__func__, id) ||
         (shape && !c2d_check_bounded(__func__, "shape", shape)) ||
-        !read_options(__func__, options, &tile.options)) {
+        !read_tile_options(__func__, options, &tile.options)) {
         return false;
     }
     c2d_tilemap *grid = (c2d_tilemap *)map;
-    if (c2d_tilemap_tile(grid, id) == &c2d_default_tile && !reserve(__func__, grid)) {
-        return false;
-    }
     tile.shape = c2d_shape_retain(shape);
     tile.extent = shape ? c2d_shape_extent(shape) : c2d_box_empty();
-    replace(grid, &grid->tiles[c2d_tile_slot(grid->tiles, grid->tile_slots, id)], &tile);
+    if (!c2d_tile_index_reserve(__func__, grid, &tile) ||
+        (c2d_tilemap_tile(grid, id) == &c2d_default_tile && !reserve_definition(__func__, grid))) {
+        c2d_shape_release(tile.shape);
+        return false;
+    }
+    replace_definition(grid, &grid->tiles[c2d_tile_slot(grid->tiles, grid->tile_slots, id)], &tile);
     return true;
 }
 

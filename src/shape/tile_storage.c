@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "shape/tile_index.h"
 #include "spatial/box.h"
 
 #include <string.h>
@@ -45,36 +46,6 @@ static bool check_sizes(const char *function, int32_t cols, int32_t rows, float 
                     cells, C2D_MAX_TILEMAP_CELLS);
 }
 
-static size_t cell_count(const c2d_tilemap *map) { return (size_t)map->cols * (size_t)map->rows; }
-
-/* Lays out the cells and the pyramid in one zeroed block. */
-static bool allocate_state(const char *function, c2d_tilemap *map) {
-    size_t starts[C2D_TILEMAP_LEVELS];
-    size_t words = 0;
-    uint32_t cols = (uint32_t)map->cols;
-    uint32_t rows = (uint32_t)map->rows;
-    uint32_t levels = 0;
-    do {
-        cols = (cols + 3) / 4;
-        rows = (rows + 3) / 4;
-        map->levels[levels].stride = cols;
-        starts[levels++] = words;
-        words += (size_t)cols * rows;
-    } while (cols > 1 || rows > 1);
-
-    size_t length = cell_count(map) + (words + 1) / 2;
-    map->cells = c2d_allocate_zeroed(function, length, sizeof *map->cells);
-    if (!map->cells) {
-        return false;
-    }
-    map->state_size = length * sizeof *map->cells;
-    map->level_count = levels;
-    for (uint32_t i = 0; i < levels; i++) {
-        map->levels[i].words = (uint16_t *)(map->cells + cell_count(map)) + starts[i];
-    }
-    return true;
-}
-
 c2d_shape *c2d_tilemap_make(const char *function, int32_t cols, int32_t rows, float tile_w,
                             float tile_h) {
     if (!check_sizes(function, cols, rows, tile_w, tile_h)) {
@@ -93,7 +64,7 @@ c2d_shape *c2d_tilemap_make(const char *function, int32_t cols, int32_t rows, fl
     map->full_cell[2] = (c2d_vec2){tile_w, tile_h};
     map->full_cell[3] = (c2d_vec2){0, tile_h};
     map->cell_magnitude = c2d_float_beyond(c2d_norm1(map->tile_size));
-    if (!allocate_state(function, map)) {
+    if (!c2d_tile_index_allocate(function, map)) {
         c2d_shape_release(shape);
         return NULL;
     }
@@ -109,7 +80,7 @@ void c2d_tilemap_dispose(c2d_tilemap *map) {
         c2d_shape_release(map->tiles[i].shape);
     }
     c2d_free(map->tiles);
-    c2d_free(map->cells);
+    c2d_tile_index_free(map);
 }
 
 bool c2d_check_tilemap(const char *function, const c2d_shape *map) {
@@ -139,7 +110,7 @@ bool c2d_tilemap_size(const c2d_shape *map, int32_t *cols, int32_t *rows, float 
     return true;
 }
 
-static bool holds(const c2d_tilemap *map, int32_t col, int32_t row) {
+static bool has_cell(const c2d_tilemap *map, int32_t col, int32_t row) {
     return col >= 0 && col < map->cols && row >= 0 && row < map->rows;
 }
 
@@ -152,7 +123,7 @@ static bool check_cell(const char *function, const c2d_shape *shape, int32_t col
         return false;
     }
     const c2d_tilemap *map = c2d_tilemap_of(shape);
-    return holds(map, col, row) ||
+    return has_cell(map, col, row) ||
            c2d_fail(C2D_ERROR_ARGUMENT, function, "cell (%d, %d) is outside the %d by %d map", col,
                     row, map->cols, map->rows);
 }
@@ -181,69 +152,15 @@ static bool check_tile(const char *function, uint32_t tile, int32_t col, int32_t
                     col, row, (unsigned)tile);
 }
 
-/* Flips a unit's bit, and that of each unit above it which thereby fills or empties. */
-static void toggle_occupancy(c2d_tilemap *map, uint32_t level, uint32_t col, uint32_t row) {
-    for (uint32_t i = level; i < map->level_count; i++, col /= 4, row /= 4) {
-        uint16_t *word = &map->levels[i].words[(size_t)(row / 4) * map->levels[i].stride + col / 4];
-        uint32_t bit = 1U << (row % 4 * 4 + col % 4);
-        *word = (uint16_t)(*word ^ bit);
-        if (*word & ~bit) {
-            return;
-        }
-    }
-}
-
-static void store(c2d_tilemap *map, int32_t col, int32_t row, uint32_t tile) {
-    uint32_t *cell = cell_of(map, col, row);
-    uint32_t stored = tile & C2D_TILE_ID_MASK ? tile : 0;
-    if ((*cell == 0) != (stored == 0)) {
-        toggle_occupancy(map, 0, (uint32_t)col, (uint32_t)row);
-    }
-    map->revision += *cell != stored;
-    *cell = stored;
-}
-
-/* As store(), for the four cells of one row of an occupancy word, with no branch on each. */
-static void store_four(c2d_tilemap *map, uint32_t col, uint32_t row, const uint32_t *tiles) {
-    uint32_t stored[4];
-    uint32_t filled = 0;
-    for (uint32_t i = 0; i < 4; i++) {
-        uint32_t is_filled = (tiles[i] & C2D_TILE_ID_MASK) != 0;
-        stored[i] = tiles[i] & (0 - is_filled);
-        filled |= is_filled << i;
-    }
-    uint32_t *cells = cell_of(map, (int32_t)col, (int32_t)row);
-    memcpy(cells, stored, sizeof stored);
-    uint16_t *word = &map->levels[0].words[(size_t)(row / 4) * map->levels[0].stride + col / 4];
-    bool was_empty = *word == 0;
-    *word = (uint16_t)((*word & ~(15U << row % 4 * 4)) | filled << row % 4 * 4);
-    if (was_empty != (*word == 0)) {
-        toggle_occupancy(map, 1, col / 4, row / 4);
-    }
-}
-
-static void store_row(c2d_tilemap *map, int32_t col, int32_t row, int32_t count,
-                      const uint32_t *tiles) {
-    int32_t i = 0;
-    for (; i < count && (col + i) % 4 != 0; i++) {
-        store(map, col + i, row, tiles[i]);
-    }
-    for (; i + 4 <= count; i += 4) {
-        if (memcmp(cell_of(map, col + i, row), tiles + i, 4 * sizeof *tiles) != 0) {
-            store_four(map, (uint32_t)(col + i), (uint32_t)row, tiles + i);
-            map->revision++;
-        }
-    }
-    for (; i < count; i++) {
-        store(map, col + i, row, tiles[i]);
-    }
+static void store_cell(c2d_tilemap *map, int32_t col, int32_t row, uint32_t tile) {
+    c2d_tile_index_store(map, (uint32_t)col, (uint32_t)row, 1, &tile);
 }
 
 bool c2d_tilemap_set(c2d_shape *map, int32_t col, int32_t row, uint32_t tile) {
     if (!check_cell(__func__, map, col, row) || !check_tile(__func__, tile, col, row)) {
         return false;
     }
-    store((c2d_tilemap *)map, col, row, tile);
+    store_cell((c2d_tilemap *)map, col, row, tile);
     return true;
 }
 
@@ -268,7 +185,8 @@ bool c2d_tilemap_write(c2d_shape *map, int32_t col, int32_t row, int32_t cols, i
         }
     }
     for (int32_t j = 0; j < rows && cols > 0; j++) {
-        store_row((c2d_tilemap *)map, col, row + j, cols, tiles + j * cols);
+        c2d_tile_index_store((c2d_tilemap *)map, (uint32_t)col, (uint32_t)(row + j), (uint32_t)cols,
+                             tiles + j * cols);
     }
     return true;
 }
@@ -299,18 +217,22 @@ bool c2d_tilemap_push(c2d_shape *map, int32_t col, int32_t row, int32_t step_col
     int32_t next_col = col + step_col;
     int32_t next_row = row + step_row;
     if (tile == 0 || !(c2d_tilemap_tile(grid, tile)->options.flags & C2D_TILE_MOVABLE) ||
-        !holds(grid, next_col, next_row) || *cell_of(grid, next_col, next_row) != 0) {
+        !has_cell(grid, next_col, next_row) || *cell_of(grid, next_col, next_row) != 0) {
         return false;
     }
-    store(grid, next_col, next_row, tile);
-    store(grid, col, row, 0);
+    store_cell(grid, next_col, next_row, tile);
+    store_cell(grid, col, row, 0);
     return true;
 }
 
 void c2d_tilemap_copy_cells(c2d_shape *to, const c2d_shape *from) {
     c2d_tilemap *map = (c2d_tilemap *)to;
-    memmove(map->cells, c2d_tilemap_of(from)->cells, map->state_size);
-    map->revision++;
+    for (int32_t row = 0; row < map->rows; row++) {
+        const uint32_t *tiles = cell_of(c2d_tilemap_of(from), 0, row);
+        if (memcmp(cell_of(map, 0, row), tiles, (size_t)map->cols * sizeof *tiles) != 0) {
+            c2d_tile_index_store(map, 0, (uint32_t)row, (uint32_t)map->cols, tiles);
+        }
+    }
 }
 
 static bool copy_definitions(const char *function, c2d_tilemap *to, const c2d_tilemap *from) {
@@ -327,7 +249,14 @@ static bool copy_definitions(const char *function, c2d_tilemap *to, const c2d_ti
     }
     to->tile_slots = from->tile_slots;
     to->tile_count = from->tile_count;
-    to->overhang = from->overhang;
+    for (uint32_t i = 0; i < to->tile_slots; i++) {
+        if (!c2d_tile_index_reserve(function, to, &to->tiles[i])) {
+            return false;
+        }
+        if (to->tiles[i].id != 0) {
+            c2d_tile_index_redefine(to, &to->tiles[i], &c2d_default_tile);
+        }
+    }
     return true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef C2D_SHAPE_TILE_STORAGE_H
 #define C2D_SHAPE_TILE_STORAGE_H
 
+#include "shape/bit_rows.h"
 #include "shape/shape.h"
 
 #include <collide2d/tilemap.h>
@@ -12,12 +13,23 @@ typedef struct c2d_tile {
     c2d_shape *shape; /* NULL for the full cell */
     c2d_box extent;   /* of the shape */
     c2d_tile_options options;
+    uint32_t overhanging_cells; /* how many cells hold it and are too small for it */
 } c2d_tile;
+
+/* Every filled cell has a bit in just one of three planes. */
+typedef enum c2d_tile_plane {
+    C2D_PLANE_FULL,   /* fills its cell, blocks from every side and is fixed */
+    C2D_PLANE_CUSTOM, /* blocks, but has another shape, is one-way or movable, or has no category */
+    C2D_PLANE_SENSOR,
+    C2D_PLANE_COUNT
+} c2d_tile_plane;
 
 /* Occupancy is a pyramid. A unit of level k is a square of 4^k cells a side, and has one bit that
  * is set if any of them is filled. A word holds four rows of four units, so it is itself a unit of
- * the next level. The last level is one word. */
+ * the next level. The last level is one word. Tiles that reach beyond their cells have a
+ * pyramid of their own, so that they widen only the searches for themselves. */
 enum { C2D_TILEMAP_LEVELS = 12 };
+enum { C2D_CONTAINED, C2D_OVERHANGING };
 
 typedef struct c2d_occupancy {
     uint16_t *words;
@@ -28,30 +40,36 @@ typedef struct c2d_tilemap {
     c2d_shape shape;
     int32_t cols, rows;
     c2d_dvec tile_size, inverse_size;
-    c2d_dvec overhang;     /* how far a tile can reach beyond its cell, under any flips */
+    c2d_bit_rows planes[C2D_PLANE_COUNT];
+    /* Whether any definition can put a cell in a plane other than C2D_PLANE_FULL. If not, the
+     * other planes and the pyramid of overhanging tiles may not exist. */
+    bool has_custom_tiles;
+    /* Whether any cell's tile reaches beyond it. */
+    bool has_overhang;
+    /* The bits that every full tile has in its category, and those that any has. A
+     * category of no bits makes a tile custom. */
+    uint64_t categories_of_all, categories_of_any;
+
+    /* How far a tile can reach beyond its cell, under any flips: any that is defined, and any that
+     * some cell holds and is too small for. */
+    c2d_dvec overhang, overhang_in_use;
     c2d_vec2 full_cell[4]; /* the core of a tile without a shape */
     float cell_magnitude;
-    uint32_t *cells; /* followed by the occupancy words, `state_size` bytes in all */
+    uint32_t *cells;
 
     /* The definitions: open addressing, at most half full, with a power of two of slots or none. */
     c2d_tile *tiles;
     uint32_t tile_slots, tile_count;
 
     uint32_t level_count;
-    c2d_occupancy levels[C2D_TILEMAP_LEVELS];
-    size_t state_size;
-    uint64_t revision;
+    c2d_occupancy pyramids[2][C2D_TILEMAP_LEVELS];
+    /* For each run of cells, a Bloom filter of the ids that it has held. */
+    uint64_t *id_filters;
 } c2d_tilemap;
 
 /* The shape must be a tile map, here and in the calls below that take a handle. */
 C2D_INLINE const c2d_tilemap *c2d_tilemap_of(const c2d_shape *shape) {
     return (const c2d_tilemap *)shape;
-}
-
-/* A number that grows whenever a cell or a definition changes, and on every copy of cells into it.
- */
-C2D_INLINE uint64_t c2d_tilemap_revision(const c2d_shape *map) {
-    return c2d_tilemap_of(map)->revision;
 }
 
 /* A new map with the same cells and definitions, or NULL with a report against `function`. */
@@ -93,6 +111,18 @@ C2D_INLINE c2d_vec2 c2d_tile_flip_direction(uint32_t cell, c2d_vec2 v) {
     c2d_vec2 swapped = cell & C2D_FLIP_DIAGONAL ? (c2d_vec2){v.y, v.x} : v;
     return (c2d_vec2){cell & (uint32_t)C2D_FLIP_HORIZONTAL ? -swapped.x : swapped.x,
                       cell & C2D_FLIP_VERTICAL ? -swapped.y : swapped.y};
+}
+
+/* Where a tile's shape has its origin in its cell, under the cell's flips. */
+C2D_INLINE c2d_dvec c2d_tile_origin(const c2d_tilemap *map, uint32_t cell, uint32_t col,
+                                    uint32_t row) {
+    return (c2d_dvec){(col + ((cell & (uint32_t)C2D_FLIP_HORIZONTAL) != 0)) * map->tile_size.x,
+                      (row + ((cell & C2D_FLIP_VERTICAL) != 0)) * map->tile_size.y};
+}
+
+/* Whether every tile of C2D_PLANE_FULL surely shares a category bit with a mask. */
+C2D_INLINE bool c2d_full_tiles_match(const c2d_tilemap *map, uint64_t mask) {
+    return (map->categories_of_all & mask) != 0 || (map->categories_of_any & ~mask) == 0;
 }
 
 /* c2d_tilemap_new(), reporting against `function`. */

@@ -35,29 +35,89 @@ static void cells_read_back_singly_and_in_blocks(void **state) {
     c2d_shape_release(map);
 }
 
-static void writing_a_block_leaves_the_state_that_setting_its_cells_does(void **state) {
-    (void)state;
-    enum { COLS = 70, ROWS = 19 };
-    c2d_shape *written = c2d_tilemap_new(COLS, ROWS, 1, 1);
-    c2d_shape *set = c2d_tilemap_new(COLS, ROWS, 1, 1);
-    rng r = rng_seeded(4);
-    for (int trial = 0; trial < 500; trial++) {
-        int32_t col = rng_int(&r, 0, COLS - 1);
-        int32_t row = rng_int(&r, 0, ROWS - 1);
-        int32_t cols = rng_int(&r, 1, COLS - col);
-        int32_t rows = rng_int(&r, 1, ROWS - row);
-        int32_t rarity = 1 << rng_int(&r, 0, 10);
-        uint32_t tiles[COLS * ROWS];
-        for (int32_t i = 0; i < cols * rows; i++) {
-            tiles[i] = (rng_int(&r, 1, rarity) == 1) | (i % 7 ? 0 : FLIP_H);
-            assert_true(c2d_tilemap_set(set, col + i % cols, row + i / cols, tiles[i]));
+enum { EDITED_COLS = 70, EDITED_ROWS = 19, EDITED_IDS = 4 };
+
+/* A definition for cells of 1 by 1, and where the index must then put its cells. */
+typedef struct tile_sort {
+    float height; /* of its rect, or 0 for no shape */
+    uint32_t flags;
+    c2d_tile_plane plane;
+} tile_sort;
+
+static const tile_sort tile_sorts[] = {{0, 0, C2D_PLANE_FULL},
+                                       {1, 0, C2D_PLANE_FULL},
+                                       {0.5F, 0, C2D_PLANE_CUSTOM},
+                                       {3, 0, C2D_PLANE_CUSTOM},
+                                       {0, C2D_TILE_MOVABLE, C2D_PLANE_CUSTOM},
+                                       {3, C2D_TILE_SENSOR, C2D_PLANE_SENSOR}};
+
+static void define_sort(c2d_shape *map, uint32_t id, const tile_sort *sort) {
+    c2d_shape *shape = sort->height > 0 ? c2d_rect_new(0, 0, 1, sort->height) : NULL;
+    c2d_tile_options options = {.size = sizeof options, .flags = sort->flags, .category = 1};
+    assert_true(c2d_tilemap_define(map, id, shape, &options));
+    c2d_shape_release(shape);
+}
+
+static bool is_occupied(const c2d_occupancy *level, uint32_t col, uint32_t row) {
+    return level->words[row / 4 * level->stride + col / 4] >> (row % 4 * 4 + col % 4) & 1;
+}
+
+static void assert_indexed(const c2d_shape *shape, const tile_sort *const sorts[]) {
+    const c2d_tilemap *map = c2d_tilemap_of(shape);
+    bool any_overhangs = false;
+    for (uint32_t i = 0; i < EDITED_COLS * EDITED_ROWS; i++) {
+        uint32_t col = i % EDITED_COLS;
+        uint32_t row = i / EDITED_COLS;
+        uint32_t id = map->cells[i] & C2D_TILE_ID_MASK;
+        bool overhangs = id != 0 && sorts[id]->height > 1;
+        any_overhangs |= overhangs;
+        for (c2d_tile_plane plane = 0; plane < C2D_PLANE_COUNT; plane++) {
+            bool exists = plane == C2D_PLANE_FULL || map->has_custom_tiles;
+            assert_int_equal(exists && c2d_bit_rows_read(&map->planes[plane], col, row) & 1,
+                             id != 0 && sorts[id]->plane == plane);
         }
-        assert_true(c2d_tilemap_write(written, col, row, cols, rows, tiles));
-        assert_memory_equal(c2d_tilemap_of(written)->cells, c2d_tilemap_of(set)->cells,
-                            c2d_tilemap_of(set)->state_size);
+        assert_int_equal(is_occupied(map->pyramids[C2D_CONTAINED], col, row), id && !overhangs);
+        assert_int_equal(map->has_custom_tiles &&
+                             is_occupied(map->pyramids[C2D_OVERHANGING], col, row),
+                         overhangs);
+        for (uint32_t level = 1; level < map->level_count; level++) {
+            col /= 4;
+            row /= 4;
+            for (int k = 0; k < 1 + map->has_custom_tiles; k++) {
+                const c2d_occupancy *below = &map->pyramids[k][level - 1];
+                assert_int_equal(is_occupied(below + 1, col, row),
+                                 below->words[row * below->stride + col] != 0);
+            }
+        }
     }
-    c2d_shape_release(written);
-    c2d_shape_release(set);
+    assert_int_equal(map->has_overhang, any_overhangs);
+}
+
+static void the_index_follows_every_change_of_cells_and_definitions(void **state) {
+    (void)state;
+    c2d_shape *map = c2d_tilemap_new(EDITED_COLS, EDITED_ROWS, 1, 1);
+    const tile_sort *sorts[EDITED_IDS] = {tile_sorts, tile_sorts, tile_sorts, tile_sorts};
+    rng r = rng_seeded(4);
+    for (int trial = 0; trial < 200; trial++) {
+        int32_t col = rng_int(&r, 0, EDITED_COLS - 1);
+        int32_t row = rng_int(&r, 0, EDITED_ROWS - 1);
+        int32_t cols = rng_int(&r, 1, EDITED_COLS - col);
+        int32_t rows = rng_int(&r, 1, EDITED_ROWS - row);
+        int32_t rarity = 1 << rng_int(&r, 0, 10);
+        uint32_t id = (uint32_t)rng_int(&r, 1, EDITED_IDS - 1);
+        uint32_t tiles[EDITED_COLS * EDITED_ROWS];
+        for (int32_t i = 0; i < cols * rows; i++) {
+            tiles[i] = (rng_int(&r, 1, rarity) == 1 ? id : 0) | (i % 7 ? 0 : FLIP_H);
+        }
+        assert_true(trial % 2 ? c2d_tilemap_write(map, col, row, cols, rows, tiles)
+                              : c2d_tilemap_set(map, col, row, tiles[0]));
+        if (trial > 40 && trial % 3 == 0) {
+            sorts[id] = &tile_sorts[rng_int(&r, 0, COUNT_OF(tile_sorts) - 1)];
+            define_sort(map, id, sorts[id]);
+        }
+        assert_indexed(map, sorts);
+    }
+    c2d_shape_release(map);
 }
 
 static void a_cell_takes_at_most_five_bytes(void **state) {
@@ -216,25 +276,17 @@ static void a_movable_tile_is_pushed_only_into_a_free_cell(void **state) {
     c2d_shape_release(map);
 }
 
-static void a_clone_restores_cells_and_every_change_is_a_new_revision(void **state) {
+static void a_clone_restores_cells(void **state) {
     (void)state;
     c2d_shape *map = c2d_tilemap_new(40, 40, 1, 1);
     c2d_shape *tree = c2d_rect_new(0, -5, 1, 6);
-    uint64_t revisions[5] = {c2d_tilemap_revision(map)};
     assert_true(c2d_tilemap_define(map, 2, tree, NULL));
-    revisions[1] = c2d_tilemap_revision(map);
     assert_true(c2d_tilemap_set(map, 30, 30, 2));
-    revisions[2] = c2d_tilemap_revision(map);
     c2d_shape *clone = c2d_tilemap_clone(__func__, map);
     assert_true(c2d_tilemap_set(map, 30, 30, 0) && c2d_tilemap_set(map, 1, 1, 1));
-    revisions[3] = c2d_tilemap_revision(map);
     assert_true(covers(clone, 30, 25));
     c2d_tilemap_copy_cells(map, clone);
-    revisions[4] = c2d_tilemap_revision(map);
     assert_true(c2d_raycast(map, NULL, 0, 0, 36, 30, NULL) && !covers(map, 1, 1));
-    for (size_t i = 1; i < COUNT_OF(revisions); i++) {
-        assert_true(revisions[i] > revisions[i - 1]);
-    }
     c2d_shape_release(tree);
     c2d_shape_release(clone);
     c2d_shape_release(map);
@@ -284,7 +336,12 @@ static void bad_edits_are_refused_and_change_nothing(void **state) {
     assert_refused(c2d_tilemap_cells(map, &(c2d_pose){0, 0, 1, 1}, line, NULL, 1, NULL, 0),
                    ARGUMENT, "map_pose is no rotation");
     assert_refused(c2d_tilemap_cells(map, NULL, line, NULL, 1, NULL, 1), ARGUMENT, "cells is NULL");
-    assert_int_equal(c2d_tilemap_revision(map), 0);
+    uint32_t kept[6];
+    const c2d_shape *defined = line;
+    assert_true(c2d_tilemap_read(map, 0, 0, 3, 2, kept));
+    assert_memory_equal(kept, (uint32_t[6]){0}, sizeof kept);
+    assert_true(c2d_tilemap_definition(map, 1, &defined, NULL));
+    assert_null(defined);
     c2d_shape_release(line);
     c2d_shape_release(map);
 }
@@ -328,14 +385,14 @@ static void each_failed_allocation_leaks_nothing_and_changes_nothing(void **stat
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_read_back_singly_and_in_blocks),
-        cmocka_unit_test(writing_a_block_leaves_the_state_that_setting_its_cells_does),
+        cmocka_unit_test(the_index_follows_every_change_of_cells_and_definitions),
         cmocka_unit_test(a_cell_takes_at_most_five_bytes),
         cmocka_unit_test(flips_move_a_tile_as_tiled_does),
         cmocka_unit_test(definitions_are_sparse_and_can_be_replaced),
         cmocka_unit_test(a_point_on_a_grid_line_is_in_the_greater_cell),
         cmocka_unit_test(cells_under_a_shape_come_once_each_row_by_row),
         cmocka_unit_test(a_movable_tile_is_pushed_only_into_a_free_cell),
-        cmocka_unit_test(a_clone_restores_cells_and_every_change_is_a_new_revision),
+        cmocka_unit_test(a_clone_restores_cells),
         cmocka_unit_test(bad_sizes_are_refused_by_name),
         cmocka_unit_test(bad_edits_are_refused_and_change_nothing),
         cmocka_unit_test(each_failed_allocation_leaks_nothing_and_changes_nothing),

@@ -1,11 +1,12 @@
 /* Which cells of a tile map lie under a point or a shape. */
 #include "base/error.h"
+#include "base/heap.h"
 #include "collide/traversal/parts.h"
 #include "shape/tile_storage.h"
 
 /* Whether a point is at or beyond the grid line where cell `index` of an axis starts. */
-static bool reaches(const c2d_frame *map, c2d_vec2 point, c2d_vec2 axis, double size,
-                    int32_t index) {
+static bool reaches_grid_line(const c2d_frame *map, c2d_vec2 point, c2d_vec2 axis, double size,
+                              int32_t index) {
     c2d_frame line = *map;
     line.origin = c2d_scale(c2d_widen(axis), index * size);
     c2d_exact_point start = {&line, {0, 0}};
@@ -15,8 +16,8 @@ static bool reaches(const c2d_frame *map, c2d_vec2 point, c2d_vec2 axis, double 
 }
 
 /* The cell, of `count` along a unit axis of the map, that holds a point: -1 or `count` if none. */
-static int32_t locate(const c2d_frame *map, c2d_vec2 point, c2d_vec2 axis, double size,
-                      int32_t count) {
+static int32_t locate_cell(const c2d_frame *map, c2d_vec2 point, c2d_vec2 axis, double size,
+                           int32_t count) {
     c2d_dvec along = c2d_frame_turn(map, c2d_widen(axis));
     c2d_dvec offset = c2d_sub(c2d_widen(point), c2d_frame_position(map));
     /* Six roundings of terms that add up to little more than the offset. */
@@ -26,7 +27,7 @@ static int32_t locate(const c2d_frame *map, c2d_vec2 point, c2d_vec2 axis, doubl
     int32_t high = (int32_t)floor(c2d_clamp(estimate + error, -1, count));
     while (low < high) {
         int32_t middle = low + (high - low + 1) / 2;
-        if (reaches(map, point, axis, size, middle)) {
+        if (reaches_grid_line(map, point, axis, size, middle)) {
             low = middle;
         } else {
             high = middle - 1;
@@ -46,8 +47,8 @@ bool c2d_tilemap_cell_at(const c2d_shape *map, const c2d_pose *pose, float x, fl
     const c2d_tilemap *grid = c2d_tilemap_of(map);
     c2d_frame frame = c2d_frame_of(&placed);
     c2d_vec2 point = {x, y};
-    int32_t col = locate(&frame, point, (c2d_vec2){1, 0}, grid->tile_size.x, grid->cols);
-    int32_t row = locate(&frame, point, (c2d_vec2){0, 1}, grid->tile_size.y, grid->rows);
+    int32_t col = locate_cell(&frame, point, (c2d_vec2){1, 0}, grid->tile_size.x, grid->cols);
+    int32_t row = locate_cell(&frame, point, (c2d_vec2){0, 1}, grid->tile_size.y, grid->rows);
     if (col < 0 || col == grid->cols || row < 0 || row == grid->rows) {
         return false;
     }
@@ -63,45 +64,29 @@ typedef struct cell_list {
     c2d_pose pose;
     uint32_t cols;
     uint32_t latest; /* the index of the cell that was last listed */
-    c2d_cell *heap;
+    c2d_cell *heap, spare;
     size_t capacity, count;
 } cell_list;
 
-static bool precedes(c2d_cell a, c2d_cell b) {
-    return a.row != b.row ? a.row < b.row : a.col < b.col;
+static bool cell_precedes(const void *first, const void *second) {
+    const c2d_cell *a = first;
+    const c2d_cell *b = second;
+    return a->row != b->row ? a->row < b->row : a->col < b->col;
 }
 
-/* Replaces the top of a heap. */
-static void sift_down(c2d_cell *heap, size_t count, c2d_cell cell) {
-    size_t i = 0;
-    for (size_t child = 1; child < count; child = 2 * i + 1) {
-        child += child + 1 < count && precedes(heap[child], heap[child + 1]);
-        if (precedes(heap[child], cell)) {
-            break;
-        }
-        heap[i] = heap[child];
-        i = child;
-    }
-    heap[i] = cell;
+static c2d_heap listed_cells(cell_list *list) {
+    return (c2d_heap){list->heap, list->count < list->capacity ? list->count : list->capacity,
+                      sizeof *list->heap, cell_precedes, &list->spare};
 }
 
 static void add_cell(cell_list *list, c2d_cell cell) {
-    size_t i = list->count++;
-    if (i < list->capacity) {
-        for (; i > 0 && precedes(list->heap[(i - 1) / 2], cell); i = (i - 1) / 2) {
-            list->heap[i] = list->heap[(i - 1) / 2];
-        }
-        list->heap[i] = cell;
-    } else if (list->capacity > 0 && precedes(cell, list->heap[0])) {
-        sift_down(list->heap, list->capacity, cell);
+    if (list->count < list->capacity) {
+        list->heap[list->count] = cell;
+    } else {
+        c2d_heap_offer(listed_cells(list), &cell);
     }
-}
-
-static void sort_heap(c2d_cell *heap, size_t count) {
-    for (; count > 1; count--) {
-        c2d_cell last = heap[count - 1];
-        heap[count - 1] = heap[0];
-        sift_down(heap, count - 1, last);
+    if (++list->count == list->capacity) {
+        c2d_heap_make(listed_cells(list));
     }
 }
 
@@ -134,6 +119,6 @@ size_t c2d_tilemap_cells(const c2d_shape *map, const c2d_pose *map_pose, const c
     }
     list.cols = (uint32_t)c2d_tilemap_of(map)->cols;
     c2d_visit_parts_near(map, &placed, shape, &list.pose, (c2d_tile_filter){0}, &list.search);
-    sort_heap(cells, list.count < capacity ? list.count : capacity);
+    c2d_heap_sort(listed_cells(&list));
     return list.count;
 }

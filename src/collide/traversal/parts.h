@@ -17,6 +17,11 @@ typedef struct c2d_tile_filter {
     uint64_t mask;
 } c2d_tile_filter;
 
+C2D_INLINE bool c2d_tile_passes(const c2d_tile_filter *filter, const c2d_tile_options *options) {
+    return (filter->sensors || !(options->flags & C2D_TILE_SENSOR)) &&
+           (!filter->by_category || options->category & filter->mask);
+}
+
 /* Which parts are wanted: those that come within `margin` of the other side while A moves by
  * `limit` times `motion`. With motion, parts come roughly in the order met; with a margin (which
  * may be infinite), roughly nearest first. A visitor may lower `limit` and `margin` as it goes. */

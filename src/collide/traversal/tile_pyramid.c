@@ -14,15 +14,12 @@ typedef struct interval {
 typedef struct tile_walk {
     c2d_descent *walk;
     const c2d_tilemap *map;
+    const c2d_occupancy *levels; /* the pyramid that is being searched, */
+    c2d_dvec overhang;           /* and how far its tiles reach beyond their cells */
     c2d_pose pose;
     c2d_query_volume volume;
     c2d_volume4 volume4;
 } tile_walk;
-
-static bool passes(const c2d_tile_filter *filter, const c2d_tile_options *options) {
-    return (filter->sensors || !(options->flags & C2D_TILE_SENSOR)) &&
-           (!filter->by_category || options->category & filter->mask);
-}
 
 /* Where a tile's shape lies in the map. */
 static c2d_dbox tile_region(const c2d_tile *tile, uint32_t cell, c2d_dvec origin) {
@@ -38,8 +35,7 @@ static bool open_shaped_tile(tile_walk *state, const c2d_tile *tile, uint32_t co
     bool diagonal = cell & C2D_FLIP_DIAGONAL;
     bool horizontal = cell & (uint32_t)C2D_FLIP_HORIZONTAL;
     bool vertical = cell & C2D_FLIP_VERTICAL;
-    c2d_dvec size = state->map->tile_size;
-    c2d_dvec origin = {(col + horizontal) * size.x, (row + vertical) * size.y};
+    c2d_dvec origin = c2d_tile_origin(state->map, cell, col, row);
     c2d_dbox region = tile_region(tile, cell, origin);
     double rank;
     if (c2d_box_is_empty(tile->extent) || !c2d_volume_test_box(&state->volume, &region, &rank)) {
@@ -61,7 +57,7 @@ C2D_INLINE bool open_cell(tile_walk *state, uint32_t col, uint32_t row) {
     c2d_part *part = &state->walk->part;
     uint32_t index = row * (uint32_t)map->cols + col;
     const c2d_tile *tile = c2d_tilemap_tile(map, map->cells[index]);
-    if (!passes(&search->scope.tiles, &tile->options)) {
+    if (!c2d_tile_passes(&search->scope.tiles, &tile->options)) {
         return true;
     }
     search->tile = map->cells[index];
@@ -81,11 +77,12 @@ C2D_INLINE bool open_cell(tile_walk *state, uint32_t col, uint32_t row) {
     return going;
 }
 
-C2D_INLINE c2d_dbox unit_region(const c2d_tilemap *map, uint32_t level, uint32_t col,
+C2D_INLINE c2d_dbox unit_region(const tile_walk *state, uint32_t level, uint32_t col,
                                 uint32_t row) {
-    c2d_dvec size = c2d_scale(map->tile_size, 1U << 2 * level);
+    c2d_dvec size = c2d_scale(state->map->tile_size, 1U << 2 * level);
     c2d_dvec start = {col * size.x, row * size.y};
-    return (c2d_dbox){c2d_sub(start, map->overhang), c2d_add(c2d_add(start, size), map->overhang)};
+    return (c2d_dbox){c2d_sub(start, state->overhang),
+                      c2d_add(c2d_add(start, size), state->overhang)};
 }
 
 /* The shifts along an axis to four columns, or rows, of units. */
@@ -113,8 +110,8 @@ C2D_INLINE uint32_t rank_units(const tile_walk *state, uint32_t level, uint32_t 
     const c2d_query_volume *volume = &state->volume;
     const c2d_volume4 *volume4 = &state->volume4;
     c2d_dvec size = c2d_scale(state->map->tile_size, 1U << 2 * level);
-    c2d_spans x = shifts_to_units(volume4, 0, col, size.x, state->map->overhang.x);
-    c2d_spans y = shifts_to_units(volume4, 1, row, size.y, state->map->overhang.y);
+    c2d_spans x = shifts_to_units(volume4, 0, col, size.x, state->overhang.x);
+    c2d_spans y = shifts_to_units(volume4, 1, row, size.y, state->overhang.y);
     uint32_t wanted = 0;
     c2d_f4 least[4];
     c2d_f4 most[4];
@@ -143,7 +140,7 @@ C2D_NOINLINE static uint32_t confirm_units(tile_walk *state, uint32_t level, uin
                                            uint32_t row, uint32_t mask, float ranks[16]) {
     for (uint32_t rest = mask; rest; rest &= rest - 1) {
         uint32_t bit = c2d_lowest_bit(rest);
-        c2d_dbox box = unit_region(state->map, level, col + bit % 4, row + bit / 4);
+        c2d_dbox box = unit_region(state, level, col + bit % 4, row + bit / 4);
         if (!c2d_descent_confirms(state->walk, &state->volume, &box, level == 0, &ranks[bit])) {
             mask ^= 1U << bit;
         }
@@ -183,11 +180,11 @@ static bool open_window(tile_walk *state, uint32_t level, uint32_t col, uint32_t
         uint32_t i = col + bit % 4;
         uint32_t j = row + bit / 4;
         if (level > 0) {
-            const c2d_occupancy *below = &state->map->levels[level - 1];
+            const c2d_occupancy *below = &state->levels[level - 1];
             going =
                 open_window(state, level - 1, 4 * i, 4 * j, below->words[j * below->stride + i]);
         } else {
-            c2d_dbox box = unit_region(state->map, 0, i, j);
+            c2d_dbox box = unit_region(state, 0, i, j);
             double rank;
             going = !c2d_volume_test_box(&state->volume, &box, &rank) || open_cell(state, i, j);
         }
@@ -225,20 +222,13 @@ C2D_INLINE bool cells_under(double low, double high, int32_t count, interval *ou
     return true;
 }
 
-bool c2d_descend_tilemap(c2d_descent *walk, const c2d_shape *shape) {
-    const c2d_tilemap *map = c2d_tilemap_of(shape);
-    tile_walk state;
-    state.walk = walk;
-    state.map = map;
-    state.pose = walk->part.frame.pose;
-    c2d_volume_init(&state.volume, &walk->search->scope, walk->probe, &walk->part.frame,
-                    c2d_min(map->tile_size.x, map->tile_size.y),
-                    map->cols * map->tile_size.x + map->rows * map->tile_size.y +
-                        c2d_norm1(map->overhang));
-
-    c2d_dbox region = c2d_volume_bounds(&state.volume);
-    c2d_dvec low = c2d_sub(region.low, map->overhang);
-    c2d_dvec high = c2d_add(region.high, map->overhang);
+static bool search_pyramid(tile_walk *state, int pyramid, c2d_dvec overhang) {
+    const c2d_tilemap *map = state->map;
+    state->levels = map->pyramids[pyramid];
+    state->overhang = overhang;
+    c2d_dbox region = c2d_volume_bounds(&state->volume);
+    c2d_dvec low = c2d_sub(region.low, overhang);
+    c2d_dvec high = c2d_add(region.high, overhang);
     c2d_dvec per_cell = map->inverse_size;
     interval cols;
     interval rows;
@@ -251,10 +241,24 @@ bool c2d_descend_tilemap(c2d_descent *walk, const c2d_shape *shape) {
         cols = (interval){cols.first / 4, cols.last / 4};
         rows = (interval){rows.first / 4, rows.last / 4};
     }
-    uint32_t mask = read_window(&map->levels[level], cols, rows);
+    uint32_t mask = read_window(&state->levels[level], cols, rows);
     if (mask == 0) {
         return true;
     }
-    c2d_volume4_init(&state.volume4, &state.volume);
-    return open_window(&state, level, cols.first, rows.first, mask);
+    c2d_volume4_init(&state->volume4, &state->volume);
+    return open_window(state, level, cols.first, rows.first, mask);
+}
+
+bool c2d_descend_tilemap(c2d_descent *walk, const c2d_shape *shape) {
+    const c2d_tilemap *map = c2d_tilemap_of(shape);
+    tile_walk state;
+    state.walk = walk;
+    state.map = map;
+    state.pose = walk->part.frame.pose;
+    c2d_volume_init(&state.volume, &walk->search->scope, walk->probe, &walk->part.frame,
+                    c2d_min(map->tile_size.x, map->tile_size.y),
+                    map->cols * map->tile_size.x + map->rows * map->tile_size.y +
+                        c2d_norm1(map->overhang_in_use));
+    return search_pyramid(&state, C2D_CONTAINED, (c2d_dvec){0, 0}) &&
+           (!map->has_overhang || search_pyramid(&state, C2D_OVERHANGING, map->overhang_in_use));
 }

@@ -1,0 +1,261 @@
+#include "shape/tile_index.h"
+
+#include "base/memory.h"
+#include "spatial/box.h"
+
+/* Cells are indexed in short runs, and share an id filter in longer ones. */
+enum { CELLS_PER_RUN = 8, CELLS_PER_ID_FILTER = 256 };
+
+/* Lays a pyramid out from `words`, unless that is NULL, and returns how many it takes. */
+static size_t lay_out_pyramid(c2d_tilemap *map, int pyramid, uint16_t *words) {
+    uint32_t cols = (uint32_t)map->cols;
+    uint32_t rows = (uint32_t)map->rows;
+    size_t count = 0;
+    map->level_count = 0;
+    do {
+        cols = (cols + 3) / 4;
+        rows = (rows + 3) / 4;
+        map->pyramids[pyramid][map->level_count++] =
+            (c2d_occupancy){words ? words + count : NULL, cols};
+        count += (size_t)cols * rows;
+    } while (cols > 1 || rows > 1);
+    return count;
+}
+
+static size_t plane_size(const c2d_tilemap *map) {
+    return c2d_bit_rows_size((uint32_t)map->cols, (uint32_t)map->rows);
+}
+
+bool c2d_tile_index_allocate(const char *function, c2d_tilemap *map) {
+    size_t cell_pairs = ((size_t)map->cols * (size_t)map->rows + 1) / 2;
+    size_t filters = 2 * cell_pairs / CELLS_PER_ID_FILTER + 1;
+    size_t words = lay_out_pyramid(map, C2D_CONTAINED, NULL);
+    size_t length = cell_pairs + filters + (2 * words + plane_size(map)) / 8 + 1;
+    uint64_t *block = c2d_allocate_zeroed(function, length, sizeof *block);
+    if (!block) {
+        return false;
+    }
+    map->cells = (uint32_t *)block;
+    map->id_filters = block + cell_pairs;
+    uint16_t *pyramid = (uint16_t *)(map->id_filters + filters);
+    lay_out_pyramid(map, C2D_CONTAINED, pyramid);
+    map->planes[C2D_PLANE_FULL] = (c2d_bit_rows){(uint8_t *)(pyramid + words), (uint32_t)map->cols};
+    map->categories_of_all = map->categories_of_any = c2d_default_tile.options.category;
+    return true;
+}
+
+void c2d_tile_index_free(c2d_tilemap *map) {
+    c2d_free(map->cells);
+    c2d_free(map->pyramids[C2D_OVERHANGING][0].words);
+}
+
+/* What a cell is */
+
+/* A shape that is just the cell's rect counts as none, if a diagonal flip leaves it so. */
+static bool fills_cell(const c2d_tilemap *map, const c2d_tile *tile, uint32_t cell) {
+    c2d_vec2 size = c2d_tile_flip_direction(cell & C2D_FLIP_DIAGONAL, tile->extent.max);
+    return !tile->shape ||
+           (tile->shape->convex.tag == C2D_TAG_RECT && tile->extent.min.x == 0 &&
+            tile->extent.min.y == 0 && size.x == map->tile_size.x && size.y == map->tile_size.y);
+}
+
+static c2d_tile_plane plane_of(const c2d_tilemap *map, const c2d_tile *tile, uint32_t cell) {
+    const c2d_tile_options *options = &tile->options;
+    if (options->flags & C2D_TILE_SENSOR) {
+        return C2D_PLANE_SENSOR;
+    }
+    bool is_plain = !(options->flags & C2D_TILE_MOVABLE) && options->category != 0 &&
+                    options->one_way.x == 0 && options->one_way.y == 0;
+    return is_plain && fills_cell(map, tile, cell) ? C2D_PLANE_FULL : C2D_PLANE_CUSTOM;
+}
+
+/* The other two flips map the cell onto itself. */
+static bool overhangs_cell(const c2d_tilemap *map, const c2d_tile *tile, uint32_t cell) {
+    c2d_vec2 size = c2d_tile_flip_direction(cell & C2D_FLIP_DIAGONAL, tile->extent.max);
+    return tile->extent.min.x < 0 || tile->extent.min.y < 0 || size.x > map->tile_size.x ||
+           size.y > map->tile_size.y;
+}
+
+static bool can_be_custom(const c2d_tilemap *map, const c2d_tile *tile) {
+    return tile->id != 0 && (plane_of(map, tile, 0) != C2D_PLANE_FULL ||
+                             plane_of(map, tile, C2D_FLIP_DIAGONAL) != C2D_PLANE_FULL);
+}
+
+bool c2d_tile_index_reserve(const char *function, c2d_tilemap *map, const c2d_tile *tile) {
+    if (map->planes[C2D_PLANE_CUSTOM].bytes || !can_be_custom(map, tile)) {
+        return true;
+    }
+    size_t words = lay_out_pyramid(map, C2D_OVERHANGING, NULL);
+    uint16_t *block = c2d_allocate_zeroed(function, words + plane_size(map), sizeof *block);
+    if (!block) {
+        return false;
+    }
+    lay_out_pyramid(map, C2D_OVERHANGING, block);
+    uint8_t *planes = (uint8_t *)(block + words);
+    map->planes[C2D_PLANE_CUSTOM] = (c2d_bit_rows){planes, (uint32_t)map->cols};
+    map->planes[C2D_PLANE_SENSOR] = (c2d_bit_rows){planes + plane_size(map), (uint32_t)map->cols};
+    return true;
+}
+
+/* The summary of the definitions */
+
+/* Under the diagonal flip either of the tile's axes may lie along either of the map's. */
+static void widen_overhang(const c2d_tilemap *map, const c2d_tile *tile, c2d_dvec *overhang) {
+    double before = c2d_max(0, -c2d_minf(tile->extent.min.x, tile->extent.min.y));
+    double end = c2d_maxf(tile->extent.max.x, tile->extent.max.y);
+    overhang->x = c2d_max(overhang->x, c2d_max(before, end - map->tile_size.x));
+    overhang->y = c2d_max(overhang->y, c2d_max(before, end - map->tile_size.y));
+}
+
+static void add_to_summary(c2d_tilemap *map, const c2d_tile *tile) {
+    map->has_custom_tiles |= can_be_custom(map, tile);
+    widen_overhang(map, tile, &map->overhang);
+    if (tile->overhanging_cells > 0) {
+        map->has_overhang = true;
+        widen_overhang(map, tile, &map->overhang_in_use);
+    }
+    if (plane_of(map, tile, 0) == C2D_PLANE_FULL ||
+        plane_of(map, tile, C2D_FLIP_DIAGONAL) == C2D_PLANE_FULL) {
+        map->categories_of_all &= tile->options.category;
+        map->categories_of_any |= tile->options.category;
+    }
+}
+
+/* The summary follows from the present state alone, so no search depends on the map's history. */
+static void summarise_definitions(c2d_tilemap *map) {
+    map->has_custom_tiles = map->has_overhang = false;
+    map->overhang = map->overhang_in_use = (c2d_dvec){0, 0};
+    map->categories_of_all = map->categories_of_any = c2d_default_tile.options.category;
+    for (uint32_t i = 0; i < map->tile_slots; i++) {
+        if (map->tiles[i].id != 0) {
+            add_to_summary(map, &map->tiles[i]);
+        }
+    }
+}
+
+/* The bits */
+
+/* Sets the bits of four cells, and flips that of each unit above which thereby fills or empties. */
+static void set_occupancy(const c2d_tilemap *map, int pyramid, uint32_t col, uint32_t row,
+                          uint32_t four) {
+    const c2d_occupancy *level = map->pyramids[pyramid];
+    uint32_t mask = 15U << row % 4 * 4;
+    uint32_t bits = four << row % 4 * 4;
+    for (uint32_t i = 0; i < map->level_count; i++) {
+        col /= 4;
+        row /= 4;
+        uint16_t *word = &level[i].words[(size_t)row * level[i].stride + col];
+        bool was_empty = *word == 0;
+        *word = (uint16_t)((*word & ~mask) | bits);
+        if (was_empty == (*word == 0)) {
+            return;
+        }
+        mask = 1U << (row % 4 * 4 + col % 4);
+        bits = was_empty ? mask : 0;
+    }
+}
+
+static uint64_t id_filter_bit(uint32_t cell) { return (uint64_t)1 << cell % 64; }
+
+/* Derives every bit of the cells in the run that holds a column. Without `classify`, all of them
+ * are and were full or empty. */
+static void index_run(c2d_tilemap *map, uint32_t col, uint32_t row, bool classify) {
+    col -= col % CELLS_PER_RUN;
+    uint32_t left = (uint32_t)map->cols - col;
+    uint32_t count = left < CELLS_PER_RUN ? left : CELLS_PER_RUN;
+    size_t first = (size_t)row * (size_t)map->cols + col;
+    const uint32_t *cells = map->cells + first;
+    uint32_t filled = 0;
+    uint64_t ids = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        filled |= (uint32_t)(cells[i] != 0) << i;
+        ids |= id_filter_bit(cells[i]);
+    }
+    map->id_filters[first / CELLS_PER_ID_FILTER] |= ids;
+    map->id_filters[(first + count - 1) / CELLS_PER_ID_FILTER] |= ids;
+
+    uint32_t planes[C2D_PLANE_COUNT] = {classify ? 0 : filled};
+    uint32_t overhanging = 0;
+    for (uint32_t rest = classify ? filled : 0; rest; rest &= rest - 1) {
+        uint32_t i = c2d_lowest_bit(rest);
+        const c2d_tile *tile = c2d_tilemap_tile(map, cells[i]);
+        planes[plane_of(map, tile, cells[i])] |= 1U << i;
+        overhanging |= (uint32_t)overhangs_cell(map, tile, cells[i]) << i;
+    }
+    for (int plane = 0; plane < (classify ? C2D_PLANE_COUNT : 1); plane++) {
+        c2d_bit_rows_write(&map->planes[plane], col, row, count, planes[plane]);
+    }
+    for (uint32_t i = 0; i < count; i += 4) {
+        set_occupancy(map, C2D_CONTAINED, col + i, row, (filled & ~overhanging) >> i & 15);
+        if (classify) {
+            set_occupancy(map, C2D_OVERHANGING, col + i, row, overhanging >> i & 15);
+        }
+    }
+}
+
+/* Counts a cell in or out, and tells whether it was its tile's first or last to overhang. */
+static bool count_overhang(c2d_tilemap *map, uint32_t cell, bool added) {
+    if (cell == 0 || !overhangs_cell(map, c2d_tilemap_tile(map, cell), cell)) {
+        return false;
+    }
+    uint32_t slot = c2d_tile_slot(map->tiles, map->tile_slots, cell & C2D_TILE_ID_MASK);
+    uint32_t *count = &map->tiles[slot].overhanging_cells;
+    return added ? (*count)++ == 0 : --*count == 0;
+}
+
+void c2d_tile_index_store(c2d_tilemap *map, uint32_t col, uint32_t row, uint32_t count,
+                          const uint32_t *tiles) {
+    uint32_t *cells = map->cells + (size_t)row * (size_t)map->cols + col;
+    bool can_overhang = map->overhang.x > 0 || map->overhang.y > 0;
+    bool overhang_changed = false;
+    for (uint32_t start = 0, end; start < count; start = end) {
+        end = start + CELLS_PER_RUN - (col + start) % CELLS_PER_RUN;
+        end = end < count ? end : count;
+        uint32_t changed = 0;
+        for (uint32_t i = start; i < end; i++) {
+            uint32_t stored = tiles[i] & (0U - ((tiles[i] & C2D_TILE_ID_MASK) != 0));
+            if (C2D_UNLIKELY(can_overhang) && stored != cells[i]) {
+                overhang_changed |= count_overhang(map, stored, true);
+                overhang_changed |= count_overhang(map, cells[i], false);
+            }
+            changed |= cells[i] ^ stored;
+            cells[i] = stored;
+        }
+        if (changed) {
+            index_run(map, col + start, row, map->has_custom_tiles);
+        }
+    }
+    if (overhang_changed) {
+        summarise_definitions(map);
+    }
+}
+
+/* Indexes again the cells that hold a tile, and counts those that it overhangs. */
+static void reindex_tile(c2d_tilemap *map, c2d_tile *tile) {
+    uint32_t cols = (uint32_t)map->cols;
+    uint32_t total = cols * (uint32_t)map->rows;
+    for (uint32_t start = 0; start < total; start += CELLS_PER_ID_FILTER) {
+        if (!(map->id_filters[start / CELLS_PER_ID_FILTER] & id_filter_bit(tile->id))) {
+            continue;
+        }
+        uint32_t end = total - start < CELLS_PER_ID_FILTER ? total : start + CELLS_PER_ID_FILTER;
+        for (uint32_t i = start; i < end; i++) {
+            if ((map->cells[i] & C2D_TILE_ID_MASK) == tile->id) {
+                tile->overhanging_cells += overhangs_cell(map, tile, map->cells[i]);
+                index_run(map, i % cols, i / cols, true);
+            }
+        }
+    }
+}
+
+void c2d_tile_index_redefine(c2d_tilemap *map, c2d_tile *tile, const c2d_tile *old) {
+    tile->overhanging_cells = 0;
+    if (can_be_custom(map, tile) || can_be_custom(map, old)) {
+        reindex_tile(map, tile);
+    }
+    if (old->id != 0) {
+        summarise_definitions(map);
+    } else {
+        add_to_summary(map, tile);
+    }
+}

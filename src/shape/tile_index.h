@@ -1,0 +1,22 @@
+/* Keeps a tile map's planes and pyramids of bits true to its cells and definitions. */
+#ifndef C2D_SHAPE_TILE_INDEX_H
+#define C2D_SHAPE_TILE_INDEX_H
+
+#include "shape/tile_storage.h"
+
+/* Allocates empty cells and the index of full ones, or reports against `function`. */
+bool c2d_tile_index_allocate(const char *function, c2d_tilemap *map);
+
+/* Allocates the rest of the index if a definition is the first to need it. */
+bool c2d_tile_index_reserve(const char *function, c2d_tilemap *map, const c2d_tile *tile);
+
+void c2d_tile_index_free(c2d_tilemap *map);
+
+/* Stores `count` valid tiles in a row. Every change of a cell goes through here. */
+void c2d_tile_index_store(c2d_tilemap *map, uint32_t col, uint32_t row, uint32_t count,
+                          const uint32_t *tiles);
+
+/* Follows a change of the definition `tile` from `old`, which has the id 0 if there was none. */
+void c2d_tile_index_redefine(c2d_tilemap *map, c2d_tile *tile, const c2d_tile *old);
+
+#endif

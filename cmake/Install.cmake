@@ -14,6 +14,8 @@ endif()
 cmake_path(APPEND pc_libdir "\${prefix}" "${CMAKE_INSTALL_LIBDIR}")
 cmake_path(APPEND pc_includedir "\${prefix}" "${CMAKE_INSTALL_INCLUDEDIR}")
 list(JOIN C2D_LEVEL_MODULES " " pc_level_modules)
+# YAJL's archive is libyajl_s, but its own .pc file names libyajl even for a static link.
+string(REPLACE " yajl" "" pc_level_requires "${pc_level_modules}")
 
 # Lets a target installed in `folder` find the libraries, in a prefix that the loader does not know.
 function(c2d_set_run_path target folder)

@@ -53,7 +53,7 @@ c2d_package(DEV libcollide2d-dev libdevel "${core} ${same}, libc6-dev | libc-dev
 c2d_package(LEVEL ${level} libs "${core} ${same}"
   "This package holds the shared library that reads Tiled and LDtk levels.")
 c2d_package(LEVEL_DEV libcollide2d-level-dev libdevel
-  "${level} ${same}, libcollide2d-dev ${same}, libexpat1-dev, libcjson-dev, zlib1g-dev, libzstd-dev"
+  "${level} ${same}, libcollide2d-dev ${same}, libexpat1-dev, libyajl-dev, zlib1g-dev, libzstd-dev"
   "This package holds the level library's header and static library.")
 c2d_package(TOOLS collide2d-tools devel "${level} ${same}, ${core} ${same}"
   "This package holds the collide2d program, which checks and draws levels.")

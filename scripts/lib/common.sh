@@ -8,7 +8,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}
 export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$cores}
 
 # Debian packages, by what they are for.
-build_packages=(gcc libc6-dev make cmake pkg-config libexpat1-dev libcjson-dev zlib1g-dev libzstd-dev)
+build_packages=(gcc libc6-dev make cmake pkg-config libexpat1-dev libyajl-dev zlib1g-dev libzstd-dev)
 # shellcheck disable=SC2034
 test_packages=("${build_packages[@]}" g++ libcmocka-dev libgmp-dev python3 luajit)
 # shellcheck disable=SC2034

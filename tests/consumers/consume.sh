@@ -33,11 +33,8 @@ consume_with_pkg_config() {
     "$cc" "$scratch/project/level.c" "${flags[@]}" -o "$scratch/level-shared"
     LD_LIBRARY_PATH=$1 "$scratch/level-shared"
 
-    # Debian has no static cJSON, so only collide2d's own libraries are taken as archives.
-    read -ra flags <<<"$(pkg-config --static --cflags --libs collide2d-level |
-        sed -E 's/-l(collide2d[^ ]*)/-l:lib\1.a/g')"
-    "$cc" "$scratch/project/level.c" "${flags[@]}" -o "$scratch/level-static"
-    if links "$scratch/level-static"; then return 1; fi
+    read -ra flags <<<"$(pkg-config --static --cflags --libs collide2d-level)"
+    "$cc" -static "$scratch/project/level.c" "${flags[@]}" -o "$scratch/level-static"
     "$scratch/level-static"
 }
 

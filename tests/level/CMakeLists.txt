@@ -1,7 +1,7 @@
 set(fixtures ${CMAKE_CURRENT_SOURCE_DIR}/fixtures)
 set(suites tiled ldtk roles world bad_input)
 if(UNIX)
-  list(APPEND suites files)
+  list(APPEND suites files threads)
 endif()
 foreach(suite IN LISTS suites)
   c2d_add_test(level_${suite} SOURCES ${suite}.c LIBRARIES collide2d::level_static)
@@ -10,6 +10,8 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 if(UNIX)
+  find_package(Threads REQUIRED)
+  target_link_libraries(test_level_threads PRIVATE Threads::Threads)
   c2d_lend_comma_locale(level_files)
 endif()
 

@@ -46,9 +46,12 @@ static void errors_give_the_file_the_line_and_the_cause(void **state) {
         {" \n", PARSE, "c2d_level_file_parse: maps/text.tmx: the file is empty"},
         {"<map>\n<layer>", PARSE, "text.tmx:2: malformed XML: the file ends too early"},
         {"<map>\n\n</mop>", PARSE, "text.tmx:3: malformed XML: mismatched tag"},
-        {"{\"a\":1,\n\"b\" 2}", PARSE, "text.tmx:2: malformed JSON: a comma, colon"},
+        {"{\"a\":1,\n\"b\" 2}", PARSE, "text.tmx:2: malformed JSON: object key and value must be"},
         {"{\"a\":\n[1,", PARSE, "text.tmx:2: malformed JSON: the file ends too early"},
-        {"{\"layers\":[]}\n{}", PARSE, "text.tmx:2: malformed JSON: there is more after the end"},
+        {"{\"layers\":[]}\n{}", PARSE, "text.tmx:2: malformed JSON: trailing garbage"},
+        {"{\"layers\":[]}\n\"a", PARSE, "text.tmx:2: malformed JSON: "},
+        {"{\"data\":[1,\n,2]}", PARSE, "text.tmx:2: malformed JSON: "},
+        {"{\"autoLayerTiles\":[{\n\"px\"}]}", PARSE, "text.tmx:2: malformed JSON: "},
         {"<svg/>", PARSE, "neither a Tiled map nor an LDtk project"},
         {"[]", PARSE, "neither a Tiled map nor an LDtk project"},
         {"<tileset/>", PARSE, "this is a Tiled tileset: load a map"},
@@ -159,6 +162,24 @@ static void deep_nesting_and_endless_values_are_refused(void **state) {
     }
 }
 
+/* A file this long could hold too many values, so they are counted before they are kept. */
+static void a_long_json_file_keeps_all_its_values(void **state) {
+    (void)state;
+    enum { OBJECTS = 5000, PADDING = 1 << 24 };
+    char *objects = repeated("", "{\"x\":1},", OBJECTS);
+    size_t room = strlen(objects) + PADDING + 256;
+    char *text = malloc(room);
+    assert_non_null(text);
+    (void)snprintf(text, room, JSON_MAP("{\"type\":\"objectgroup\",\"objects\":[%s%*s]}"), objects,
+                   PADDING, "{\"name\":\"last\",\"x\":2.5}");
+    c2d_level_file *file = parse(text);
+    assert_int_equal(c2d_level_objects(c2d_level_at(file, 0), NULL, NULL, 0), OBJECTS + 1);
+    assert_near(object_named(c2d_level_at(file, 0), "last")->position.x, 2.5, 0);
+    c2d_level_file_free(file);
+    free(text);
+    free(objects);
+}
+
 #define USING(name) MAP("", "<objectgroup><object template='" name "'/></objectgroup>")
 
 static void a_template_cannot_multiply_a_small_file_past_the_limit(void **state) {
@@ -229,7 +250,11 @@ static void a_file_cut_anywhere_is_refused(void **state) {
         size_t size = 0;
         char *text = slurp(fixtures[i], &size);
         for (size_t length = 0; length + 1 < size; length += 3) {
-            assert_null(c2d_level_file_parse(text, length, "cut", NULL));
+            /* Nothing follows the copy, so a sanitizer sees any read past its end. */
+            char *cut = malloc(length + (length == 0));
+            assert_non_null(cut);
+            assert_null(c2d_level_file_parse(memcpy(cut, text, length), length, "cut", NULL));
+            free(cut);
             assert_failed_with(C2D_ERROR_PARSE, "cut:");
         }
         free(text);
@@ -335,6 +360,7 @@ int main(void) {
         cmocka_unit_test(sizes_that_the_data_cannot_fill_are_refused_in_little_memory),
         cmocka_unit_test(each_limit_can_be_lowered),
         cmocka_unit_test(deep_nesting_and_endless_values_are_refused),
+        cmocka_unit_test(a_long_json_file_keeps_all_its_values),
         cmocka_unit_test(a_template_cannot_multiply_a_small_file_past_the_limit),
         cmocka_unit_test(reference_cycles_are_refused),
         cmocka_unit_test(a_file_cut_anywhere_is_refused),

@@ -5,7 +5,12 @@ if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT COLLIDE
   return()
 endif()
 
-foreach(case
+find_program(MINGW_GCC x86_64-w64-mingw32-gcc)
+if(MINGW_GCC AND C2D_HAVE_LEVEL)
+  set(cross_case cross_build_leaves_the_hosts_libraries)
+endif()
+
+foreach(case ${cross_case}
     pkg_config find_package add_subdirectory bare_with_absolute_folders exports_match_headers
     core_needs_little headers_stand_alone_in_c99_and_cxx fast_math_is_refused)
   add_test(NAME build.${case} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/check

@@ -76,7 +76,7 @@ C2D_INLINE uint32_t find_incident_edge(const c2d_pair_frame *pair, uint32_t whic
     return c2d_per_edge_argmax(&facing).lane;
 }
 
-/* Round shapes whose cores are apart are called only if a vertex faces an edge. */
+/* For round shapes whose cores are apart, it is sure only if a vertex faces an edge. */
 C2D_INLINE c2d_filter_result polygons_contact(const c2d_pair_frame *pair, c2d_contact *out) {
     if (c2d_bounding_circles_apart(pair)) {
         return (c2d_filter_result){true, false};

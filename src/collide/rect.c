@@ -224,8 +224,9 @@ C2D_NOINLINE bool c2d_collide_rect_rect(C2D_PAIR_PARAMETERS, c2d_contact *out) {
     return C2D_LIKELY(result.sure) ? result.hit : c2d_collide_resting(a, pa, b, pb, out);
 }
 
-/* Unrotated boxes meet face to face, which the filter above cannot call. Their separations are good
- * to two roundings of themselves, so the times at which they close and open are good to four. */
+/* Unrotated boxes meet face to face, which the polygons' sweep cannot decide. Their separations are
+ * good to two roundings of themselves, so the times at which they close and open are good to four.
+ */
 C2D_INLINE c2d_filter_result aabbs_time_of_impact(const c2d_pair_frame *pair, c2d_vec2 motion,
                                                   c2d_hit *out) {
     aabb_faces faces = aabb_faces_of(pair);

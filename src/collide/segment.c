@@ -199,7 +199,7 @@ C2D_INLINE c2d_filter_result ray_circle(const c2d_pair_frame *pair, c2d_f4 ray, 
         c2d_f4_add(c2d_f4_low_halves(squares, squares), c2d_f4_splat(magnitude * magnitude));
     c2d_f4 limits =
         c2d_f4_mul(c2d_f4_mul(scale, path), c2d_f4_set(0x1p-26F, 0x1p-26F, 0x1p-26F, 0x1p-8F));
-    /* The last mark's square is at most scale * path, and neither is over 2^65. So above its floor,
+    /* The last lane's square is at most scale * path, and neither is over 2^65. So above its floor,
      * neither has lost anything to underflow. */
     limits = c2d_f4_add(limits, c2d_f4_set(0x1p-100F, 0x1p-100F, 0x1p-100F, 0x1p-36F));
     if (C2D_UNLIKELY(!c2d_f4_all(c2d_f4_less(limits, c2d_f4_mul(times, times))))) {

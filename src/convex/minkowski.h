@@ -134,9 +134,9 @@ C2D_INLINE int c2d_side_height(const c2d_minkowski *d, c2d_vec2 point) {
 /* 1 if the point is past a corner of the current side in its direction, -1 if short of it. */
 C2D_INLINE int c2d_side_progress(const c2d_minkowski *d, const c2d_corner *corner, c2d_vec2 point) {
     const c2d_side *side = &d->side;
-    double progress = c2d_dot(side->direction, c2d_sub(c2d_widen(point), corner->at));
-    if (C2D_LIKELY(fabs(progress) > c2d_side_product_error(side, side->direction, point))) {
-        return progress > 0 ? 1 : -1;
+    double along = c2d_dot(side->direction, c2d_sub(c2d_widen(point), corner->at));
+    if (C2D_LIKELY(fabs(along) > c2d_side_product_error(side, side->direction, point))) {
+        return along > 0 ? 1 : -1;
     }
     return c2d_side_exact_progress(d, corner, point);
 }

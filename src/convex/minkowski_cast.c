@@ -5,8 +5,8 @@
 
 typedef struct minkowski_cast {
     c2d_minkowski d;
-    /* The motion need not be a float. Its estimate is it, rounded once, which the spare error of a
-     * side covers. */
+    /* The motion need not be a float. `motion` is its value rounded once to doubles, an error for
+     * which c2d_side.error has room. */
     c2d_exact_vec exact_motion;
     c2d_dvec motion;
     /* Where A ends: this part, moved by this shift. */

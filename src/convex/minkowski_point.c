@@ -4,8 +4,8 @@
 
 #include "convex/gjk.h"
 
-/* The end of the current side that is nearer a point than the rest of it, or NULL if the point
- * projects onto the side. */
+/* The end of the current side that is closest to a point, or NULL if the point projects onto the
+ * side. */
 C2D_INLINE const c2d_corner *nearest_end(const c2d_minkowski *d, c2d_vec2 point) {
     if (d->endless) {
         return NULL;
@@ -107,8 +107,7 @@ static c2d_axis axis_of_side(const c2d_minkowski *d, const c2d_side *side, c2d_r
                       {side->start.b, side->on_b}};
 }
 
-/* Next to the origin, the merge's estimate of a corner is too coarse to rank it or give a normal.
- */
+/* Near the origin, the merge's estimate of a corner is too coarse to rank it or give a normal. */
 static c2d_corner refined_corner(const c2d_minkowski *d, c2d_corner corner) {
     if (d->side.error > 0x1p-24 * c2d_norm1(corner.at)) {
         c2d_exact_vec exact = c2d_corner_vector(d, &corner, c2d_no_shift);

@@ -1,5 +1,4 @@
-/* The support function of the Minkowski difference B - A of two bounded cores, in logarithmic time.
- */
+/* The support function of the Minkowski difference B - A of two bounded cores, in O(log n). */
 #ifndef C2D_CONVEX_SUPPORT_H
 #define C2D_CONVEX_SUPPORT_H
 
@@ -16,8 +15,8 @@ typedef struct c2d_support_map {
     c2d_dvec offset; /* from the zero of A's frame to that of B's */
     double radius;
     double error;  /* bounds the rounding of a support point's position */
-    double margin; /* bounds how far the difference reaches past one, many times over */
-    bool failed;   /* one failed its check, so nothing found may be used */
+    double margin; /* far more than the difference can reach past a support point found */
+    bool failed;   /* some step failed its check, so nothing found may be used */
 } c2d_support_map;
 
 C2D_INLINE c2d_support_map c2d_support_map_of(const c2d_part *a, const c2d_part *b) {
@@ -38,8 +37,7 @@ c2d_support_point c2d_support(c2d_support_map *s, c2d_dvec direction, const c2d_
 /* Each step about halves what is left, so this is ample for any polygon that floats can hold. */
 enum { C2D_MAX_GJK_STEPS = 64 };
 
-/* An edge between two support points, with the part of the difference still to search on its right.
- */
+/* An edge between two support points. What is left to search is on its right. */
 typedef struct c2d_simplex_edge {
     c2d_support_point from, to;
 } c2d_simplex_edge;
@@ -67,8 +65,7 @@ c2d_dvec c2d_support_normal(c2d_support_map *s, const c2d_support_point *from,
 
 /* The feature of a part that faces a direction, given its stored points at the two ends of that
  * side. If they differ it is their edge, even one not quite perpendicular to it, since the contact
- * may be anywhere on it.
- */
+ * may be anywhere on it. */
 c2d_feature c2d_support_feature(const c2d_part *part, uint32_t from, uint32_t to,
                                 c2d_dvec direction);
 

@@ -25,7 +25,7 @@ static c2d_dvec crossing_of_lines(const c2d_part *a, const c2d_part *b) {
     c2d_exact_vec start =
         c2d_exact_vec_between((c2d_exact_point){&c2d_world_frame, {0, 0}}, along_a.tail);
 
-    /* (start (a x b) + a (between x b)) / (a x b), with one rounding on each side of the line. */
+    /* (start (a x b) + a (between x b)) / (a x b), with each of the two rounded once. */
     c2d_bigfloat_vec u;
     c2d_bigfloat_vec v;
     c2d_bigfloat_vec w;
@@ -191,8 +191,7 @@ static c2d_dvec middle_of_contact(const c2d_part *a, c2d_dvec shift, const c2d_p
     return flush ? interpolate(points[0], points[1], 0.5) : points[0];
 }
 
-/* Where a line cuts the segment between the other core's two vertices that are furthest across it.
- */
+/* Where a line cuts the other core's chord between its furthest vertices on either side. */
 static c2d_dvec cut_by_line(c2d_minkowski *d) {
     c2d_dvec ends[2] = {{0, 0}, {0, 0}};
     double depths[2] = {0, 0};

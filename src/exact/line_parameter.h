@@ -13,9 +13,8 @@ typedef struct c2d_parametric_line {
 } c2d_parametric_line;
 
 typedef enum c2d_line_parameter_kind {
-    C2D_PARAMETER_FOOT, /* nearest to `start` */
-    C2D_PARAMETER_EDGE, /* `radius` to the right of the line from `start` to `end`, which it crosses
-                         */
+    C2D_PARAMETER_FOOT,    /* nearest to `start` */
+    C2D_PARAMETER_EDGE,    /* crossing the line `start`-`end`, moved `radius` to its right */
     C2D_PARAMETER_DISC_IN, /* entering the disc about `start`, which it meets */
     C2D_PARAMETER_DISC_OUT /* leaving that disc */
 } c2d_line_parameter_kind;

@@ -188,7 +188,7 @@ double c2d_offset_accurate(const c2d_exact_vec *direction, const c2d_exact_vec *
     if (offset_along_axis(direction, v, r1, r2, &value)) {
         return value;
     }
-    /* h - r = (h^2 - r^2) / (h + r), where nothing cancels below the line. The difference of
+    /* h - r = (h^2 - r^2) / (h + r), whose divisor has no cancellation. The difference of
      * squares can be as small as 2^-1192, so it is lifted into the range of doubles first. */
     c2d_bigfloat exact;
     exact_offset(&exact, direction, v, r1, r2);

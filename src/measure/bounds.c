@@ -24,18 +24,18 @@ C2D_INLINE float round_up(double value) {
     return nearest < value ? next : nearest;
 }
 
-/* How far the disc around a site reaches past `limit`, with the exact sign. */
-static double reach_past(c2d_exact_point site, float radius, int side, float limit) {
+/* How far the disc around a vertex reaches past `limit`, with the exact sign. */
+static double reach_past(c2d_exact_point vertex, float radius, int side, float limit) {
     float sign = (side & 2) ? -1.0F : 1.0F;
     c2d_exact_point from = {&c2d_world_frame, {sign * limit, sign * limit}};
     c2d_exact_vec offset =
-        c2d_exact_vec_shifted(from, site, (c2d_vec2){sign * radius, sign * radius});
+        c2d_exact_vec_shifted(from, vertex, (c2d_vec2){sign * radius, sign * radius});
     return toward(c2d_exact_vec_accurate(&offset), side);
 }
 
-static C2D_NOINLINE float exact_reach(c2d_exact_point site, float radius, int side) {
-    float nearest = (float)reach_past(site, radius, side, 0);
-    return reach_past(site, radius, side, nearest) > 0 ? nextafterf(nearest, INFINITY) : nearest;
+static C2D_NOINLINE float exact_reach(c2d_exact_point vertex, float radius, int side) {
+    float nearest = (float)reach_past(vertex, radius, side, 0);
+    return reach_past(vertex, radius, side, nearest) > 0 ? nextafterf(nearest, INFINITY) : nearest;
 }
 
 /* Without rotation a bound is often a float exactly, and a plain sum then proves it. */

@@ -14,7 +14,7 @@ typedef struct c2d_input_points {
     uint32_t ring_count; /* not read if `ring_sizes` is NULL */
 } c2d_input_points;
 
-/* A composite or a tile map begins with this and goes on: see composite.h and tilemap.h. */
+/* A composite or a tile map begins with this and goes on: see composite.h and tile_storage.h. */
 struct c2d_shape {
     c2d_convex convex; /* first, so that a query on convex shapes reads one cache line of each */
     volatile int32_t references;

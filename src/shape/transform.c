@@ -1,4 +1,4 @@
-/* New shapes from old ones, by affine maps. */
+/* Affine images of shapes: each vertex is mapped, and the shape is built again. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "shape/composite.h"

@@ -31,17 +31,16 @@ static void a_sector_holds_the_extreme_vertex(void **state) {
         for (uint32_t i = 0; i < count; i++) {
             points[i] = c2d_narrow(on_ellipse(arc * i / count, aspect, tilt));
         }
-        uint32_t compass[2 * MOST_POINTS + 1];
-        c2d_support_table_fill(compass, points, count);
-        assert_int_equal(compass[c2d_support_table_entries(count) - 1] - compass[0], count);
+        uint32_t table[2 * MOST_POINTS + 1];
+        c2d_support_table_fill(table, points, count);
+        assert_int_equal(table[c2d_support_table_entries(count) - 1] - table[0], count);
         for (size_t i = 0; i < 50; i++) {
             c2d_dvec direction =
                 i < COUNT_OF(axes) ? axes[i] : on_ellipse(rng_float(&random, 0, 7), 1, 0);
             size_t sector = c2d_support_table_sector(direction, count);
             assert_true(sector + 1 < c2d_support_table_entries(count));
-            assert_near(
-                greatest_height(points, count, compass[sector], compass[sector + 1], direction),
-                greatest_height(points, count, 0, count - 1, direction), 1e-12);
+            assert_near(greatest_height(points, count, table[sector], table[sector + 1], direction),
+                        greatest_height(points, count, 0, count - 1, direction), 1e-12);
         }
     }
 }
@@ -52,10 +51,10 @@ static void a_regular_polygon_has_at_most_one_edge_in_a_sector(void **state) {
     for (uint32_t i = 0; i < MOST_POINTS; i++) {
         points[i] = c2d_narrow(on_ellipse(6.283185307 * i / MOST_POINTS, 1, 0.3));
     }
-    uint32_t compass[2 * MOST_POINTS + 1];
-    c2d_support_table_fill(compass, points, MOST_POINTS);
-    for (size_t sector = 0; sector + 1 < COUNT_OF(compass); sector++) {
-        assert_true(compass[sector + 1] - compass[sector] <= 1);
+    uint32_t table[2 * MOST_POINTS + 1];
+    c2d_support_table_fill(table, points, MOST_POINTS);
+    for (size_t sector = 0; sector + 1 < COUNT_OF(table); sector++) {
+        assert_true(table[sector + 1] - table[sector] <= 1);
     }
 }
 

@@ -64,19 +64,19 @@ static scene scene_of(int round) {
     return s;
 }
 
-static c2d_exact_point any_site(scene *s) {
+static c2d_exact_point any_exact_point(scene *s) {
     const c2d_frame *frame = &s->frames[rng_int(&s->random, 0, 1)];
     return (c2d_exact_point){frame, any_point(s)};
 }
 
 static c2d_exact_vec any_edge(scene *s) {
-    c2d_exact_point from = any_site(s);
+    c2d_exact_point from = any_exact_point(s);
     return c2d_exact_vec_between(from, (c2d_exact_point){from.frame, any_point(s)});
 }
 
 static c2d_exact_vec any_vector(scene *s) {
-    c2d_exact_point from = any_site(s);
-    c2d_exact_point to = any_site(s);
+    c2d_exact_point from = any_exact_point(s);
+    c2d_exact_point to = any_exact_point(s);
     int kind = rng_int(&s->random, 0, 3);
     if (kind < 2) {
         return c2d_exact_vec_between(from, to);
@@ -93,16 +93,16 @@ static q_vec plus(q_vec a, c2d_dvec axis, double k) {
                    q_add(a.y, q_mul(q_of(axis.y), q_of(k)))};
 }
 
-static q_vec plus_site(q_vec sum, c2d_exact_point site, double sign) {
-    const c2d_frame *f = site.frame;
+static q_vec plus_point(q_vec sum, c2d_exact_point placed, double sign) {
+    const c2d_frame *f = placed.frame;
     sum = plus(sum, (c2d_dvec){f->pose.x, f->pose.y}, sign);
     sum = plus(sum, (c2d_dvec){f->pose.c, f->pose.s}, sign * f->origin.x);
     sum = plus(sum, (c2d_dvec){-f->pose.s, f->pose.c}, sign * f->origin.y);
-    return plus(plus(sum, f->x_axis, sign * site.point.x), f->y_axis, sign * site.point.y);
+    return plus(plus(sum, f->x_axis, sign * placed.point.x), f->y_axis, sign * placed.point.y);
 }
 
 static q_vec value_of(c2d_exact_vec v) {
-    return plus_site(plus_site((q_vec){q_of(v.shift.x), q_of(v.shift.y)}, v.head, 1), v.tail, -1);
+    return plus_point(plus_point((q_vec){q_of(v.shift.x), q_of(v.shift.y)}, v.head, 1), v.tail, -1);
 }
 
 static rational dot(q_vec a, q_vec b) { return q_add(q_mul(a.x, b.x), q_mul(a.y, b.y)); }
@@ -252,29 +252,30 @@ static void lengths_and_offsets_are_compared_exactly(void **state) {
     assert_every_sign_came_up(&offsets);
 }
 
-static c2d_parametric_line any_ruler(scene *s) {
-    c2d_parametric_line ruler = {.origin = any_site(s)};
+static c2d_parametric_line any_line(scene *s) {
+    c2d_parametric_line line = {.origin = any_exact_point(s)};
     do {
-        ruler.direction = any_edge(s);
-    } while (c2d_exact_vec_is_zero(&ruler.direction));
-    return ruler;
+        line.direction = any_edge(s);
+    } while (c2d_exact_vec_is_zero(&line.direction));
+    return line;
 }
 
-/* Returns the mark's true value, or NULL if the ruler does not meet what was drawn. */
-static rational any_mark(scene *s, const c2d_parametric_line *ruler, c2d_line_parameter *mark) {
+/* Returns the parameter's true value, or NULL if the line does not meet what was drawn. */
+static rational any_parameter(scene *s, const c2d_parametric_line *line,
+                              c2d_line_parameter *parameter) {
     c2d_line_parameter_kind kind =
         (c2d_line_parameter_kind)rng_int(&s->random, C2D_PARAMETER_FOOT, C2D_PARAMETER_DISC_OUT);
     c2d_exact_vec edge = any_edge(s);
     float radius = fabsf(any_number(s));
-    q_vec d = value_of(ruler->direction);
-    q_vec w = value_of(c2d_exact_vec_between(ruler->origin, edge.tail));
+    q_vec d = value_of(line->direction);
+    q_vec w = value_of(c2d_exact_vec_between(line->origin, edge.tail));
     q_vec e = value_of(edge);
     rational chord = q_sub(q_mul(q_square(q_of(radius)), dot(d, d)), q_square(cross(d, w)));
     if (kind == C2D_PARAMETER_EDGE ? q_sign(cross(d, e)) == 0
                                    : kind != C2D_PARAMETER_FOOT && q_sign(chord) < 0) {
         return NULL;
     }
-    *mark = c2d_line_parameter_of(ruler, kind, edge.tail, edge.head.point, radius);
+    *parameter = c2d_line_parameter_of(line, kind, edge.tail, edge.head.point, radius);
     if (kind == C2D_PARAMETER_EDGE) {
         return q_div(q_add(cross(w, e), q_mul(q_of(radius), length_of(e))), cross(d, e));
     }
@@ -282,27 +283,28 @@ static rational any_mark(scene *s, const c2d_parametric_line *ruler, c2d_line_pa
     return q_div((kind == C2D_PARAMETER_DISC_IN ? q_sub : q_add)(dot(d, w), root), dot(d, d));
 }
 
-static void marks_are_within_their_errors_and_ordered_exactly(void **state) {
+static void line_parameters_are_within_their_errors_and_ordered_exactly(void **state) {
     (void)state;
     tally signs = {{0}};
     for (int round = 0; round < rounds(1500); round++) {
         scene s = scene_of(round);
-        c2d_parametric_line ruler = any_ruler(&s);
-        c2d_line_parameter marks[2];
+        c2d_parametric_line line = any_line(&s);
+        c2d_line_parameter parameters[2];
         rational values[2];
         for (int i = 0; i < 2; i++) {
             do {
-                values[i] = any_mark(&s, &ruler, &marks[i]);
+                values[i] = any_parameter(&s, &line, &parameters[i]);
             } while (!values[i] && rng_int(&s.random, 0, 2));
-            assert_true(!values[i] || isinf(marks[i].error) ||
-                        rough_sign(q_sub(q_abs(q_sub(q_of(marks[i].estimate), values[i])),
-                                         q_of(marks[i].error))) <= 0);
+            assert_true(!values[i] || isinf(parameters[i].error) ||
+                        rough_sign(q_sub(q_abs(q_sub(q_of(parameters[i].estimate), values[i])),
+                                         q_of(parameters[i].error))) <= 0);
         }
         if (values[0] && values[1]) {
-            int order = c2d_line_parameter_compare(&ruler, &marks[0], &marks[1]);
-            bool may_give_up =
-                s.strays > 0 && marks[0].radius > 0 && marks[1].radius > 0 &&
-                fabs(marks[0].estimate - marks[1].estimate) <= marks[0].error + marks[1].error;
+            int order = c2d_line_parameter_compare(&line, &parameters[0], &parameters[1]);
+            bool may_give_up = s.strays > 0 && parameters[0].radius > 0 &&
+                               parameters[1].radius > 0 &&
+                               fabs(parameters[0].estimate - parameters[1].estimate) <=
+                                   parameters[0].error + parameters[1].error;
             if (order != 0 || !may_give_up) {
                 assert_sign(&signs, order, rough_sign(q_sub(values[0], values[1])));
             }
@@ -311,22 +313,22 @@ static void marks_are_within_their_errors_and_ordered_exactly(void **state) {
     assert_every_sign_came_up(&signs);
 }
 
-static void moved_sites_are_on_the_right_side_of_a_ruler(void **state) {
+static void offset_points_are_on_the_right_side_of_a_line(void **state) {
     (void)state;
     tally signs = {{0}};
     for (int round = 0; round < rounds(1000); round++) {
         scene s = scene_of(round);
-        c2d_parametric_line ruler = any_ruler(&s);
+        c2d_parametric_line line = any_line(&s);
         c2d_exact_vec edge = any_edge(&s);
         if (c2d_exact_vec_is_zero(&edge)) {
             continue;
         }
         float radius = fabsf(any_number(&s));
-        q_vec d = value_of(ruler.direction);
+        q_vec d = value_of(line.direction);
         q_vec e = value_of(edge);
-        q_vec w = value_of(c2d_exact_vec_between(ruler.origin, edge.tail));
+        q_vec w = value_of(c2d_exact_vec_between(line.origin, edge.tail));
         rational side = q_sub(q_mul(length_of(e), cross(d, w)), q_mul(q_of(radius), dot(d, e)));
-        assert_sign(&signs, c2d_parametric_line_offset_side(&ruler, edge.tail, &edge, radius),
+        assert_sign(&signs, c2d_parametric_line_offset_side(&line, edge.tail, &edge, radius),
                     rough_sign(side));
     }
     assert_every_sign_came_up(&signs);
@@ -339,8 +341,8 @@ int main(void) {
         cmocka_unit_test(orientations_are_exact),
         cmocka_unit_test(ratios_are_ordered_exactly),
         cmocka_unit_test(lengths_and_offsets_are_compared_exactly),
-        cmocka_unit_test(marks_are_within_their_errors_and_ordered_exactly),
-        cmocka_unit_test(moved_sites_are_on_the_right_side_of_a_ruler),
+        cmocka_unit_test(line_parameters_are_within_their_errors_and_ordered_exactly),
+        cmocka_unit_test(offset_points_are_on_the_right_side_of_a_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 #include "collide/general/operands.h"
 #include "collide/seams/boundary_points.h"
 #include "collide/seams/line_clip.h"
+#include "collide/seams/tolerances.h"
 #include "collide/table.h"
 
 /* One part in another */
@@ -35,7 +36,7 @@ static bool reaches_every_vertex(const c2d_part *outer, const c2d_part *inner) {
     return true;
 }
 
-/* The sign of (an edge of the outer part, with its estimate) x (an edge of the inner). */
+/* The sign of (edge i of the outer part) x (edge j of the inner). `along` estimates the first. */
 static int turn_to_edge(const c2d_part *outer, uint32_t i, c2d_dvec along, const c2d_part *inner,
                         uint32_t j) {
     c2d_dvec other = c2d_part_edge(inner, j);
@@ -150,7 +151,7 @@ typedef struct covering {
     bool sharp_enters, round_enters; /* such a part with area reaches the inner part's interior */
 } covering;
 
-/* Stops at a part that is enough alone. */
+/* Stops at a part that contains the inner part by itself. */
 static bool classify_part(c2d_search *search, const c2d_part *part) {
     covering *c = (covering *)search;
     if (part_contains(part, c->inner)) {
@@ -214,16 +215,13 @@ typedef struct round_covering {
     double tolerance;
 } round_covering;
 
-/* The inset, in tolerances: far enough that a boundary which only runs along the inner part's
- * outline is not taken to enter it. */
-enum { INSET_TOLERANCES = 64 };
-
-/* False for a point of the shape's boundary that is well inside the inner part. */
+/* False for a point of the shape's boundary that is well inside the inner part, which proves that
+ * the part is not covered. */
 static bool point_is_harmless(void *context, c2d_dvec point) {
     const round_covering *c = (const round_covering *)context;
     c2d_anchored_point anchored = {&c->anchor, point, c->tolerance};
     c2d_cone_union around;
-    return c2d_cspace_depth(&c->inner, point) < 0.5 * INSET_TOLERANCES * c->tolerance ||
+    return c2d_cspace_depth(&c->inner, point) < 0.5 * C2D_INSET_TOLERANCES * c->tolerance ||
            !c2d_is_on_boundary(c->shape, &anchored, &around);
 }
 
@@ -254,7 +252,7 @@ static bool boundary_stays_outside(c2d_search *search, const c2d_part *part) {
     }
     c2d_cspace_init(&c->current, &c->anchor, part);
     c->tolerance = c->inner.tolerance + c->current.tolerance;
-    double inset = INSET_TOLERANCES * c->tolerance;
+    double inset = C2D_INSET_TOLERANCES * c->tolerance;
     neighbour_search neighbours = {{.probe = part, .visit = intersections_are_harmless}, c};
     /* A circle has no vertices, so any one of its points stands for it. */
     c2d_dvec rightmost = {c->current.max.x, c->current.start.y};

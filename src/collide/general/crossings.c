@@ -1,19 +1,21 @@
-/* The points where two outlines meet. Each pair of parts that overlap proposes points, and those on
- * the outlines of both whole shapes are kept. */
+/* The points where two boundaries meet. Each pair of overlapping parts proposes its edge and arc
+ * intersections, and those that no other part hides are kept. */
 #include "base/error.h"
 #include "collide/general/operands.h"
 #include "collide/seams/boundary_points.h"
 #include "collide/seams/vertex_fan.h"
+#include "shape/polygon/order.h"
 
 #include <string.h>
 
-/* Several pairs may propose one point, so points are gathered in order, a batch to each search. */
-enum { BATCH = 4096 };
+/* Several pairs may propose one point, so the points are kept sorted. Nothing may be allocated, so
+ * if there are more than this, the search is repeated for the next batch in that order. */
+enum { CROSSING_BATCH = 4096 };
 
 typedef struct crossing_search {
     c2d_pair_search search;
     c2d_posed_shape a, b;
-    /* The pair at ray. */
+    /* The pair at hand. */
     c2d_anchored_point candidate;
     c2d_dvec anchor_position;
     const c2d_cspace_obstacle *other;
@@ -21,31 +23,29 @@ typedef struct crossing_search {
     bool has_floor, overflowed;
     c2d_vec2 floor;
     uint32_t count;
-    c2d_vec2 points[BATCH];
+    c2d_vec2 points[CROSSING_BATCH];
 } crossing_search;
 
-static bool is_before(c2d_vec2 p, c2d_vec2 q) { return p.x < q.x || (p.x == q.x && p.y < q.y); }
-
 /* Where a point belongs in the batch. False if it is there already or belongs in another. */
-static bool find_slot(crossing_search *g, c2d_vec2 point, uint32_t *slot) {
+static bool find_slot(crossing_search *s, c2d_vec2 point, uint32_t *slot) {
     uint32_t low = 0;
-    for (uint32_t high = g->count; low < high;) {
+    for (uint32_t high = s->count; low < high;) {
         uint32_t middle = (low + high) / 2;
-        bool after = is_before(g->points[middle], point);
+        bool after = c2d_precedes(s->points[middle], point);
         low = after ? middle + 1 : low;
         high = after ? high : middle;
     }
     *slot = low;
-    g->overflowed |= low == BATCH;
-    return low < BATCH && (!g->has_floor || is_before(g->floor, point)) &&
-           (low == g->count || is_before(point, g->points[low]));
+    s->overflowed |= low == CROSSING_BATCH;
+    return low < CROSSING_BATCH && (!s->has_floor || c2d_precedes(s->floor, point)) &&
+           (low == s->count || c2d_precedes(point, s->points[low]));
 }
 
-static void insert(crossing_search *g, c2d_vec2 point, uint32_t slot) {
-    g->overflowed |= g->count == BATCH;
-    g->count += g->count < BATCH;
-    memmove(g->points + slot + 1, g->points + slot, (g->count - 1 - slot) * sizeof point);
-    g->points[slot] = point;
+static void insert_crossing(crossing_search *s, c2d_vec2 point, uint32_t slot) {
+    s->overflowed |= s->count == CROSSING_BATCH;
+    s->count += s->count < CROSSING_BATCH;
+    memmove(s->points + slot + 1, s->points + slot, (s->count - 1 - slot) * sizeof point);
+    s->points[slot] = point;
 }
 
 /* Rounds a coordinate so that every estimate of it gives the same float. Input on a lattice puts
@@ -61,49 +61,49 @@ static float round_coordinate(double value, double tolerance) {
     return middle == low || middle == high ? middle : (float)value;
 }
 
-static bool is_within_tolerance(const crossing_search *g, c2d_vec2 p, c2d_vec2 q) {
-    return c2d_maxf(fabsf(p.x - q.x), fabsf(p.y - q.y)) <= g->candidate.tolerance;
+static bool is_within_tolerance(const crossing_search *s, c2d_vec2 p, c2d_vec2 q) {
+    return c2d_maxf(fabsf(p.x - q.x), fabsf(p.y - q.y)) <= s->candidate.tolerance;
 }
 
 /* Near an axis floats are closer together than the tolerance, so one point can round to several. */
-static bool has_near_copy(const crossing_search *g, c2d_vec2 point, uint32_t slot) {
-    double tolerance = g->candidate.tolerance;
+static bool has_near_copy(const crossing_search *s, c2d_vec2 point, uint32_t slot) {
+    double tolerance = s->candidate.tolerance;
     if (0x1p-25 * c2d_minf(fabsf(point.x), fabsf(point.y)) > tolerance) {
         return false;
     }
-    while (slot > 0 && point.x - g->points[slot - 1].x <= tolerance) {
+    while (slot > 0 && point.x - s->points[slot - 1].x <= tolerance) {
         slot--;
     }
-    for (; slot < g->count && g->points[slot].x - point.x <= tolerance; slot++) {
-        if (is_within_tolerance(g, point, g->points[slot])) {
+    for (; slot < s->count && s->points[slot].x - point.x <= tolerance; slot++) {
+        if (is_within_tolerance(s, point, s->points[slot])) {
             return true;
         }
     }
-    return g->has_floor && is_within_tolerance(g, point, g->floor);
+    return s->has_floor && is_within_tolerance(s, point, s->floor);
 }
 
 static bool propose(void *context, c2d_dvec offset) {
-    crossing_search *g = (crossing_search *)context;
-    c2d_dvec world = c2d_add(g->anchor_position, offset);
-    c2d_vec2 point = {round_coordinate(world.x, g->candidate.tolerance),
-                      round_coordinate(world.y, g->candidate.tolerance)};
+    crossing_search *s = (crossing_search *)context;
+    c2d_dvec world = c2d_add(s->anchor_position, offset);
+    c2d_vec2 point = {round_coordinate(world.x, s->candidate.tolerance),
+                      round_coordinate(world.y, s->candidate.tolerance)};
     uint32_t slot;
     c2d_cone_union around_a;
     c2d_cone_union around_b;
-    g->candidate.offset = offset;
-    if (find_slot(g, point, &slot) && !has_near_copy(g, point, slot) &&
-        c2d_is_on_boundary(&g->a, &g->candidate, &around_a) &&
-        c2d_is_on_boundary(&g->b, &g->candidate, &around_b) &&
+    s->candidate.offset = offset;
+    if (find_slot(s, point, &slot) && !has_near_copy(s, point, slot) &&
+        c2d_is_on_boundary(&s->a, &s->candidate, &around_a) &&
+        c2d_is_on_boundary(&s->b, &s->candidate, &around_b) &&
         !c2d_cone_unions_run_together(&around_a, &around_b)) {
-        insert(g, point, slot);
+        insert_crossing(s, point, slot);
     }
     return true;
 }
 
 static bool propose_if_on_other(void *context, c2d_dvec offset) {
-    const crossing_search *g = (const crossing_search *)context;
-    return !c2d_cspace_bounds_hold(g->other, offset, g->candidate.tolerance) ||
-           fabs(c2d_cspace_depth(g->other, offset)) > g->candidate.tolerance ||
+    const crossing_search *s = (const crossing_search *)context;
+    return !c2d_cspace_bounds_hold(s->other, offset, s->candidate.tolerance) ||
+           fabs(c2d_cspace_depth(s->other, offset)) > s->candidate.tolerance ||
            propose(context, offset);
 }
 
@@ -128,10 +128,10 @@ static bool is_on_edges(const c2d_part *part, c2d_exact_point point) {
     return part->infinite ? side_of(&edge, point) == 0 : c2d_part_sectors(part, point, sectors) > 0;
 }
 
-static void propose_vertices(crossing_search *g, const c2d_part *part, const c2d_part *other) {
+static void propose_vertices(crossing_search *s, const c2d_part *part, const c2d_part *other) {
     for (uint32_t i = 0; i < part->count && !part->infinite; i++) {
         if (is_on_edges(other, c2d_part_exact_point(part, i))) {
-            propose(g, accurately(c2d_part_exact_point(g->candidate.anchor, 0),
+            propose(s, accurately(c2d_part_exact_point(s->candidate.anchor, 0),
                                   c2d_part_exact_point(part, i)));
         }
     }
@@ -139,11 +139,11 @@ static void propose_vertices(crossing_search *g, const c2d_part *part, const c2d
 
 /* The point where an edge crosses another's line, from the anchor. Heights above the line keep it
  * on both, however shallow the angle and however far away the line's points are. */
-static c2d_dvec crossing_of(const crossing_search *g, const c2d_exact_vec *edge,
+static c2d_dvec crossing_of(const crossing_search *s, const c2d_exact_vec *edge,
                             const c2d_exact_vec *line) {
     double from = c2d_height_above_line(line, edge->tail);
     double to = c2d_height_above_line(line, edge->head);
-    return c2d_add_scaled(accurately(c2d_part_exact_point(g->candidate.anchor, 0), edge->tail),
+    return c2d_add_scaled(accurately(c2d_part_exact_point(s->candidate.anchor, 0), edge->tail),
                           edge->estimate, from / (from - to));
 }
 
@@ -152,7 +152,7 @@ static uint32_t distinct_edges(const c2d_part *part) {
 }
 
 /* Only `b` may be a line. Each edge's line crosses the convex outline of `a` at most twice. */
-static void propose_edge_crossings(crossing_search *g, const c2d_part *a, const c2d_part *b) {
+static void propose_edge_crossings(crossing_search *s, const c2d_part *a, const c2d_part *b) {
     for (uint32_t j = 0; j < distinct_edges(b); j++) {
         c2d_exact_vec line = c2d_part_exact_edge(b, j);
         int side = side_of(&line, c2d_part_exact_point(a, 0));
@@ -164,7 +164,7 @@ static void propose_edge_crossings(crossing_search *g, const c2d_part *a, const 
             }
             c2d_exact_vec edge = c2d_part_exact_edge(a, i);
             if (b->infinite || side_of(&edge, line.tail) * side_of(&edge, line.head) < 0) {
-                propose(g, crossing_of(g, &edge, &line));
+                propose(s, crossing_of(s, &edge, &line));
             }
         }
     }
@@ -174,19 +174,19 @@ static double rough_size(const c2d_part *part) {
     return part->infinite ? INFINITY : c2d_norm1(c2d_part_edge(part, 0)) + part->radius;
 }
 
-static void cross_lines(crossing_search *g, const c2d_part *a, const c2d_part *b) {
+static void cross_lines(crossing_search *s, const c2d_part *a, const c2d_part *b) {
     c2d_axis axis = c2d_parts_axis(a, b);
     if (axis.relation == C2D_PENETRATING) {
         c2d_contact contact;
         c2d_parts_contact(a, b, &axis, &contact);
-        insert(g, contact.points[0], 0);
+        insert_crossing(s, contact.points[0], 0);
     }
 }
 
 static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    crossing_search *g = (crossing_search *)search;
+    crossing_search *s = (crossing_search *)search;
     if (a->infinite && b->infinite) {
-        cross_lines(g, a, b);
+        cross_lines(s, a, b);
         return true;
     }
     if (c2d_parts_relate(a, b) == C2D_APART) {
@@ -197,22 +197,22 @@ static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     c2d_cspace_obstacle outlines[2];
     c2d_cspace_init(&outlines[0], &anchor, a);
     c2d_cspace_init(&outlines[1], &anchor, b);
-    g->candidate =
+    s->candidate =
         (c2d_anchored_point){&anchor, {0, 0}, outlines[0].tolerance + outlines[1].tolerance};
-    g->anchor_position = c2d_exact_point_position(c2d_part_exact_point(&anchor, 0));
+    s->anchor_position = c2d_exact_point_position(c2d_part_exact_point(&anchor, 0));
     if (a->radius + b->radius == 0) {
-        propose_vertices(g, a, b);
-        propose_vertices(g, b, a);
-        propose_edge_crossings(g, smaller, smaller == a ? b : a);
+        propose_vertices(s, a, b);
+        propose_vertices(s, b, a);
+        propose_edge_crossings(s, smaller, smaller == a ? b : a);
     } else {
         for (int i = 0; i < 2; i++) {
-            g->other = &outlines[1 - i];
-            c2d_visit_corners(&outlines[i], 0, propose_if_on_other, g);
+            s->other = &outlines[1 - i];
+            c2d_visit_corners(&outlines[i], 0, propose_if_on_other, s);
         }
-        c2d_visit_intersections(&outlines[0], &outlines[1], 0, propose, g);
+        c2d_visit_intersections(&outlines[0], &outlines[1], 0, propose, s);
     }
-    g->candidate.anchor = NULL;
-    g->other = NULL;
+    s->candidate.anchor = NULL;
+    s->other = NULL;
     return true;
 }
 
@@ -224,20 +224,20 @@ size_t c2d_crossings(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
         !c2d_check_list(function, "points", points, capacity)) {
         return 0;
     }
-    crossing_search g;
-    g.search = (c2d_pair_search){.visit = cross_parts};
-    g.a = (c2d_posed_shape){a, &pair.pa, pair.tiles};
-    g.b = (c2d_posed_shape){b, &pair.pb, pair.tiles};
-    g.has_floor = false;
-    for (size_t total = 0;; g.floor = g.points[BATCH - 1], g.has_floor = true) {
-        g.count = 0;
-        g.overflowed = false;
-        c2d_visit_operands(&pair, &g.search);
-        for (uint32_t i = 0; i < g.count && total + i < capacity; i++) {
-            points[total + i] = g.points[i];
+    crossing_search s;
+    s.search = (c2d_pair_search){.visit = cross_parts};
+    s.a = (c2d_posed_shape){a, &pair.pa, pair.tiles};
+    s.b = (c2d_posed_shape){b, &pair.pb, pair.tiles};
+    s.has_floor = false;
+    for (size_t total = 0;; s.floor = s.points[CROSSING_BATCH - 1], s.has_floor = true) {
+        s.count = 0;
+        s.overflowed = false;
+        c2d_visit_operands(&pair, &s.search);
+        for (uint32_t i = 0; i < s.count && total + i < capacity; i++) {
+            points[total + i] = s.points[i];
         }
-        total += g.count;
-        if (!g.overflowed) {
+        total += s.count;
+        if (!s.overflowed) {
             return total;
         }
     }

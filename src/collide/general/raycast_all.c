@@ -1,4 +1,5 @@
-/* A ray is cast again from the far end of each unbroken stretch that it spends in the shape. */
+/* Every entry of a ray into a shape, by repeated ray casts: each sets off from the exact end of the
+ * last unbroken interval that the ray spent inside. */
 #include "collide/general/raycast_all.h"
 
 #include "base/error.h"

@@ -35,31 +35,31 @@ bool c2d_visit_corners(const c2d_cspace_obstacle *part, double inset, c2d_point_
     return true;
 }
 
-static bool is_inside_side(const intersection_search *m, const rounded_edge *p, c2d_dvec point) {
+static bool is_inside_side(const intersection_search *s, const rounded_edge *p, c2d_dvec point) {
     double along = c2d_dot(c2d_sub(point, p->side.start), p->side.direction);
-    return along > p->side.from + m->tolerance && along < p->side.to - m->tolerance;
+    return along > p->side.from + s->tolerance && along < p->side.to - s->tolerance;
 }
 
-static bool is_inside_arc(const intersection_search *m, const rounded_edge *p, c2d_dvec point) {
+static bool is_inside_arc(const intersection_search *s, const rounded_edge *p, c2d_dvec point) {
     c2d_dvec outward = c2d_sub(point, p->side.start);
     return p->whole_circle ||
-           (c2d_dot(outward, p->side.previous) > m->tolerance &&
-            c2d_dot(outward, p->side.direction) < -m->tolerance &&
-            c2d_cross(outward, c2d_add(p->side.previous, p->side.direction)) >= -m->tolerance);
+           (c2d_dot(outward, p->side.previous) > s->tolerance &&
+            c2d_dot(outward, p->side.direction) < -s->tolerance &&
+            c2d_cross(outward, c2d_add(p->side.previous, p->side.direction)) >= -s->tolerance);
 }
 
 /* Whether the ends of a side are clearly on opposite sides of another's line. */
-static bool straddles(const intersection_search *m, const rounded_edge *p,
+static bool straddles(const intersection_search *s, const rounded_edge *p,
                       const rounded_edge *line) {
     double first =
         c2d_cross(line->side.direction, c2d_sub(rounded_edge_start(p), rounded_edge_start(line)));
     double last = first + p->side.to * c2d_cross(line->side.direction, p->side.direction);
-    return c2d_min(first, last) < -m->tolerance && c2d_max(first, last) > m->tolerance;
+    return c2d_min(first, last) < -s->tolerance && c2d_max(first, last) > s->tolerance;
 }
 
-static bool meet_sides(const intersection_search *m, const rounded_edge *p, const rounded_edge *q) {
-    if ((p->side.to < INFINITY && !straddles(m, p, q)) ||
-        (q->side.to < INFINITY && !straddles(m, q, p))) {
+static bool meet_sides(const intersection_search *s, const rounded_edge *p, const rounded_edge *q) {
+    if ((p->side.to < INFINITY && !straddles(s, p, q)) ||
+        (q->side.to < INFINITY && !straddles(s, q, p))) {
         return true;
     }
     /* Stepping along the shorter side loses less. */
@@ -68,31 +68,31 @@ static bool meet_sides(const intersection_search *m, const rounded_edge *p, cons
     double step = c2d_cross(c2d_sub(rounded_edge_start(longer), rounded_edge_start(shorter)),
                             longer->side.direction) /
                   c2d_cross(shorter->side.direction, longer->side.direction);
-    return m->visit(m->context,
+    return s->visit(s->context,
                     c2d_add_scaled(rounded_edge_start(shorter), shorter->side.direction, step));
 }
 
-static bool meet_side_and_arc(const intersection_search *m, const rounded_edge *line,
+static bool meet_side_and_arc(const intersection_search *s, const rounded_edge *line,
                               const rounded_edge *arc) {
     c2d_dvec normal = c2d_right(line->side.direction);
     double height = c2d_dot(c2d_sub(rounded_edge_start(line), arc->side.start), normal);
     double inset = arc->radius - fabs(height);
-    if (inset < -m->tolerance) {
+    if (inset < -s->tolerance) {
         return true;
     }
-    double half = inset > m->tolerance ? sqrt(inset * (arc->radius + fabs(height))) : 0;
+    double half = inset > s->tolerance ? sqrt(inset * (arc->radius + fabs(height))) : 0;
     c2d_dvec foot = c2d_add_scaled(arc->side.start, normal, height);
     for (int sign = -1; sign <= (half > 0 ? 1 : -1); sign += 2) {
         c2d_dvec point = c2d_add_scaled(foot, line->side.direction, sign * half);
-        if (is_inside_side(m, line, point) && is_inside_arc(m, arc, point) &&
-            !m->visit(m->context, point)) {
+        if (is_inside_side(s, line, point) && is_inside_arc(s, arc, point) &&
+            !s->visit(s->context, point)) {
             return false;
         }
     }
     return true;
 }
 
-static bool meet_arcs(const intersection_search *m, const rounded_edge *p, const rounded_edge *q) {
+static bool meet_arcs(const intersection_search *s, const rounded_edge *p, const rounded_edge *q) {
     const rounded_edge *small = p->radius <= q->radius ? p : q;
     const rounded_edge *large = small == p ? q : p;
     c2d_dvec between = c2d_sub(large->side.start, small->side.start);
@@ -100,10 +100,10 @@ static bool meet_arcs(const intersection_search *m, const rounded_edge *p, const
     double sum = large->radius + small->radius;
     double difference = large->radius - small->radius;
     double inset = c2d_min(sum - apart, apart - difference);
-    if (apart <= 2 * m->tolerance || inset < -m->tolerance) {
+    if (apart <= 2 * s->tolerance || inset < -s->tolerance) {
         return true;
     }
-    double half = inset > m->tolerance
+    double half = inset > s->tolerance
                       ? sqrt((sum - apart) * (sum + apart)) *
                             sqrt((apart - difference) * (apart + difference)) / (2 * apart)
                       : 0;
@@ -112,8 +112,8 @@ static bool meet_arcs(const intersection_search *m, const rounded_edge *p, const
     c2d_dvec foot = c2d_add_scaled(small->side.start, axis, along);
     for (int sign = -1; sign <= (half > 0 ? 1 : -1); sign += 2) {
         c2d_dvec point = c2d_add_scaled(foot, c2d_left(axis), sign * half);
-        if (is_inside_arc(m, p, point) && is_inside_arc(m, q, point) &&
-            !m->visit(m->context, point)) {
+        if (is_inside_arc(s, p, point) && is_inside_arc(s, q, point) &&
+            !s->visit(s->context, point)) {
             return false;
         }
     }
@@ -133,16 +133,16 @@ static bool next_rounded_edge(c2d_cspace_sides *walk, double radius, rounded_edg
     return more;
 }
 
-static bool meet_rounded_edges(const intersection_search *m, const rounded_edge *p,
+static bool meet_rounded_edges(const intersection_search *s, const rounded_edge *p,
                                const rounded_edge *q) {
     bool p_side = !p->whole_circle;
     bool q_side = !q->whole_circle;
     bool p_arc = p->radius > 0;
     bool q_arc = q->radius > 0;
-    return (!p_side || !q_side || meet_sides(m, p, q)) &&
-           (!p_side || !q_arc || meet_side_and_arc(m, p, q)) &&
-           (!p_arc || !q_side || meet_side_and_arc(m, q, p)) &&
-           (!p_arc || !q_arc || meet_arcs(m, p, q));
+    return (!p_side || !q_side || meet_sides(s, p, q)) &&
+           (!p_side || !q_arc || meet_side_and_arc(s, p, q)) &&
+           (!p_arc || !q_side || meet_side_and_arc(s, q, p)) &&
+           (!p_arc || !q_arc || meet_arcs(s, p, q));
 }
 
 static bool is_near(const rounded_edge *p, const c2d_cspace_obstacle *part, double tolerance) {
@@ -150,20 +150,21 @@ static bool is_near(const rounded_edge *p, const c2d_cspace_obstacle *part, doub
            c2d_cspace_bounds_hold(part, p->side.start, p->side.to + p->radius + tolerance);
 }
 
-/* Half the tolerance, so that what is too near an end to count here is surely found as a corner. */
+/* It works to half the tolerance, so that an intersection too near the end of a side to count here
+ * is surely found by c2d_visit_corners(). */
 bool c2d_visit_intersections(const c2d_cspace_obstacle *a, const c2d_cspace_obstacle *b,
                              double inset, c2d_point_visitor visit, void *context) {
-    intersection_search m = {(a->tolerance + b->tolerance) / 2, visit, context};
+    intersection_search s = {(a->tolerance + b->tolerance) / 2, visit, context};
     rounded_edge p = {.whole_circle = false};
     for (c2d_cspace_sides walk_a = c2d_cspace_sides_of(a);
          next_rounded_edge(&walk_a, a->radius, &p);) {
-        if (!is_near(&p, b, m.tolerance)) {
+        if (!is_near(&p, b, s.tolerance)) {
             continue;
         }
         rounded_edge q = {.whole_circle = false};
         for (c2d_cspace_sides walk_b = c2d_cspace_sides_of(b);
              next_rounded_edge(&walk_b, b->radius - inset, &q);) {
-            if (!meet_rounded_edges(&m, &p, &q)) {
+            if (!meet_rounded_edges(&s, &p, &q)) {
                 return false;
             }
         }
@@ -177,26 +178,26 @@ typedef struct point_search {
     c2d_cone_union *around;
 } point_search;
 
-/* Stops at a part that has the anchored inside it. */
+/* Stops at a part that has the point inside it. */
 static bool add_tangent_cone(c2d_search *search, const c2d_part *part) {
-    const point_search *l = (const point_search *)search;
+    const point_search *s = (const point_search *)search;
     c2d_cspace_obstacle obstacle;
-    c2d_cspace_init(&obstacle, l->anchored->anchor, part);
-    double tolerance = obstacle.tolerance + l->anchored->tolerance;
-    double depth = c2d_cspace_depth(&obstacle, l->anchored->offset);
+    c2d_cspace_init(&obstacle, s->anchored->anchor, part);
+    double tolerance = obstacle.tolerance + s->anchored->tolerance;
+    double depth = c2d_cspace_depth(&obstacle, s->anchored->offset);
     if (fabs(depth) <= tolerance) {
-        c2d_cone wedge = c2d_cspace_tangent_cone(&obstacle, l->anchored->offset, tolerance);
-        c2d_cone_union_add(l->around, &wedge);
+        c2d_cone cone = c2d_cspace_tangent_cone(&obstacle, s->anchored->offset, tolerance);
+        c2d_cone_union_add(s->around, &cone);
     }
     return depth <= tolerance;
 }
 
 bool c2d_is_on_boundary(const c2d_posed_shape *shape, const c2d_anchored_point *anchored,
                         c2d_cone_union *around) {
-    point_search l = {{.visit = add_tangent_cone}, anchored, around};
+    point_search s = {{.visit = add_tangent_cone}, anchored, around};
     c2d_dvec anchor = c2d_exact_point_position(c2d_part_exact_point(anchored->anchor, 0));
     c2d_cone_union_clear(around);
     return c2d_visit_posed_near(shape, c2d_add(anchor, anchored->offset),
-                                2 * anchored->tolerance + 0x1p-49 * c2d_norm1(anchor), &l.search) &&
+                                2 * anchored->tolerance + 0x1p-49 * c2d_norm1(anchor), &s.search) &&
            around->count > 0 && (around->overflowed || !c2d_cone_union_is_full(around));
 }

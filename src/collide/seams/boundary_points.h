@@ -12,8 +12,7 @@
 /* Returns false to stop, and then so does the function that called it. */
 typedef bool (*c2d_point_visitor)(void *context, c2d_dvec point);
 
-/* Visits the ends of the outline's sides and arcs, moved inward by `inset`, or a point's one place.
- */
+/* Visits the ends of a part's sides and arcs, moved inward by `inset`. A point visits itself. */
 bool c2d_visit_corners(const c2d_cspace_obstacle *part, double inset, c2d_point_visitor visit,
                        void *context);
 
@@ -29,8 +28,8 @@ typedef struct c2d_anchored_point {
     double tolerance;
 } c2d_anchored_point;
 
-/* Whether an anchored point is on a shape's outline, which no seam is. If so, `around` is the view
- * there. */
+/* Whether an anchored point is on a shape's boundary, and not inside it or on a seam. If so,
+ * `around` holds the tangent cones of the parts that meet there. */
 bool c2d_is_on_boundary(const c2d_posed_shape *shape, const c2d_anchored_point *anchored,
                         c2d_cone_union *around);
 

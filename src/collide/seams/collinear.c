@@ -6,8 +6,8 @@ int c2d_order_along(const c2d_open_segment *segment, c2d_exact_point p, c2d_exac
     return c2d_dot_sign(&segment->direction, &step);
 }
 
-static bool is_within(const c2d_open_segment *segment, const c2d_part *part,
-                      const c2d_collinear_contact *contact) {
+static bool contact_is_within(const c2d_open_segment *segment, const c2d_part *part,
+                              const c2d_collinear_contact *contact) {
     c2d_exact_vec rest = c2d_exact_vec_shifted(c2d_part_exact_point(part, contact->from),
                                                segment->head, segment->extension);
     return segment->endless ||
@@ -40,7 +40,7 @@ bool c2d_find_collinear_contact(const c2d_open_segment *segment, const c2d_part 
         }
     }
     *out = contact;
-    return touches && is_within(segment, part, &contact);
+    return touches && contact_is_within(segment, part, &contact);
 }
 
 /* A part, and one of its vertices. */
@@ -53,8 +53,10 @@ static c2d_exact_point link_point(const collinear_link *l) {
     return c2d_part_exact_point(&l->part, l->vertex);
 }
 
-/* The chain grows only by parts in the line. A later part on the starting side has its own. */
-typedef struct chain {
+/* The contacts that join a starting part's without a gap, going forward. Only parts that lie in the
+ * line extend its `reach`. One on the other side completes a crossing. One on the starting side
+ * that goes further ends the chain, since it starts a chain of its own. */
+typedef struct collinear_chain {
     c2d_search search;
     const c2d_open_segment *segment;
     int side;
@@ -63,10 +65,10 @@ typedef struct chain {
     bool grew, handed_over;
     c2d_crossing_visitor visit;
     void *context;
-} chain;
+} collinear_chain;
 
 static bool examine_neighbour(c2d_search *search, const c2d_part *part) {
-    chain *c = (chain *)search;
+    collinear_chain *c = (collinear_chain *)search;
     c2d_collinear_contact contact;
     if (!c2d_find_collinear_contact(c->segment, part, &contact)) {
         return true;
@@ -95,14 +97,14 @@ bool c2d_follow_collinear(const c2d_open_segment *segment, const c2d_posed_shape
     if (!c2d_find_collinear_contact(segment, start, &contact) || contact.side == 0) {
         return true;
     }
-    chain c = {.search.visit = examine_neighbour,
-               .segment = segment,
-               .side = contact.side,
-               .start_from = c2d_part_exact_point(start, contact.from),
-               .start_to = c2d_part_exact_point(start, contact.to),
-               .next_reach = {*start, contact.to},
-               .visit = visit,
-               .context = context};
+    collinear_chain c = {.search.visit = examine_neighbour,
+                         .segment = segment,
+                         .side = contact.side,
+                         .start_from = c2d_part_exact_point(start, contact.from),
+                         .start_to = c2d_part_exact_point(start, contact.to),
+                         .next_reach = {*start, contact.to},
+                         .visit = visit,
+                         .context = context};
     c.search.probe = &c.reach.part;
     do {
         c.reach = c.next_reach;

@@ -15,7 +15,7 @@ typedef struct c2d_open_segment {
 /* The sign of how much further along the segment q is than p. */
 int c2d_order_along(const c2d_open_segment *segment, c2d_exact_point p, c2d_exact_point q);
 
-/* Where a part touches a segment: between the feet of two of its vertices. */
+/* Where a part touches a segment: between the projections of two of its vertices. */
 typedef struct c2d_collinear_contact {
     int side; /* 1 if the part is on the left, -1 on the right, 0 if it lies in the line */
     uint32_t from, to;

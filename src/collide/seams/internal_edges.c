@@ -13,7 +13,7 @@ typedef struct face_search {
 } face_search;
 
 static bool touch_at_impact(const face_search *s, const c2d_part *a, const c2d_part *b,
-                            c2d_cone *wedge) {
+                            c2d_cone *cone) {
     c2d_cspace_obstacle obstacle;
     c2d_cspace_init(&obstacle, a, b);
     double tolerance = obstacle.tolerance + s->error;
@@ -21,32 +21,33 @@ static bool touch_at_impact(const face_search *s, const c2d_part *a, const c2d_p
         c2d_cspace_depth(&obstacle, s->offset) < -tolerance) {
         return false;
     }
-    *wedge = c2d_cspace_tangent_cone(&obstacle, s->offset, tolerance);
+    *cone = c2d_cspace_tangent_cone(&obstacle, s->offset, tolerance);
     return true;
 }
 
-static bool gather_wedge(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+static bool gather_cone(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     face_search *s = (face_search *)search;
-    c2d_cone wedge;
-    if (touch_at_impact(s, a, b, &wedge)) {
-        c2d_cone_union_add(&s->around, &wedge);
+    c2d_cone cone;
+    if (touch_at_impact(s, a, b, &cone)) {
+        c2d_cone_union_add(&s->around, &cone);
     }
     return true;
 }
 
 static bool is_buried(const c2d_cone_union *around, c2d_dvec ray) {
     for (uint32_t i = 0; i < around->count; i++) {
-        const c2d_cone *wedge = &around->cones[i];
-        if (!wedge->thin && c2d_dot(wedge->normals[0], ray) < -C2D_SAME_ANGLE &&
-            c2d_dot(wedge->normals[1], ray) < -C2D_SAME_ANGLE) {
+        const c2d_cone *cone = &around->cones[i];
+        if (!cone->thin && c2d_dot(cone->normals[0], ray) < -C2D_SAME_ANGLE &&
+            c2d_dot(cone->normals[1], ray) < -C2D_SAME_ANGLE) {
             return true;
         }
     }
     return false;
 }
 
-/* The best face is exposed, and squarely opposes the motion. In a snug fit none is exposed, and one
- * that only lies against another will do. The face leaves the point along `ray`. */
+/* The best face is exposed, and squarely opposes the motion. With zero clearance no face is
+ * exposed, and one that lies against another without being inside it will do. The face leaves the
+ * point of impact along `ray`. */
 static double score_of(const face_search *s, c2d_dvec normal, c2d_dvec ray) {
     double opposition = -c2d_dot(normal, s->forward);
     if (opposition <= C2D_SAME_ANGLE) {
@@ -60,12 +61,12 @@ static double score_of(const face_search *s, c2d_dvec normal, c2d_dvec ray) {
 
 static bool offer_faces(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     face_search *s = (face_search *)search;
-    c2d_cone wedge;
-    if (!touch_at_impact(s, a, b, &wedge)) {
+    c2d_cone cone;
+    if (!touch_at_impact(s, a, b, &cone)) {
         return true;
     }
-    const c2d_dvec normals[] = {wedge.normals[0],
-                                wedge.thin ? c2d_neg(wedge.normals[0]) : wedge.normals[1]};
+    const c2d_dvec normals[] = {cone.normals[0],
+                                cone.thin ? c2d_neg(cone.normals[0]) : cone.normals[1]};
     for (int i = 0; i < 2; i++) {
         double score = score_of(s, normals[i], i ? c2d_left(normals[i]) : c2d_right(normals[i]));
         if (score > s->best_score) {
@@ -88,7 +89,7 @@ void c2d_correct_internal_edge(const c2d_operands *pair, c2d_vec2 motion, c2d_ea
     }
     const c2d_scope scope = {.motion = motion, .limit = c2d_earliest_hit_limit(first)};
     face_search s;
-    s.search = (c2d_pair_search){scope, gather_wedge};
+    s.search = (c2d_pair_search){scope, gather_cone};
     s.first = first;
     s.offset = c2d_scale(c2d_widen(motion), impact->fraction);
     s.forward = c2d_unit(c2d_widen(motion));

@@ -1,4 +1,5 @@
-/* Shapes whose parts only touch can still penetrate in three ways:
+/* Crossing without a shared interior point of any two parts. Shapes whose parts only touch can
+ * still penetrate in three ways:
  * - one passes from side to side of a segment or line of the other (collinear.h), as at a seam;
  * - about a vertex, one has every direction, or their directions alternate (vertex_fan.h);
  * - they run together round bends, and leave on other sides of each other than they came. */
@@ -11,7 +12,7 @@ typedef struct junction_search {
     c2d_posed_shape a, b;
 } junction_search;
 
-static junction_search search_of(const c2d_operands *pair) {
+static junction_search junction_search_of(const c2d_operands *pair) {
     return (junction_search){.a = {pair->a, &pair->pa, pair->tiles},
                              .b = {pair->b, &pair->pb, pair->tiles}};
 }
@@ -20,10 +21,12 @@ static bool is_segment(const c2d_part *part) { return part->count == 2 && part->
 
 /* Shared stretches */
 
-/* Looking along a stretch that two shapes share, which may be on the left of the other. */
+/* Where the outlines of two shapes run together, they cross if the one that joined from the left
+ * leaves to the right. These bits say which shape can be the left one, looking along the stretch.
+ */
 enum { A_ON_LEFT = 1, B_ON_LEFT = 2, EITHER_ON_LEFT = 3 };
 
-static unsigned mirrored(unsigned sides) { return (sides >> 1 | sides << 1) & EITHER_ON_LEFT; }
+static unsigned swapped_sides(unsigned sides) { return (sides >> 1 | sides << 1) & EITHER_ON_LEFT; }
 
 static unsigned sides_at(const c2d_vertex_fan *a, const c2d_vertex_fan *b,
                          const c2d_fan_direction *ray) {
@@ -47,65 +50,66 @@ typedef struct shared_edge {
     c2d_open_segment segment;
     waypoint end;
     bool meets_round;
-    unsigned if_on_left; /* what a round part of the shape being searched says from there */
-    unsigned sides;      /* what round parts that touch between the ends say */
+    /* A round part that is tangent between the ends shows which side its shape is on. */
+    unsigned if_on_left; /* the bit for the shape being searched */
+    unsigned sides;      /* the bits found so far */
 } shared_edge;
 
 static bool shorten_shared_edge(c2d_search *search, const c2d_part *part) {
-    shared_edge *l = (shared_edge *)search;
+    shared_edge *shared = (shared_edge *)search;
     c2d_collinear_contact contact;
     if (part->radius > 0) {
-        l->meets_round = true;
-    } else if (c2d_find_collinear_contact(&l->segment, part, &contact)) {
+        shared->meets_round = true;
+    } else if (c2d_find_collinear_contact(&shared->segment, part, &contact)) {
         c2d_exact_point from = c2d_part_exact_point(part, contact.from);
-        c2d_exact_point next = c2d_order_along(&l->segment, l->segment.tail, from) > 0
+        c2d_exact_point next = c2d_order_along(&shared->segment, shared->segment.tail, from) > 0
                                    ? from
                                    : c2d_part_exact_point(part, contact.to);
-        if (c2d_order_along(&l->segment, next, l->segment.head) > 0) {
-            l->end = (waypoint){part->frame, next.point};
-            l->segment.head = waypoint_position(&l->end);
+        if (c2d_order_along(&shared->segment, next, shared->segment.head) > 0) {
+            shared->end = (waypoint){part->frame, next.point};
+            shared->segment.head = waypoint_position(&shared->end);
         }
     }
     return true;
 }
 
 static bool note_round_part(c2d_search *search, const c2d_part *part) {
-    shared_edge *l = (shared_edge *)search;
+    shared_edge *shared = (shared_edge *)search;
     c2d_collinear_contact contact;
-    if (part->radius > 0 && c2d_find_collinear_contact(&l->segment, part, &contact)) {
-        l->sides |= contact.side > 0 ? l->if_on_left : mirrored(l->if_on_left);
+    if (part->radius > 0 && c2d_find_collinear_contact(&shared->segment, part, &contact)) {
+        shared->sides |= contact.side > 0 ? shared->if_on_left : swapped_sides(shared->if_on_left);
     }
     return true;
 }
 
-/* Moves `at` along a ray to the end of its shared edge, and returns the sides that round parts fix.
- */
+/* Moves `at` along a ray to the end of its shared edge. Returns the edge's `sides`. */
 static unsigned walk_shared_edge(const junction_search *s, waypoint *at,
                                  const c2d_fan_direction *ray) {
     c2d_vec2 ends[2] = {ray->from, ray->to};
     c2d_part probe = c2d_thin_part(&ray->frame, ends, 2);
-    shared_edge l = {.search = {.probe = &probe, .visit = shorten_shared_edge},
-                     .end = {ray->frame, ray->to}};
-    l.segment = (c2d_open_segment){c2d_part_exact_edge(&probe, 0),
-                                   waypoint_position(at),
-                                   waypoint_position(&l.end),
-                                   {0, 0},
-                                   false};
-    c2d_visit_posed(&s->a, &l.search);
-    c2d_visit_posed(&s->b, &l.search);
-    if (l.meets_round) {
-        l.search.visit = note_round_part;
-        l.if_on_left = A_ON_LEFT;
-        c2d_visit_posed(&s->a, &l.search);
-        l.if_on_left = B_ON_LEFT;
-        c2d_visit_posed(&s->b, &l.search);
+    shared_edge shared = {.search = {.probe = &probe, .visit = shorten_shared_edge},
+                          .end = {ray->frame, ray->to}};
+    shared.segment = (c2d_open_segment){c2d_part_exact_edge(&probe, 0),
+                                        waypoint_position(at),
+                                        waypoint_position(&shared.end),
+                                        {0, 0},
+                                        false};
+    c2d_visit_posed(&s->a, &shared.search);
+    c2d_visit_posed(&s->b, &shared.search);
+    if (shared.meets_round) {
+        shared.search.visit = note_round_part;
+        shared.if_on_left = A_ON_LEFT;
+        c2d_visit_posed(&s->a, &shared.search);
+        shared.if_on_left = B_ON_LEFT;
+        c2d_visit_posed(&s->b, &shared.search);
     }
-    *at = l.end;
-    return l.sides;
+    *at = shared.end;
+    return shared.sides;
 }
 
-/* Follows a shared stretch from where `known` fixes the sides to the next place that does. A
- * stretch that agrees with it there goes on as another walk, so even a loop ends. */
+/* Follows a shared stretch from a place where the sides are `known` to the next place that shows
+ * them, and tells whether they differ. It stops there even if they agree, since another call starts
+ * from that place, and so it ends on a closed loop too. */
 static bool swaps_sides(const junction_search *s, waypoint at, c2d_fan_direction ray,
                         unsigned known) {
     for (bool first = true;; first = false) {
@@ -122,7 +126,7 @@ static bool swaps_sides(const junction_search *s, waypoint at, c2d_fan_direction
         c2d_fan_init(&a, &s->a, waypoint_position(&at));
         c2d_fan_init(&b, &s->b, waypoint_position(&at));
         c2d_fan_direction back = {ray.frame, ray.to, ray.from, false, 0};
-        unsigned found = mirrored(sides_at(&a, &b, &back));
+        unsigned found = swapped_sides(sides_at(&a, &b, &back));
         if (found) {
             return (found | known) == EITHER_ON_LEFT;
         }
@@ -207,7 +211,8 @@ static bool stop_at_any(void *context, const c2d_part *part, const c2d_collinear
 
 /* Whether a point is inside a shape, or a segment or line is crossed by it, judging from one of the
  * shape's parts. */
-static bool is_caught(const c2d_part *thin, const c2d_posed_shape *shape, const c2d_part *part) {
+static bool thin_part_penetrates(const c2d_part *thin, const c2d_posed_shape *shape,
+                                 const c2d_part *part) {
     if (c2d_part_has_area(thin) || c2d_shape_is_convex(shape->shape)) {
         return false;
     }
@@ -229,7 +234,7 @@ static bool pair_has_no_junction(c2d_pair_search *search, const c2d_part *a, con
     if (c2d_parts_relate(a, b) == C2D_APART) {
         return true;
     }
-    if (is_caught(a, &s->b, b) || is_caught(b, &s->a, a)) {
+    if (thin_part_penetrates(a, &s->b, b) || thin_part_penetrates(b, &s->a, a)) {
         return false;
     }
     /* A lone segment or line has no bend, and nothing crosses it at an end. */
@@ -238,7 +243,7 @@ static bool pair_has_no_junction(c2d_pair_search *search, const c2d_part *a, con
 }
 
 bool c2d_junctions_penetrate(const c2d_operands *pair) {
-    junction_search s = search_of(pair);
+    junction_search s = junction_search_of(pair);
     s.search.visit = pair_has_no_junction;
     return !c2d_visit_operands(pair, &s.search);
 }
@@ -255,8 +260,8 @@ typedef struct path_search {
     c2d_vec2 motion;
 } path_search;
 
-/* The face of a part that a point meets where the part's contact begins. A round part shows only a
- * tangent there, which would not stop anything, so its normal is straight back. */
+/* The face that a moving point meets where its collinear contact with a part begins. A round part
+ * is tangent to the path there and has no face across it, so the normal is the reversed motion. */
 static c2d_impact face_of(const c2d_part *part, const c2d_collinear_contact *contact,
                           c2d_dvec forward) {
     if (part->radius > 0) {
@@ -324,7 +329,7 @@ static bool follow_paths(c2d_pair_search *search, const c2d_part *a, const c2d_p
 }
 
 void c2d_junctions_sweep(const c2d_operands *pair, c2d_vec2 motion, c2d_earliest_hit *first) {
-    path_search s = {.shapes = search_of(pair), .first = first};
+    path_search s = {.shapes = junction_search_of(pair), .first = first};
     s.shapes.search =
         (c2d_pair_search){{.motion = motion, .limit = c2d_earliest_hit_limit(first)}, follow_paths};
     c2d_visit_operands(pair, &s.shapes.search);

@@ -1,5 +1,4 @@
-/* Line clipping: the least and greatest parameter at which a line meets a part's edges and discs.
- */
+/* Line clipping: the first and last parameter at which a line meets a part's edges and discs. */
 #include "collide/seams/line_clip.h"
 
 typedef struct line_clipper {

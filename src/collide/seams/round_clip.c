@@ -2,8 +2,7 @@
  * is classified against each half-plane and disc, and the runs are combined as the sets are. */
 #include "collide/seams/round_clip.h"
 
-/* An arc of a smaller half-angle is too short for rounding to keep its ends in order. */
-#define LEAST_HALF_ANGLE 0x1p-44
+#include "collide/seams/tolerances.h"
 
 typedef struct round_clipper {
     const c2d_round_curve *curve;
@@ -53,13 +52,15 @@ double c2d_arc_parameter(c2d_dvec axis, c2d_dvec direction) {
     return sine != 0 ? (1 - cosine) / sine : INFINITY;
 }
 
-/* Hidden within an angle of `middle`, where near : far is 1 - cos : 1 + cos of that angle. */
-static c2d_clip_run run_in_cap(const round_clipper *c, c2d_dvec middle, double near, double far) {
-    double sine = near > 0 && far > 0 ? 2 * sqrt(near) * sqrt(far) / (near + far) : 0;
-    if (sine < LEAST_HALF_ANGLE) {
-        return (c2d_clip_run){near > far, INFINITY};
+/* Hidden within some angle of the direction `middle`. `below` : `above` is 1 - cos : 1 + cos of
+ * that angle, a form that keeps its digits near zero and near a half turn. */
+static c2d_clip_run run_in_cap(const round_clipper *c, c2d_dvec middle, double below,
+                               double above) {
+    double sine = below > 0 && above > 0 ? 2 * sqrt(below) * sqrt(above) / (below + above) : 0;
+    if (sine < C2D_LEAST_HALF_ANGLE) {
+        return (c2d_clip_run){below > above, INFINITY};
     }
-    c2d_dvec foot = c2d_scale(middle, (far - near) / (near + far));
+    c2d_dvec foot = c2d_scale(middle, (above - below) / (below + above));
     double first = c2d_arc_parameter(c->curve->axis, c2d_add_scaled(foot, c2d_right(middle), sine));
     double last = c2d_arc_parameter(c->curve->axis, c2d_add_scaled(foot, c2d_left(middle), sine));
     return first < last ? run_between(c->at, first, last)

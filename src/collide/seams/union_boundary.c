@@ -4,10 +4,7 @@
 
 #include "collide/seams/line_clip.h"
 #include "collide/seams/round_clip.h"
-
-/* On a part with a radius, an exposed stretch of a smaller share of its side or arc is dropped: it
- * is what rounding leaves where the curve passes from one hiding part into the next. */
-#define LEAST_EXPOSED_SHARE 0x1p-36
+#include "collide/seams/tolerances.h"
 
 typedef struct boundary_walk {
     c2d_search search;
@@ -18,11 +15,11 @@ typedef struct boundary_walk {
 } boundary_walk;
 
 /* A search of the parts around the one being walked. */
-typedef struct hider_search {
+typedef struct occluder_search {
     c2d_search search;
     boundary_walk *walk;
     double slack; /* how far off the point that it starts from may be */
-} hider_search;
+} occluder_search;
 
 static bool is_member(const boundary_walk *walk, const c2d_search *search) {
     return !walk->visitor->includes || walk->visitor->includes(walk->visitor, search);
@@ -43,7 +40,7 @@ static int compare_parts(const c2d_part *a, const c2d_part *b) {
 }
 
 /* Negative if a part wins ties against the one being walked, and zero if it can hide nothing. */
-static int hider_rank(const hider_search *s, const c2d_part *part) {
+static int occluder_rank(const occluder_search *s, const c2d_part *part) {
     return c2d_part_has_area(part) && is_member(s->walk, &s->search)
                ? compare_parts(part, s->walk->element.part)
                : 0;
@@ -51,8 +48,8 @@ static int hider_rank(const hider_search *s, const c2d_part *part) {
 
 /* Searches along a motion from a point, and within `reach` of it. The slack also covers the
  * rounding of the motion to floats. */
-static void search_hiders(hider_search *s, c2d_dvec from, double error, c2d_dvec motion,
-                          double reach) {
+static void search_occluders(occluder_search *s, c2d_dvec from, double error, c2d_dvec motion,
+                             double reach) {
     if (s->walk->may_hide && !s->walk->element.is_alone) {
         s->slack = error + 0x1p-22 * c2d_norm1(motion) + 0x1p-44 * c2d_norm1(from) + FLT_MIN;
         s->search.scope = (c2d_scope){.motion = c2d_narrow(motion), .limit = 1};
@@ -63,7 +60,7 @@ static void search_hiders(hider_search *s, c2d_dvec from, double error, c2d_dvec
 /* Edges without a radius, on which every decision is exact */
 
 typedef struct edge_cursor {
-    hider_search hiders;
+    occluder_search occluders;
     c2d_parametric_line line;
     c2d_line_parameter at, until, end;
     bool hidden;
@@ -71,7 +68,7 @@ typedef struct edge_cursor {
 
 static bool clip_edge_by_part(c2d_search *search, const c2d_part *part) {
     edge_cursor *c = (edge_cursor *)search;
-    int rank = hider_rank(&c->hiders, part);
+    int rank = occluder_rank(&c->occluders, part);
     c2d_line_interval inside;
     if (rank == 0 || !c2d_clip_line(&c->line, part, &inside) || !(inside.right || rank < 0) ||
         c2d_line_parameter_compare(&c->line, &inside.out, c->hidden ? &c->until : &c->at) <= 0) {
@@ -98,7 +95,7 @@ static void walk_sharp_edge(boundary_walk *walk, uint32_t i) {
     c2d_boundary_element *element = &walk->element;
     const c2d_part *part = element->part;
     c2d_dvec edge = c2d_part_edge(part, i);
-    edge_cursor c = {.hiders = {.search.visit = clip_edge_by_part, .walk = walk},
+    edge_cursor c = {.occluders = {.search.visit = clip_edge_by_part, .walk = walk},
                      .line = {c2d_part_exact_point(part, i), c2d_part_exact_edge(part, i)}};
     c2d_vec2 head = c.line.direction.head.point;
     c.at =
@@ -111,7 +108,8 @@ static void walk_sharp_edge(boundary_walk *walk, uint32_t i) {
         c2d_dvec from = c2d_line_parameter_position(&c.line, &c.at, &error);
         c.hidden = false;
         c.until = c.end;
-        search_hiders(&c.hiders, from, error, c2d_scale(edge, c2d_max(1 - c.at.estimate, 0)), 0);
+        search_occluders(&c.occluders, from, error, c2d_scale(edge, c2d_max(1 - c.at.estimate, 0)),
+                         0);
         is_last = (!c.hidden && c.until.error == 0 && c.until.estimate == 1) ||
                   c2d_line_parameter_compare(&c.line, &c.until, &c.end) >= 0;
         if (!is_last) {
@@ -129,7 +127,7 @@ static void walk_sharp_edge(boundary_walk *walk, uint32_t i) {
 /* Sides and arcs of parts with a radius */
 
 typedef struct round_cursor {
-    hider_search hiders;
+    occluder_search occluders;
     c2d_round_curve curve;
     double at, end;
     c2d_clip_run run;
@@ -137,7 +135,7 @@ typedef struct round_cursor {
 
 static bool clip_curve_by_part(c2d_search *search, const c2d_part *part) {
     round_cursor *c = (round_cursor *)search;
-    int rank = hider_rank(&c->hiders, part);
+    int rank = occluder_rank(&c->occluders, part);
     if (rank == 0) {
         return true;
     }
@@ -147,8 +145,8 @@ static bool clip_curve_by_part(c2d_search *search, const c2d_part *part) {
         double ahead = run.hidden ? 0 : run.until - c->at;
         c->run = run;
         if (c->curve.is_arc) {
-            search->scope.margin =
-                c2d_min(search->scope.margin, c->hiders.slack + 2 * ahead * c->curve.part->radius);
+            search->scope.margin = c2d_min(search->scope.margin,
+                                           c->occluders.slack + 2 * ahead * c->curve.part->radius);
         } else {
             search->scope.limit = ahead / (c->end - c->at);
         }
@@ -182,11 +180,12 @@ static void walk_round_curve(boundary_walk *walk, c2d_round_curve curve, double 
     while (c.at < end) {
         c2d_dvec from = c2d_add(element->bases[0], round_curve_point(&curve, c.at));
         c.run = (c2d_clip_run){false, end};
-        search_hiders(&c.hiders, from, error, c2d_scale(curve.axis, curve.is_arc ? 0 : end - c.at),
-                      curve.is_arc ? 2 * radius * c2d_min(end - c.at, 1) : 0);
+        search_occluders(&c.occluders, from, error,
+                         c2d_scale(curve.axis, curve.is_arc ? 0 : end - c.at),
+                         curve.is_arc ? 2 * radius * c2d_min(end - c.at, 1) : 0);
         double to = c.run.hidden ? c.at : c.run.until;
         if ((c.run.hidden || to == end) &&
-            to - exposed_from > LEAST_EXPOSED_SHARE * (end - start)) {
+            to - exposed_from > C2D_LEAST_EXPOSED_SHARE * (end - start)) {
             element->bases[1] = c2d_part_vertex(part, to == end ? last_vertex : curve.vertex);
             element->offsets[0] = exposed_from == start ? c2d_scale(first, radius)
                                                         : round_curve_point(&curve, exposed_from);
@@ -252,7 +251,7 @@ static bool faces_same_tile(const c2d_shape *map, c2d_cell cell, const c2d_part 
 }
 
 static bool count_copies(c2d_search *search, const c2d_part *part) {
-    c2d_boundary_element *element = &((hider_search *)search)->walk->element;
+    c2d_boundary_element *element = &((occluder_search *)search)->walk->element;
     bool is_copy = compare_parts(part, element->part) == 0;
     element->copies += is_copy;
     element->is_alone &= is_copy;
@@ -272,9 +271,9 @@ static bool walk_part_boundary(c2d_search *search, const c2d_part *part) {
     walk->element =
         (c2d_boundary_element){.part = part, .copies = 1, .is_alone = !is_cell && !part->labels};
     if (walk->may_hide && !is_cell) {
-        hider_search near = {.search = {.probe = part, .visit = count_copies}, .walk = walk};
+        occluder_search around = {.search = {.probe = part, .visit = count_copies}, .walk = walk};
         walk->element.copies = 0;
-        c2d_visit_posed(walk->shape, &near.search);
+        c2d_visit_posed(walk->shape, &around.search);
     }
     if (part->radius > 0) {
         walk_round_part(walk, part);

@@ -55,13 +55,13 @@ static uint32_t polygon_sectors(const c2d_part *part, c2d_exact_point centre,
     return count > 0;
 }
 
-/* Whether the side that an edge of the core casts ends at the centre. */
+/* Whether the straight side that runs beside an edge of the core ends at the fan's centre. */
 static bool has_side_along(const c2d_part *part, uint32_t edge, const c2d_exact_vec *inward) {
     c2d_exact_vec along = c2d_part_exact_edge(part, edge);
     return c2d_dot_sign(inward, &along) == 0 && c2d_cross_sign(inward, &along) < 0;
 }
 
-/* The centre is no nearer the core than the radius, so any feature at that distance is the one. */
+/* The centre is not inside the part, so any vertex or edge at one radius from it is the nearest. */
 static uint32_t round_sectors(const c2d_part *part, c2d_exact_point centre,
                               c2d_fan_sector *sector) {
     for (uint32_t i = 0; i < part->count; i++) {
@@ -155,10 +155,11 @@ static bool visit_sectors(const c2d_vertex_fan *fan, sector_visitor visit, void 
 
 /* Angles */
 
-static c2d_exact_vec vector_of(const c2d_vertex_fan *fan, const c2d_fan_direction *h) {
-    return c2d_exact_vec_between(h->from_centre ? fan->centre
-                                                : (c2d_exact_point){&h->frame, h->from},
-                                 (c2d_exact_point){&h->frame, h->to});
+static c2d_exact_vec vector_of(const c2d_vertex_fan *fan, const c2d_fan_direction *direction) {
+    return c2d_exact_vec_between(direction->from_centre
+                                     ? fan->centre
+                                     : (c2d_exact_point){&direction->frame, direction->from},
+                                 (c2d_exact_point){&direction->frame, direction->to});
 }
 
 /* The sign of the sine of the angle from u to v, after more quarter turns. One gives the cosine. */
@@ -196,12 +197,12 @@ static bool continues_past(const c2d_vertex_fan *fan, const c2d_fan_sector *sect
                : from_start == TURN_LEFT && sine_sign(fan, direction, &sector->end, 0) > 0;
 }
 
-/* The search for what lies about the end of one sector. */
+/* Whether other sectors continue past the end of one, or leave a gap there. */
 typedef struct fan_gap_search {
     const c2d_vertex_fan *fan;
     const c2d_fan_direction *end;
-    bool straight_before,
-        straight_after; /* some sector ends there, or starts there, with no curve */
+    /* Whether some sector ends there, or starts there, with no curve. */
+    bool straight_before, straight_after;
 } fan_gap_search;
 
 /* Outlines that part at a tangent leave a cusp between them unless both are straight. */
@@ -234,7 +235,8 @@ bool c2d_fan_is_full(const c2d_vertex_fan *fan) {
     return visit_sectors(fan, is_continued, &s) && s.any_solid;
 }
 
-/* A ray that makes one turn to the left from `zero`, stopping at directions of fans. */
+/* An angular sweep: a ray that makes one turn to the left from `zero`, stopping at directions of
+ * fans. */
 typedef struct angular_sweep {
     const c2d_vertex_fan *fan;
     const c2d_fan_direction *zero;
@@ -244,52 +246,54 @@ typedef struct angular_sweep {
     turn_class ray_turn, next_turn;
 } angular_sweep;
 
-static bool comes_first_in_sweep(const angular_sweep *d, const c2d_fan_direction *u,
+static bool comes_first_in_sweep(const angular_sweep *sweep, const c2d_fan_direction *u,
                                  turn_class u_turn, const c2d_fan_direction *v, turn_class v_turn) {
-    return u_turn != v_turn ? u_turn < v_turn : sine_sign(d->fan, u, v, 0) > 0;
+    return u_turn != v_turn ? u_turn < v_turn : sine_sign(sweep->fan, u, v, 0) > 0;
 }
 
-/* Stops at a sector that lets the ray creep on by no angle at all. */
+/* Stops at a sector that holds the directions just past the ray, so that it need not move. */
 static bool offer_sector(void *context, const c2d_fan_sector *sector) {
-    angular_sweep *d = (angular_sweep *)context;
-    if (continues_past(d->fan, sector, &d->ray, true)) {
+    angular_sweep *sweep = (angular_sweep *)context;
+    if (continues_past(sweep->fan, sector, &sweep->ray, true)) {
         return false;
     }
-    turn_class angle = turn_between(d->fan, d->zero, &sector->start);
-    if ((angle != TURN_WHOLE || (d->may_finish && !sector->curved_start)) &&
-        (!d->moved || comes_first_in_sweep(d, &d->ray, d->ray_turn, &sector->start, angle)) &&
-        (!d->found || comes_first_in_sweep(d, &sector->start, angle, &d->next, d->next_turn))) {
-        d->found = true;
-        d->next = sector->start;
-        d->next_turn = angle;
+    turn_class angle = turn_between(sweep->fan, sweep->zero, &sector->start);
+    if ((angle != TURN_WHOLE || (sweep->may_finish && !sector->curved_start)) &&
+        (!sweep->moved ||
+         comes_first_in_sweep(sweep, &sweep->ray, sweep->ray_turn, &sector->start, angle)) &&
+        (!sweep->found ||
+         comes_first_in_sweep(sweep, &sector->start, angle, &sweep->next, sweep->next_turn))) {
+        sweep->found = true;
+        sweep->next = sector->start;
+        sweep->next_turn = angle;
     }
     return true;
 }
 
 /* Moves the ray as little as it can, but strictly, to a direction of the fan. */
-static bool advance_sweep(angular_sweep *d, const c2d_vertex_fan *fan) {
-    d->fan = fan;
-    d->found = false;
-    if (d->finished) {
+static bool advance_sweep(angular_sweep *sweep, const c2d_vertex_fan *fan) {
+    sweep->fan = fan;
+    sweep->found = false;
+    if (sweep->finished) {
         return false;
     }
-    if (!visit_sectors(fan, offer_sector, d)) {
+    if (!visit_sectors(fan, offer_sector, sweep)) {
         return true;
     }
-    if (d->found) {
-        d->ray = d->next;
-        d->ray_turn = d->next_turn;
-        d->moved = true;
-        d->finished = d->ray_turn == TURN_WHOLE;
+    if (sweep->found) {
+        sweep->ray = sweep->next;
+        sweep->ray_turn = sweep->next_turn;
+        sweep->moved = true;
+        sweep->finished = sweep->ray_turn == TURN_WHOLE;
     }
-    return d->found;
+    return sweep->found;
 }
 
 static bool alternate_from(const c2d_vertex_fan *first, const c2d_vertex_fan *second,
                            const c2d_fan_direction *zero) {
-    angular_sweep d = {.zero = zero, .may_finish = true, .ray = *zero};
-    return advance_sweep(&d, first) && advance_sweep(&d, second) && advance_sweep(&d, first) &&
-           advance_sweep(&d, second);
+    angular_sweep sweep = {.zero = zero, .may_finish = true, .ray = *zero};
+    return advance_sweep(&sweep, first) && advance_sweep(&sweep, second) &&
+           advance_sweep(&sweep, first) && advance_sweep(&sweep, second);
 }
 
 bool c2d_fans_interleave(const c2d_vertex_fan *a, const c2d_vertex_fan *b) {
@@ -301,8 +305,8 @@ bool c2d_fans_interleave(const c2d_vertex_fan *a, const c2d_vertex_fan *b) {
 
 bool c2d_fan_precedes(const c2d_vertex_fan *first, const c2d_vertex_fan *second,
                       const c2d_fan_direction *ray) {
-    angular_sweep d = {.zero = ray, .ray = *ray};
-    return advance_sweep(&d, first) && advance_sweep(&d, second);
+    angular_sweep sweep = {.zero = ray, .ray = *ray};
+    return advance_sweep(&sweep, first) && advance_sweep(&sweep, second);
 }
 
 typedef struct ray_search {

@@ -131,7 +131,7 @@ typedef struct c2d_edges {
     c2d_f8 length;
 } c2d_edges;
 
-/* A shape's edges as centres from a point of its own frame. */
+/* A shape's edges, measured from a point of its own frame. */
 C2D_INLINE c2d_edges c2d_edges_from(const c2d_edge_block *lanes, c2d_vec2 point) {
     c2d_f8 nx = c2d_f8_load(lanes->nx);
     c2d_f8 ny = c2d_f8_load(lanes->ny);
@@ -141,7 +141,7 @@ C2D_INLINE c2d_edges c2d_edges_from(const c2d_edge_block *lanes, c2d_vec2 point)
                        c2d_f8_load(lanes->length)};
 }
 
-/* One shape's edges as centres from the other's centre. */
+/* One shape's edges, measured from the other's centre. */
 C2D_INLINE c2d_edges c2d_edges_from_other_centre(const c2d_pair_frame *pair, uint32_t which,
                                                  uint32_t block) {
     return c2d_edges_from(pair->shapes[which]->edge_blocks + block,

@@ -10,7 +10,7 @@
 #define C2D_COS_45 0.7071F
 
 /* The incident edge in the reference edge's terms: x is the separation outside it, and y the
- * tangential along it. The incident edge runs backward along it. */
+ * distance along it from its start. The incident edge runs the opposite way. */
 typedef struct c2d_incident_edge {
     c2d_vec2 start, along;
     float length;

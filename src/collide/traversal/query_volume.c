@@ -15,8 +15,8 @@
 /* Covers the roundings that are relative to a distance or a margin. */
 #define SLACK 0x1p-40
 
-/* The padding is never zero, and with this inverse_motion for no motion a shift as small as it
- * still outlasts any path. So an axis without motion needs no case of its own. */
+/* The padding is never zero, and an axis without motion gets so large an inverse that even that
+ * shift takes longer than any path. So an axis without motion needs no case of its own. */
 #define LEAST_PADDING 1e-70
 #define GREATEST_INVERSE_MOTION 1e100
 

@@ -76,8 +76,7 @@ static bool is_boundary_normal(const contact_pair *pair, int side, c2d_dvec poin
                                c2d_dvec normal) {
     c2d_vec2 storage;
     c2d_part anchor = c2d_point_part_near(point, &storage);
-    /* Contact points are less accurate than an obstacle's own numbers. */
-    double tolerance = 0x1p16 * pair->obstacle.tolerance + 0x1p-46 * c2d_norm1(point);
+    double tolerance = C2D_POINT_ERROR * pair->obstacle.tolerance + 0x1p-46 * c2d_norm1(point);
     c2d_anchored_point spot = {&anchor, {0, 0}, tolerance};
     c2d_cone_union around;
     return c2d_is_on_boundary(&pair->shapes[side], &spot, &around) &&

@@ -1,138 +1,64 @@
 #include "collide/penetration/cspace.h"
 
-/* Corners are sums of edges, each good to 2^-51 of itself, so those of a small obstacle are within
- * about 2^-49 of its scale. The tolerance leaves room for crossings computed from them. */
-#define RELATIVE_TOLERANCE 0x1p-44
-
 /* Sides */
 
-C2D_INLINE c2d_dvec ring_edge(const c2d_edge_ring *ring, uint32_t steps) {
-    uint32_t count = ring->count;
-    uint32_t from = ring->first + (ring->mirrored ? count - steps : steps);
-    from -= from >= count ? count : 0;
-    uint32_t to = from + (ring->mirrored ? count - 1 : 1);
-    to -= to >= count ? count : 0;
-    c2d_dvec edge = c2d_sub(c2d_widen(ring->points[to]), c2d_widen(ring->points[from]));
-    return c2d_add(c2d_scale(ring->x_axis, edge.x), c2d_scale(ring->y_axis, edge.y));
+C2D_INLINE c2d_dvec direction_of(c2d_dvec edge) {
+    return edge.x == 0 || edge.y == 0 ? (c2d_dvec){c2d_sign(edge.x), c2d_sign(edge.y)}
+                                      : c2d_unit(edge);
 }
 
-/* Whether the angle from +x is half a turn or more. */
-C2D_INLINE bool is_in_second_half(c2d_dvec v) { return v.y < 0 || (v.y == 0 && v.x < 0); }
+/* The merge may have estimated its first corner less well than `start`. */
+static void start_merge(c2d_minkowski *merge, const c2d_cspace_obstacle *obstacle) {
+    c2d_minkowski_start(merge, &obstacle->large.a, &obstacle->large.b);
+    merge->side.end.at = obstacle->start;
+}
 
-static void ring_init(c2d_edge_ring *ring, const c2d_part *part, double sign) {
-    *ring = (c2d_edge_ring){.x_axis = c2d_scale(part->frame.x_axis, sign),
-                            .y_axis = c2d_scale(part->frame.y_axis, sign),
-                            .points = part->points,
-                            .count = part->count > 1 ? part->count : 0,
-                            .mirrored = part->mirrored};
-    bool was_second = ring->count && is_in_second_half(ring_edge(ring, ring->count - 1));
-    for (uint32_t steps = 0; steps < ring->count; steps++) {
-        bool is_second = is_in_second_half(ring_edge(ring, steps));
-        if (was_second && !is_second) {
-            ring->first = ring->mirrored && steps ? ring->count - steps : steps;
-            return;
+static c2d_dvec step_merge(c2d_minkowski *merge) {
+    c2d_minkowski_step(merge);
+    return direction_of(merge->side.direction);
+}
+
+/* Side i. For a large obstacle the calls must come in order from 0, with one `merge` and `side`. */
+C2D_INLINE bool read_side(const c2d_cspace_obstacle *obstacle, uint32_t i, c2d_minkowski *merge,
+                          c2d_cspace_side *side) {
+    uint32_t count = obstacle->side_count;
+    if (i >= count) {
+        return false;
+    }
+    c2d_dvec end;
+    if (C2D_LIKELY(count <= C2D_STORED_SIDES)) {
+        side->previous = obstacle->sides[(i ? i : count) - 1].direction;
+        side->start = obstacle->sides[i].start;
+        side->direction = obstacle->sides[i].direction;
+        end = obstacle->sides[i + 1 < count ? i + 1 : 0].start;
+    } else {
+        if (i == 0) {
+            start_merge(merge, obstacle);
         }
-        was_second = is_second;
+        side->previous = i ? side->direction : obstacle->large.last_direction;
+        side->direction = step_merge(merge);
+        side->start = merge->side.start.at;
+        end = merge->side.end.at;
     }
-}
-
-/* Negative if u has the lesser angle, and 0 if only rounding could tell them apart. */
-C2D_INLINE int compare_angles(c2d_dvec u, c2d_dvec v) {
-    int halves = (int)is_in_second_half(u) - (int)is_in_second_half(v);
-    if (halves) {
-        return halves;
-    }
-    double turn = c2d_cross(u, v);
-    return fabs(turn) <= 0x1p-50 * c2d_dot(u, v) ? 0 : (turn > 0 ? -1 : 1);
-}
-
-C2D_INLINE c2d_dvec direction_of(c2d_dvec edge, double *length) {
-    if (edge.x == 0 || edge.y == 0) {
-        *length = c2d_norm1(edge);
-        return (c2d_dvec){c2d_sign(edge.x), c2d_sign(edge.y)};
-    }
-    *length = c2d_length(edge);
-    return (c2d_dvec){edge.x / *length, edge.y / *length};
-}
-
-C2D_INLINE c2d_cspace_sides begin_walk(const c2d_cspace_obstacle *obstacle) {
-    c2d_cspace_sides walk = {.obstacle = obstacle, .end = obstacle->start};
-    walk.edge_a = obstacle->a.count ? ring_edge(&obstacle->a, 0) : walk.edge_a;
-    walk.edge_b = obstacle->b.count ? ring_edge(&obstacle->b, 0) : walk.edge_b;
-    return walk;
-}
-
-/* Merges the two rings by angle. Sets only the side's start, and gives its vector. */
-C2D_INLINE bool next_edge(c2d_cspace_sides *walk, c2d_dvec *edge) {
-    const c2d_edge_ring *a = &walk->obstacle->a;
-    const c2d_edge_ring *b = &walk->obstacle->b;
-    bool more_a = walk->done_a < a->count;
-    bool more_b = walk->done_b < b->count;
-    if (!more_a && !more_b) {
-        return false;
-    }
-    int order = more_a && more_b ? compare_angles(walk->edge_a, walk->edge_b) : (more_a ? -1 : 1);
-    *edge = (c2d_dvec){0, 0};
-    if (order <= 0) {
-        *edge = walk->edge_a;
-        walk->edge_a = ++walk->done_a < a->count ? ring_edge(a, walk->done_a) : walk->edge_a;
-    }
-    if (order >= 0) {
-        *edge = c2d_add(*edge, walk->edge_b);
-        walk->edge_b = ++walk->done_b < b->count ? ring_edge(b, walk->done_b) : walk->edge_b;
-    }
-    walk->side.start = walk->end;
-    walk->end = c2d_add(walk->end, *edge);
-    return true;
-}
-
-static bool next_strip_side(c2d_cspace_sides *walk) {
-    const c2d_cspace_obstacle *strip = walk->obstacle;
-    c2d_dvec along = strip->strip_direction;
-    c2d_dvec far = c2d_add_scaled(strip->start, c2d_left(along), strip->strip_width);
-    bool second = walk->done_a == 1;
-    walk->side = (c2d_cspace_side){.start = second ? far : strip->start,
-                                   .direction = second ? c2d_neg(along) : along,
-                                   .from = -INFINITY,
-                                   .to = INFINITY};
-    return walk->done_a++ < 2;
-}
-
-C2D_INLINE bool next_side(c2d_cspace_sides *walk) {
-    c2d_dvec edge;
-    if (walk->obstacle->is_strip) {
-        return next_strip_side(walk);
-    }
-    if (!next_edge(walk, &edge)) {
-        return false;
-    }
-    walk->side.previous = walk->side.direction;
-    walk->side.direction = direction_of(edge, &walk->side.to);
+    double length = c2d_max(c2d_dot(c2d_sub(end, side->start), side->direction), 0);
+    side->from = obstacle->is_strip ? -INFINITY : 0;
+    side->to = obstacle->is_strip ? INFINITY : length;
     return true;
 }
 
 c2d_cspace_sides c2d_cspace_sides_of(const c2d_cspace_obstacle *obstacle) {
-    c2d_cspace_sides walk = begin_walk(obstacle);
-    const c2d_edge_ring *a = &obstacle->a;
-    const c2d_edge_ring *b = &obstacle->b;
-    if (a->count || b->count) {
-        c2d_dvec last_a = a->count ? ring_edge(a, a->count - 1) : ring_edge(b, b->count - 1);
-        c2d_dvec last_b = b->count ? ring_edge(b, b->count - 1) : last_a;
-        double length;
-        walk.side.direction =
-            direction_of(compare_angles(last_a, last_b) > 0 ? last_a : last_b, &length);
-    }
-    return walk;
+    return (c2d_cspace_sides){.obstacle = obstacle};
 }
 
-bool c2d_cspace_next_side(c2d_cspace_sides *walk) { return next_side(walk); }
+bool c2d_cspace_next_side(c2d_cspace_sides *sides) {
+    return read_side(sides->obstacle, sides->done++, &sides->merge, &sides->side);
+}
 
 /* Making one */
 
 static void set_scale(c2d_cspace_obstacle *obstacle, double scale, double error) {
-    obstacle->tolerance = RELATIVE_TOLERANCE * scale * (1 + obstacle->side_count / 64.0) + error;
-    /* The normals of so small an arc would be noise. */
-    if (obstacle->radius < 64 * obstacle->tolerance) {
+    obstacle->tolerance = C2D_CSPACE_TOLERANCE * scale * (1 + obstacle->side_count / 64.0) + error;
+    if (obstacle->radius < C2D_LEAST_SIZE * obstacle->tolerance) {
         obstacle->tolerance += obstacle->radius;
         obstacle->radius = 0;
     }
@@ -171,49 +97,67 @@ static void init_strip(c2d_cspace_obstacle *obstacle, const c2d_part *line, cons
     }
     c2d_exact_vec edge = c2d_part_exact_edge(line, 0);
     double offset = c2d_height_above_line(&edge, c2d_part_exact_point(other, 0));
-    obstacle->a = obstacle->b = (c2d_edge_ring){.count = 0};
-    obstacle->strip_direction = c2d_scale(along, sign);
-    obstacle->strip_width = high - low;
-    obstacle->start = c2d_scale(c2d_left(obstacle->strip_direction), offset + low);
+    along = c2d_scale(along, sign);
+    obstacle->start = c2d_scale(c2d_left(along), offset + low);
+    obstacle->sides[0].start = obstacle->start;
+    obstacle->sides[0].direction = along;
+    obstacle->sides[1].start = c2d_add_scaled(obstacle->start, c2d_left(along), high - low);
+    obstacle->sides[1].direction = c2d_neg(along);
     obstacle->min = (c2d_dvec){-INFINITY, -INFINITY};
     obstacle->max = (c2d_dvec){INFINITY, INFINITY};
     obstacle->side_count = 2;
     set_scale(obstacle, fabs(offset) + size + obstacle->radius, 0);
 }
 
+/* Corners are summed from zero and then moved, so that their rounding follows the core's size. */
 static void init_bounded(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d_part *b) {
-    ring_init(&obstacle->a, a, -1);
-    ring_init(&obstacle->b, b, 1);
-    obstacle->start = (c2d_dvec){0, 0};
-    obstacle->side_count = 0;
+    c2d_minkowski merge;
+    c2d_minkowski_start(&merge, a, b);
+    const c2d_side first = merge.side;
+    merge.side.end.at = (c2d_dvec){0, 0};
     c2d_dvec min = {0, 0};
     c2d_dvec max = {0, 0};
-    c2d_dvec edge;
-    for (c2d_cspace_sides walk = begin_walk(obstacle); next_edge(&walk, &edge);) {
-        min = (c2d_dvec){c2d_min(min.x, walk.end.x), c2d_min(min.y, walk.end.y)};
-        max = (c2d_dvec){c2d_max(max.x, walk.end.x), c2d_max(max.y, walk.end.y)};
-        obstacle->side_count++;
+    uint32_t count = 0;
+    for (; c2d_minkowski_step(&merge); count++) {
+        c2d_dvec corner = merge.side.start.at;
+        min = (c2d_dvec){c2d_min(min.x, corner.x), c2d_min(min.y, corner.y)};
+        max = (c2d_dvec){c2d_max(max.x, corner.x), c2d_max(max.y, corner.y)};
+        if (count < C2D_STORED_SIDES) {
+            obstacle->sides[count].start = corner;
+            obstacle->sides[count].direction = direction_of(merge.side.direction);
+        }
     }
     c2d_dvec grown = {obstacle->radius, obstacle->radius};
     min = c2d_sub(min, grown);
     max = c2d_add(max, grown);
-
-    c2d_exact_vec start =
-        c2d_exact_vec_between((c2d_exact_point){&a->frame, a->points[obstacle->a.first]},
-                              (c2d_exact_point){&b->frame, b->points[obstacle->b.first]});
-    double size = c2d_norm1(c2d_sub(max, min));
-    bool rough = start.error > 0x1p-42 * size;
-    obstacle->start = rough ? c2d_exact_vec_accurate(&start) : start.estimate;
+    double scale = c2d_norm1(c2d_sub(max, min)) + c2d_norm1(first.end.at);
+    bool rough = first.error > 0x1p-42 * scale;
+    obstacle->start = first.end.at;
+    if (rough) {
+        c2d_exact_vec start = c2d_corner_vector(&merge, &first.end, (c2d_vec2){0, 0});
+        obstacle->start = c2d_exact_vec_accurate(&start);
+        scale = c2d_norm1(c2d_sub(max, min)) + c2d_norm1(obstacle->start);
+    }
     obstacle->min = c2d_add(min, obstacle->start);
     obstacle->max = c2d_add(max, obstacle->start);
-    set_scale(obstacle, size + c2d_norm1(obstacle->start), rough ? 0 : 8 * start.error);
+    obstacle->side_count = count;
+    if (count > C2D_STORED_SIDES) {
+        obstacle->large.a = *a;
+        obstacle->large.b = *b;
+        obstacle->large.last_direction = direction_of(merge.side.direction);
+    } else {
+        for (uint32_t i = 0; i < count; i++) {
+            obstacle->sides[i].start = c2d_add(obstacle->sides[i].start, obstacle->start);
+        }
+    }
+    set_scale(obstacle, scale, rough ? 0 : 8 * first.error);
 }
 
 /* A core's perimeter if that is less than `limit`, and otherwise 0. */
-static double perimeter_below(const c2d_edge_ring *ring, double limit) {
+static double perimeter_below(const c2d_part *part, double limit) {
     double perimeter = 0;
-    for (uint32_t i = 0; i < ring->count && perimeter < limit; i++) {
-        perimeter += c2d_norm1(ring_edge(ring, i));
+    for (uint32_t i = 0; i < part->count && perimeter < limit; i++) {
+        perimeter += c2d_norm1(c2d_part_edge(part, i));
     }
     return perimeter < limit ? perimeter : 0;
 }
@@ -222,8 +166,8 @@ static double perimeter_below(const c2d_edge_ring *ring, double limit) {
  * such a core counts as a point. */
 static void collapse_tiny_cores(c2d_cspace_obstacle *obstacle, const c2d_part *a,
                                 const c2d_part *b) {
-    double lost_a = perimeter_below(&obstacle->a, 64 * obstacle->tolerance);
-    double lost_b = perimeter_below(&obstacle->b, 64 * obstacle->tolerance);
+    double lost_a = perimeter_below(a, C2D_LEAST_SIZE * obstacle->tolerance);
+    double lost_b = perimeter_below(b, C2D_LEAST_SIZE * obstacle->tolerance);
     if (C2D_UNLIKELY(lost_a + lost_b > 0)) {
         c2d_part core_a = *a;
         c2d_part core_b = *b;
@@ -248,18 +192,36 @@ void c2d_cspace_init(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d
     }
 }
 
+static bool is_same_point(c2d_dvec p, c2d_dvec q) { return p.x == q.x && p.y == q.y; }
+
+static bool is_same_core(const c2d_part *p, const c2d_part *q) {
+    return p->points == q->points && is_same_point(p->frame.x_axis, q->frame.x_axis) &&
+           is_same_point(p->frame.y_axis, q->frame.y_axis);
+}
+
+bool c2d_cspace_equal(const c2d_cspace_obstacle *p, const c2d_cspace_obstacle *q) {
+    if (!is_same_point(p->start, q->start) || p->radius != q->radius ||
+        p->side_count != q->side_count || p->is_strip != q->is_strip) {
+        return false;
+    }
+    if (p->side_count > C2D_STORED_SIDES) {
+        return is_same_core(&p->large.a, &q->large.a) && is_same_core(&p->large.b, &q->large.b);
+    }
+    return memcmp(p->sides, q->sides, p->side_count * sizeof *p->sides) == 0;
+}
+
 /* Points against one */
 
 C2D_INLINE double height_above(const c2d_cspace_side *side, c2d_dvec point) {
     return c2d_cross(c2d_sub(point, side->start), side->direction);
 }
 
-C2D_INLINE double place_along(const c2d_cspace_side *side, c2d_dvec point) {
+C2D_INLINE double distance_along(const c2d_cspace_side *side, c2d_dvec point) {
     return c2d_dot(c2d_sub(point, side->start), side->direction);
 }
 
 C2D_INLINE double squared_distance(const c2d_cspace_side *side, c2d_dvec point) {
-    double along = place_along(side, point);
+    double along = distance_along(side, point);
     double beyond = along - c2d_clamp(along, side->from, side->to);
     double height = height_above(side, point);
     return beyond * beyond + height * height;
@@ -271,9 +233,11 @@ double c2d_cspace_depth(const c2d_cspace_obstacle *obstacle, c2d_dvec point) {
     }
     double height = -INFINITY;
     double nearest = INFINITY;
-    for (c2d_cspace_sides walk = begin_walk(obstacle); next_side(&walk);) {
-        height = c2d_max(height, height_above(&walk.side, point));
-        nearest = c2d_min(nearest, squared_distance(&walk.side, point));
+    c2d_minkowski merge;
+    c2d_cspace_side side = {0};
+    for (uint32_t i = 0; read_side(obstacle, i, &merge, &side); i++) {
+        height = c2d_max(height, height_above(&side, point));
+        nearest = c2d_min(nearest, squared_distance(&side, point));
     }
     bool in_core = height < 0 && (obstacle->side_count > 2 || obstacle->is_strip);
     return obstacle->radius - (in_core ? height : sqrt(nearest));
@@ -282,18 +246,19 @@ double c2d_cspace_depth(const c2d_cspace_obstacle *obstacle, c2d_dvec point) {
 static c2d_cone round_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec point, double tolerance) {
     c2d_dvec outward = c2d_sub(point, obstacle->start);
     double nearest = INFINITY;
-    for (c2d_cspace_sides walk = begin_walk(obstacle); next_side(&walk);) {
-        const c2d_cspace_side *side = &walk.side;
-        double along = place_along(side, point);
-        bool abreast = along >= side->from - tolerance && along <= side->to + tolerance;
-        if (abreast && height_above(side, point) > obstacle->radius / 2) {
-            c2d_dvec normal = c2d_right(side->direction);
+    c2d_minkowski merge;
+    c2d_cspace_side side = {0};
+    for (uint32_t i = 0; read_side(obstacle, i, &merge, &side); i++) {
+        double along = distance_along(&side, point);
+        bool abreast = along >= side.from - tolerance && along <= side.to + tolerance;
+        if (abreast && height_above(&side, point) > obstacle->radius / 2) {
+            c2d_dvec normal = c2d_right(side.direction);
             return (c2d_cone){
                 .normals = {normal, normal},
                 .radius = obstacle->radius,
-                .curved = {along <= side->from + tolerance, along >= side->to - tolerance}};
+                .curved = {along <= side.from + tolerance, along >= side.to - tolerance}};
         }
-        c2d_dvec from_corner = c2d_sub(point, side->start);
+        c2d_dvec from_corner = c2d_sub(point, side.start);
         if (c2d_dot(from_corner, from_corner) < nearest) {
             nearest = c2d_dot(from_corner, from_corner);
             outward = from_corner;
@@ -310,23 +275,26 @@ c2d_cone c2d_cspace_tangent_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec p
         return round_cone(obstacle, point, tolerance);
     }
     c2d_cone cone = {.normals = {{0, -1}, {0, -1}}};
-    cone.thin = obstacle->is_strip ? obstacle->strip_width <= tolerance : obstacle->side_count <= 2;
+    cone.thin = obstacle->is_strip
+                    ? c2d_length(c2d_sub(obstacle->sides[1].start, obstacle->start)) <= tolerance
+                    : obstacle->side_count <= 2;
     cone.ended[0] = cone.ended[1] = cone.thin;
     double nearest = INFINITY;
-    for (c2d_cspace_sides walk = c2d_cspace_sides_of(obstacle); next_side(&walk);) {
-        const c2d_cspace_side *side = &walk.side;
-        c2d_dvec normal = c2d_right(side->direction);
+    c2d_minkowski merge;
+    c2d_cspace_side side = {0};
+    for (uint32_t i = 0; read_side(obstacle, i, &merge, &side); i++) {
+        c2d_dvec normal = c2d_right(side.direction);
         if (!cone.thin && !obstacle->is_strip &&
-            c2d_norm1(c2d_sub(point, side->start)) <= 4 * tolerance) {
-            cone.normals[0] = c2d_right(side->previous);
+            c2d_norm1(c2d_sub(point, side.start)) <= C2D_CORNER_REACH * tolerance) {
+            cone.normals[0] = c2d_right(side.previous);
             cone.normals[1] = normal;
             break;
         }
-        if (squared_distance(side, point) < nearest) {
-            nearest = squared_distance(side, point);
+        if (squared_distance(&side, point) < nearest) {
+            nearest = squared_distance(&side, point);
             cone.normals[0] = cone.normals[1] = normal;
-            cone.ended[0] = cone.thin && place_along(side, point) <= side->from + tolerance;
-            cone.ended[1] = cone.thin && place_along(side, point) >= side->to - tolerance;
+            cone.ended[0] = cone.thin && distance_along(&side, point) <= side.from + tolerance;
+            cone.ended[1] = cone.thin && distance_along(&side, point) >= side.to - tolerance;
         }
     }
     return cone;
@@ -404,15 +372,16 @@ double c2d_cspace_exit(const c2d_cspace_obstacle *obstacle, double growth, const
         double exit = circle_exit(obstacle->start, radius, path);
         return exit > after ? exit : first;
     }
-    for (c2d_cspace_sides walk = c2d_cspace_sides_of(obstacle); next_side(&walk);) {
-        const c2d_cspace_side *side = &walk.side;
-        double exit = line_exit(side, radius, path);
+    c2d_minkowski merge;
+    c2d_cspace_side side = {0};
+    for (uint32_t i = 0; read_side(obstacle, i, &merge, &side); i++) {
+        double exit = line_exit(&side, radius, path);
         first = exit > after ? c2d_min(first, exit) : first;
-        exit = has_arcs ? circle_exit(side->start, radius, path) : INFINITY;
+        exit = has_arcs ? circle_exit(side.start, radius, path) : INFINITY;
         if (exit > after && exit < first) {
-            c2d_dvec outward = c2d_sub(c2d_path_point(path, exit), side->start);
-            bool on_arc = c2d_dot(outward, side->previous) >= -obstacle->tolerance &&
-                          c2d_dot(outward, side->direction) <= obstacle->tolerance;
+            c2d_dvec outward = c2d_sub(c2d_path_point(path, exit), side.start);
+            bool on_arc = c2d_dot(outward, side.previous) >= -obstacle->tolerance &&
+                          c2d_dot(outward, side.direction) <= obstacle->tolerance;
             first = on_arc ? exit : first;
         }
     }
@@ -437,7 +406,8 @@ static c2d_feature support_feature(const c2d_part *part, c2d_dvec direction) {
     for (int i = 0; i < 2 && part->count > 1; i++) {
         c2d_dvec edge = c2d_part_edge(part, edges[i]);
         double facing = c2d_cross(direction, edge);
-        if (facing > 0 && (part->infinite || fabs(c2d_dot(direction, edge)) <= 0x1p-30 * facing)) {
+        if (facing > 0 &&
+            (part->infinite || fabs(c2d_dot(direction, edge)) <= C2D_FACING_EDGE_ANGLE * facing)) {
             return (c2d_feature){edges[i], true};
         }
     }

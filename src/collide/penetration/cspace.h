@@ -1,4 +1,5 @@
-/* The translations of A that make one pair of parts overlap: B minus A, a rounded convex polygon.
+/* The configuration-space obstacle of a pair of parts: the translations of A that make them
+ * overlap. It is their Minkowski difference B - A, a convex core grown by a radius.
  *
  * Everything here is in doubles, measured from A's present place, so a far pair is as accurate as a
  * near one. Each obstacle has a tolerance, well above its rounding, within which a point touches.
@@ -7,32 +8,35 @@
 #define C2D_COLLIDE_PENETRATION_CSPACE_H
 
 #include "collide/penetration/tangent_cone.h"
+#include "convex/minkowski.h"
 #include "convex/pair.h"
 
-/* A core's edges in order of angle. */
-typedef struct c2d_edge_ring {
-    c2d_dvec x_axis, y_axis;
-    const c2d_vec2 *points;
-    uint32_t count; /* of edges: 0 for a point */
-    uint32_t first; /* the stored point where the edge of least angle starts */
-    bool mirrored;
-} c2d_edge_ring;
+enum { C2D_STORED_SIDES = 12 };
 
 typedef struct c2d_cspace_obstacle {
-    c2d_edge_ring a, b; /* A's is turned by half a turn */
-    c2d_dvec start;     /* the core's first corner */
+    c2d_dvec start; /* the core's first corner */
     c2d_dvec min, max;
     double radius;
     double tolerance;
     uint32_t side_count;
-    /* If a part is a line, the core is the strip of this width to the left of a line. */
-    bool is_strip;
-    c2d_dvec strip_direction;
-    double strip_width;
+    bool is_strip; /* a part is a line, so the core has two sides without ends */
+    union {
+        struct {
+            c2d_dvec start, direction;
+        } sides[C2D_STORED_SIDES];
+        /* More sides than that are merged afresh each time, so parts may be of any size. */
+        struct {
+            c2d_part a, b;
+            c2d_dvec last_direction;
+        } large;
+    };
 } c2d_cspace_obstacle;
 
 /* The parts must not be two lines that cross. The obstacle borrows only their points. */
 void c2d_cspace_init(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d_part *b);
+
+/* Whether two were made from the same geometry. */
+bool c2d_cspace_equal(const c2d_cspace_obstacle *p, const c2d_cspace_obstacle *q);
 
 /* A side of the core, counterclockwise: start + s * direction, for s from `from` to `to`. */
 typedef struct c2d_cspace_side {
@@ -41,17 +45,17 @@ typedef struct c2d_cspace_side {
     double from, to;
 } c2d_cspace_side;
 
-/* A walk round the core, which stores no sides, so parts may be of any size. */
+/* An iterator over the sides. */
 typedef struct c2d_cspace_sides {
     const c2d_cspace_obstacle *obstacle;
     c2d_cspace_side side;
-    c2d_dvec end, edge_a, edge_b;
-    uint32_t done_a, done_b;
+    uint32_t done;
+    c2d_minkowski merge;
 } c2d_cspace_sides;
 
 c2d_cspace_sides c2d_cspace_sides_of(const c2d_cspace_obstacle *obstacle);
 /* Steps to the next side, the first at first, or returns false. */
-bool c2d_cspace_next_side(c2d_cspace_sides *walk);
+bool c2d_cspace_next_side(c2d_cspace_sides *sides);
 
 /* How far inside a point is, or minus its distance. */
 double c2d_cspace_depth(const c2d_cspace_obstacle *obstacle, c2d_dvec point);
@@ -62,8 +66,9 @@ C2D_INLINE bool c2d_cspace_bounds_hold(const c2d_cspace_obstacle *obstacle, c2d_
            point.y >= obstacle->min.y - margin && point.y <= obstacle->max.y + margin;
 }
 
-/* A half line from `origin`, or half a circle about it. Either sets off along `along`, with the
- * normal `normal`. The parameter is length on a line, and runs from 0 to 2 on a circle. */
+/* A parametric curve: a half line from `origin`, or half a circle about it. Either sets off along
+ * `along`, with the normal `normal`. The parameter is length on a line, and runs from 0 to 2 on a
+ * circle. */
 typedef struct c2d_path {
     c2d_dvec origin, normal, along;
     double radius; /* 0 for a line */
@@ -78,7 +83,7 @@ double c2d_path_parameter(const c2d_path *path, c2d_dvec normal);
 double c2d_cspace_exit(const c2d_cspace_obstacle *obstacle, double growth, const c2d_path *path,
                        double after);
 
-/* What the obstacle looks like from a point within `tolerance` of its outline. */
+/* The tangent cone at a point within `tolerance` of its outline. */
 c2d_cone c2d_cspace_tangent_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec point,
                                  double tolerance);
 

@@ -50,7 +50,7 @@ static c2d_held_obstacle *find_cover(march *m, c2d_dvec point) {
 
 /* The distance within which no point is free, allowing for rounding. */
 static double surely_barred(const march *m) {
-    return m->set->cleared - 64 * m->owner->obstacle.tolerance;
+    return m->set->cleared - C2D_SEARCH_OVERLAP * m->owner->obstacle.tolerance;
 }
 
 static bool touches(const march *m, c2d_held_obstacle *entry, c2d_dvec point) {
@@ -97,7 +97,7 @@ static double end_of_seam(const march *m, const c2d_path *path, double parameter
         c2d_held_obstacle *entry = &m->set->entries[i];
         if (touches(m, entry, point)) {
             double tolerance = tolerance_between(m, entry);
-            double step = 1024 * tolerance / (path->radius > 0 ? path->radius : 1);
+            double step = C2D_SEAM_STEP * tolerance / (path->radius > 0 ? path->radius : 1);
             first = c2d_min(
                 first, c2d_cspace_exit(&entry->obstacle, tolerance / 4, path, parameter + step));
         }
@@ -208,18 +208,6 @@ static void march_round(march *m) {
     }
 }
 
-static bool is_same_obstacle(const c2d_cspace_obstacle *p, const c2d_cspace_obstacle *q) {
-    return p->a.points == q->a.points && p->b.points == q->b.points && p->radius == q->radius &&
-           p->start.x == q->start.x && p->start.y == q->start.y &&
-           (p->is_strip ? p->strip_width == q->strip_width &&
-                              p->strip_direction.x == q->strip_direction.x &&
-                              p->strip_direction.y == q->strip_direction.y
-                        : c2d_norm1(c2d_sub(p->b.x_axis, q->b.x_axis)) == 0 &&
-                              c2d_norm1(c2d_sub(p->b.y_axis, q->b.y_axis)) == 0 &&
-                              c2d_norm1(c2d_sub(p->a.x_axis, q->a.x_axis)) == 0 &&
-                              c2d_norm1(c2d_sub(p->a.y_axis, q->a.y_axis)) == 0);
-}
-
 /* A vacant entry, or else the covered one that is least likely to be met again. */
 static c2d_held_obstacle *find_room(c2d_obstacle_set *set) {
     if (set->count < C2D_OBSTACLE_SET_CAPACITY) {
@@ -237,7 +225,7 @@ static c2d_held_obstacle *find_room(c2d_obstacle_set *set) {
 
 bool c2d_obstacle_set_add(c2d_obstacle_set *set, const c2d_cspace_obstacle *obstacle) {
     for (uint32_t i = 0; i < set->count; i++) {
-        if (is_same_obstacle(&set->entries[i].obstacle, obstacle)) {
+        if (c2d_cspace_equal(&set->entries[i].obstacle, obstacle)) {
             return false;
         }
     }

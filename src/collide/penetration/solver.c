@@ -1,6 +1,7 @@
-/* Each pair of parts forbids a convex set of A's translations, and the push is the nearest one that
- * is inside none of them. The search starts with the deepest pair alone, and adds whichever pair is
- * deepest at the answer so far, until none is: most pushes need one. */
+/* The minimum translation vector of composites, by constraint generation. Each pair of parts has a
+ * convex C-space obstacle, and the answer is the nearest point outside their union. The search
+ * starts with the deepest pair alone, and adds whichever pair is deepest at the answer so far,
+ * until none is: most pushes need one. */
 #include "collide/penetration/solver.h"
 
 #include "collide/penetration/fallback.h"
@@ -20,33 +21,33 @@ typedef struct solver {
 } solver;
 
 /* The contact that a push ends in, gathered over the pairs that resist it. */
-typedef struct footing {
+typedef struct manifold {
     uint32_t count;
     c2d_dvec ends[2]; /* the outermost points, across the push */
     double best_score;
     c2d_mtv named; /* holds the names and the tag of the pair with that score */
-} footing;
+} manifold;
 
 /* What is found at one translation. */
-typedef struct survey {
+typedef struct mtv_probe {
     c2d_pair_search search;
     solver *solver;
     c2d_translation place;
     bool at_start;    /* exact tests decide which pairs touch */
     bool penetrating; /* at the start, some pair penetrates */
     bool blocked;     /* some pair is deeper than its tolerance */
-    bool hopeless;    /* two lines cross, and `footing.named` is the answer */
+    bool hopeless;    /* two lines cross, and `manifold.named` is the answer */
     uint32_t touching;
     double tolerance; /* the greatest of a pair that touches */
     double depth;
     c2d_cspace_obstacle deepest;
     c2d_cone_union around;
-    footing footing;
-} survey;
+    manifold manifold;
+} mtv_probe;
 
 /* Contact points */
 
-static void widen_footing(footing *f, c2d_dvec across, c2d_dvec point) {
+static void widen_manifold(manifold *f, c2d_dvec across, c2d_dvec point) {
     if (f->count++ == 0) {
         f->ends[0] = f->ends[1] = point;
     } else if (c2d_dot(c2d_sub(point, f->ends[0]), across) < 0) {
@@ -56,7 +57,8 @@ static void widen_footing(footing *f, c2d_dvec across, c2d_dvec point) {
     }
 }
 
-static void add_to_footing(survey *s, const c2d_part *a, const c2d_part *b, const c2d_cone *cone) {
+static void add_to_manifold(mtv_probe *s, const c2d_part *a, const c2d_part *b,
+                            const c2d_cone *cone) {
     c2d_dvec direction = s->place.direction;
     c2d_dvec outward = c2d_cone_nearest_normal(cone, direction);
     double resistance = c2d_dot(outward, direction);
@@ -67,22 +69,22 @@ static void add_to_footing(survey *s, const c2d_part *a, const c2d_part *b, cons
     c2d_dvec points[2];
     uint32_t count = c2d_parts_contact_points(a, s->place.point, b, &axis, points);
     for (uint32_t i = 0; i < count; i++) {
-        widen_footing(&s->footing, c2d_left(direction), points[i]);
+        widen_manifold(&s->manifold, c2d_left(direction), points[i]);
     }
     /* A face is a better name than a corner that happens to touch. */
     double score = resistance + (c2d_cone_is_flat(cone) && !cone->thin ? 2 : 0);
-    if (score > s->footing.best_score) {
-        c2d_contact *named = &s->footing.named.contact;
-        s->footing.best_score = score;
-        s->footing.named.tag = s->solver->source->tag;
+    if (score > s->manifold.best_score) {
+        c2d_contact *named = &s->manifold.named.contact;
+        s->manifold.best_score = score;
+        s->manifold.named.tag = s->solver->source->tag;
         c2d_part_ids_near(a, axis.feature_a, c2d_sub(points[0], s->place.point), &named->part_a,
                           &named->subpart_a);
         c2d_part_ids_near(b, axis.feature_b, points[0], &named->part_b, &named->subpart_b);
     }
 }
 
-static void write_push(const survey *s, double depth, c2d_mtv *out) {
-    const footing *f = &s->footing;
+static void write_mtv(const mtv_probe *s, double depth, c2d_mtv *out) {
+    const manifold *f = &s->manifold;
     *out = f->named;
     out->shift = c2d_scale(s->place.direction, depth < INFINITY ? depth : 0);
     out->contact.normal = c2d_narrow(c2d_neg(s->place.direction));
@@ -92,26 +94,27 @@ static void write_push(const survey *s, double depth, c2d_mtv *out) {
         out->contact.points[i] = c2d_narrow(c2d_add_scaled(f->ends[i], s->place.point, -0.5));
     }
     const c2d_vec2 *points = out->contact.points;
-    bool distinct = (points[0].x != points[1].x || points[0].y != points[1].y) &&
-                    c2d_norm1(c2d_sub(f->ends[0], f->ends[1])) > 0x1p16 * s->place.tolerance;
+    bool distinct =
+        (points[0].x != points[1].x || points[0].y != points[1].y) &&
+        c2d_norm1(c2d_sub(f->ends[0], f->ends[1])) > C2D_POINT_ERROR * s->place.tolerance;
     out->contact.point_count = distinct ? 2 : 1;
     out->contact.points[1] = points[distinct ? 1 : 0];
 }
 
-/* Surveys */
+/* Probes */
 
-static bool are_crossing_lines(survey *s, const c2d_part *a, const c2d_part *b) {
+static bool are_crossing_lines(mtv_probe *s, const c2d_part *a, const c2d_part *b) {
     if (!a->infinite || !b->infinite || c2d_parts_relate(a, b) != C2D_PENETRATING) {
         return false;
     }
     c2d_axis axis = c2d_parts_axis(a, b);
-    c2d_parts_contact(a, b, &axis, &s->footing.named.contact);
-    s->footing.named.tag = s->solver->source->tag;
+    c2d_parts_contact(a, b, &axis, &s->manifold.named.contact);
+    s->manifold.named.tag = s->solver->source->tag;
     s->hopeless = true;
     return true;
 }
 
-static void note_touch(survey *s, const c2d_part *a, const c2d_part *b,
+static void note_touch(mtv_probe *s, const c2d_part *a, const c2d_part *b,
                        const c2d_cspace_obstacle *obstacle) {
     if (s->at_start) {
         c2d_relation relation = c2d_parts_relate(a, b);
@@ -126,12 +129,12 @@ static void note_touch(survey *s, const c2d_part *a, const c2d_part *b,
         c2d_cspace_tangent_cone(obstacle, s->place.point, obstacle->tolerance + s->place.tolerance);
     c2d_cone_union_add(&s->around, &cone);
     if (c2d_norm1(s->place.direction) > 0) {
-        add_to_footing(s, a, b, &cone);
+        add_to_manifold(s, a, b, &cone);
     }
 }
 
-static bool survey_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    survey *s = (survey *)search;
+static bool probe_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    mtv_probe *s = (mtv_probe *)search;
     if (are_crossing_lines(s, a, b)) {
         return false;
     }
@@ -160,19 +163,19 @@ static bool survey_pair(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     return true;
 }
 
-/* The footing is gathered only if the place has a direction. */
-static void take_survey(survey *s, c2d_translation place) {
-    s->search = (c2d_pair_search){c2d_scope_reaching(place.point, place.tolerance), survey_pair};
+/* The manifold is gathered only if the place has a direction. */
+static void run_probe(mtv_probe *s, c2d_translation place) {
+    s->search = (c2d_pair_search){c2d_scope_reaching(place.point, place.tolerance), probe_pair};
     s->place = place;
     s->at_start = place.distance == 0 && place.tolerance == 0;
     s->penetrating = s->blocked = s->hopeless = false;
     s->touching = 0;
     s->depth = s->tolerance = 0;
     c2d_cone_union_clear(&s->around);
-    s->footing = (footing){.named.contact = {.part_a = C2D_NO_PART,
-                                             .part_b = C2D_NO_PART,
-                                             .subpart_a = C2D_NO_PART,
-                                             .subpart_b = C2D_NO_PART}};
+    s->manifold = (manifold){.named.contact = {.part_a = C2D_NO_PART,
+                                               .part_b = C2D_NO_PART,
+                                               .subpart_a = C2D_NO_PART,
+                                               .subpart_b = C2D_NO_PART}};
     s->solver->source->search(s->solver->source, &s->search);
 }
 
@@ -224,8 +227,8 @@ static bool is_seam(void *context, c2d_dvec point, double tolerance) {
 
 /* The search */
 
-/* If the surveyed place is not free, the set is given the obstacles that make it so. */
-static bool is_barred(solver *self, const survey *s) {
+/* If the probed place is not free, the set is given the obstacles that make it so. */
+static bool is_barred(solver *self, const mtv_probe *s) {
     if (s->blocked) {
         c2d_obstacle_set_add(&self->set, &s->deepest);
         return true;
@@ -234,9 +237,9 @@ static bool is_barred(solver *self, const survey *s) {
            is_seam(self, s->place.point, s->place.tolerance);
 }
 
-/* Leaves in `s` the survey of the place where the push ends. A round that teaches the set
+/* Leaves in `s` the probe of the place where the push ends. A round that teaches the set
  * nothing would only repeat itself. */
-static void search_outward(solver *self, survey *s) {
+static void search_outward(solver *self, mtv_probe *s) {
     uint32_t known = 0;
     while (known < self->set.added) {
         c2d_translation place = c2d_nearest_free(&self->set);
@@ -244,12 +247,12 @@ static void search_outward(solver *self, survey *s) {
             break;
         }
         known = self->set.added;
-        take_survey(s, place);
+        run_probe(s, place);
         if (!is_barred(self, s)) {
             return;
         }
     }
-    take_survey(s, c2d_fallback_translation(self->source));
+    run_probe(s, c2d_fallback_translation(self->source));
 }
 
 bool c2d_find_mtv(c2d_mtv_source *source, c2d_mtv *out) {
@@ -259,11 +262,11 @@ bool c2d_find_mtv(c2d_mtv_source *source, c2d_mtv *out) {
     self.set.context = &self;
     c2d_obstacle_set_clear(&self.set);
 
-    survey s;
+    mtv_probe s;
     s.solver = &self;
-    take_survey(&s, (c2d_translation){.distance = 0});
+    run_probe(&s, (c2d_translation){.distance = 0});
     if (s.hopeless) {
-        *out = s.footing.named;
+        *out = s.manifold.named;
         return true;
     }
     if (!s.blocked && s.touching == 0) {
@@ -276,16 +279,16 @@ bool c2d_find_mtv(c2d_mtv_source *source, c2d_mtv *out) {
     /* Where the depth is lost in rounding, parts that are just apart can bar the way too. */
     c2d_translation start = {.tolerance = penetrating ? s.tolerance : 0};
     if (penetrating && !s.blocked) {
-        take_survey(&s, start);
+        run_probe(&s, start);
     }
     if (penetrating && is_barred(&self, &s)) {
         search_outward(&self, &s);
         depth = s.place.distance;
     } else {
         start.direction = c2d_cone_union_normal(&s.around);
-        take_survey(&s, start);
+        run_probe(&s, start);
     }
-    write_push(&s, penetrating ? c2d_max(depth, 0x1p-149) : 0, out);
+    write_mtv(&s, penetrating ? c2d_max(depth, 0x1p-149) : 0, out);
     out->is_tight = penetrating && c2d_cone_union_is_full(&s.around);
     return true;
 }

@@ -69,8 +69,9 @@ bool c2d_cone_union_add(c2d_cone_union *around, const c2d_cone *cone) {
     return true;
 }
 
-/* Whether `cover` holds the sliver just outside one of a cone's two rays. Where their outlines run
- * together face to face it does unless one curves away, and side by side if it is the flatter. */
+/* Whether `cover` contains the points just outside one of a cone's two rays. If its own outline
+ * runs along that ray, curvature decides: facing the cone, it does unless either curves away, and
+ * facing the same way, it does if it curves less. */
 static bool hides_ray(const c2d_cone *cover, const c2d_cone *cone, int end) {
     c2d_dvec ray = ray_of(cone, end);
     bool straight = !cone->curved[end] && !cover->curved[1 - end];
@@ -173,7 +174,8 @@ static bool has_ray(const c2d_cone_union *around, c2d_dvec ray, const c2d_cone *
         const c2d_cone *cone = &around->cones[i / 2];
         int end = (int)(i % 2);
         if (cone->curved[end] == curved &&
-            c2d_norm1(c2d_sub(ray_of(cone, end), ray)) <= (curved ? C2D_SAME_ANGLE : 0x1p-44) &&
+            c2d_norm1(c2d_sub(ray_of(cone, end), ray)) <=
+                (curved ? C2D_SAME_ANGLE : C2D_SAME_EDGE_ANGLE) &&
             (!curved || (cone->radius == model->radius &&
                          c2d_dot(cone->normals[end], model->normals[like]) > 0)) &&
             is_exposed(around, cone, end)) {
@@ -189,7 +191,7 @@ static bool is_same_curve(const c2d_cone *p, int p_end, const c2d_cone *q, int q
         return p->curved[p_end] == q->curved[q_end] && p->radius == q->radius &&
                is_same_direction(p->normals[p_end], q->normals[q_end]);
     }
-    return fabs(c2d_cross(p->normals[p_end], q->normals[q_end])) <= 0x1p-44;
+    return fabs(c2d_cross(p->normals[p_end], q->normals[q_end])) <= C2D_SAME_EDGE_ANGLE;
 }
 
 bool c2d_cone_unions_run_together(const c2d_cone_union *a, const c2d_cone_union *b) {

@@ -1,10 +1,13 @@
-/* The shape of the room about a point where obstacles touch, to first order and within rounding. */
+/* Tangent cones: the shape of an obstacle near a point of its outline, to first order. The union of
+ * those at one point tells an outer surface from an internal edge. Angles are within rounding. */
 #ifndef C2D_COLLIDE_PENETRATION_TANGENT_CONE_H
 #define C2D_COLLIDE_PENETRATION_TANGENT_CONE_H
 
 #include "base/vec.h"
+#include "collide/penetration/tolerances.h"
 
-/* What an obstacle looks like from a point of its outline: all behind two lines. */
+/* The directions behind both of two lines through the point. End 0 is the ray along which the
+ * outline arrives, and end 1 the one along which it leaves. */
 typedef struct c2d_cone {
     c2d_dvec normals[2]; /* of the outline before and after the point; equal but at a corner */
     double radius;
@@ -19,9 +22,6 @@ c2d_dvec c2d_cone_nearest_normal(const c2d_cone *cone, c2d_dvec direction);
 C2D_INLINE bool c2d_cone_is_flat(const c2d_cone *cone) {
     return cone->normals[0].x == cone->normals[1].x && cone->normals[0].y == cone->normals[1].y;
 }
-
-/* Directions closer than this, in radians, count as one. */
-#define C2D_SAME_ANGLE 0x1p-20
 
 enum { C2D_MAX_CONES = 32 };
 
@@ -40,7 +40,7 @@ C2D_INLINE void c2d_cone_union_clear(c2d_cone_union *around) {
 /* Returns whether the cone is a new one. */
 bool c2d_cone_union_add(c2d_cone_union *around, const c2d_cone *cone);
 
-/* Whether the cones may leave no room at all about the point. */
+/* Whether the cones may cover every direction. */
 bool c2d_cone_union_is_full(const c2d_cone_union *around);
 
 /* An outward normal of the cones' union, so never a seam's. There must be a cone. */

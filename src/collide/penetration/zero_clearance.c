@@ -63,7 +63,7 @@ static bool list_touch(c2d_pair_search *search, const c2d_part *a, const c2d_par
     uint32_t count = c2d_parts_contact_points(a, list->shift, b, &axis, t.ends);
     t.ends[1] = t.ends[count - 1];
     /* Points are in the world, and two that are close come back as one. */
-    t.tolerance = 0x1p22 * tolerance + 0x1p-46 * c2d_norm1(t.ends[0]);
+    t.tolerance = C2D_SAME_CONTACT * tolerance + 0x1p-46 * c2d_norm1(t.ends[0]);
     if (is_at_loose_end(&t, a, list->shift) || is_at_loose_end(&t, b, (c2d_dvec){0, 0})) {
         return true;
     }
@@ -104,8 +104,9 @@ static uint32_t gather_connected(touch_list *list, uint32_t first) {
     return end;
 }
 
-/* Penetration survives every small move, and happens within one connected place of contact. So that
- * place must leave no room by itself, whereas a snug fit is held from places that are apart. */
+/* A part without area that lies along a seam is blocked on both sides within one connected region
+ * of contact. In a slot of exactly its size it is blocked on both sides too, but at separate ones.
+ */
 static bool is_held_at_one_place(touch_list *list) {
     for (uint32_t first = 0; first < list->count;) {
         c2d_cone_union around;
@@ -153,12 +154,13 @@ static bool shift_coordinate(float *coordinate, double shift, double tolerance) 
     return reached && fabsf(moved) <= 2.0F * C2D_MAX_COORDINATE;
 }
 
-/* The exact test decides where it can. */
+/* If a float pose reaches the place, the exact test decides. A yes from it is void only when one
+ * pair penetrates there by rounding; then, as without such a pose, the tangent cones decide. */
 bool c2d_ends_in_seam(c2d_mtv_source *source, const c2d_pose *pose, c2d_dvec shift,
                       double tolerance) {
     c2d_pose moved = *pose;
-    bool reached = shift_coordinate(&moved.x, shift.x, 16 * tolerance) &&
-                   shift_coordinate(&moved.y, shift.y, 16 * tolerance);
+    bool reached = shift_coordinate(&moved.x, shift.x, C2D_POSE_REACH * tolerance) &&
+                   shift_coordinate(&moved.y, shift.y, C2D_POSE_REACH * tolerance);
     if (reached && !source->penetrates(source, &moved)) {
         return false;
     }

@@ -69,6 +69,9 @@ else()
   set(C2D_MATH_LIBRARY m)
 endif()
 
+# For code that seldom runs. A build that is not optimised stays so.
+set(C2D_SMALL_CODE_FLAGS $<$<CONFIG:Release,RelWithDebInfo>:$<IF:$<BOOL:${MSVC}>,/Os,-Os>>)
+
 function(c2d_target_defaults target)
   set_target_properties(${target} PROPERTIES
     C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF

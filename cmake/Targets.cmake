@@ -18,8 +18,14 @@ function(c2d_sources)
   target_sources(collide2d_objects PRIVATE ${ARGN})
 endfunction()
 
-# Adds sources that are compiled once per instruction set.
+# Adds sources that are compiled once per instruction set. Their AVX2 copy also serves AVX-512.
 function(c2d_kernel_sources)
+  list(REMOVE_ITEM C2D_SIMD_SETS avx512)
+  c2d_avx512_kernel_sources(${ARGN})
+endfunction()
+
+# The same with a copy for AVX-512, for sources that measure faster with it.
+function(c2d_avx512_kernel_sources)
   foreach(set IN LISTS C2D_SIMD_SETS)
     target_sources(collide2d_${set} PRIVATE ${ARGN})
   endforeach()

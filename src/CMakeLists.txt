@@ -7,6 +7,10 @@ foreach(set IN LISTS C2D_SIMD_SETS)
   target_compile_options(collide2d_${set} PRIVATE ${C2D_${upper}_FLAGS})
   list(APPEND objects $<TARGET_OBJECTS:collide2d_${set}>)
 endforeach()
+# Where every processor has vectors, the scalar kernels run only to check the others.
+if(C2D_SIMD_FAMILY)
+  target_compile_options(collide2d_scalar PRIVATE ${C2D_SMALL_CODE_FLAGS})
+endif()
 
 foreach(layer base exact spatial convex shape collide measure batch world mover draw)
   add_subdirectory(${layer})

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define NAME_OF(set) #set,
-static const char *const simd_names[] = {C2D_FOR_EACH_SIMD(NAME_OF)};
+static const char *const simd_names[] = {C2D_FOR_EACH_LEVEL(NAME_OF)};
 enum { LEVEL_COUNT = sizeof simd_names / sizeof *simd_names };
 
 #if defined(C2D_HAVE_X86_SIMD) && defined(_MSC_VER)

@@ -3,4 +3,4 @@ c2d_sources(
   distance_grid.c
   prepared_shape.c
 )
-c2d_kernel_sources(kernels.c)
+c2d_avx512_kernel_sources(kernels.c)

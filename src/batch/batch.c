@@ -10,7 +10,7 @@
 #include <string.h>
 
 #define KERNELS_OF(set) &c2d_batch_kernels_##set,
-static const c2d_batch_kernels *const kernel_sets[] = {C2D_FOR_EACH_SIMD(KERNELS_OF)};
+static const c2d_batch_kernels *const kernel_sets[] = {C2D_FOR_EACH_LEVEL(KERNELS_OF)};
 
 static const char *const array_names[C2D_ELEMENT_MOVING_CIRCLE + 1][C2D_BATCH_ARRAYS] = {
     {"x", "y"}, {"x", "y", "radius"}, {"x", "y", "w", "h"}, {"x", "y", "radius", "dx", "dy"}};

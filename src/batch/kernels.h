@@ -50,6 +50,6 @@ typedef struct c2d_batch_kernels {
 } c2d_batch_kernels;
 
 #define C2D_DECLARE_BATCH_KERNELS(set) extern const c2d_batch_kernels c2d_batch_kernels_##set;
-C2D_FOR_EACH_SIMD(C2D_DECLARE_BATCH_KERNELS)
+C2D_FOR_EACH_LEVEL(C2D_DECLARE_BATCH_KERNELS)
 
 #endif

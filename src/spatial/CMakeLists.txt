@@ -5,4 +5,4 @@ c2d_sources(
   radix.c
   static_bvh.c
 )
-c2d_kernel_sources(dynamic_bvh_search.c)
+c2d_avx512_kernel_sources(dynamic_bvh_search.c)

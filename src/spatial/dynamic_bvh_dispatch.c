@@ -5,6 +5,6 @@
 
 const c2d_dynamic_bvh_searches *c2d_choose_tree_searches(void) {
     static const c2d_dynamic_bvh_searches *const by_level[] = {
-        C2D_FOR_EACH_SIMD(ADDRESS_OF_SEARCHES)};
+        C2D_FOR_EACH_LEVEL(ADDRESS_OF_SEARCHES)};
     return by_level[c2d_simd_level()];
 }

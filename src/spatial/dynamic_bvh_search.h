@@ -51,7 +51,7 @@ typedef struct c2d_dynamic_bvh_searches {
 
 #define C2D_DECLARE_TREE_SEARCHES(set)                                                             \
     extern const c2d_dynamic_bvh_searches c2d_dynamic_bvh_searches_##set;
-C2D_FOR_EACH_SIMD(C2D_DECLARE_TREE_SEARCHES)
+C2D_FOR_EACH_LEVEL(C2D_DECLARE_TREE_SEARCHES)
 
 /* Those for the instruction set in use. */
 const c2d_dynamic_bvh_searches *c2d_choose_tree_searches(void);

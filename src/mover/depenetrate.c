@@ -209,9 +209,8 @@ bool c2d_depenetrate(c2d_mover *m, double limit) {
     overlap_source source = {{.search = search_pieces}, m, limit};
     c2d_mtv push;
     c2d_vec2 to;
-    if (limit == 0 || !c2d_find_mtv(&source.source, &push) ||
-        c2d_length(push.shift) > limit * (1 + 0x1p-22) || !round_clear(m, push.shift, &to) ||
-        !push_out_is_open(m, to)) {
+    if (limit == 0 || !c2d_find_mtv_within(&source.source, limit * (1 + 0x1p-22), &push) ||
+        !round_clear(m, push.shift, &to) || !push_out_is_open(m, to)) {
         report_overlap(m, (c2d_dvec){0, 0}, C2D_STARTED_OVERLAPPING | C2D_CRUSHED);
         return false;
     }

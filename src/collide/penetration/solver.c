@@ -239,23 +239,27 @@ static bool is_barred(solver *self, const mtv_probe *s) {
 
 /* Leaves in `s` the probe of the place where the push ends. A round that teaches the set
  * nothing would only repeat itself. */
-static void search_outward(solver *self, mtv_probe *s) {
+static bool search_outward(solver *self, double limit, mtv_probe *s) {
     uint32_t known = 0;
     while (known < self->set.added) {
         c2d_translation place = c2d_nearest_free(&self->set);
         if (place.distance == INFINITY) {
             break;
         }
+        if (place.distance > limit) {
+            return false;
+        }
         known = self->set.added;
         run_probe(s, place);
         if (!is_barred(self, s)) {
-            return;
+            return true;
         }
     }
     run_probe(s, c2d_fallback_translation(self->source));
+    return s->place.distance <= limit;
 }
 
-bool c2d_find_mtv(c2d_mtv_source *source, c2d_mtv *out) {
+bool c2d_find_mtv_within(c2d_mtv_source *source, double limit, c2d_mtv *out) {
     solver self;
     self.source = source;
     self.set.is_seam = source->penetrates ? is_seam : NULL;
@@ -267,7 +271,7 @@ bool c2d_find_mtv(c2d_mtv_source *source, c2d_mtv *out) {
     run_probe(&s, (c2d_translation){.distance = 0});
     if (s.hopeless) {
         *out = s.manifold.named;
-        return true;
+        return limit == INFINITY;
     }
     if (!s.blocked && s.touching == 0) {
         return false;
@@ -282,7 +286,9 @@ bool c2d_find_mtv(c2d_mtv_source *source, c2d_mtv *out) {
         run_probe(&s, start);
     }
     if (penetrating && is_barred(&self, &s)) {
-        search_outward(&self, &s);
+        if (!search_outward(&self, limit, &s)) {
+            return false;
+        }
         depth = s.place.distance;
     } else {
         start.direction = c2d_cone_union_normal(&s.around);

@@ -36,8 +36,13 @@ typedef struct c2d_mtv {
     bool is_tight; /* it ends with no room to spare on any side */
 } c2d_mtv;
 
-/* The shortest translation after which A penetrates nothing, or false if it overlaps nothing. If
- * two lines cross, the depth is infinite and the shift is zero. Takes about 100 KB of stack. */
-bool c2d_find_mtv(c2d_mtv_source *source, c2d_mtv *out);
+/* The shortest translation after which A penetrates nothing. Returns false if A overlaps nothing,
+ * or if the translation is longer than `limit`: no place further than that is looked at. If two
+ * lines cross, the depth is infinite and the shift is zero. */
+bool c2d_find_mtv_within(c2d_mtv_source *source, double limit, c2d_mtv *out);
+
+C2D_INLINE bool c2d_find_mtv(c2d_mtv_source *source, c2d_mtv *out) {
+    return c2d_find_mtv_within(source, INFINITY, out);
+}
 
 #endif

@@ -18,11 +18,14 @@ static bool opens_along_normal(oracle_case *c, const c2d_hit *hit, double aside,
            oracle_distance(c->a.body, c->b.body) - near > 0.99 * step;
 }
 
+/* Whether the height above a shape grows as fast as a point moves along the normal, from the hit or
+ * from far enough to one side to be clear of the other face of a sharp hollow. */
 static bool recedes(const oracle_operand *operand, const c2d_hit *hit, double step) {
+    static const double asides[] = {0, 4, -4, 16, -16};
     bool found = false;
-    for (int aside = -4; aside <= 4 && !found; aside += 4) {
+    for (size_t k = 0; k < COUNT_OF(asides) && !found; k++) {
         oracle_vec foot =
-            moved(hit->point, aside * step, (c2d_vec2){-hit->normal.y, hit->normal.x});
+            moved(hit->point, asides[k] * step, (c2d_vec2){-hit->normal.y, hit->normal.x});
         double heights[2];
         for (int i = 0; i < 2; i++) {
             oracle_vec probe = {foot.x + (i + 1) * step * hit->normal.x,
@@ -122,8 +125,6 @@ static void no_penetrating_sweep_reports_a_seam(void **state) {
     check_normals("penetrating normals", check_penetrating_normal);
 }
 
-enum { COLUMNS = 6, MOST_HEIGHT = 4, FORMS = 4 };
-
 static c2d_shape *compound_of(c2d_shape **children, size_t count) {
     c2d_shape *compound = c2d_compound_new(children, count);
     for (size_t i = 0; i < count; i++) {
@@ -131,6 +132,26 @@ static c2d_shape *compound_of(c2d_shape **children, size_t count) {
     }
     return compound;
 }
+
+/* Two points slide along the top and the underside of a roof, so that A can move neither up nor
+ * down. The lower one runs into the corner of the room, where a seam of the mitred joint ends. */
+static void a_shape_without_clearance_meets_the_wall_and_not_its_joint(void **state) {
+    (void)state;
+    c2d_shape *clamp = compound_of((c2d_shape *[]){c2d_point_new(1, 2), c2d_point_new(0, 3)}, 2);
+    c2d_shape *room = compound_of(
+        (c2d_shape *[]){c2d_polygon_new((c2d_vec2[]){{-4, 2}, {2, 2}, {3, 3}, {-4, 3}}, 4),
+                        c2d_polygon_new((c2d_vec2[]){{2, 0}, {3, 0}, {3, 3}, {2, 2}}, 4)},
+        2);
+    c2d_hit hit;
+    assert_true(c2d_sweep(clamp, NULL, 2, 0, room, NULL, C2D_SWEEP_PENETRATING, &hit));
+    assert_true(hit.fraction == 0.5F && hit.normal.x == -1 && hit.normal.y == 0);
+    assert_true(c2d_sweep(room, NULL, -2, 0, clamp, NULL, C2D_SWEEP_PENETRATING, &hit));
+    assert_true(hit.fraction == 0.5F && hit.normal.x == 1 && hit.normal.y == 0);
+    c2d_shape_release(clamp);
+    c2d_shape_release(room);
+}
+
+enum { COLUMNS = 6, MOST_HEIGHT = 4, FORMS = 4 };
 
 /* Columns of random heights as an outline, a tile map, a heap of squares and one of triangles. */
 static void build_skyline(rng *random, c2d_shape *forms[FORMS]) {
@@ -308,6 +329,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_sweep_reports_a_seam),
         cmocka_unit_test(no_penetrating_sweep_reports_a_seam),
+        cmocka_unit_test(a_shape_without_clearance_meets_the_wall_and_not_its_joint),
         cmocka_unit_test(pieces_answer_as_their_merged_outline_does),
         cmocka_unit_test(a_ray_at_a_corner_never_leaves_a_closed_room),
         cmocka_unit_test(a_ray_never_slips_between_tiles_that_meet_at_a_corner),

@@ -74,13 +74,9 @@ typedef struct contact_pair {
 /* Whether one shape's boundary has, at a point, its side of a normal that runs from A to B. */
 static bool is_boundary_normal(const contact_pair *pair, int side, c2d_dvec point,
                                c2d_dvec normal) {
-    c2d_vec2 storage;
-    c2d_part anchor = c2d_point_part_near(point, &storage);
-    double tolerance = C2D_POINT_ERROR * pair->obstacle.tolerance + 0x1p-46 * c2d_norm1(point);
-    c2d_anchored_point spot = {&anchor, {0, 0}, tolerance};
-    c2d_cone_union around;
-    return c2d_is_on_boundary(&pair->shapes[side], &spot, &around) &&
-           c2d_cone_union_has_normal(&around, side ? c2d_neg(normal) : normal);
+    return c2d_boundary_has_normal(&pair->shapes[side], point,
+                                   C2D_POINT_ERROR * pair->obstacle.tolerance,
+                                   side ? c2d_neg(normal) : normal);
 }
 
 /* The contact points once A has been pushed out along the axis. Returns their count. */

@@ -201,3 +201,13 @@ bool c2d_is_on_boundary(const c2d_posed_shape *shape, const c2d_anchored_point *
                                 2 * anchored->tolerance + 0x1p-49 * c2d_norm1(anchor), &s.search) &&
            around->count > 0 && (around->overflowed || !c2d_cone_union_is_full(around));
 }
+
+bool c2d_boundary_has_normal(const c2d_posed_shape *shape, c2d_dvec point, double tolerance,
+                             c2d_dvec normal) {
+    c2d_vec2 storage;
+    c2d_part anchor = c2d_point_part_near(point, &storage);
+    c2d_anchored_point anchored = {&anchor, {0, 0}, tolerance + 0x1p-46 * c2d_norm1(point)};
+    c2d_cone_union around;
+    return c2d_is_on_boundary(shape, &anchored, &around) &&
+           c2d_cone_union_has_normal(&around, normal);
+}

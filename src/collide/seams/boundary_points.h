@@ -33,4 +33,9 @@ typedef struct c2d_anchored_point {
 bool c2d_is_on_boundary(const c2d_posed_shape *shape, const c2d_anchored_point *anchored,
                         c2d_cone_union *around);
 
+/* Whether a shape's boundary has the outward unit `normal` at a point of the world, which is known
+ * to within `tolerance`. */
+bool c2d_boundary_has_normal(const c2d_posed_shape *shape, c2d_dvec point, double tolerance,
+                             c2d_dvec normal);
+
 #endif

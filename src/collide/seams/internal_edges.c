@@ -1,10 +1,11 @@
 /* The internal-edge (ghost collision) correction: scores the faces that meet at an impact. */
 #include "collide/seams/internal_edges.h"
 
-#include "collide/penetration/cspace.h"
+#include "collide/seams/boundary_points.h"
 
 typedef struct face_search {
     c2d_pair_search search;
+    const c2d_operands *pair;
     c2d_earliest_hit *first;
     c2d_dvec offset, forward; /* A's translation at the impact, and the unit direction to it */
     double error;             /* how far off the offset may be */
@@ -45,18 +46,36 @@ static bool is_buried(const c2d_cone_union *around, c2d_dvec ray) {
     return false;
 }
 
-/* The best face is exposed, and squarely opposes the motion. With zero clearance no face is
- * exposed, and one that lies against another without being inside it will do. The face leaves the
- * point of impact along `ray`. */
-static double score_of(const face_search *s, c2d_dvec normal, c2d_dvec ray) {
-    double opposition = -c2d_dot(normal, s->forward);
+/* Whether a face of two parts is on the boundaries of both whole shapes, where the parts meet. */
+static bool is_on_both_boundaries(const face_search *s, const c2d_part *a, const c2d_part *b,
+                                  const c2d_axis *axis) {
+    const c2d_operands *pair = s->pair;
+    c2d_cspace_obstacle obstacle;
+    c2d_cspace_init(&obstacle, a, b);
+    double tolerance = C2D_POINT_ERROR * obstacle.tolerance + s->error;
+    c2d_dvec points[2];
+    uint32_t count = c2d_parts_contact_points(a, s->offset, b, axis, points);
+    c2d_dvec middle = c2d_scale(c2d_add(points[0], points[count - 1]), 0.5);
+    return c2d_boundary_has_normal(&(c2d_posed_shape){pair->b, &pair->pb, pair->tiles}, middle,
+                                   tolerance, c2d_neg(axis->normal)) &&
+           c2d_boundary_has_normal(&(c2d_posed_shape){pair->a, &pair->pa, pair->tiles},
+                                   c2d_sub(middle, s->offset), tolerance, axis->normal);
+}
+
+/* The best face is exposed: A is free to lie just outside it. With zero clearance none is. Then it
+ * must at least be no seam of either shape, and next it should not be inside another pair's cone.
+ * Among equals, the one that opposes the motion most squarely wins. The face leaves the point of
+ * impact along `ray`. */
+static double score_face(const face_search *s, const c2d_part *a, const c2d_part *b,
+                         const c2d_axis *axis, c2d_dvec ray) {
+    double opposition = c2d_dot(axis->normal, s->forward);
     if (opposition <= C2D_SAME_ANGLE) {
         return 0;
     }
-    if (c2d_cone_union_has_normal(&s->around, normal)) {
-        return 2 + opposition;
-    }
-    return is_buried(&s->around, ray) ? 0 : opposition;
+    int rank = c2d_cone_union_has_normal(&s->around, c2d_neg(axis->normal))
+                   ? 4
+                   : 2 * is_on_both_boundaries(s, a, b, axis) + !is_buried(&s->around, ray);
+    return rank > 0 ? rank + opposition : 0;
 }
 
 static bool offer_faces(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
@@ -68,9 +87,9 @@ static bool offer_faces(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     const c2d_dvec normals[] = {cone.normals[0],
                                 cone.thin ? c2d_neg(cone.normals[0]) : cone.normals[1]};
     for (int i = 0; i < 2; i++) {
-        double score = score_of(s, normals[i], i ? c2d_left(normals[i]) : c2d_right(normals[i]));
+        c2d_axis axis = c2d_axis_along(a, b, c2d_neg(normals[i]));
+        double score = score_face(s, a, b, &axis, i ? c2d_left(normals[i]) : c2d_right(normals[i]));
         if (score > s->best_score) {
-            c2d_axis axis = c2d_axis_along(a, b, c2d_neg(normals[i]));
             s->best_score = score;
             s->first->a = *a;
             s->first->b = *b;
@@ -90,6 +109,7 @@ void c2d_correct_internal_edge(const c2d_operands *pair, c2d_vec2 motion, c2d_ea
     const c2d_scope scope = {.motion = motion, .limit = c2d_earliest_hit_limit(first)};
     face_search s;
     s.search = (c2d_pair_search){scope, gather_cone};
+    s.pair = pair;
     s.first = first;
     s.offset = c2d_scale(c2d_widen(motion), impact->fraction);
     s.forward = c2d_unit(c2d_widen(motion));

@@ -151,6 +151,22 @@ static void a_shape_without_clearance_meets_the_wall_and_not_its_joint(void **st
     c2d_shape_release(room);
 }
 
+/* The point goes up between a wall and a disc that touches it. A segment in the disc ends there. */
+static void a_path_into_a_cusp_is_sent_back_whatever_the_disc_hides(void **state) {
+    (void)state;
+    c2d_shape *point = c2d_point_new(0, -2);
+    c2d_shape *cusp =
+        compound_of((c2d_shape *[]){c2d_rect_new(-1, -1, 1, 2), c2d_circle_new(1, 0, 1),
+                                    c2d_segment_new(0, 0, 0.5F, -0.5F)},
+                    3);
+    c2d_hit hit;
+    assert_true(c2d_sweep(point, NULL, 0, 4, cusp, NULL, C2D_SWEEP_PENETRATING, &hit));
+    assert_true(hit.fraction == 0.5F && hit.point.x == 0 && hit.point.y == 0);
+    assert_true(hit.normal.x == 0 && hit.normal.y == -1);
+    c2d_shape_release(point);
+    c2d_shape_release(cusp);
+}
+
 enum { COLUMNS = 6, MOST_HEIGHT = 4, FORMS = 4 };
 
 /* Columns of random heights as an outline, a tile map, a heap of squares and one of triangles. */
@@ -330,6 +346,7 @@ int main(void) {
         cmocka_unit_test(no_sweep_reports_a_seam),
         cmocka_unit_test(no_penetrating_sweep_reports_a_seam),
         cmocka_unit_test(a_shape_without_clearance_meets_the_wall_and_not_its_joint),
+        cmocka_unit_test(a_path_into_a_cusp_is_sent_back_whatever_the_disc_hides),
         cmocka_unit_test(pieces_answer_as_their_merged_outline_does),
         cmocka_unit_test(a_ray_at_a_corner_never_leaves_a_closed_room),
         cmocka_unit_test(a_ray_never_slips_between_tiles_that_meet_at_a_corner),

@@ -101,9 +101,23 @@ static bool offer_faces(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     return true;
 }
 
+/* Whether the path ends in a cusp between tangent surfaces, which has no face across it, and the
+ * impact's own face is a flat one that they hide. */
+static bool ends_in_cusp(const face_search *s) {
+    const c2d_earliest_hit *first = s->first;
+    bool curved = false;
+    for (uint32_t i = 0; i < s->around.count; i++) {
+        curved |= s->around.cones[i].curved[0] || s->around.cones[i].curved[1];
+    }
+    c2d_axis own = {C2D_TOUCHING, c2d_neg(first->impact.normal), 0, first->impact.feature_a,
+                    first->impact.feature_b};
+    return curved && s->best_score == 0 && first->a.radius + first->b.radius == 0 &&
+           !is_on_both_boundaries(s, &first->a, &first->b, &own);
+}
+
 void c2d_correct_internal_edge(const c2d_operands *pair, c2d_vec2 motion, c2d_earliest_hit *first) {
     const c2d_impact *impact = &first->impact;
-    if (c2d_shape_is_convex(pair->a) && c2d_shape_is_convex(pair->b)) {
+    if (c2d_both_convex(pair)) {
         return;
     }
     const c2d_scope scope = {.motion = motion, .limit = c2d_earliest_hit_limit(first)};
@@ -117,8 +131,12 @@ void c2d_correct_internal_edge(const c2d_operands *pair, c2d_vec2 motion, c2d_ea
     s.best_score = 0;
     c2d_cone_union_clear(&s.around);
     c2d_visit_operands(pair, &s.search);
-    if (!c2d_cone_union_has_normal(&s.around, impact->normal)) {
-        s.search = (c2d_pair_search){scope, offer_faces};
-        c2d_visit_operands(pair, &s.search);
+    if (c2d_cone_union_has_normal(&s.around, impact->normal)) {
+        return;
+    }
+    s.search = (c2d_pair_search){scope, offer_faces};
+    c2d_visit_operands(pair, &s.search);
+    if (ends_in_cusp(&s)) {
+        first->impact.normal = c2d_neg(s.forward);
     }
 }

@@ -103,12 +103,11 @@ static const char *check_nearest(oracle_case *c, const c2d_nearest *nearest, dou
     if (!is_within(span - distance, distance > 0 ? tolerance_a + tolerance_b : 0)) {
         return "the nearest points are not the distance apart";
     }
-    /* A point that overlapping polygons share need not be on an edge. */
-    double slack = distance > 0 ? 0 : oracle_size(c->a.body) + oracle_size(c->b.body);
-    if (!is_on_part(&c->a, widened(nearest->point_a), nearest->part_a, nearest->subpart_a,
-                    tolerance_a + slack) ||
-        !is_on_part(&c->b, widened(nearest->point_b), nearest->part_b, nearest->subpart_b,
-                    tolerance_b + slack)) {
+    part_test *holds = distance > 0 ? is_on_part : is_in_part;
+    if (!holds(&c->a, widened(nearest->point_a), nearest->part_a, nearest->subpart_a,
+               tolerance_a) ||
+        !holds(&c->b, widened(nearest->point_b), nearest->part_b, nearest->subpart_b,
+               tolerance_b)) {
         return "a nearest point is off the part named";
     }
     return NULL;
@@ -176,12 +175,13 @@ static const char *check_place(oracle_case *c, const c2d_hit *hit) {
         return hit->started_overlapping ? "the point of a start is off a shape"
                                         : "the point is off a shape";
     }
+    part_test *holds = hit->started_overlapping ? is_in_part : is_on_part;
+    if (!holds(&c->a, point, hit->part_a, hit->subpart_a, 2 * tolerance) ||
+        !holds(&c->b, point, hit->part_b, hit->subpart_b, tolerance)) {
+        return "the point is off the part named";
+    }
     if (hit->started_overlapping) {
         return NULL;
-    }
-    if (!is_on_part(&c->a, point, hit->part_a, hit->subpart_a, 2 * tolerance) ||
-        !is_on_part(&c->b, point, hit->part_b, hit->subpart_b, tolerance)) {
-        return "the point is off the part named";
     }
     oracle_vec forward = {-hit->normal.x, -hit->normal.y};
     if (both_convex(c) && (!is_within(oracle_depth_along(c->a.body, c->b.body, forward),

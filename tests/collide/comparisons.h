@@ -35,9 +35,19 @@ static inline bool is_on(const oracle_operand *operand, oracle_vec point, double
            oracle_distance_to(operand->body, point, NULL) <= tolerance;
 }
 
+typedef bool part_test(const oracle_operand *operand, oracle_vec point, uint32_t part,
+                       uint32_t subpart, double tolerance);
+
 static inline bool is_on_part(const oracle_operand *operand, oracle_vec point, uint32_t part,
                               uint32_t subpart, double tolerance) {
     return oracle_distance_to(operand->body, point, (uint32_t[]){part, subpart}) <= tolerance;
+}
+
+/* For a point that may be inside a polygon, and so need not be on the edge that is named. */
+static inline bool is_in_part(const oracle_operand *operand, oracle_vec point, uint32_t part,
+                              uint32_t subpart, double tolerance) {
+    return oracle_distance_to_outline(operand->body, point, (uint32_t[]){part, subpart}) <=
+           tolerance;
 }
 
 static inline c2d_pose pose_of(const oracle_operand *operand) {

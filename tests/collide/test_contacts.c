@@ -83,13 +83,6 @@ static bool is_surface_normal(const oracle_case *c, const c2d_contact *contact, 
            has_normal_at_vertex(operand, ids, outward, tolerance);
 }
 
-/* A polygon's piece may be far from its edges, so here an edge stands for its whole polygon. */
-static bool is_near_named(const oracle_operand *operand, c2d_vec2 point, uint32_t part,
-                          uint32_t subpart, double reach) {
-    return oracle_distance_to_outline(operand->body, widened(point), (uint32_t[]){part, subpart}) <=
-           reach;
-}
-
 static const char *check_contact(oracle_case *c, const c2d_contact *contact,
                                  const c2d_contact *whole) {
     oracle_note("depth %.9g of %.9g; normal %.9g %.9g; %u points %.9g %.9g, %.9g %.9g; parts %d.%d "
@@ -109,8 +102,8 @@ static const char *check_contact(oracle_case *c, const c2d_contact *contact,
     for (size_t i = 0; i < 2; i++) {
         c2d_vec2 point = contact->points[i];
         double reach = contact->depth / 2 + oracle_point_tolerance(c, whole->depth, point);
-        if (!is_near_named(&c->a, point, contact->part_a, contact->subpart_a, reach) ||
-            !is_near_named(&c->b, point, contact->part_b, contact->subpart_b, reach)) {
+        if (!is_in_part(&c->a, widened(point), contact->part_a, contact->subpart_a, reach) ||
+            !is_in_part(&c->b, widened(point), contact->part_b, contact->subpart_b, reach)) {
             return "a point is further than half the depth from a part named";
         }
     }

@@ -72,8 +72,9 @@ static void entries_match_brute_force_for_every_kind(void **state) {
                 assert_near(hits[k].fraction, expected[k], 1e-6);
                 assert_near(lattice_gap(widened(hits[k].point), moved(from, expected[k], motion)),
                             0, 1e-5);
-                assert_true(is_on_part(&target.operand, widened(hits[k].point), hits[k].part_b,
-                                       hits[k].subpart_b, k ? 1e-5 : DBL_MAX));
+                part_test *holds = hits[k].started_overlapping ? is_in_part : is_on_part;
+                assert_true(holds(&target.operand, widened(hits[k].point), hits[k].part_b,
+                                  hits[k].subpart_b, 1e-5));
                 assert_true(k == 0 || (is_unit(hits[k].normal) && !hits[k].started_overlapping &&
                                        dot_of(hits[k].normal, way) <= 1e-6));
             }

@@ -283,6 +283,18 @@ static rational any_parameter(scene *s, const c2d_parametric_line *line,
     return q_div((kind == C2D_PARAMETER_DISC_IN ? q_sub : q_add)(dot(d, w), root), dot(d, d));
 }
 
+static rational checked_parameter(scene *s, const c2d_parametric_line *line,
+                                  c2d_line_parameter *parameter) {
+    rational value;
+    do {
+        value = any_parameter(s, line, parameter);
+    } while (!value && rng_int(&s->random, 0, 2));
+    assert_true(!value || isinf(parameter->error) ||
+                rough_sign(q_sub(q_abs(q_sub(q_of(parameter->estimate), value)),
+                                 q_of(parameter->error))) <= 0);
+    return value;
+}
+
 static void line_parameters_are_within_their_errors_and_ordered_exactly(void **state) {
     (void)state;
     tally signs = {{0}};
@@ -291,14 +303,13 @@ static void line_parameters_are_within_their_errors_and_ordered_exactly(void **s
         c2d_parametric_line line = any_line(&s);
         c2d_line_parameter parameters[2];
         rational values[2];
-        for (int i = 0; i < 2; i++) {
-            do {
-                values[i] = any_parameter(&s, &line, &parameters[i]);
-            } while (!values[i] && rng_int(&s.random, 0, 2));
-            assert_true(!values[i] || isinf(parameters[i].error) ||
-                        rough_sign(q_sub(q_abs(q_sub(q_of(parameters[i].estimate), values[i])),
-                                         q_of(parameters[i].error))) <= 0);
-        }
+        /* Ties are rare by chance, so on a lattice it draws several times in search of one. */
+        int tries = s.strays == 0 ? 8 : 1;
+        do {
+            values[0] = checked_parameter(&s, &line, &parameters[0]);
+            values[1] = checked_parameter(&s, &line, &parameters[1]);
+        } while (--tries > 0 &&
+                 !(values[0] && values[1] && rough_sign(q_sub(values[0], values[1])) == 0));
         if (values[0] && values[1]) {
             int order = c2d_line_parameter_compare(&line, &parameters[0], &parameters[1]);
             bool may_give_up = s.strays > 0 && parameters[0].radius > 0 &&

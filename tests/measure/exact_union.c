@@ -266,3 +266,28 @@ size_t exact_union_crossings(const exact_union *a, const exact_union *b) {
     }
     return crossings;
 }
+
+/* Whether q's corners are all strictly outside some edge of p. Doubles hold every product. */
+static bool has_separating_edge(const union_piece *p, const union_piece *q) {
+    for (int i = 0; i < p->count; i++) {
+        const double *from = p->corners[i];
+        const double *to = p->corners[(i + 1) % p->count];
+        const double *inner = p->corners[(i + 2) % p->count];
+        double x = to[0] - from[0];
+        double y = to[1] - from[1];
+        double inside = x * (inner[1] - from[1]) - y * (inner[0] - from[0]);
+        int outside = 0;
+        for (int j = 0; j < q->count; j++) {
+            const double *corner = q->corners[j];
+            outside += inside * (x * (corner[1] - from[1]) - y * (corner[0] - from[0])) < 0;
+        }
+        if (outside == q->count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool union_pieces_meet(const union_piece *p, const union_piece *q) {
+    return !has_separating_edge(p, q) && !has_separating_edge(q, p);
+}

@@ -1,14 +1,10 @@
-/* Area, centroid and the number of crossings against exact rationals, on input full of ties. */
+/* Area, centroid, the number of crossings and part ids against exact arithmetic, on input full of
+ * ties. */
 #include "support/test.h"
 
 #include "measure/exact_union.h"
 
 #include <stdlib.h>
-
-static rng seeded(void) {
-    const char *seed = getenv("COLLIDE2D_SEED");
-    return (rng){seed ? strtoull(seed, NULL, 10) : 1};
-}
 
 static int rounds(int quick) { return getenv("COLLIDE2D_LONG") ? 50 * quick : quick; }
 
@@ -67,15 +63,20 @@ static c2d_shape *random_compound(exact_union *model, rng *random, bool slivers)
     c2d_shape *children[5];
     size_t count = (size_t)rng_int(random, 1, 5);
     for (size_t i = 0; i < count; i++) {
+        int first = model->count;
         if (slivers) {
             children[i] = add_sliver(model, random);
         } else {
             children[i] = rng_int(random, 0, 3) ? add_piece(model, random_piece(random, 5))
                                                 : add_concave(model, random);
         }
+        for (; first < model->count; first++) {
+            model->parts[first] = (uint32_t)i;
+        }
     }
-    c2d_shape *shape =
-        count == 1 ? c2d_shape_retain(children[0]) : c2d_compound_new(children, count);
+    bool bare = count == 1 && rng_int(random, 0, 1);
+    model->has_parts = !bare;
+    c2d_shape *shape = bare ? c2d_shape_retain(children[0]) : c2d_compound_new(children, count);
     for (size_t i = 0; i < count; i++) {
         c2d_shape_release(children[i]);
     }
@@ -95,11 +96,12 @@ static union_piece in_cell(union_piece piece, int flips, int col, int row) {
 
 /* Tile 1 is a full cell, and tile 2 a shape that may overhang. */
 static c2d_shape *random_map(exact_union *model, rng *random) {
-    exact_union tiles = {{rect_piece(0, 0, 2, 2)}, 1};
+    exact_union tiles = {.pieces = {rect_piece(0, 0, 2, 2)}, .count = 1};
     c2d_shape *defined = add_piece(&tiles, random_piece(random, rng_int(random, 2, 3)));
     c2d_shape *map = c2d_tilemap_new(3, 3, 2, 2);
     assert_true(c2d_tilemap_define(map, 2, defined, NULL));
     c2d_shape_release(defined);
+    model->has_parts = true;
     int kinds = rng_int(random, 1, 2);
     for (int i = 0; i < 9; i++) {
         int tile = rng_int(random, i == 4, kinds);
@@ -109,6 +111,7 @@ static c2d_shape *random_map(exact_union *model, rng *random) {
                         (flips & 4 ? (uint32_t)C2D_FLIP_VERTICAL : 0);
         if (tile > 0) {
             assert_true(c2d_tilemap_set(map, i % 3, i / 3, (uint32_t)tile | bits));
+            model->parts[model->count] = (uint32_t)i;
             model->pieces[model->count++] = in_cell(tiles.pieces[tile - 1], flips, i % 3, i / 3);
         }
     }
@@ -130,7 +133,7 @@ static c2d_pose random_pose(rng *random) {
 
 static void areas_and_centroids_are_right_to_a_float(void **state) {
     (void)state;
-    rng random = seeded();
+    rng random = rng_seeded(1);
     for (int round = 0; round < rounds(600); round++) {
         exact_union model = {0};
         c2d_shape *shape =
@@ -149,7 +152,7 @@ static void areas_and_centroids_are_right_to_a_float(void **state) {
 
 static void crossings_are_counted_exactly_under_any_shared_pose(void **state) {
     (void)state;
-    rng random = seeded();
+    rng random = rng_seeded(2);
     for (int round = 0; round < rounds(300); round++) {
         exact_union models[2] = {0};
         c2d_shape *a = random_shape(&models[0], &random);
@@ -165,10 +168,71 @@ static void crossings_are_counted_exactly_under_any_shared_pose(void **state) {
     }
 }
 
+/* Bit `b` of row `a` is for that part of A and that part of B. */
+typedef struct part_pairs {
+    uint32_t rows[UNION_MOST_PIECES];
+} part_pairs;
+
+static part_pairs pairs_that_meet(const exact_union models[2]) {
+    part_pairs pairs = {{0}};
+    for (int i = 0; i < models[0].count; i++) {
+        for (int j = 0; j < models[1].count; j++) {
+            uint32_t meet = union_pieces_meet(&models[0].pieces[i], &models[1].pieces[j]);
+            pairs.rows[models[0].parts[i]] |= meet << models[1].parts[j];
+        }
+    }
+    return pairs;
+}
+
+static void assert_pair_meets(const part_pairs *meeting, uint32_t part_a, uint32_t part_b) {
+    assert_true(part_a < UNION_MOST_PIECES && part_b < UNION_MOST_PIECES);
+    assert_true(meeting->rows[part_a] >> part_b & 1);
+}
+
+static void assert_parts_named(const c2d_shape *a, const c2d_shape *b, const c2d_pose *pose,
+                               const part_pairs *meeting) {
+    c2d_contact contacts[400];
+    part_pairs listed = {{0}};
+    size_t count = c2d_contacts(a, pose, b, pose, contacts, COUNT_OF(contacts));
+    assert_true(count <= COUNT_OF(contacts));
+    for (size_t i = 0; i < count; i++) {
+        assert_pair_meets(meeting, contacts[i].part_a, contacts[i].part_b);
+        listed.rows[contacts[i].part_a] |= 1U << contacts[i].part_b;
+    }
+    assert_memory_equal(&listed, meeting, sizeof listed);
+    c2d_nearest nearest;
+    c2d_hit hit;
+    if (count > 0) {
+        assert_true(c2d_distance(a, pose, b, pose, &nearest) == 0);
+        assert_pair_meets(meeting, nearest.part_a, nearest.part_b);
+        assert_true(c2d_sweep(b, pose, 1, 2, a, pose, 0, &hit));
+        assert_pair_meets(meeting, hit.part_b, hit.part_a);
+    }
+}
+
+static void results_name_the_parts_that_meet_under_any_shared_pose(void **state) {
+    (void)state;
+    rng random = rng_seeded(3);
+    for (int round = 0; round < rounds(120); round++) {
+        exact_union models[2] = {0};
+        c2d_shape *a = random_shape(&models[0], &random);
+        c2d_shape *b = random_shape(&models[1], &random);
+        if (models[0].has_parts && models[1].has_parts) {
+            part_pairs meeting = pairs_that_meet(models);
+            c2d_pose pose = random_pose(&random);
+            assert_parts_named(a, b, NULL, &meeting);
+            assert_parts_named(a, b, &pose, &meeting);
+        }
+        c2d_shape_release(a);
+        c2d_shape_release(b);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(areas_and_centroids_are_right_to_a_float),
         cmocka_unit_test(crossings_are_counted_exactly_under_any_shared_pose),
+        cmocka_unit_test(results_name_the_parts_that_meet_under_any_shared_pose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

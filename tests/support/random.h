@@ -21,7 +21,8 @@ static inline uint64_t rng_next(rng *r) {
 static inline rng rng_seeded(uint64_t stream) {
     const char *text = getenv("COLLIDE2D_SEED");
     rng seed = {text ? strtoull(text, NULL, 10) : 0};
-    return (rng){seed.state ? stream + rng_next(&seed) : stream};
+    seed.state = seed.state ? stream + rng_next(&seed) : stream;
+    return seed;
 }
 
 /* From low to high, both included. */

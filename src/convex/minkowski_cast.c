@@ -436,11 +436,3 @@ bool c2d_parts_sweep_to(const c2d_part *a, c2d_vec2 position, const c2d_part *b,
     s.wanted = penetrating ? C2D_PENETRATING : C2D_TOUCHING;
     return run_cast(&s, a, b, out);
 }
-
-c2d_relation c2d_parts_relate_path(const c2d_part *a, c2d_vec2 motion, const c2d_part *b) {
-    c2d_impact impact;
-    if (!c2d_parts_sweep(a, motion, b, false, &impact)) {
-        return C2D_APART;
-    }
-    return c2d_parts_sweep(a, motion, b, true, &impact) ? C2D_PENETRATING : C2D_TOUCHING;
-}

@@ -9,9 +9,6 @@ typedef enum c2d_relation { C2D_APART, C2D_TOUCHING, C2D_PENETRATING } c2d_relat
 
 c2d_relation c2d_parts_relate(const c2d_part *a, const c2d_part *b);
 
-/* The same for the whole path of A as it moves. */
-c2d_relation c2d_parts_relate_path(const c2d_part *a, c2d_vec2 motion, const c2d_part *b);
-
 /* The direction along which two parts are furthest apart, or least deep. */
 typedef struct c2d_axis {
     c2d_relation relation;

@@ -1,5 +1,6 @@
 #include "draw/xml.h"
 
+#include "base/utf8.h"
 #include "base/vec.h"
 
 #include <string.h>
@@ -18,32 +19,18 @@ static void put(c2d_xml *xml, const char *bytes, size_t count) {
 void c2d_xml_markup(c2d_xml *xml, const char *markup) { put(xml, markup, strlen(markup)); }
 
 /* The length of the character that starts the text, or 0 if XML cannot hold it. */
-static size_t character_length(const unsigned char *text) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (text[0] < 0x80) {
-        return text[0] >= ' ' || text[0] == '\t' || text[0] == '\n' || text[0] == '\r';
-    }
-    if (text[0] < 0xC0 || text[0] >= 0xF8) {
-        return 0;
-    }
-    size_t length = 2U + (text[0] >= 0xE0) + (text[0] >= 0xF0);
-    uint32_t code = text[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (text[i] & 0x3FU);
-    }
-    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    bool allowed = code <= 0x10FFFF && !surrogate && code != 0xFFFE && code != 0xFFFF;
-    return allowed && code >= least[length] ? length : 0;
+static size_t character_length(const char *text) {
+    uint32_t code;
+    size_t length = c2d_decode_utf8(text, &code);
+    bool control = code < ' ' && code != '\t' && code != '\n' && code != '\r';
+    return control || code == 0xFFFE || code == 0xFFFF ? 0 : length;
 }
 
 void c2d_xml_text(c2d_xml *xml, const char *text) {
     static const char special[] = "<>&\"'";
     static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&apos;"};
     while (*text) {
-        size_t length = character_length((const unsigned char *)text);
+        size_t length = character_length(text);
         const char *found = strchr(special, *text);
         if (found) {
             c2d_xml_markup(xml, entities[found - special]);

@@ -42,7 +42,8 @@ static bool is_wanted(c2d_part a, c2d_part b, const c2d_scope *scope) {
     }
     (a.infinite ? &b : &a)->radius += (float)scope->margin;
     c2d_vec2 motion = c2d_narrow(c2d_scale(c2d_widen(scope->motion), scope->limit));
-    return c2d_parts_relate_path(&a, motion, &b) != C2D_APART;
+    c2d_impact impact;
+    return c2d_parts_sweep(&a, motion, &b, false, &impact);
 }
 
 static c2d_scope sample_scope(rng *r) {

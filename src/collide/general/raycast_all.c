@@ -1,8 +1,7 @@
 /* Every entry of a ray into a shape, by repeated ray casts: each sets off from the exact end of the
  * last unbroken interval that the ray spent inside. */
-#include "collide/general/raycast_all.h"
-
 #include "base/error.h"
+#include "collide/general/operands.h"
 #include "collide/seams/line_clip.h"
 
 typedef struct entry_cast {
@@ -10,15 +9,14 @@ typedef struct entry_cast {
     const c2d_part *point;
     c2d_vec2 motion;
     c2d_parametric_line line;
-    const c2d_line_parameter
-        *behind;  /* NULL, or the parameter up to which parts have been dealt with */
+    /* NULL, or the parameter up to which parts have been dealt with. */
+    const c2d_line_parameter *behind;
     double start; /* the fraction that the search sets off from */
     c2d_earliest_hit first;
     c2d_line_parameter entry; /* where that is */
 } entry_cast;
 
-/* Impacts within rounding of each other may be misordered, so intervals decide which comes first.
- */
+/* Impacts within rounding of each other may be misordered, so exact intervals order them. */
 static bool is_next(entry_cast *c, const c2d_part *part) {
     c2d_line_interval interval;
     if (!c2d_clip_line(&c->line, part, &interval) ||
@@ -63,48 +61,36 @@ static bool find_next_entry(entry_cast *c, const c2d_posed_shape *target) {
     return c->first.found;
 }
 
-bool c2d_visit_entries(const c2d_shape *target, const c2d_pose *pose, c2d_tile_filter tiles,
-                       c2d_vec2 origin, c2d_vec2 motion, c2d_entry_visitor visit, void *context) {
-    c2d_posed_shape posed = {target, pose, tiles};
+/* Returns the full count. */
+static size_t list_entries(const c2d_posed_shape *target, c2d_vec2 origin, c2d_vec2 motion,
+                           c2d_hit *hits, size_t capacity) {
     c2d_part point = c2d_thin_part(&c2d_world_frame, &origin, 1);
     entry_cast c = {.point = &point,
                     .motion = motion,
                     .line = {c2d_part_exact_point(&point, 0), c2d_exact_vec_of(motion)}};
-    bool one_at_most = c2d_shape_is_convex(target) || (motion.x == 0 && motion.y == 0);
+    bool one_at_most = c2d_shape_is_convex(target->shape) || (motion.x == 0 && motion.y == 0);
     c2d_line_interval interval;
     float fraction = 0;
-    while (find_next_entry(&c, &posed)) {
+    size_t count = 0;
+    while (find_next_entry(&c, target)) {
         c2d_hit hit;
         c2d_parts_hit(&point, motion, &c.first.b, &c.first.impact, &hit);
         /* Rounding must not put two close entries out of order. */
         hit.fraction = fraction = c2d_maxf(hit.fraction, fraction);
-        if (!visit(context, &hit)) {
-            return false;
+        if (count < capacity) {
+            hits[count] = hit;
         }
+        count++;
         if (one_at_most || !c2d_clip_line(&c.line, &c.first.b, &interval)) {
             break;
         }
-        c2d_skip_inside(&c.line, &posed, C2D_INSIDE_ANY_PART, 1, &interval.out);
+        c2d_skip_inside(&c.line, target, C2D_INSIDE_ANY_PART, 1, &interval.out);
         if (interval.out.estimate - interval.out.error > 1) {
             break;
         }
         c.behind = &interval.out;
     }
-    return true;
-}
-
-typedef struct hit_list {
-    c2d_hit *hits;
-    size_t capacity, count;
-} hit_list;
-
-static bool list_hit(void *context, const c2d_hit *hit) {
-    hit_list *list = (hit_list *)context;
-    if (list->count < list->capacity) {
-        list->hits[list->count] = *hit;
-    }
-    list->count++;
-    return true;
+    return count;
 }
 
 size_t c2d_raycast_all(const c2d_shape *target, const c2d_pose *pose, float x, float y, float dx,
@@ -118,8 +104,6 @@ size_t c2d_raycast_all(const c2d_shape *target, const c2d_pose *pose, float x, f
         !c2d_check_list(function, "hits", hits, capacity)) {
         return 0;
     }
-    hit_list list = {hits, capacity, 0};
-    c2d_visit_entries(target, &posed, (c2d_tile_filter){0}, (c2d_vec2){x, y}, (c2d_vec2){dx, dy},
-                      list_hit, &list);
-    return list.count;
+    return list_entries(&(c2d_posed_shape){.shape = target, .pose = &posed}, (c2d_vec2){x, y},
+                        (c2d_vec2){dx, dy}, hits, capacity);
 }

@@ -1,6 +1,8 @@
 /* Locale-free parsing of numbers, and UTF-8 and UTF-16. */
 #include "level/parse/text.h"
 
+#include "base/utf8.h"
+
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -109,32 +111,10 @@ bool c2d_name_is_span(const char *name, const char *text, size_t length) {
 
 bool c2d_same_name(const char *a, const char *b) { return c2d_name_is_span(a, b, strlen(b)); }
 
-/* The code point that starts here and its length, which is 0 for bytes that are not UTF-8. */
-static int decode_utf8(const unsigned char *text, uint32_t *code) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = text[0];
-    if (*code < 0x80) {
-        return 1;
-    }
-    if (*code < 0xC0 || *code > 0xF4) {
-        return 0;
-    }
-    int length = 2 + (*code >= 0xE0) + (*code >= 0xF0);
-    *code &= 0x7FU >> length;
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        *code = *code << 6 | (text[i] & 0x3FU);
-    }
-    bool surrogate = (*code & ~0x7FFU) == 0xD800;
-    return *code >= least[length] && *code <= 0x10FFFF && !surrogate ? length : 0;
-}
-
 void c2d_mend_text(char *text, bool one_line) {
     while (*text) {
         uint32_t code = 0;
-        int length = decode_utf8((const unsigned char *)text, &code);
+        size_t length = c2d_decode_utf8(text, &code);
         bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
         if (length == 0 || (one_line && control)) {
             *text = '?';

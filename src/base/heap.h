@@ -11,8 +11,9 @@
 typedef struct c2d_heap {
     void *items;
     size_t count, size;
-    bool (*less)(const void *a, const void *b);
-    void *spare; /* room for one more item */
+    bool (*less)(const void *a, const void *b, const void *context);
+    void *spare;         /* room for one more item */
+    const void *context; /* passed to `less` */
 } c2d_heap;
 
 C2D_INLINE void *c2d_heap_at(c2d_heap heap, size_t i) { return (char *)heap.items + i * heap.size; }
@@ -21,9 +22,10 @@ C2D_INLINE void *c2d_heap_at(c2d_heap heap, size_t i) { return (char *)heap.item
 C2D_INLINE void c2d_heap_sink(c2d_heap heap, size_t i, const void *item) {
     for (size_t child = 2 * i + 1; child < heap.count; i = child, child = 2 * i + 1) {
         if (child + 1 < heap.count) {
-            child += heap.less(c2d_heap_at(heap, child), c2d_heap_at(heap, child + 1));
+            child +=
+                heap.less(c2d_heap_at(heap, child), c2d_heap_at(heap, child + 1), heap.context);
         }
-        if (!heap.less(item, c2d_heap_at(heap, child))) {
+        if (!heap.less(item, c2d_heap_at(heap, child), heap.context)) {
             break;
         }
         memcpy(c2d_heap_at(heap, i), c2d_heap_at(heap, child), heap.size);
@@ -39,7 +41,7 @@ C2D_INLINE void c2d_heap_make(c2d_heap heap) {
 
 /* Replaces the greatest item if the new one is less. */
 C2D_INLINE void c2d_heap_offer(c2d_heap heap, const void *item) {
-    if (heap.count > 0 && heap.less(item, heap.items)) {
+    if (heap.count > 0 && heap.less(item, heap.items, heap.context)) {
         c2d_heap_sink(heap, 0, item);
     }
 }

@@ -22,7 +22,8 @@ typedef struct contact_list {
 /* Order */
 
 /* Pieces of one polygon may share a part id, so the numbers break ties. */
-static bool contact_precedes(const void *first, const void *second) {
+static bool contact_precedes(const void *first, const void *second, const void *context) {
+    (void)context;
     const c2d_contact *p = first;
     const c2d_contact *q = second;
     double keys[][2] = {{p->part_a, q->part_a},
@@ -46,7 +47,7 @@ static bool contact_precedes(const void *first, const void *second) {
 
 static c2d_heap contact_heap(const contact_list *list, c2d_contact *spare) {
     size_t stored = list->count < list->capacity ? list->count : list->capacity;
-    return (c2d_heap){list->contacts, stored, sizeof *spare, contact_precedes, spare};
+    return (c2d_heap){list->contacts, stored, sizeof *spare, contact_precedes, spare, NULL};
 }
 
 static void store_contact(contact_list *list, const c2d_contact *contact) {

@@ -68,15 +68,16 @@ typedef struct cell_list {
     size_t capacity, count;
 } cell_list;
 
-static bool cell_precedes(const void *first, const void *second) {
+static bool cell_precedes(const void *first, const void *second, const void *context) {
+    (void)context;
     const c2d_cell *a = first;
     const c2d_cell *b = second;
     return a->row != b->row ? a->row < b->row : a->col < b->col;
 }
 
 static c2d_heap listed_cells(cell_list *list) {
-    return (c2d_heap){list->heap, list->count < list->capacity ? list->count : list->capacity,
-                      sizeof *list->heap, cell_precedes, &list->spare};
+    size_t kept = list->count < list->capacity ? list->count : list->capacity;
+    return (c2d_heap){list->heap, kept, sizeof *list->heap, cell_precedes, &list->spare, NULL};
 }
 
 static void add_cell(cell_list *list, c2d_cell cell) {

@@ -1,6 +1,8 @@
 /* Sorting vertices into sweep order by radix sort, and anything else by heapsort. */
 #include "shape/polygon/order.h"
 
+#include "base/heap.h"
+
 #include "spatial/radix.h"
 
 #include <string.h>
@@ -63,28 +65,18 @@ void c2d_sort_points(const c2d_vec2 *points, uint32_t *indexes, uint32_t count, 
     }
 }
 
-static void sift_down(uint32_t *heap, uint32_t count, uint32_t at, c2d_item_order less,
-                      const void *context) {
-    uint32_t item = heap[at];
-    for (uint32_t child = 2 * at + 1; child < count; child = 2 * at + 1) {
-        child += child + 1 < count && less(context, heap[child], heap[child + 1]);
-        if (!less(context, item, heap[child])) {
-            break;
-        }
-        heap[at] = heap[child];
-        at = child;
-    }
-    heap[at] = item;
+typedef struct item_comparison {
+    c2d_item_order less;
+    const void *context;
+} item_comparison;
+
+static bool item_is_less(const void *a, const void *b, const void *context) {
+    const item_comparison *comparison = (const item_comparison *)context;
+    return comparison->less(comparison->context, *(const uint32_t *)a, *(const uint32_t *)b);
 }
 
 void c2d_sort_items(uint32_t *items, uint32_t count, c2d_item_order less, const void *context) {
-    for (uint32_t at = count / 2; at-- > 0;) {
-        sift_down(items, count, at, less, context);
-    }
-    for (uint32_t last = count; last-- > 1;) {
-        uint32_t greatest = items[0];
-        items[0] = items[last];
-        items[last] = greatest;
-        sift_down(items, last, 0, less, context);
-    }
+    uint32_t spare;
+    item_comparison comparison = {less, context};
+    c2d_heap_sort((c2d_heap){items, count, sizeof spare, item_is_less, &spare, &comparison});
 }

@@ -67,7 +67,8 @@ static bool visit_for_any(c2d_bvh_query *query, const uint32_t *slots, uint32_t 
     return !cast_at((const world_cast *)query, *slots, NULL);
 }
 
-static bool hit_is_less(const void *first, const void *second) {
+static bool hit_is_less(const void *first, const void *second, const void *context) {
+    (void)context;
     const c2d_world_hit *a = first;
     const c2d_world_hit *b = second;
     return a->hit.fraction != b->hit.fraction ? a->hit.fraction < b->hit.fraction : a->id < b->id;
@@ -75,7 +76,7 @@ static bool hit_is_less(const void *first, const void *second) {
 
 static bool beats(const c2d_world_hit *a, const c2d_world_hit *b) {
     return a->hit.started_overlapping != b->hit.started_overlapping ? a->hit.started_overlapping
-                                                                    : hit_is_less(a, b);
+                                                                    : hit_is_less(a, b, NULL);
 }
 
 /* Fractions this soon after the best may come before it in truth. The lengths that they stand for
@@ -231,7 +232,7 @@ static bool visit_for_all(c2d_bvh_query *query, const uint32_t *slots, uint32_t 
         return true;
     }
     found.id = c2d_world_search_id(&c->base, *slots);
-    c2d_heap heap = {c->hits, c->capacity, sizeof found, hit_is_less, &c->best};
+    c2d_heap heap = {c->hits, c->capacity, sizeof found, hit_is_less, &c->best, NULL};
     if (c->count < c->capacity) {
         c->hits[c->count] = found;
     } else {
@@ -254,7 +255,7 @@ size_t c2d_world_raycast_all(const c2d_world *world, float x, float y, float dx,
     c.base.query.visit = visit_for_all;
     c2d_world_search_run(&c.base);
     size_t kept = c.count < capacity ? c.count : capacity;
-    c2d_heap_sort((c2d_heap){hits, kept, sizeof *hits, hit_is_less, &c.best});
+    c2d_heap_sort((c2d_heap){hits, kept, sizeof *hits, hit_is_less, &c.best, NULL});
     return c.count;
 }
 

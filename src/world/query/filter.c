@@ -76,13 +76,14 @@ bool c2d_world_search_run(c2d_world_search *search) {
     return going;
 }
 
-static bool id_is_less(const void *a, const void *b) {
+static bool id_is_less(const void *a, const void *b, const void *context) {
+    (void)context;
     return *(const c2d_id *)a < *(const c2d_id *)b;
 }
 
 void c2d_id_list_overflow(c2d_id_list *list, c2d_id id) {
     c2d_id spare;
-    c2d_heap heap = {list->ids, list->capacity, sizeof id, id_is_less, &spare};
+    c2d_heap heap = {list->ids, list->capacity, sizeof id, id_is_less, &spare, NULL};
     if (list->count == list->capacity) {
         c2d_heap_make(heap);
     }
@@ -125,7 +126,7 @@ size_t c2d_id_list_sort(c2d_id_list *list) {
     size_t count = list->count < list->capacity ? list->count : list->capacity;
     if (count > SHORT_LIST) {
         c2d_id spare;
-        c2d_heap_sort((c2d_heap){list->ids, count, sizeof spare, id_is_less, &spare});
+        c2d_heap_sort((c2d_heap){list->ids, count, sizeof spare, id_is_less, &spare, NULL});
     } else if (count > 1) {
         sort_by_rank(list->ids, count);
     }

@@ -102,6 +102,9 @@ typedef struct c2d_level_item {
     const struct c2d_level_item *tile; /**< The tile that an object shows, or NULL. */
     /** The outline in the world of a layer's object, whether or not it collides; else NULL. */
     const c2d_shape *shape;
+    /** What it inherits properties from, before its tile: an object's template, or NULL.
+     * @since 1.1 */
+    const struct c2d_level_item *base;
 } c2d_level_item;
 
 /** What in the file a piece of geometry came from. Items that do not apply are NULL. */

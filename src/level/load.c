@@ -13,15 +13,18 @@ static bool read_tree(c2d_level_file *file, const c2d_node *root) {
                                "this is a Tiled %s: load a map that uses it", type);
     }
     bool json = root->type == C2D_NODE_RECORD;
-    if (strcmp(type, "map") == 0 || (json && c2d_node_child(root, "layers"))) {
+    bool has_grid = c2d_node_child(root, "tilewidth") || c2d_node_child(root, "orientation");
+    if (strcmp(type, "map") == 0 || (json && has_grid && c2d_node_child(root, "layers"))) {
         return c2d_read_tiled(file, root);
     }
     if (json && (c2d_node_child(root, "levels") || c2d_node_child(root, "worlds") ||
                  c2d_node_child(root, "layerInstances"))) {
         return c2d_read_ldtk(file, root);
     }
+    bool simplified = c2d_node_child(root, "customFields") && c2d_node_child(root, "entities");
     return c2d_loader_fail(&file->loader, C2D_ERROR_PARSE, root->line,
-                           "this is neither a Tiled map nor an LDtk project");
+                           "this is neither a Tiled map nor an LDtk project%s",
+                           simplified ? ": of LDtk's simplified export, load a CSV file" : "");
 }
 
 /* A map has no name but its file's, without the folder or the extension. */

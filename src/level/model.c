@@ -123,7 +123,7 @@ static const c2d_property *find_property(const c2d_property *list, size_t count,
 
 const c2d_property *c2d_item_property(const c2d_item *item, const char *name) {
     const c2d_property *found = NULL;
-    for (; item && !found; item = item->base) {
+    for (; item && !found; item = (const c2d_item *)item->info.base) {
         found = find_property(item->info.properties, item->info.property_count, name);
     }
     return found;

@@ -20,7 +20,6 @@ typedef struct c2d_role_tags {
 
 typedef struct c2d_item {
     c2d_level_item info;
-    const struct c2d_item *base; /* an object's template */
     c2d_file_position place;
     c2d_role_tags tags;
     bool warned;

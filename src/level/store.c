@@ -88,6 +88,16 @@ bool c2d_pointers_add(c2d_pointers *list, c2d_arena *arena, void *pointer) {
     return true;
 }
 
+/* FNV-1a, over the seed and then the text. */
+uint64_t c2d_hash_text(uint64_t seed, const char *text) {
+    const uint64_t prime = 0x100000001B3U;
+    uint64_t hash = (0xCBF29CE484222325U ^ seed) * prime;
+    for (; *text; text++) {
+        hash = (hash ^ (unsigned char)*text) * prime;
+    }
+    return hash;
+}
+
 bool c2d_lookup_reserve(c2d_lookup *table, c2d_arena *arena, size_t count) {
     if (2 * count <= table->capacity) {
         return true;

@@ -47,6 +47,9 @@ static inline void *c2d_lookup_get(const c2d_lookup *table, uint64_t key) {
     return table->capacity ? c2d_lookup_place(table, key)->value : NULL;
 }
 
+/* A key for a text. `seed` is any number, such as the key of an earlier text. */
+uint64_t c2d_hash_text(uint64_t seed, const char *text);
+
 /* Makes room for `count` entries in all, so that setting them cannot fail. */
 bool c2d_lookup_reserve(c2d_lookup *table, c2d_arena *arena, size_t count);
 bool c2d_lookup_set(c2d_lookup *table, c2d_arena *arena, uint64_t key, void *value);

@@ -118,6 +118,22 @@ static inline int32_t role_at(const c2d_level *level, float x, float y) {
     return source_at(level, x, y).role;
 }
 
+/* How many cells and objects of the first level were loaded with a role. */
+static inline uint32_t count_role(c2d_level_file *file, int32_t role) {
+    const c2d_level_item *layers[8];
+    size_t count = c2d_level_layers(c2d_level_at(file, 0), NULL, layers, COUNT_OF(layers));
+    assert_in_range(count, 0, COUNT_OF(layers));
+    uint32_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        c2d_level_tally tallies[16] = {{0}};
+        c2d_level_tallies(layers[i], tallies, COUNT_OF(tallies));
+        for (size_t t = 0; t < COUNT_OF(tallies); t++) {
+            total += tallies[t].role == role ? tallies[t].count : 0;
+        }
+    }
+    return total;
+}
+
 static inline size_t warnings_with(const c2d_level_file *file, const char *words) {
     const char *warnings[16];
     size_t count = c2d_level_file_warnings(file, warnings, COUNT_OF(warnings));

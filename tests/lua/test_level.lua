@@ -24,6 +24,15 @@ test("a level's objects come with their properties", function()
     expect(#cave:layers(), 3)
 end)
 
+test("an object has its template's properties", function()
+    local slime = levels.load(fixtures .. "editors/template_property.tmx").levels[1]:objects("slime")[1]
+    expect(slime.properties, { hp = 5 })
+    local map = "<map tilewidth='8' tileheight='8'><objectgroup><object template='slime.tx'>"
+        .. "<properties><property name='hp' type='int' value='9'/></properties></object></objectgroup></map>"
+    slime = levels.parse(map, "editors/own.tmx", { read = read }).levels[1]:objects()[1]
+    expect(slime.properties, { hp = 9 })
+end)
+
 test("a hit in a world is traced to its cell, which can be changed", function()
     local cave, world = levels.load(fixtures .. "cave.tmx").levels[1], c2d.world()
     cave:add_to(world)

@@ -51,6 +51,16 @@ local function value_of(property)
     return members
 end
 
+-- As in C, an item's own properties hide its template's, and the first of a name hides the rest.
+local function add_properties(to, item)
+    if item.base ~= nil then
+        add_properties(to, item.base)
+    end
+    for i = item.property_count - 1, 0, -1 do
+        to[ffi.string(item.properties[i].name)] = value_of(item.properties[i])
+    end
+end
+
 -- Returns a function that gives a number for the pointer now stored at `offset` past `place`.
 local function address_at(place, offset)
     if ffi.abi("64bit") then
@@ -87,9 +97,7 @@ local function item_of(file, item)
     for name, value in pairs(copy.tile and copy.tile.properties or {}) do
         copy.properties[name] = value
     end
-    for i = item.property_count - 1, 0, -1 do
-        copy.properties[ffi.string(item.properties[i].name)] = value_of(item.properties[i])
-    end
+    add_properties(copy.properties, item)
     return copy
 end
 

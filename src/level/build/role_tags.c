@@ -127,8 +127,8 @@ const c2d_role_tags *c2d_item_tags(const c2d_level_item *item) {
     c2d_item *whole = (c2d_item *)item;
     if (!whole->tags.known) {
         c2d_role_tags tags = {.known = true, .stated = UNSAID, .flagged = UNSAID};
-        if (whole->base) {
-            tags = *c2d_item_tags(&whole->base->info);
+        if (item->base) {
+            tags = *c2d_item_tags(item->base);
         }
         for (size_t i = 0; i < item->property_count; i++) {
             read_property(&item->properties[i], &tags);

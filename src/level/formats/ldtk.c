@@ -228,7 +228,7 @@ static bool read_cells(const project *p, const c2d_node *node, c2d_loaded_layer 
         return c2d_loader_fail(loader, C2D_ERROR_PARSE, node->line,
                                "layer \"%.80s\" has no \"intGridCsv\"", name);
     }
-    block.cells = dense ? c2d_decode_cells(loader, &loader->arena, dense, C2D_PACKING_COMMAS,
+    block.cells = dense ? c2d_decode_cells(loader, &loader->arena, dense, C2D_PACKING_LIST,
                                            (size_t)count, name)
                         : c2d_loader_zeroed(loader, (size_t)count, sizeof *block.cells);
     if (block.cells && !values) {

@@ -37,6 +37,31 @@ static bool is_member(const c2d_node *list, const c2d_node *node, const char *el
            (node->type == C2D_NODE_ELEMENT && strcmp(node->name, element) == 0);
 }
 
+/* Of properties that share a name Tiled keeps the last. It takes the place of the first. */
+static void drop_overridden(c2d_loader *loader, c2d_property *list, uint32_t *count) {
+    if (!list || *count < 2) {
+        return;
+    }
+    c2d_arena scratch = {0};
+    c2d_lookup by_name = {0};
+    if (!c2d_lookup_reserve(&by_name, &scratch, *count)) {
+        c2d_loader_out_of_memory(loader);
+        return;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < *count; i++) {
+        uint64_t key = c2d_hash_text(0, list[i].name);
+        c2d_property *place = c2d_lookup_get(&by_name, key);
+        if (!place || strcmp(place->name, list[i].name) != 0) {
+            place = &list[kept++];
+            (void)c2d_lookup_set(&by_name, &scratch, key, place);
+        }
+        *place = list[i];
+    }
+    *count = kept;
+    c2d_arena_free(&scratch);
+}
+
 /* Gives room for `before` properties, followed by those read from the list. */
 static c2d_property *read_members(c2d_loader *loader, const c2d_node *list, const char *element,
                                   dialect style, uint32_t before, uint32_t *count) {
@@ -82,7 +107,10 @@ static void read_typed(c2d_loader *loader, const c2d_node *node, c2d_property *o
         const c2d_node *members = c2d_node_child(node, "properties");
         out->type = C2D_PROPERTY_CLASS;
         if (members) {
-            out->members = read_members(loader, members, "property", TILED, 0, &out->member_count);
+            c2d_property *all =
+                read_members(loader, members, "property", TILED, 0, &out->member_count);
+            drop_overridden(loader, all, &out->member_count);
+            out->members = all;
         }
         return;
     }
@@ -118,6 +146,9 @@ static bool extend(c2d_loader *loader, const c2d_node *list, dialect style, c2d_
     }
     for (size_t i = 0; i < info->property_count; i++) {
         all[i] = info->properties[i];
+    }
+    if (style == TILED) {
+        drop_overridden(loader, all, &count);
     }
     info->properties = all;
     info->property_count = count;

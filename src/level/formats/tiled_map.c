@@ -21,7 +21,8 @@ static c2d_packing read_packing(c2d_loader *loader, const c2d_node *node) {
     static const c2d_packing packings[] = {C2D_PACKING_BASE64, C2D_PACKING_DEFLATE,
                                            C2D_PACKING_DEFLATE, C2D_PACKING_ZSTD};
     if (c2d_node_choice(loader, node, "encoding", encodings) == 0) {
-        return C2D_PACKING_COMMAS;
+        bool elements = node && node->type == C2D_NODE_ELEMENT && !*c2d_node_text(node, "encoding");
+        return elements ? C2D_PACKING_LIST : C2D_PACKING_COMMAS;
     }
     return packings[c2d_node_choice(loader, node, "compression", compressions)];
 }
@@ -94,10 +95,8 @@ static const c2d_node *first_chunk(c2d_loader *loader, const c2d_node *layer) {
 /* A layer without chunks should hold cells itself, unless it is simply empty. */
 static bool has_plain_data(const map_reader *reader, const c2d_node *layer) {
     const c2d_node *data = c2d_node_child(layer, "data");
-    if (!data) {
-        return !reader->infinite && layer->type != C2D_NODE_ELEMENT;
-    }
-    return !reader->infinite || *c2d_skip_spaces(data->text) || data->type == C2D_NODE_LIST;
+    return data &&
+           (!reader->infinite || *c2d_skip_spaces(data->text) || data->type == C2D_NODE_LIST);
 }
 
 static bool read_tile_layer(const map_reader *reader, const c2d_node *node,
@@ -117,6 +116,11 @@ static bool read_tile_layer(const map_reader *reader, const c2d_node *node,
     }
     if (!has_plain_data(reader, node)) {
         return !loader->code;
+    }
+    if (!xml) {
+        /* Chunks carry their own places, but plain data starts here. */
+        block.col += read_index(loader, node, "startx");
+        block.row += read_index(loader, node, "starty");
     }
     return read_cells(layer, &loader->arena, node, data, packing, &block) &&
            (block.cols == 0 || block.rows == 0 || c2d_layer_add_block(layer, block));

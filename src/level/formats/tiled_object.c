@@ -17,7 +17,12 @@ bool c2d_tiled_describe(c2d_loader *loader, const c2d_node *node, c2d_item *item
     if (*class_name) {
         info->class_name = c2d_loader_text(loader, class_name);
     }
-    return c2d_read_tiled_properties(loader, c2d_node_child(node, "properties"), item);
+    /* XML may have several lists of properties. */
+    const c2d_node *list = c2d_node_child(node, "properties");
+    while (list && c2d_read_tiled_properties(loader, list, item)) {
+        list = list->type == C2D_NODE_ELEMENT ? c2d_node_next(list) : NULL;
+    }
+    return !loader->code;
 }
 
 /* Reads "x,y x,y". With `points` NULL it only counts. It gives SIZE_MAX for any other text. */
@@ -70,7 +75,7 @@ static void read_editor_shape(c2d_loader *loader, const c2d_node *node, c2d_obje
     c2d_xy size;
     size.x = c2d_node_number(loader, node, "width", 0);
     size.y = c2d_node_number(loader, node, "height", 0);
-    if (!object->item.base || (size.x > 0 && size.y > 0)) {
+    if (!object->item.info.base || (size.x > 0 && size.y > 0)) {
         drawn->size = size;
     }
     const c2d_node *polygon = c2d_node_child(node, "polygon");
@@ -116,7 +121,7 @@ static void *read_template(c2d_tiled *reader, const c2d_node *root) {
 }
 
 static void inherit(c2d_object *object, const c2d_object *base) {
-    object->item.base = &base->item;
+    object->item.info.base = &base->item.info;
     object->item.info.name = base->item.info.name;
     object->item.info.class_name = base->item.info.class_name;
     object->drawn = base->drawn;

@@ -11,14 +11,6 @@ typedef struct known_file {
     void *content; /* NULL while it is being read */
 } known_file;
 
-/* FNV-1a. */
-static uint64_t hash_text(uint64_t hash, const char *text) {
-    for (; *text; text++) {
-        hash = (hash ^ (unsigned char)*text) * 0x100000001B3U;
-    }
-    return hash;
-}
-
 static bool check_root(c2d_loader *loader, const c2d_node *root, const char *what) {
     const char *type = root->type == C2D_NODE_ELEMENT ? root->name : c2d_node_text(root, "type");
     bool unlabelled = root->type == C2D_NODE_RECORD && *type == '\0';
@@ -34,7 +26,7 @@ void *c2d_tiled_follow(c2d_tiled *reader, const c2d_node *reference, const char 
         return NULL;
     }
     /* The lowest bit keeps tilesets and templates apart, even if two hashes are the same. */
-    uint64_t key = hash_text(0xCBF29CE484222325U, path) << 1 | (strcmp(what, "tileset") == 0);
+    uint64_t key = c2d_hash_text(0, path) << 1 | (strcmp(what, "tileset") == 0);
     known_file *file = c2d_lookup_get(&reader->files, key);
     if (file && strcmp(file->path, path) == 0) {
         if (!file->content) {
@@ -77,12 +69,13 @@ static void read_tile_size(c2d_loader *loader, const c2d_node *node, c2d_level_t
     tile->item.info.extent = c2d_xy_rounded(tile->size);
 }
 
-/* Before Tiled 1.2, JSON has the id as the member's key. */
+/* Before Tiled 1.2, JSON has the id as the member's key. A tile without an id is tile 0. */
 static c2d_level_tile *find_tile(c2d_loader *loader, const c2d_node *node, c2d_tileset *tileset) {
     c2d_node id = {.name = "id", .text = node->name, .line = node->line, .type = C2D_NODE_TEXT};
     const c2d_node keyed = {.first = &id, .line = node->line};
     bool has_key = node->type != C2D_NODE_ELEMENT && *node->name;
-    int64_t number = c2d_node_required(loader, has_key ? &keyed : node, "id", 0, C2D_TILE_ID_MASK);
+    int64_t number =
+        c2d_node_integer(loader, has_key ? &keyed : node, "id", 0, C2D_TILE_ID_MASK, 0);
     return loader->code ? NULL : c2d_tileset_tile(loader, tileset, (uint32_t)number);
 }
 
@@ -102,7 +95,12 @@ static bool read_tile(c2d_tiled *reader, const c2d_node *node, c2d_tileset *tile
             !c2d_read_tiled_properties(loader, c2d_node_child(group, "properties"), base)) {
             return false;
         }
-        tile->item.base = base;
+        tile->item.info.base = &base->info;
+    }
+    if (group) {
+        /* A tile that is described twice has the later shapes. */
+        tile->shapes.count = 0;
+        tile->cost = 0;
     }
     const c2d_node *member = c2d_node_first(loader, group, "object", "objects");
     for (; member; member = c2d_node_next(member)) {
@@ -140,6 +138,14 @@ static void read_style(c2d_loader *loader, const c2d_node *node, c2d_tileset *ti
     style->shapes.rows = 1;
 }
 
+/* Only a tileset that cuts up one image needs a size. The tiles of a collection have their own. */
+static double read_tile_side(c2d_loader *loader, const c2d_node *tileset, const char *name) {
+    int64_t side = c2d_node_child(tileset, "image")
+                       ? c2d_node_required(loader, tileset, name, 0, C2D_TILED_MAX_SIZE)
+                       : c2d_node_integer(loader, tileset, name, 0, C2D_TILED_MAX_SIZE, 0);
+    return fmax(1, (double)side);
+}
+
 static void *read_tileset(c2d_tiled *reader, const c2d_node *node) {
     c2d_loader *loader = reader->loader;
     c2d_tileset *tileset =
@@ -147,11 +153,8 @@ static void *read_tileset(c2d_tiled *reader, const c2d_node *node) {
     if (!tileset || !c2d_tiled_describe(loader, node, &tileset->item)) {
         return NULL;
     }
-    /* A collection without images has a size of 0. */
-    tileset->tile_size.x =
-        fmax(1, (double)c2d_node_required(loader, node, "tilewidth", 0, C2D_TILED_MAX_SIZE));
-    tileset->tile_size.y =
-        fmax(1, (double)c2d_node_required(loader, node, "tileheight", 0, C2D_TILED_MAX_SIZE));
+    tileset->tile_size.x = read_tile_side(loader, node, "tilewidth");
+    tileset->tile_size.y = read_tile_side(loader, node, "tileheight");
     read_style(loader, node, tileset);
     const c2d_node *member = c2d_node_first(loader, node, "tile", "tiles");
     while (member && read_tile(reader, member, tileset)) {
@@ -171,7 +174,7 @@ static bool add_binding(c2d_tiled *reader, const c2d_node *node, c2d_bindings *l
     c2d_binding binding;
     binding.first_gid =
         (uint32_t)c2d_node_integer(reader->loader, node, "firstgid", 1, C2D_TILE_ID_MASK, 1);
-    const c2d_node *source = c2d_node_child(node, "source");
+    const c2d_node *source = *c2d_node_text(node, "source") ? c2d_node_child(node, "source") : NULL;
     binding.tileset = source ? c2d_tiled_follow(reader, source, "tileset", read_tileset)
                              : read_tileset(reader, node);
     size_t place = list->count++;

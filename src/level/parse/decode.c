@@ -81,8 +81,18 @@ static bool fail_cell(const decoder *d, const char *at, size_t index) {
                            (double)index + 1, d->layer, length < 40 ? (int)length : 40, at);
 }
 
-static bool decode_commas(decoder *d) {
-    if (!allocate_cells(d, (strlen(d->node->text) + 1) / 2)) {
+static bool leave_rest_empty(const decoder *d, size_t found) {
+    memset(d->cells + found, 0, (d->count - found) * sizeof *d->cells);
+    if (found > 0) {
+        c2d_loader_warn(d->loader, (c2d_file_position){d->loader->path, d->node->line},
+                        "layer \"%.80s\" lists only %.0f of its %.0f cells, so the rest are empty",
+                        d->layer, (double)found, (double)d->count);
+    }
+    return true;
+}
+
+static bool decode_commas(decoder *d, bool may_stop_short) {
+    if (!allocate_cells(d, may_stop_short ? d->count : (strlen(d->node->text) + 1) / 2)) {
         return false;
     }
     size_t found = 0;
@@ -97,7 +107,8 @@ static bool decode_commas(decoder *d) {
         }
         at = c2d_skip_spaces(end + (*end == ','));
     }
-    return found == d->count || fail_length(d, "less");
+    return found == d->count ||
+           (may_stop_short ? leave_rest_empty(d, found) : fail_length(d, "less"));
 }
 
 enum { IGNORED = 64, INVALID = 128 };
@@ -252,6 +263,8 @@ uint32_t *c2d_decode_cells(c2d_loader *loader, c2d_arena *arena, const c2d_node 
         fail(&d, "holds something other than numbers", "");
         return NULL;
     }
-    bool commas = packing == C2D_PACKING_COMMAS || node->type == C2D_NODE_CELLS;
-    return (commas ? decode_commas(&d) : decode_packed(&d, packing)) ? d.cells : NULL;
+    bool blank = node->type == C2D_NODE_ELEMENT && !*c2d_skip_spaces(node->text);
+    bool list = packing == C2D_PACKING_LIST || blank;
+    bool commas = list || packing == C2D_PACKING_COMMAS || node->type == C2D_NODE_CELLS;
+    return (commas ? decode_commas(&d, list) : decode_packed(&d, packing)) ? d.cells : NULL;
 }

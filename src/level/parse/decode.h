@@ -6,6 +6,7 @@
 
 typedef enum c2d_packing {
     C2D_PACKING_COMMAS,
+    C2D_PACKING_LIST, /* the same, but it may stop short: <tile> elements, or an IntGrid */
     C2D_PACKING_BASE64,
     C2D_PACKING_DEFLATE, /* base64 of zlib or gzip */
     C2D_PACKING_ZSTD     /* base64 of Zstandard */
@@ -13,7 +14,8 @@ typedef enum c2d_packing {
 
 /* Gives exactly `count` cells from the node's text, in the arena, or fails with NULL.
  *
- * Nothing is allocated for cells that the text is too short to hold, and nothing is inflated beyond
+ * As in the editors, a blank XML element and the rest of a short list are empty cells. Otherwise
+ * nothing is allocated for cells that the text is too short to hold. Nothing is inflated beyond
  * them. `layer` is a name for messages. */
 uint32_t *c2d_decode_cells(c2d_loader *loader, c2d_arena *arena, const c2d_node *node,
                            c2d_packing packing, size_t count, const char *layer);

@@ -132,6 +132,11 @@ static void report_failure(builder *b) {
     if (error == XML_ERROR_NO_MEMORY) {
         c2d_loader_out_of_memory(b->loader);
     }
+    if (error == XML_ERROR_UNKNOWN_ENCODING || error == XML_ERROR_INCORRECT_ENCODING) {
+        c2d_loader_fail(b->loader, C2D_ERROR_PARSE, current_line(b),
+                        "the encoding that it declares cannot be read: save it as UTF-8, with "
+                        "encoding=\"UTF-8\" in its first line");
+    }
     c2d_loader_fail(b->loader, C2D_ERROR_PARSE, current_line(b), "malformed XML: %s",
                     truncated ? "the file ends too early" : XML_ErrorString(error));
 }

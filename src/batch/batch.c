@@ -19,7 +19,7 @@ bool c2d_batch_element_hits(const c2d_batch *batch, uint32_t index) {
     const float *const *arrays = batch->arrays.of;
     c2d_vec2 core[4] = {{arrays[0][index], arrays[1][index]}};
     /* Every element holds its (x, y), and a concave polygon locates a point quickly. */
-    if (batch->shape->kind == C2D_KIND_POLYGON && !c2d_shape_is_convex(batch->shape)) {
+    if (batch->shape->convex.kind == C2D_KIND_POLYGON && !c2d_shape_is_convex(batch->shape)) {
         bool inside = c2d_polygon_locate(batch->shape, &batch->pose, core[0], &c2d_identity_pose) !=
                       C2D_OUTSIDE;
         if (inside || batch->element == C2D_ELEMENT_POINT) {
@@ -96,7 +96,7 @@ static void deliver(batch_hits *list) {
 
 static void build_grid_if_repaid(c2d_batch *batch, double near_elements) {
     c2d_prepared_shape *prepared = &batch->prepared;
-    if (prepared->kind == C2D_PREPARED_INDEXED && batch->shape->kind != C2D_KIND_TILEMAP &&
+    if (prepared->kind == C2D_PREPARED_INDEXED && batch->shape->convex.kind != C2D_KIND_TILEMAP &&
         near_elements > (double)c2d_distance_grid_cost(batch->shape) &&
         c2d_distance_grid_build(&prepared->grid, batch->shape, &batch->pose, prepared->origin,
                                 batch->element == C2D_ELEMENT_POINT)) {

@@ -19,8 +19,8 @@ typedef struct rasteriser {
 } rasteriser;
 
 size_t c2d_distance_grid_cost(const c2d_shape *shape) {
-    size_t pieces =
-        c2d_shape_is_convex(shape) ? shape->convex.count : c2d_composite_of(shape)->part_count;
+    size_t pieces = c2d_shape_is_convex(shape) ? c2d_convex_count(&shape->convex)
+                                               : c2d_composite_of(shape)->part_count;
     return C2D_DISTANCE_GRID_CELLS / 8 + 4 * pieces;
 }
 

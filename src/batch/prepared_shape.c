@@ -96,7 +96,7 @@ static c2d_prepared_kind list_parts(c2d_prepared_shape *prepared, const c2d_shap
                                     const c2d_pose *pose, size_t elements) {
     prepared->hull_count = prepared->edge_count = 0;
 
-    if (shape->kind == C2D_KIND_TILEMAP) {
+    if (shape->convex.kind == C2D_KIND_TILEMAP) {
         /* Floats could not count cells that are any smaller or more numerous. */
         const c2d_tilemap *map = c2d_tilemap_of(shape);
         if (c2d_min(map->tile_size.x, map->tile_size.y) < 1e-18 || map->cols >= 1 << 23 ||
@@ -125,7 +125,7 @@ static c2d_prepared_kind list_parts(c2d_prepared_shape *prepared, const c2d_shap
  * counts as its two points. */
 static double circle_around(const c2d_shape *shape, c2d_dvec *centre) {
     if (c2d_shape_is_convex(shape)) {
-        *centre = c2d_widen(shape->convex.centre);
+        *centre = c2d_widen(c2d_convex_rounded_centre(&shape->convex));
         return shape->convex.bounding_radius;
     }
     c2d_box extent = c2d_shape_extent(shape);
@@ -150,7 +150,7 @@ void c2d_prepare_shape(c2d_prepared_shape *prepared, const c2d_shape *shape, con
     double remoteness = c2d_norm1(c2d_widen(prepared->origin));
     double placing = c2d_norm1(centre) * 0x1p-27 + 1e-11;
     prepared->size = (float)(1.5 * radius + placing);
-    prepared->reach = shape->kind == C2D_KIND_LINE
+    prepared->reach = shape->convex.kind == C2D_KIND_LINE
                           ? C2D_ENDLESS
                           : (float)(radius + (remoteness + placing) * 0x1p-21);
     double safe =

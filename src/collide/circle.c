@@ -20,10 +20,10 @@ C2D_INLINE c2d_filter_result circles_filter(const c2d_pair_frame *pair) {
 /* The first two lanes test the box shrunk by the error, and the other two the box grown by it. */
 C2D_INLINE c2d_filter_result circle_rect_filter(const c2d_pair_frame *pair) {
     c2d_f4 centres = c2d_f4_abs(c2d_other_centre(pair));
-    c2d_f4 half = c2d_f4_load_pair(&pair->shapes[1]->half);
+    c2d_f4 half = c2d_pair_half_sizes(pair);
     c2d_f4 errors = c2d_f4_xor(c2d_f4_splat(pair->error), c2d_f4_set(0, 0, -0.0F, -0.0F));
     c2d_f4 separations = c2d_f4_add(c2d_f4_high_halves(centres, centres),
-                                    c2d_f4_sub(errors, c2d_f4_low_halves(half, half)));
+                                    c2d_f4_sub(errors, c2d_f4_high_halves(half, half)));
     c2d_f4 outside = c2d_f4_max(separations, c2d_f4_splat(0));
     float radius = pair->shapes[0]->radius;
     uint32_t within = c2d_f4_bits(
@@ -141,17 +141,16 @@ C2D_INLINE closest_feature closest_on_circle(const c2d_pair_frame *pair) {
  * are too coarse. */
 C2D_INLINE bool refine_normal(const c2d_pair_frame *pair, uint32_t lane, c2d_f4 *normal) {
     const c2d_convex *circle = pair->shapes[0];
-    const c2d_convex *polygon = pair->shapes[1];
-    c2d_dvec start = c2d_lane_exact_start(polygon, lane);
-    c2d_dvec edge = c2d_pair_rotate(pair, 1, c2d_sub(c2d_lane_exact_end(polygon, lane), start));
+    c2d_dvec start = c2d_lane_exact_start(pair, 1, lane);
+    c2d_dvec edge = c2d_pair_rotate(pair, 1, c2d_sub(c2d_lane_exact_end(pair, 1, lane), start));
     c2d_dvec offset = c2d_add(c2d_sub(c2d_pair_rotate(pair, 1, start),
-                                      c2d_pair_rotate(pair, 0, c2d_widen(circle->centre))),
+                                      c2d_pair_rotate(pair, 0, c2d_widen(circle->core.min))),
                               c2d_sub(c2d_pair_position(pair, 1), c2d_pair_position(pair, 0)));
     offset = c2d_add_scaled(
         offset, edge, c2d_clamp(-c2d_dot(offset, edge) / (c2d_dot(edge, edge) + DBL_MIN), 0, 1));
     double length = c2d_length(offset);
     *normal = c2d_xy_splat(c2d_narrow(c2d_scale(offset, 1 / length)));
-    return length > 0x1p-28 * (circle->magnitude + polygon->magnitude);
+    return length > 0x1p-28 * c2d_pair_magnitude(pair);
 }
 
 /* The edge that the centre is furthest outside, and whether it leads the rest by two errors. */
@@ -170,7 +169,7 @@ C2D_INLINE separating_edge find_max_separation(const c2d_pair_frame *pair) {
     c2d_f8 lanes = best_lanes;
     for (uint32_t block = 1; block < c2d_edge_block_count(pair, 1); block++) {
         lanes = c2d_f8_add(lanes, c2d_f8_splat(8));
-        c2d_f8 spare = c2d_f8_at_most(c2d_f8_splat((float)polygon->lane_count), lanes);
+        c2d_f8 spare = c2d_f8_at_most(c2d_f8_splat((float)polygon->short_count), lanes);
         c2d_f8 separation = c2d_f8_add(c2d_edges_from_other_centre(pair, 1, block).separation,
                                        c2d_f8_and(spare, c2d_f8_splat(-1e30F)));
         best_lanes = c2d_f8_max(best_lanes, c2d_f8_and(c2d_f8_less(best, separation), lanes));
@@ -178,7 +177,7 @@ C2D_INLINE separating_edge find_max_separation(const c2d_pair_frame *pair) {
         best = c2d_f8_max(best, separation);
     }
     c2d_f8 least = c2d_f8_splat(c2d_f8_greatest(best) - 2 * pair->error);
-    uint32_t rivals = c2d_f8_bits(c2d_f8_at_most(least, best)) & polygon->live_lanes;
+    uint32_t rivals = c2d_f8_bits(c2d_f8_at_most(least, best)) & c2d_live_lanes(pair, 1);
     if (!pair->wide) {
         return (separating_edge){c2d_lowest_bit(rivals), c2d_at_most_one(rivals)};
     }
@@ -318,13 +317,13 @@ C2D_INLINE c2d_filter_result circle_time_of_impact(const c2d_pair_frame *pair, b
     if (pair->swapped) {
         motion = (c2d_vec2){-motion.x, -motion.y};
     }
-    c2d_point_path path = c2d_point_path_of(pair, 0, c2d_widen(circle->centre), motion);
+    c2d_point_path path = c2d_point_path_of(pair, 0, c2d_widen(circle->core.min), motion);
     double radius = (double)circle->radius + target->radius;
-    double size = c2d_norm1(path.start) + 2 * (circle->magnitude + target->magnitude);
+    double size = c2d_norm1(path.start) + 2 * c2d_pair_magnitude(pair);
     c2d_f4 local = c2d_f4_high_halves(c2d_other_centre(pair), c2d_local_motions(pair, motion));
     c2d_point_cast cast =
         at_circle ? c2d_cast_point_at_circle(
-                        c2d_sub(c2d_pair_rotate(pair, 1, c2d_widen(target->centre)), path.start),
+                        c2d_sub(c2d_pair_rotate(pair, 1, c2d_widen(target->core.min)), path.start),
                         radius, path.motion, size)
                   : c2d_cast_point_at_rounded(pair, 1, local, path, radius, size);
     if (!out || !cast.result.hit) {
@@ -334,7 +333,7 @@ C2D_INLINE c2d_filter_result circle_time_of_impact(const c2d_pair_frame *pair, b
         return c2d_unsure();
     }
     c2d_dvec centre =
-        c2d_add(c2d_pair_rotate(pair, 0, c2d_widen(circle->centre)), c2d_pair_position(pair, 0));
+        c2d_add(c2d_pair_rotate(pair, 0, c2d_widen(circle->core.min)), c2d_pair_position(pair, 0));
     c2d_dvec point =
         c2d_add_scaled(pair->swapped ? centre : c2d_add_scaled(centre, path.motion, cast.fraction),
                        cast.normal, -circle->radius);

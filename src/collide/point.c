@@ -158,8 +158,8 @@ c2d_location c2d_polygon_locate(const c2d_shape *polygon, const c2d_pose *pose, 
 
 C2D_INLINE bool point_meets_concave(C2D_PAIR_PARAMETERS, bool penetrating) {
     c2d_location location = a->convex.tag == C2D_TAG_POINT
-                                ? c2d_polygon_locate(b, pb, a->convex.centre, pa)
-                                : c2d_polygon_locate(a, pa, b->convex.centre, pb);
+                                ? c2d_polygon_locate(b, pb, a->convex.core.min, pa)
+                                : c2d_polygon_locate(a, pa, b->convex.core.min, pb);
     return location > (penetrating ? C2D_ON_BOUNDARY : C2D_OUTSIDE);
 }
 

@@ -28,7 +28,7 @@ C2D_INLINE bool write_inner_vertex(const c2d_pair_frame *pair, uint32_t which, c
     c2d_f8 c = c2d_f8_splat(c2d_f4_lane(rotation, 0));
     c2d_f8 s = c2d_f8_splat(c2d_f4_lane(rotation, 1));
     for (uint32_t block = 0; block < c2d_edge_block_count(pair, which); block++) {
-        const c2d_edge_block *own = pair->shapes[which]->edge_blocks + block;
+        const c2d_edge_block *own = c2d_convex_edges(pair->shapes[which]) + block;
         c2d_f8 x = c2d_f8_add(c2d_f8_cross(c, s, c2d_f8_load(own->y), c2d_f8_load(own->x)),
                               c2d_f8_splat(centre.x));
         c2d_f8 y = c2d_f8_add(c2d_f8_dot(c, s, c2d_f8_load(own->y), c2d_f8_load(own->x)),

@@ -171,8 +171,8 @@ C2D_INLINE bool vertex_hits_edge(const c2d_pair_frame *pair, c2d_edge_choice edg
         c2d_project_own(pair, which, c2d_xy_get(c2d_xy_scale(normal, -1), 0), false);
     uint32_t deepest = c2d_per_edge_at_least(&depths, c2d_f8_greatest(c2d_per_edge_max(&depths)) -
                                                           2 * pair->error) &
-                       (other->count == 2 ? 5 : other->live_lanes);
-    c2d_dvec vertex = c2d_lane_exact_start(other, c2d_lowest_bit(deepest));
+                       (other->short_count == 2 ? 5 : c2d_live_lanes(pair, which));
+    c2d_dvec vertex = c2d_lane_exact_start(pair, which, c2d_lowest_bit(deepest));
     c2d_edge_impact impact = c2d_time_edge_impact(pair, edge.which, edge.lane,
                                                   c2d_point_path_of(pair, which, vertex, motion),
                                                   (double)own->radius + other->radius);

@@ -72,12 +72,11 @@ C2D_INLINE bool find_resting_contact(const c2d_pair_frame *pair, resting_contact
         return false;
     }
     uint32_t face = c2d_lowest_bit(faces);
-    const c2d_convex *a = pair->shapes[0];
-    const c2d_convex *b = pair->shapes[1];
+    c2d_face a = c2d_convex_face(pair->shapes[0], face);
+    c2d_face b = c2d_convex_face(pair->shapes[1], face ^ 2);
     float shift_a = c2d_f4_lane(pair->position, 1 - face % 2);
     float shift_b = c2d_f4_lane(pair->position, 3 - face % 2);
-    two_sum ends = two_sum_of(c2d_f4_set(a->face_start[face], b->face_start[face ^ 2],
-                                         b->face_end[face ^ 2], a->face_end[face]),
+    two_sum ends = two_sum_of(c2d_f4_set(a.start, b.start, b.end, a.end),
                               c2d_f4_set(shift_a, shift_b, shift_b, shift_a));
     two_sum opposite = {c2d_f4_swap_halves(ends.rounded), c2d_f4_swap_halves(ends.lost)};
     uint32_t in_order =
@@ -155,7 +154,7 @@ C2D_NOINLINE bool c2d_sweep_resting(C2D_SWEEP_PARAMETERS) {
 
 /* The four axes of two boxes, one to a lane. */
 C2D_INLINE c2d_f4 rect_separations(const c2d_pair_frame *pair) {
-    c2d_f4 own = c2d_xy_load(&pair->shapes[0]->half, &pair->shapes[1]->half);
+    c2d_f4 own = c2d_pair_half_sizes(pair);
     c2d_f4 other = c2d_f4_swap_halves(own);
     c2d_f4 turn = c2d_f4_abs(c2d_relative_rotation(pair));
     c2d_f4 reach = c2d_f4_add(c2d_f4_mul(c2d_f4_evens(turn), other),

@@ -8,8 +8,9 @@
 
 /* Each segment's half vector, in the world. */
 C2D_INLINE c2d_f4 half_vectors(const c2d_pair_frame *pair) {
-    return c2d_xy_rotate(pair->rotation,
-                         c2d_xy_load(&pair->shapes[0]->half, &pair->shapes[1]->half));
+    c2d_vec2 a = c2d_segment_half_vector(pair->shapes[0]);
+    c2d_vec2 b = c2d_segment_half_vector(pair->shapes[1]);
+    return c2d_xy_rotate(pair->rotation, c2d_f4_set(a.x, a.y, b.x, b.y));
 }
 
 /* How far each segment lies off the other's line, times the other's half length. They cross if both
@@ -63,10 +64,11 @@ C2D_INLINE c2d_filter_result capsules_filter(const c2d_pair_frame *pair) {
 
 /* In the polygon's frame: its edges against the two ends, and its vertices against the segment. */
 C2D_INLINE c2d_filter_result capsule_polygon_filter(const c2d_pair_frame *pair) {
-    const c2d_edge_block *lanes = pair->shapes[1]->edge_blocks;
+    const c2d_edge_block *lanes = c2d_convex_edges(pair->shapes[1]);
     c2d_vec2 centre = c2d_xy_get(c2d_other_centre(pair), 1);
-    c2d_vec2 half = c2d_rotatef(c2d_xy_get(c2d_relative_rotation(pair), 1), pair->shapes[0]->half);
-    c2d_edges edges = c2d_edges_from(lanes, centre);
+    c2d_vec2 half = c2d_rotatef(c2d_xy_get(c2d_relative_rotation(pair), 1),
+                                c2d_segment_half_vector(pair->shapes[0]));
+    c2d_edges edges = c2d_edges_from(pair->shapes[1], 0, centre);
     c2d_f8 hx = c2d_f8_splat(half.x);
     c2d_f8 hy = c2d_f8_splat(half.y);
     c2d_f8 rise = c2d_f8_dot(edges.nx, edges.ny, hx, hy);
@@ -130,14 +132,13 @@ C2D_INLINE bool pair_set_ray(c2d_pair_frame *pair, c2d_f4 ray) {
     pair->slack = 0;
     if (target->centre_offset != C2D_AT_ZERO) {
         if (C2D_LIKELY(target->centre_offset == C2D_NEAR_ZERO)) {
-            pair->slack = target->magnitude;
-            start =
-                c2d_f4_sub(start, c2d_xy_rotate(pair->rotation, c2d_f4_load_pair(&target->centre)));
+            pair->slack = c2d_convex_magnitude(target);
+            start = c2d_f4_sub(start, c2d_xy_rotate(pair->rotation, c2d_pair_local_centres(pair)));
         } else {
             c2d_dvec exact = c2d_sub(c2d_widen(c2d_xy_get(ray, 0)), c2d_pair_position(pair, 0));
             exact = c2d_sub(exact, c2d_pair_rotate(pair, 0, c2d_convex_centre(target)));
             start = c2d_xy_narrow(exact, exact);
-            pair->slack = 0x1p-26F * target->magnitude;
+            pair->slack = 0x1p-26F * c2d_convex_magnitude(target);
         }
     }
     pair->between = c2d_f4_low_halves(start, c2d_f4_swap_halves(ray));
@@ -145,8 +146,8 @@ C2D_INLINE bool pair_set_ray(c2d_pair_frame *pair, c2d_f4 ray) {
     c2d_f4 lengths = c2d_xy_sum(c2d_f4_abs(pair->between));
     pair->size =
         c2d_f4_lane(c2d_f4_add(lengths, c2d_f4_swap_halves(lengths)), 0) + target->bounding_radius;
-    pair->error =
-        pair->relative_error * pair->size + (0x1p-30F * target->magnitude + C2D_LEAST_LENGTH);
+    pair->error = pair->relative_error * pair->size +
+                  (0x1p-30F * c2d_convex_magnitude(target) + C2D_LEAST_LENGTH);
     return c2d_f4_all(c2d_lanes_in_range(ray));
 }
 
@@ -221,11 +222,12 @@ C2D_INLINE c2d_filter_result ray_distant_circle(const c2d_pair_frame *pair, c2d_
                                                 c2d_hit *out) {
     const c2d_convex *circle = pair->shapes[0];
     c2d_point_path path = path_of_ray(pair, ray);
-    c2d_dvec centre = c2d_sub(c2d_pair_rotate(pair, 0, c2d_widen(circle->centre)), path.start);
-    return finish_ray(ray,
-                      c2d_cast_point_at_circle(centre, circle->radius, path.motion,
-                                               c2d_norm1(path.start) + circle->magnitude),
-                      out);
+    c2d_dvec centre = c2d_sub(c2d_pair_rotate(pair, 0, c2d_widen(circle->core.min)), path.start);
+    return finish_ray(
+        ray,
+        c2d_cast_point_at_circle(centre, circle->radius, path.motion,
+                                 c2d_norm1(path.start) + c2d_convex_magnitude(circle)),
+        out);
 }
 
 /* For any capsule or polygon. */
@@ -233,10 +235,11 @@ C2D_INLINE c2d_filter_result ray_rounded_polygon(const c2d_pair_frame *pair, c2d
                                                  c2d_hit *out) {
     c2d_point_path path = path_of_ray(pair, ray);
     c2d_f4 local = c2d_xy_unrotate(pair->rotation, pair->between);
-    return finish_ray(ray,
-                      c2d_cast_point_at_rounded(pair, 0, local, path, pair->radius,
-                                                c2d_norm1(path.start) + pair->shapes[0]->magnitude),
-                      out);
+    return finish_ray(
+        ray,
+        c2d_cast_point_at_rounded(pair, 0, local, path, pair->radius,
+                                  c2d_norm1(path.start) + c2d_convex_magnitude(pair->shapes[0])),
+        out);
 }
 
 /* For one block of lanes with no radius. The ray's line enters through the edge that leads from its
@@ -245,8 +248,7 @@ C2D_INLINE c2d_filter_result ray_rounded_polygon(const c2d_pair_frame *pair, c2d
 C2D_INLINE c2d_filter_result ray_polygon(const c2d_pair_frame *pair, c2d_f4 ray, c2d_hit *out) {
     const c2d_convex *polygon = pair->shapes[0];
     c2d_f4 local = c2d_xy_unrotate(pair->rotation, pair->between);
-    c2d_ray_edges c =
-        c2d_ray_edges_of(polygon->edge_blocks, c2d_xy_get(local, 0), c2d_xy_get(local, 1));
+    c2d_ray_edges c = c2d_ray_edges_of(polygon, 0, c2d_xy_get(local, 0), c2d_xy_get(local, 1));
     float path = c2d_f4_lane(c2d_xy_sum(c2d_f4_abs(pair->between)), 2);
     c2d_f8 error = c2d_f8_splat(pair->error);
     c2d_f8 margin = c2d_f8_splat(pair->error * (path + C2D_LEAST_LENGTH));
@@ -261,8 +263,8 @@ C2D_INLINE c2d_filter_result ray_polygon(const c2d_pair_frame *pair, c2d_f4 ray,
      * have a false neighbour, so the lowest entry is true if it is live. */
     uint32_t right = c2d_f8_bits(c.aside);
     uint32_t inside = c2d_f8_bits(c.at_start);
-    uint32_t entry =
-        (right >> 1 | right << 7) & ~(right | inside) & c2d_f8_bits(c.at_end) & polygon->live_lanes;
+    uint32_t entry = (right >> 1 | right << 7) & ~(right | inside) & c2d_f8_bits(c.at_end) &
+                     c2d_live_lanes(pair, 0);
     bool hit = (entry != 0) | (inside == C2D_ALL_LANES);
     if (out) {
         uint32_t lane = c2d_lowest_bit(entry | 0x80);

@@ -101,9 +101,9 @@ bool c2d_shape_centroid(const c2d_shape *shape, const c2d_pose *pose, c2d_vec2 *
         return false;
     }
     mass_integrator sums = integrate_shape(shape);
-    if (shape->kind == C2D_KIND_LINE || sums.points.size == 0) {
+    if (shape->convex.kind == C2D_KIND_LINE || sums.points.size == 0) {
         return c2d_fail(C2D_ERROR_ARGUMENT, __func__, "shape is %s, so it has no centroid",
-                        shape->kind == C2D_KIND_LINE ? "a line" : "empty");
+                        shape->convex.kind == C2D_KIND_LINE ? "a line" : "empty");
     }
     mass_sum mass = sums.area.size > 0 ? sums.area : sums.length;
     mass = mass.size > 0 ? mass : sums.points;

@@ -1,7 +1,8 @@
 #include "mover/obstacle.h"
 
 bool c2d_shape_can_move(const c2d_shape *shape) {
-    return c2d_shape_is_convex(shape) && (shape->convex.count > 2 || shape->convex.radius > 0);
+    return c2d_shape_is_convex(shape) &&
+           (c2d_convex_count(&shape->convex) > 2 || shape->convex.radius > 0);
 }
 
 /* Whether the frame only permutes and negates the axes, so that turning by it is exact. */

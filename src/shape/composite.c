@@ -25,7 +25,7 @@ static c2d_box tilemap_extent(const c2d_tilemap *map) {
 }
 
 c2d_box c2d_shape_extent(const c2d_shape *shape) {
-    if (shape->kind == C2D_KIND_TILEMAP) {
+    if (shape->convex.kind == C2D_KIND_TILEMAP) {
         return tilemap_extent(c2d_tilemap_of(shape));
     }
     if (shape->convex.tag == C2D_TAG_LINE) {
@@ -40,12 +40,12 @@ static uint32_t part_count(const c2d_shape *shape) {
 }
 
 static uint32_t nesting(const c2d_shape *shape) {
-    return shape->kind == C2D_KIND_COMPOUND ? c2d_composite_of(shape)->nesting : 0;
+    return shape->convex.kind == C2D_KIND_COMPOUND ? c2d_composite_of(shape)->nesting : 0;
 }
 
 /* The bounds of an item, or an empty box if it adds nothing to the shape. */
 static c2d_box item_box(const c2d_composite *composite, uint32_t item) {
-    if (composite->shape.kind == C2D_KIND_COMPOUND) {
+    if (composite->shape.convex.kind == C2D_KIND_COMPOUND) {
         return c2d_shape_extent(composite->children[item]);
     }
     uint32_t count;
@@ -55,7 +55,7 @@ static c2d_box item_box(const c2d_composite *composite, uint32_t item) {
 
 static uint32_t list_items(const c2d_composite *composite, c2d_static_bvh_item *items,
                            uint32_t count) {
-    bool is_polyline = composite->shape.kind == C2D_KIND_POLYLINE;
+    bool is_polyline = composite->shape.convex.kind == C2D_KIND_POLYLINE;
     uint32_t listed = 0;
     for (uint32_t i = 0; i < count; i++) {
         /* A polyline's edge of no length is the end of another, unless it is the only one. */
@@ -105,9 +105,8 @@ static c2d_shape *finish(const char *function, c2d_composite *composite, uint32_
     return &composite->shape;
 }
 
-static c2d_composite *composite_new(const char *function, int32_t kind, size_t spare,
-                                    const c2d_input_points *input) {
-    return (c2d_composite *)c2d_handle_new(function, kind, sizeof(c2d_composite), spare, input);
+static c2d_composite *composite_new(const char *function, int32_t kind, size_t spare) {
+    return (c2d_composite *)c2d_handle_new(function, kind, sizeof(c2d_composite), spare);
 }
 
 void c2d_composite_dispose(c2d_composite *composite) {
@@ -124,12 +123,18 @@ c2d_composite *c2d_pieces_shape_new(const char *function, const c2d_pieces *piec
     size_t start_bytes = ((size_t)pieces->count + 1) * sizeof(uint32_t);
     size_t label_bytes = pieces->starts[pieces->count] * sizeof(uint32_t);
     size_t point_bytes = pieces->starts[pieces->count] * sizeof(c2d_vec2);
-    c2d_composite *polygon =
-        composite_new(function, C2D_KIND_POLYGON, point_bytes + label_bytes + start_bytes, input);
+    size_t ring_bytes = input->ring_sizes ? input->ring_count * sizeof(size_t) : 0;
+    size_t input_bytes = ring_bytes + input->point_count * sizeof(c2d_vec2);
+    c2d_composite *polygon = composite_new(function, C2D_KIND_POLYGON,
+                                           input_bytes + point_bytes + label_bytes + start_bytes);
     if (!polygon) {
         return NULL;
     }
     char *spare = (char *)(polygon + 1);
+    polygon->input = *input;
+    polygon->input.ring_sizes = ring_bytes ? memcpy(spare, input->ring_sizes, ring_bytes) : NULL;
+    polygon->input.points = memcpy(spare + ring_bytes, input->points, input_bytes - ring_bytes);
+    spare += input_bytes;
     polygon->pieces.points = memcpy(spare, pieces->points, point_bytes);
     polygon->pieces.labels = memcpy(spare + point_bytes, pieces->labels, label_bytes);
     polygon->pieces.starts = memcpy(spare + point_bytes + label_bytes, pieces->starts, start_bytes);
@@ -144,20 +149,20 @@ c2d_shape *c2d_polyline_new(const c2d_vec2 *points, size_t count, float radius, 
     }
     /* A lone point is stored twice, so that every edge has two ends. */
     c2d_composite *polyline =
-        composite_new(__func__, C2D_KIND_POLYLINE, (count + 1) * sizeof *points, NULL);
+        composite_new(__func__, C2D_KIND_POLYLINE, (count + 1) * sizeof *points);
     if (!polyline) {
         return NULL;
     }
     c2d_vec2 *chain = memcpy(polyline + 1, points, count * sizeof *points);
     chain[count] = points[0];
     uint32_t point_count = (uint32_t)count + closed;
-    polyline->shape.input = (c2d_input_points){.points = chain, .point_count = point_count};
+    polyline->input = (c2d_input_points){.points = chain, .point_count = point_count};
     polyline->shape.convex.radius = radius + 0.0F;
     return finish(__func__, polyline, point_count > 1 ? point_count - 1 : 1);
 }
 
 static bool check_child(const char *function, size_t index, const c2d_shape *child) {
-    if (child && child->kind != C2D_KIND_LINE && child->kind != C2D_KIND_TILEMAP &&
+    if (child && child->convex.kind != C2D_KIND_LINE && child->convex.kind != C2D_KIND_TILEMAP &&
         nesting(child) < C2D_MAX_NESTING) {
         return true;
     }
@@ -193,7 +198,7 @@ c2d_shape *c2d_compound_new(c2d_shape *const *children, size_t count) {
         return NULL;
     }
     c2d_composite *compound =
-        composite_new(__func__, C2D_KIND_COMPOUND, count * sizeof(c2d_shape *), NULL);
+        composite_new(__func__, C2D_KIND_COMPOUND, count * sizeof(c2d_shape *));
     if (!compound) {
         return NULL;
     }

@@ -21,6 +21,7 @@ typedef struct c2d_pieces {
 
 typedef struct c2d_composite {
     c2d_shape shape;
+    c2d_input_points input;           /* a polygon's or a polyline's */
     c2d_static_bvh index;             /* of the items */
     struct c2d_oriented_slabs *slabs; /* NULL, or one for each node of the index */
     c2d_box extent;                   /* see c2d_shape_extent() */
@@ -44,7 +45,7 @@ C2D_INLINE const c2d_composite *c2d_composite_of(const c2d_shape *shape) {
 }
 
 C2D_INLINE bool c2d_polyline_edge_is_point(const c2d_shape *polyline, uint32_t edge) {
-    const c2d_vec2 *ends = polyline->input.points + edge;
+    const c2d_vec2 *ends = c2d_composite_of(polyline)->input.points + edge;
     return ends[0].x == ends[1].x && ends[0].y == ends[1].y;
 }
 
@@ -54,7 +55,7 @@ C2D_INLINE const c2d_vec2 *c2d_composite_core(const c2d_composite *composite, ui
     const c2d_pieces *pieces = &composite->pieces;
     if (!pieces->starts) {
         *count = c2d_polyline_edge_is_point(&composite->shape, item) ? 1 : 2;
-        return composite->shape.input.points + item;
+        return composite->input.points + item;
     }
     *count = pieces->starts[item + 1] - pieces->starts[item];
     return pieces->points + pieces->starts[item];

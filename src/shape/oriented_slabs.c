@@ -118,7 +118,7 @@ static uint32_t place_of(const c2d_pieces *pieces, uint32_t item) {
 static bool build_along_outline(const char *function, const c2d_composite *composite,
                                 const c2d_static_bvh_item *items, uint32_t count,
                                 c2d_static_bvh *index) {
-    size_t places = composite->shape.input.point_count;
+    size_t places = composite->input.point_count;
     uint32_t *starts = c2d_allocate_zeroed(function, places + 1, sizeof *starts);
     c2d_static_bvh_item *sorted = starts ? c2d_allocate(function, count, sizeof *sorted) : NULL;
     if (sorted) {

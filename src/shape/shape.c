@@ -9,10 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static void *copy_to(void *to, const void *from, size_t bytes) {
-    return bytes ? memcpy(to, from, bytes) : to;
-}
-
 static c2d_tag composite_tag(int32_t kind) {
     switch (kind) {
     case C2D_KIND_POLYLINE:
@@ -26,37 +22,90 @@ static c2d_tag composite_tag(int32_t kind) {
     }
 }
 
-c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_t spare,
-                          const c2d_input_points *input) {
-    c2d_input_points copy = input ? *input : (c2d_input_points){0};
-    size_t rings_at = (size + spare + sizeof(size_t) - 1) / sizeof(size_t) * sizeof(size_t);
-    size_t ring_bytes = copy.ring_sizes ? copy.ring_count * sizeof(size_t) : 0;
-    size_t point_bytes = copy.point_count * sizeof(c2d_vec2);
-    void *block = c2d_allocate(function, rings_at + ring_bytes + point_bytes, 1);
-    if (!block) {
+c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_t spare) {
+    c2d_shape *shape = c2d_allocate(function, size + spare, 1);
+    if (shape) {
+        memset(shape, 0, size);
+        shape->references = 1;
+        c2d_convex_init_composite(&shape->convex, kind, composite_tag(kind));
+    }
+    return shape;
+}
+
+typedef struct copied_input {
+    uint32_t count;
+    c2d_vec2 points[];
+} copied_input;
+
+static const copied_input *copied_input_of(const c2d_convex *convex) {
+    size_t offset = c2d_convex_storage_size(c2d_convex_points(convex), c2d_convex_count(convex),
+                                            convex->radius);
+    return (const void *)((const char *)c2d_convex_storage(convex) + offset);
+}
+
+static uint32_t convex_input_count(const c2d_convex *convex) {
+    if (convex->input_form == C2D_INPUT_IS_COPIED) {
+        return copied_input_of(convex)->count;
+    }
+    return convex->input_form == C2D_INPUT_IS_BOUNDS ? 2 : c2d_convex_count(convex);
+}
+
+static c2d_vec2 convex_input_point(const c2d_convex *convex, uint32_t i) {
+    switch (convex->input_form) {
+    case C2D_INPUT_IS_CORE:
+        return c2d_convex_points(convex)[i];
+    case C2D_INPUT_IS_REVERSED_CORE:
+        return c2d_convex_points(convex)[c2d_convex_count(convex) - 1 - i];
+    case C2D_INPUT_IS_BOUNDS:
+        return i == 0 ? convex->core.min : convex->core.max;
+    default:
+        return copied_input_of(convex)->points[i];
+    }
+}
+
+/* Down to the sign of a zero. */
+static bool reads_back_as(const c2d_convex *convex, const c2d_input_points *input) {
+    bool same = convex_input_count(convex) == input->point_count;
+    for (uint32_t i = 0; same && i < input->point_count; i++) {
+        c2d_vec2 read = convex_input_point(convex, i);
+        same = c2d_bits_of_float(read.x) == c2d_bits_of_float(input->points[i].x) &&
+               c2d_bits_of_float(read.y) == c2d_bits_of_float(input->points[i].y);
+    }
+    return same;
+}
+
+/* Appends the input to a shape of `size` bytes. On failure the shape is freed. */
+static c2d_shape *with_copied_input(const char *function, c2d_shape *shape, size_t size,
+                                    const c2d_input_points *input) {
+    size_t point_bytes = input->point_count * sizeof *input->points;
+    c2d_shape *grown = c2d_resize(function, shape, size + sizeof(copied_input) + point_bytes, 1);
+    if (!grown) {
+        c2d_free(shape);
         return NULL;
     }
-    char *rings = (char *)block + rings_at;
-    copy.points = copy_to(rings + ring_bytes, copy.points, point_bytes);
-    copy.ring_sizes = ring_bytes ? memcpy(rings, copy.ring_sizes, ring_bytes) : NULL;
-
-    c2d_shape *shape = memset(block, 0, size);
-    c2d_convex_init_composite(&shape->convex, composite_tag(kind));
-    shape->references = 1;
-    shape->kind = kind;
-    shape->input = copy;
-    return shape;
+    copied_input *copy = (void *)((char *)grown + size);
+    copy->count = input->point_count;
+    memcpy(copy->points, input->points, point_bytes);
+    grown->convex.input_form = C2D_INPUT_IS_COPIED;
+    return grown;
 }
 
 c2d_shape *c2d_convex_shape_new(const char *function, int32_t kind, const c2d_vec2 *core,
                                 uint32_t count, float radius, const c2d_input_points *input) {
-    c2d_shape *shape =
-        c2d_handle_new(function, kind, sizeof *shape, c2d_convex_storage_size(count), input);
-    if (shape) {
-        c2d_convex_init(&shape->convex, shape + 1, core, count, radius + 0.0F,
-                        kind == C2D_KIND_LINE);
+    size_t size = sizeof(c2d_shape) + c2d_convex_storage_size(core, count, radius);
+    c2d_shape *shape = c2d_allocate(function, size, 1);
+    if (!shape) {
+        return NULL;
     }
-    return shape;
+    shape->references = 1;
+    c2d_convex_init(&shape->convex, kind, core, count, radius);
+    for (uint32_t form = 0; form < C2D_INPUT_IS_COPIED; form++) {
+        shape->convex.input_form = form % 4;
+        if (reads_back_as(&shape->convex, input)) {
+            return shape;
+        }
+    }
+    return with_copied_input(function, shape, size, input);
 }
 
 static bool fail_point(const char *function, size_t index, c2d_vec2 point) {
@@ -89,9 +138,9 @@ bool c2d_check_bounded(const char *function, const char *name, const c2d_shape *
     if (!c2d_check_pointer(function, name, shape)) {
         return false;
     }
-    if (shape->kind == C2D_KIND_LINE || shape->kind == C2D_KIND_TILEMAP) {
+    if (shape->convex.kind == C2D_KIND_LINE || shape->convex.kind == C2D_KIND_TILEMAP) {
         return c2d_fail(C2D_ERROR_ARGUMENT, function, "%s is a %s, which cannot be part of a shape",
-                        name, shape->kind == C2D_KIND_LINE ? "line" : "tile map");
+                        name, shape->convex.kind == C2D_KIND_LINE ? "line" : "tile map");
     }
     return true;
 }
@@ -109,7 +158,7 @@ void c2d_shape_release(c2d_shape *shape) {
     if (!shape || c2d_atomic_add(&shape->references, -1) != 0) {
         return;
     }
-    if (shape->kind == C2D_KIND_TILEMAP) {
+    if (shape->convex.kind == C2D_KIND_TILEMAP) {
         c2d_tilemap_dispose((c2d_tilemap *)shape);
     } else if (!c2d_shape_is_convex(shape)) {
         c2d_composite_dispose((c2d_composite *)shape);
@@ -118,7 +167,7 @@ void c2d_shape_release(c2d_shape *shape) {
 }
 
 int32_t c2d_shape_kind(const c2d_shape *shape) {
-    return c2d_check_pointer(__func__, "shape", shape) ? shape->kind : C2D_KIND_NONE;
+    return c2d_check_pointer(__func__, "shape", shape) ? shape->convex.kind : C2D_KIND_NONE;
 }
 
 float c2d_shape_radius(const c2d_shape *shape) {
@@ -127,8 +176,15 @@ float c2d_shape_radius(const c2d_shape *shape) {
 
 /* Copies as many of `count` items as fit, and returns the count. */
 static size_t copy_list(void *list, size_t capacity, const void *items, size_t count, size_t size) {
-    copy_to(list, items, (count < capacity ? count : capacity) * size);
+    if (count > 0 && capacity > 0) {
+        memcpy(list, items, (count < capacity ? count : capacity) * size);
+    }
     return count;
+}
+
+static c2d_input_points input_of_composite(const c2d_shape *shape) {
+    return shape->convex.tag == C2D_TAG_TILEMAP ? (c2d_input_points){0}
+                                                : c2d_composite_of(shape)->input;
 }
 
 size_t c2d_shape_points(const c2d_shape *shape, c2d_vec2 *points, size_t capacity) {
@@ -136,27 +192,37 @@ size_t c2d_shape_points(const c2d_shape *shape, c2d_vec2 *points, size_t capacit
         !c2d_check_list(__func__, "points", points, capacity)) {
         return 0;
     }
-    return copy_list(points, capacity, shape->input.points, shape->input.point_count,
-                     sizeof *points);
+    if (!c2d_shape_is_convex(shape)) {
+        c2d_input_points input = input_of_composite(shape);
+        return copy_list(points, capacity, input.points, input.point_count, sizeof *points);
+    }
+    uint32_t count = convex_input_count(&shape->convex);
+    for (uint32_t i = 0; i < count && i < capacity; i++) {
+        points[i] = convex_input_point(&shape->convex, i);
+    }
+    return count;
 }
 
 size_t c2d_shape_rings(const c2d_shape *shape, size_t *ring_sizes, size_t capacity) {
     if (!c2d_check_pointer(__func__, "shape", shape) ||
         !c2d_check_list(__func__, "ring_sizes", ring_sizes, capacity) ||
-        shape->kind != C2D_KIND_POLYGON) {
+        shape->convex.kind != C2D_KIND_POLYGON) {
         return 0;
     }
-    const c2d_input_points *input = &shape->input;
-    size_t whole = input->point_count;
-    return input->ring_sizes
-               ? copy_list(ring_sizes, capacity, input->ring_sizes, input->ring_count, sizeof whole)
+    c2d_input_points input =
+        c2d_shape_is_convex(shape)
+            ? (c2d_input_points){.point_count = convex_input_count(&shape->convex)}
+            : input_of_composite(shape);
+    size_t whole = input.point_count;
+    return input.ring_sizes
+               ? copy_list(ring_sizes, capacity, input.ring_sizes, input.ring_count, sizeof whole)
                : copy_list(ring_sizes, capacity, &whole, 1, sizeof whole);
 }
 
 size_t c2d_shape_children(const c2d_shape *shape, const c2d_shape **children, size_t capacity) {
     if (!c2d_check_pointer(__func__, "shape", shape) ||
         !c2d_check_list(__func__, "children", (const void *)children, capacity) ||
-        shape->kind != C2D_KIND_COMPOUND) {
+        shape->convex.kind != C2D_KIND_COMPOUND) {
         return 0;
     }
     const c2d_composite *compound = c2d_composite_of(shape);

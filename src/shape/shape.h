@@ -14,12 +14,18 @@ typedef struct c2d_input_points {
     uint32_t ring_count; /* not read if `ring_sizes` is NULL */
 } c2d_input_points;
 
-/* A composite or a tile map begins with this and goes on: see composite.h and tile_storage.h. */
+/* Where a convex shape finds the points that it was given. Few need a copy. */
+typedef enum c2d_input_form {
+    C2D_INPUT_IS_CORE,
+    C2D_INPUT_IS_REVERSED_CORE,
+    C2D_INPUT_IS_BOUNDS, /* the core's least and greatest corner */
+    C2D_INPUT_IS_COPIED  /* their count and then the points end the shape's block */
+} c2d_input_form;
+
+/* Every shape begins with this and goes on: see convex_data.h, composite.h and tile_storage.h. */
 struct c2d_shape {
-    c2d_convex convex; /* first, so that a query on convex shapes reads one cache line of each */
     volatile int32_t references;
-    int32_t kind;
-    c2d_input_points input;
+    c2d_convex convex;
 };
 
 C2D_INLINE bool c2d_shape_is_convex(const c2d_shape *shape) {
@@ -30,15 +36,14 @@ C2D_INLINE bool c2d_shape_is_convex(const c2d_shape *shape) {
  * map, the grid and whatever its definitions overhang. Infinite for a line, empty for no parts. */
 c2d_box c2d_shape_extent(const c2d_shape *shape);
 
-/* Makes a convex shape of a c2d_kind in one allocation, or reports against `function`. The core
+/* Makes a convex shape of a c2d_kind in one block, or reports against `function`. The core
  * meets c2d_part's rules. It and `input` are copied. */
 c2d_shape *c2d_convex_shape_new(const char *function, int32_t kind, const c2d_vec2 *core,
                                 uint32_t count, float radius, const c2d_input_points *input);
 
-/* Allocates `size` bytes that begin with a handle, and zeroes all but `spare` more that follow
- * them. The handle has one reference and a copy of `input`, which may be NULL, and is composite. */
-c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_t spare,
-                          const c2d_input_points *input);
+/* Allocates `size` zeroed bytes that begin with a handle, and `spare` more that follow them. The
+ * handle has one reference, and is not convex. */
+c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_t spare);
 
 /* Writes the core of the rect between two corners, and returns how many points it has. Whatever
  * that count, points 0 and 2 are the least and the greatest corner. */

@@ -51,7 +51,7 @@ c2d_shape *c2d_tilemap_make(const char *function, int32_t cols, int32_t rows, fl
     if (!check_sizes(function, cols, rows, tile_w, tile_h)) {
         return NULL;
     }
-    c2d_shape *shape = c2d_handle_new(function, C2D_KIND_TILEMAP, sizeof(c2d_tilemap), 0, NULL);
+    c2d_shape *shape = c2d_handle_new(function, C2D_KIND_TILEMAP, sizeof(c2d_tilemap), 0);
     if (!shape) {
         return NULL;
     }
@@ -85,7 +85,7 @@ void c2d_tilemap_dispose(c2d_tilemap *map) {
 
 bool c2d_check_tilemap(const char *function, const c2d_shape *map) {
     return c2d_check_pointer(function, "map", map) &&
-           (map->kind == C2D_KIND_TILEMAP ||
+           (map->convex.kind == C2D_KIND_TILEMAP ||
             c2d_fail(C2D_ERROR_ARGUMENT, function, "map is not a tile map"));
 }
 

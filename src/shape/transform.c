@@ -74,25 +74,26 @@ static c2d_shape *concave_image(const transform *t, const c2d_input_points *imag
 
 /* The shape's kind again, on other points. */
 static c2d_shape *remake(const transform *t, const c2d_shape *shape, const c2d_vec2 *points,
-                         float radius) {
-    c2d_input_points image = shape->input;
+                         uint32_t count, float radius) {
+    c2d_input_points image = c2d_shape_is_convex(shape) ? (c2d_input_points){.point_count = count}
+                                                        : c2d_composite_of(shape)->input;
     image.points = points;
-    if (shape->kind == C2D_KIND_POLYLINE) {
+    if (shape->convex.kind == C2D_KIND_POLYLINE) {
         /* A closed one has a point more than was given, which may be one past the limit. */
         bool closed =
             image.point_count > 1 && c2d_same_point(points[0], points[image.point_count - 1]);
         return c2d_polyline_new(points, image.point_count - closed, radius, closed);
     }
-    if (shape->kind == C2D_KIND_POLYGON) {
+    if (shape->convex.kind == C2D_KIND_POLYGON) {
         return c2d_shape_is_convex(shape) ? convex_image(t, &image, radius)
                                           : concave_image(t, &image);
     }
     uint32_t size = c2d_same_point(points[0], points[image.point_count - 1]) ? 1 : 2;
-    if (shape->kind == C2D_KIND_LINE && size == 1) {
+    if (shape->convex.kind == C2D_KIND_LINE && size == 1) {
         c2d_fail(C2D_ERROR_ARGUMENT, t->function, "map sends the line's two points to one");
         return NULL;
     }
-    return c2d_convex_shape_new(t->function, shape->kind, points, size, radius, &image);
+    return c2d_convex_shape_new(t->function, shape->convex.kind, points, size, radius, &image);
 }
 
 static c2d_shape *pointwise_image(const transform *t, const c2d_shape *shape) {
@@ -100,18 +101,22 @@ static c2d_shape *pointwise_image(const transform *t, const c2d_shape *shape) {
     if (!c2d_check_radius(t->function, "the scaled radius", radius)) {
         return NULL;
     }
-    uint32_t count = shape->input.point_count;
+    uint32_t count = (uint32_t)c2d_shape_points(shape, NULL, 0);
     c2d_vec2 *points = c2d_allocate(t->function, count, sizeof *points);
-    c2d_shape *image = points && map_points(t, shape->input.points, count, points)
-                           ? remake(t, shape, points, radius)
-                           : NULL;
+    if (!points) {
+        return NULL;
+    }
+    c2d_shape_points(shape, points, count);
+    c2d_shape *image =
+        map_points(t, points, count, points) ? remake(t, shape, points, count, radius) : NULL;
     c2d_free(points);
     return image;
 }
 
 static c2d_shape *edge_image(const transform *t, const c2d_shape *polyline, uint32_t edge) {
-    const c2d_vec2 *ends = polyline->input.points + edge;
-    uint32_t size = polyline->input.point_count == 1 || c2d_same_point(ends[0], ends[1]) ? 1 : 2;
+    const c2d_input_points *input = &c2d_composite_of(polyline)->input;
+    const c2d_vec2 *ends = input->points + edge;
+    uint32_t size = input->point_count == 1 || c2d_same_point(ends[0], ends[1]) ? 1 : 2;
     return c2d_make_round_image(t->function, ends, size, polyline->convex.radius, &t->map,
                                 t->tolerance);
 }
@@ -121,8 +126,8 @@ static c2d_shape *image_of(const transform *t, const c2d_shape *shape);
 /* A compound of the images of a compound's children, or of a thick polyline's edges. */
 static c2d_shape *itemwise_image(const transform *t, const c2d_shape *shape) {
     const c2d_composite *composite = c2d_composite_of(shape);
-    bool is_compound = shape->kind == C2D_KIND_COMPOUND;
-    uint32_t points = shape->input.point_count;
+    bool is_compound = shape->convex.kind == C2D_KIND_COMPOUND;
+    uint32_t points = composite->input.point_count;
     uint32_t count = is_compound ? composite->child_count : points - (points > 1);
     c2d_shape **items = (c2d_shape **)c2d_allocate(t->function, count, sizeof(c2d_shape *));
     uint32_t made = 0;
@@ -143,18 +148,19 @@ static c2d_shape *itemwise_image(const transform *t, const c2d_shape *shape) {
 
 static c2d_shape *image_of(const transform *t, const c2d_shape *shape) {
     const c2d_convex *convex = &shape->convex;
-    if (shape->kind == C2D_KIND_COMPOUND) {
+    if (shape->convex.kind == C2D_KIND_COMPOUND) {
         /* No limit counts empty children, so copying them could take without end. */
         return c2d_composite_of(shape)->part_count == 0 ? c2d_shape_retain(shape)
                                                         : itemwise_image(t, shape);
     }
     if (convex->radius > 0 && !scales_evenly(&t->map)) {
         return c2d_shape_is_convex(shape)
-                   ? c2d_make_round_image(t->function, convex->points, convex->count,
-                                          convex->radius, &t->map, t->tolerance)
+                   ? c2d_make_round_image(t->function, c2d_convex_points(convex),
+                                          c2d_convex_count(convex), convex->radius, &t->map,
+                                          t->tolerance)
                    : itemwise_image(t, shape);
     }
-    return shape->kind == C2D_KIND_RECT ? rect_image(t, shape) : pointwise_image(t, shape);
+    return shape->convex.kind == C2D_KIND_RECT ? rect_image(t, shape) : pointwise_image(t, shape);
 }
 
 static c2d_shape *checked_image(const transform *t, const c2d_shape *shape) {
@@ -162,7 +168,7 @@ static c2d_shape *checked_image(const transform *t, const c2d_shape *shape) {
         !c2d_check_coordinate(t->function, "tolerance", t->tolerance)) {
         return NULL;
     }
-    if (shape->kind == C2D_KIND_TILEMAP) {
+    if (shape->convex.kind == C2D_KIND_TILEMAP) {
         c2d_fail(C2D_ERROR_ARGUMENT, t->function,
                  "shape is a tile map, which only a pose can move");
         return NULL;

@@ -57,7 +57,7 @@ static void enter_index(c2d_world *world, uint32_t slot) {
 }
 
 static bool reserve_shape(const char *function, c2d_world *world, const c2d_shape *shape) {
-    return shape->kind != C2D_KIND_TILEMAP ||
+    return shape->convex.kind != C2D_KIND_TILEMAP ||
            c2d_reserve_maps(function, world, world->counters.map_count + 1);
 }
 
@@ -79,7 +79,7 @@ static void attach_shape(c2d_world *world, uint32_t slot, c2d_shape *shape, bool
     world->shapes[slot] = shape;
     proxy->radius = c2d_bounding_radius(shape);
     proxy->flags |= c2d_is_centred_disc(shape) ? C2D_PROXY_DISC : 0U;
-    if (shape->kind == C2D_KIND_TILEMAP) {
+    if (shape->convex.kind == C2D_KIND_TILEMAP) {
         c2d_check_map_boxes(world);
         c2d_map_entry entry =
             editable ? editable_entry(world, slot, shape) : (c2d_map_entry){.slot = slot};

@@ -39,9 +39,10 @@ static void require(bool holds, const lattice_rings *rings, const char *what) {
 
 static c2d_pieces pieces_of(const c2d_shape *shape, uint32_t starts[2]) {
     starts[0] = 0;
-    starts[1] = shape->convex.count;
-    return c2d_shape_is_convex(shape) ? (c2d_pieces){shape->convex.points, NULL, starts, 1}
-                                      : c2d_composite_of(shape)->pieces;
+    starts[1] = c2d_convex_count(&shape->convex);
+    return c2d_shape_is_convex(shape)
+               ? (c2d_pieces){c2d_convex_points(&shape->convex), NULL, starts, 1}
+               : c2d_composite_of(shape)->pieces;
 }
 
 static void check_label(const lattice_rings *rings, uint32_t label, c2d_vec2 from, c2d_vec2 to) {

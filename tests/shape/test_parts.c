@@ -119,7 +119,7 @@ static scene scene_new(rng *r) {
     scene s;
     c2d_vec2 place = sample_place(r);
     s.a = rng_int(r, 0, 3) ? sample_composite(r, 50) : sample_shape(r, 50);
-    s.b = s.a->kind == C2D_KIND_LINE ? sample_composite(r, 50) : sample_shape(r, 80);
+    s.b = s.a->convex.kind == C2D_KIND_LINE ? sample_composite(r, 50) : sample_shape(r, 80);
     s.pa = sample_pose(r, place, 8);
     s.pb = sample_pose(r, place, 8);
     list_parts(&all_a, s.a, &s.pa, NULL, (c2d_scope){0});

@@ -26,7 +26,8 @@ C2D_INLINE bool c2d_both_convex(const c2d_operands *pair) {
 }
 
 C2D_INLINE bool c2d_is_convex_with_area(const c2d_shape *shape) {
-    return c2d_shape_is_convex(shape) && (shape->convex.count > 2 || shape->convex.radius > 0);
+    return c2d_shape_is_convex(shape) &&
+           (c2d_convex_count(&shape->convex) > 2 || shape->convex.radius > 0);
 }
 
 /* Whether the shapes can penetrate in a way that no pair of their parts does: see junction.h. */
@@ -44,7 +45,7 @@ bool c2d_shapes_sweep(const c2d_operands *pair, c2d_vec2 motion, bool penetratin
 /* The distance if it is at most `limit`; otherwise infinity, with `out` left alone. */
 double c2d_shapes_distance(const c2d_operands *pair, double limit, c2d_nearest *out);
 
-/* Makes a point shape for a ray's start in the caller's storage. It is never retained. */
-void c2d_ray_origin(c2d_shape *shape, c2d_vec2 *storage, c2d_vec2 origin);
+/* Makes a point shape for a ray's start. It is never retained. */
+void c2d_ray_origin(c2d_shape *shape, c2d_vec2 origin);
 
 #endif

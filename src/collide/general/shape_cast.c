@@ -92,18 +92,15 @@ bool c2d_sweep_general(const c2d_shape *a, const c2d_pose *pa, float dx, float d
     return c2d_shapes_sweep(&pair, (c2d_vec2){dx, dy}, flags != 0, out);
 }
 
-void c2d_ray_origin(c2d_shape *shape, c2d_vec2 *storage, c2d_vec2 origin) {
-    c2d_convex_init_point(&shape->convex, storage, origin);
+void c2d_ray_origin(c2d_shape *shape, c2d_vec2 origin) {
     shape->references = 1;
-    shape->kind = C2D_KIND_POINT;
-    shape->input = (c2d_input_points){.points = storage, .point_count = 1};
+    c2d_convex_init_point(&shape->convex, origin);
 }
 
 bool c2d_raycast_general(const c2d_shape *target, const c2d_pose *pose, float x, float y, float dx,
                          float dy, c2d_hit *out) {
     const char *function = "c2d_raycast";
     c2d_shape origin;
-    c2d_vec2 storage;
     c2d_operands pair = {.a = &origin, .b = target, .pa = {0, 0, 1, 0}};
     if (!c2d_check_pointer(function, "target", target) ||
         !c2d_check_pose(function, "pose", pose, &pair.pb) ||
@@ -111,6 +108,6 @@ bool c2d_raycast_general(const c2d_shape *target, const c2d_pose *pose, float x,
         !c2d_check_coordinate(function, "dx", dx) || !c2d_check_coordinate(function, "dy", dy)) {
         return false;
     }
-    c2d_ray_origin(&origin, &storage, (c2d_vec2){x, y});
+    c2d_ray_origin(&origin, (c2d_vec2){x, y});
     return c2d_shapes_sweep(&pair, (c2d_vec2){dx, dy}, false, out);
 }

@@ -295,6 +295,6 @@ void c2d_visit_boundary(const c2d_posed_shape *shape, const c2d_part *region,
                           .shape = shape,
                           .visitor = visitor,
                           .may_hide = !visitor->with_hidden && !c2d_shape_is_convex(shape->shape) &&
-                                      shape->shape->kind != C2D_KIND_POLYGON};
+                                      shape->shape->convex.kind != C2D_KIND_POLYGON};
     c2d_visit_posed(shape, &walk.search);
 }

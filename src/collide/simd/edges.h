@@ -7,10 +7,34 @@
 
 #include "collide/simd/pair_frame.h"
 
+#include <string.h>
+
 enum { C2D_ALL_LANES = 0xFF };
 
 C2D_INLINE uint32_t c2d_edge_block_count(const c2d_pair_frame *pair, uint32_t which) {
-    return pair->wide ? (pair->shapes[which]->count + 7) / 8 : 1;
+    return pair->wide ? (pair->shapes[which]->short_count + 7U) / 8 : 1;
+}
+
+/* How many lanes are not repeats, and a bit for each of the first 32. */
+C2D_INLINE uint32_t c2d_lane_count(const c2d_convex *convex) {
+    return convex->short_count == 2 ? 4 : convex->short_count;
+}
+C2D_INLINE uint32_t c2d_live_lanes(const c2d_pair_frame *pair, uint32_t which) {
+    static const uint8_t of_one_block[9] = {0, 1, 15, 7, 15, 31, 63, 127, 255};
+    uint32_t count = pair->shapes[which]->short_count;
+    if (!pair->wide || count <= 8) {
+        return of_one_block[count];
+    }
+    return count < 32 ? (1U << count) - 1 : UINT32_MAX;
+}
+
+C2D_INLINE c2d_f8 c2d_edge_lengths(const c2d_convex *convex, uint32_t block) {
+    if (convex->tag != C2D_TAG_RECT) {
+        return c2d_f8_load(c2d_convex_edges(convex)[block].length);
+    }
+    c2d_f4 box = c2d_f4_load(&convex->core);
+    c2d_f4 sides = c2d_f4_abs(c2d_f4_sub(c2d_f4_swap_halves(box), box));
+    return c2d_f8_join(sides, sides);
 }
 
 C2D_INLINE bool c2d_at_most_one(uint32_t lanes) { return (lanes & (lanes - 1)) == 0; }
@@ -77,7 +101,7 @@ C2D_INLINE c2d_edge_choice c2d_choose_edge(const c2d_per_edge values[2], float l
 /* The fields of lane i, which may be in any block. */
 C2D_INLINE const c2d_edge_block *c2d_edge_block_of(const c2d_pair_frame *pair, uint32_t which,
                                                    uint32_t i) {
-    return pair->shapes[which]->edge_blocks + (pair->wide ? i / 8 : 0);
+    return c2d_convex_edges(pair->shapes[which]) + (pair->wide ? i / 8 : 0);
 }
 C2D_INLINE uint32_t c2d_lane_in_block(const c2d_pair_frame *pair, uint32_t i) {
     return pair->wide ? i % 8 : i;
@@ -91,7 +115,13 @@ C2D_INLINE c2d_vec2 c2d_lane_normal(const c2d_pair_frame *pair, uint32_t which, 
     return (c2d_vec2){lanes->nx[c2d_lane_in_block(pair, i)], lanes->ny[c2d_lane_in_block(pair, i)]};
 }
 C2D_INLINE float c2d_lane_length(const c2d_pair_frame *pair, uint32_t which, uint32_t i) {
-    return c2d_edge_block_of(pair, which, i)->length[c2d_lane_in_block(pair, i)];
+    const c2d_convex *convex = pair->shapes[which];
+    if (convex->tag != C2D_TAG_RECT) {
+        return c2d_edge_block_of(pair, which, i)->length[c2d_lane_in_block(pair, i)];
+    }
+    float box[4];
+    memcpy(box, &convex->core, sizeof box);
+    return box[2 + i % 2] - box[i % 2];
 }
 
 /* An edge's normal in the other shape's axes, in both pairs. */
@@ -101,11 +131,14 @@ C2D_INLINE c2d_f4 c2d_normal_in_other_axes(const c2d_pair_frame *pair, c2d_edge_
 }
 
 /* The exact points at the start and the end of a live lane's edge. */
-C2D_INLINE c2d_dvec c2d_lane_exact_start(const c2d_convex *convex, uint32_t i) {
-    return c2d_widen(convex->points[convex->count == 2 ? (i + 1) / 2 % 2 : i]);
+C2D_INLINE c2d_dvec c2d_lane_exact_start(const c2d_pair_frame *pair, uint32_t which, uint32_t i) {
+    const c2d_convex *convex = pair->shapes[which];
+    const c2d_vec2 *points = c2d_points_after_edges(convex, c2d_edge_block_count(pair, which));
+    return c2d_widen(points[convex->short_count == 2 ? (i + 1) / 2 % 2 : i]);
 }
-C2D_INLINE c2d_dvec c2d_lane_exact_end(const c2d_convex *convex, uint32_t i) {
-    return c2d_lane_exact_start(convex, i + 1 == convex->lane_count ? 0 : i + 1);
+C2D_INLINE c2d_dvec c2d_lane_exact_end(const c2d_pair_frame *pair, uint32_t which, uint32_t i) {
+    uint32_t next = i + 1 == c2d_lane_count(pair->shapes[which]) ? 0 : i + 1;
+    return c2d_lane_exact_start(pair, which, next);
 }
 
 /* How far along a direction of its own frame each vertex, or each normal, of a shape lies. */
@@ -115,7 +148,7 @@ C2D_INLINE c2d_per_edge c2d_project_own(const c2d_pair_frame *pair, uint32_t whi
     along.count = c2d_edge_block_count(pair, which);
     uint32_t block = 0;
     do {
-        const c2d_edge_block *lanes = pair->shapes[which]->edge_blocks + block;
+        const c2d_edge_block *lanes = c2d_convex_edges(pair->shapes[which]) + block;
         along.blocks[block] = c2d_f8_dot(c2d_f8_load(normals ? lanes->nx : lanes->x),
                                          c2d_f8_load(normals ? lanes->ny : lanes->y),
                                          c2d_f8_splat(direction.x), c2d_f8_splat(direction.y));
@@ -132,20 +165,20 @@ typedef struct c2d_edges {
 } c2d_edges;
 
 /* A shape's edges, measured from a point of its own frame. */
-C2D_INLINE c2d_edges c2d_edges_from(const c2d_edge_block *lanes, c2d_vec2 point) {
+C2D_INLINE c2d_edges c2d_edges_from(const c2d_convex *convex, uint32_t block, c2d_vec2 point) {
+    const c2d_edge_block *lanes = c2d_convex_edges(convex) + block;
     c2d_f8 nx = c2d_f8_load(lanes->nx);
     c2d_f8 ny = c2d_f8_load(lanes->ny);
     c2d_f8 x = c2d_f8_sub(c2d_f8_splat(point.x), c2d_f8_load(lanes->x));
     c2d_f8 y = c2d_f8_sub(c2d_f8_splat(point.y), c2d_f8_load(lanes->y));
     return (c2d_edges){nx, ny, c2d_f8_dot(nx, ny, x, y), c2d_f8_cross(nx, ny, x, y),
-                       c2d_f8_load(lanes->length)};
+                       c2d_edge_lengths(convex, block)};
 }
 
 /* One shape's edges, measured from the other's centre. */
 C2D_INLINE c2d_edges c2d_edges_from_other_centre(const c2d_pair_frame *pair, uint32_t which,
                                                  uint32_t block) {
-    return c2d_edges_from(pair->shapes[which]->edge_blocks + block,
-                          c2d_xy_get(c2d_other_centre(pair), which));
+    return c2d_edges_from(pair->shapes[which], block, c2d_xy_get(c2d_other_centre(pair), which));
 }
 
 /* The same in the other's axes. Turning eight normals lets the other's vertices be used straight
@@ -192,7 +225,7 @@ C2D_INLINE c2d_f8 c2d_edges_project_four(const c2d_edges *edges, const c2d_edge_
 
 /* How many groups of four hold a shape's vertices. */
 C2D_INLINE uint32_t c2d_vertex_quads(const c2d_pair_frame *pair, uint32_t which) {
-    uint32_t count = pair->shapes[which]->count;
+    uint32_t count = pair->shapes[which]->short_count;
     return pair->wide ? (count + 3) / 4 : 1U + (count > 4);
 }
 
@@ -206,7 +239,7 @@ typedef struct c2d_rotated_normals {
  * `rough` is for a caller that wants only a decision. `normals` may be NULL. */
 C2D_INLINE c2d_per_edge c2d_sat_separations(const c2d_pair_frame *pair, uint32_t which, bool rough,
                                             c2d_rotated_normals *normals) {
-    const c2d_edge_block *other = pair->shapes[1 - which]->edge_blocks;
+    const c2d_edge_block *other = c2d_convex_edges(pair->shapes[1 - which]);
     c2d_per_edge separations;
     separations.count = c2d_edge_block_count(pair, which);
     uint32_t block = 0;

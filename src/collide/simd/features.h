@@ -30,8 +30,7 @@ C2D_INLINE bool c2d_vertex_is_inside(const c2d_pair_frame *pair, uint32_t which,
     c2d_vec2 point = c2d_xy_get(c2d_f4_add(c2d_xy_repeat(c2d_other_centre(pair), other), arm), 0);
     c2d_f8 outside = c2d_f8_splat(-FLT_MAX);
     for (uint32_t block = 0; block < c2d_edge_block_count(pair, other); block++) {
-        outside = c2d_f8_max(
-            outside, c2d_edges_from(pair->shapes[other]->edge_blocks + block, point).separation);
+        outside = c2d_f8_max(outside, c2d_edges_from(pair->shapes[other], block, point).separation);
     }
     return c2d_f8_below(outside, -pair->error) == C2D_ALL_LANES;
 }

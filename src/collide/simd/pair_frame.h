@@ -151,6 +151,23 @@ C2D_INLINE c2d_f4 c2d_xy_narrow(c2d_dvec a, c2d_dvec b) {
     return c2d_f4_set((float)a.x, (float)a.y, (float)b.x, (float)b.y);
 }
 
+/* The sum of the shapes' magnitudes. */
+C2D_INLINE float c2d_pair_magnitude(const c2d_pair_frame *pair) {
+    return c2d_convex_magnitude(pair->shapes[0]) + c2d_convex_magnitude(pair->shapes[1]);
+}
+
+/* The middle of each core's bounds, and half their size, in the shape's own frame. */
+C2D_INLINE c2d_f4 c2d_pair_local_centres(const c2d_pair_frame *pair) {
+    c2d_f4 a = c2d_f4_load(&pair->shapes[0]->core);
+    c2d_f4 b = c2d_f4_load(&pair->shapes[1]->core);
+    return c2d_xy_scale(c2d_f4_add(c2d_f4_high_halves(a, b), c2d_f4_low_halves(a, b)), 0.5F);
+}
+C2D_INLINE c2d_f4 c2d_pair_half_sizes(const c2d_pair_frame *pair) {
+    c2d_f4 a = c2d_f4_load(&pair->shapes[0]->core);
+    c2d_f4 b = c2d_f4_load(&pair->shapes[1]->core);
+    return c2d_xy_scale(c2d_f4_sub(c2d_f4_high_halves(a, b), c2d_f4_low_halves(a, b)), 0.5F);
+}
+
 /* Floats would lose a small shape that is far from its frame's zero, so doubles place it. */
 C2D_INLINE bool c2d_pair_set_remote_centres(c2d_pair_frame *pair) {
     c2d_dvec arm_a = c2d_pair_rotate(pair, 0, c2d_convex_centre(pair->shapes[0]));
@@ -163,7 +180,7 @@ C2D_INLINE bool c2d_pair_set_remote_centres(c2d_pair_frame *pair) {
     pair->base = c2d_xy_narrow(centre_a, centre_b);
     pair->arm = c2d_xy_narrow(c2d_sub(centre_a, c2d_widen(c2d_xy_get(pair->base, 0))),
                               c2d_sub(centre_b, c2d_widen(c2d_xy_get(pair->base, 1))));
-    pair->slack = 0x1p-49F * (pair->shapes[0]->magnitude + pair->shapes[1]->magnitude);
+    pair->slack = 0x1p-49F * c2d_pair_magnitude(pair);
     return pair->slack <= 0x1p-26 * (c2d_norm1(between) + pair->shapes[0]->bounding_radius +
                                      pair->shapes[1]->bounding_radius);
 }
@@ -182,7 +199,7 @@ C2D_INLINE bool c2d_pair_set_centres(c2d_pair_frame *pair, float extra) {
     pair->slack = 0;
     if (centre_offset != C2D_AT_ZERO) {
         if (C2D_LIKELY(centre_offset == C2D_NEAR_ZERO)) {
-            pair->arm = c2d_xy_rotate(pair->rotation, c2d_xy_load(&a->centre, &b->centre));
+            pair->arm = c2d_xy_rotate(pair->rotation, c2d_pair_local_centres(pair));
             pair->between =
                 c2d_f4_add(pair->between, c2d_f4_sub(c2d_f4_swap_halves(pair->arm), pair->arm));
             c2d_f4 arms = c2d_xy_sum(c2d_f4_abs(pair->arm));
@@ -238,7 +255,7 @@ enum {
     C2D_NARROW = 0, /* each shape has one block of edges */
     C2D_SORTED = 1, /* the simpler shape becomes shape 0 */
     C2D_WIDE = 2,   /* a shape may have up to C2D_MAX_BLOCKS blocks, */
-    C2D_LINEAR = 4  /* or as many edges as `lane_count` holds, since nothing is stored for each */
+    C2D_LINEAR = 4  /* or C2D_MAX_SHORT_COUNT edges, since nothing is stored for each */
 };
 enum { C2D_MAX_BLOCKS = 4, C2D_MAX_LANES = 8 * C2D_MAX_BLOCKS };
 
@@ -246,8 +263,9 @@ enum { C2D_MAX_BLOCKS = 4, C2D_MAX_LANES = 8 * C2D_MAX_BLOCKS };
 C2D_INLINE bool c2d_open_poses(c2d_pair_frame *pair, const c2d_shape *a, const c2d_pose *pa,
                                const c2d_shape *b, const c2d_pose *pb, int how) {
     bool wide = (how & C2D_WIDE) != 0;
-    uint32_t most = (how & C2D_LINEAR) ? UINT8_MAX : C2D_MAX_LANES;
-    if (wide && (a->convex.count > most || b->convex.count > most)) {
+    uint32_t most = (how & C2D_LINEAR) ? C2D_MAX_SHORT_COUNT : C2D_MAX_LANES;
+    /* A count of 0, which stands for a greater one, wraps round. */
+    if (wide && (a->convex.short_count - 1U >= most || b->convex.short_count - 1U >= most)) {
         return false;
     }
     bool swap = (how & C2D_SORTED) && a->convex.tag > b->convex.tag;

@@ -53,9 +53,9 @@ typedef struct c2d_edge_impact {
 
 C2D_INLINE c2d_edge_impact c2d_time_edge_impact(const c2d_pair_frame *pair, uint32_t which,
                                                 uint32_t lane, c2d_point_path path, double radius) {
-    c2d_dvec start = c2d_lane_exact_start(pair->shapes[which], lane);
+    c2d_dvec start = c2d_lane_exact_start(pair, which, lane);
     c2d_dvec edge =
-        c2d_pair_rotate(pair, which, c2d_sub(c2d_lane_exact_end(pair->shapes[which], lane), start));
+        c2d_pair_rotate(pair, which, c2d_sub(c2d_lane_exact_end(pair, which, lane), start));
     c2d_dvec to_start = c2d_sub(c2d_pair_rotate(pair, which, start), path.start);
     double gap = c2d_cross(edge, to_start);
     if (radius > 0) {
@@ -75,11 +75,12 @@ typedef struct c2d_ray_edges {
     c2d_f8 aside;            /* how far left of it each edge starts, times its length */
 } c2d_ray_edges;
 
-C2D_INLINE c2d_ray_edges c2d_ray_edges_of(const c2d_edge_block *lanes, c2d_vec2 start,
+C2D_INLINE c2d_ray_edges c2d_ray_edges_of(const c2d_convex *convex, uint32_t block, c2d_vec2 start,
                                           c2d_vec2 motion) {
+    const c2d_edge_block *lanes = c2d_convex_edges(convex) + block;
     c2d_f8 dx = c2d_f8_splat(motion.x);
     c2d_f8 dy = c2d_f8_splat(motion.y);
-    c2d_edges edges = c2d_edges_from(lanes, start);
+    c2d_edges edges = c2d_edges_from(convex, block, start);
     c2d_f8 rate = c2d_f8_dot(edges.nx, edges.ny, dx, dy);
     c2d_f8 x = c2d_f8_sub(c2d_f8_splat(start.x), c2d_f8_load(lanes->x));
     c2d_f8 y = c2d_f8_sub(c2d_f8_splat(start.y), c2d_f8_load(lanes->y));
@@ -105,13 +106,14 @@ C2D_INLINE c2d_ray_clip c2d_clip_ray(const c2d_pair_frame *pair, uint32_t which,
     uint32_t all_right = C2D_ALL_LANES;
     c2d_ray_clip p = {0};
     for (uint32_t block = 0; block < c2d_edge_block_count(pair, which); block++) {
-        const c2d_edge_block *lanes = pair->shapes[which]->edge_blocks + block;
-        c2d_ray_edges c = c2d_ray_edges_of(lanes, start, motion);
+        const c2d_edge_block *lanes = c2d_convex_edges(pair->shapes[which]) + block;
+        c2d_ray_edges c = c2d_ray_edges_of(pair->shapes[which], block, start, motion);
         c2d_f8 lift = c2d_f8_cross(c2d_f8_splat(pair->radius * motion.x),
                                    c2d_f8_splat(pair->radius * motion.y), c2d_f8_load(lanes->nx),
                                    c2d_f8_load(lanes->ny));
         c2d_f8 from = c2d_f8_add(c.aside, lift);
-        c2d_f8 to = c2d_f8_add(from, c2d_f8_mul(c.rate, c2d_f8_load(lanes->length)));
+        c2d_f8 to =
+            c2d_f8_add(from, c2d_f8_mul(c.rate, c2d_edge_lengths(pair->shapes[which], block)));
         p.starts_left |= c2d_f8_above(from, margin) << 8 * block;
         p.starts_right |= c2d_f8_below(from, -margin) << 8 * block;
         p.ends_left |= c2d_f8_above(to, 2 * margin) << 8 * block;
@@ -130,22 +132,21 @@ C2D_INLINE c2d_ray_clip c2d_clip_ray(const c2d_pair_frame *pair, uint32_t which,
 }
 
 /* The lanes that follow those of a set, round the shape. */
-C2D_INLINE uint32_t c2d_lanes_after(const c2d_convex *convex, uint32_t lanes) {
-    uint32_t live = convex->live_lanes;
-    return (lanes << 1 | (lanes & live) >> (convex->lane_count - 1)) & live;
+C2D_INLINE uint32_t c2d_lanes_after(uint32_t live, uint32_t lanes) {
+    uint32_t last = live & ~(live >> 1);
+    return (lanes << 1 | ((lanes & last) != 0)) & live;
 }
 
 /* The vertices round which the path's line enters. If it passes every edge on one side, it can
  * still clip the arc round the vertex that is nearest to it. */
-C2D_INLINE uint32_t c2d_entered_vertices(const c2d_convex *convex, const c2d_ray_clip *p) {
-    uint32_t live = convex->live_lanes;
+C2D_INLINE uint32_t c2d_entered_vertices(uint32_t live, const c2d_ray_clip *p) {
     if ((p->starts_left & p->ends_left & live) == live) {
-        return c2d_lanes_after(convex, p->closing) & p->opening;
+        return c2d_lanes_after(live, p->closing) & p->opening;
     }
     if ((p->starts_right & p->ends_right & live) == live) {
-        return c2d_lanes_after(convex, p->opening) & p->closing;
+        return c2d_lanes_after(live, p->opening) & p->closing;
     }
-    return c2d_lanes_after(convex, p->ends_left) & p->starts_right;
+    return c2d_lanes_after(live, p->ends_left) & p->starts_right;
 }
 
 /* A path that starts outside a polygon grown by `radius`, given in floats in the polygon's frame
@@ -153,12 +154,12 @@ C2D_INLINE uint32_t c2d_entered_vertices(const c2d_convex *convex, const c2d_ray
 C2D_INLINE c2d_point_cast c2d_cast_point_at_rounded(const c2d_pair_frame *pair, uint32_t which,
                                                     c2d_f4 local, c2d_point_path path,
                                                     double radius, double size) {
-    const c2d_convex *convex = pair->shapes[which];
     c2d_ray_clip p = c2d_clip_ray(pair, which, c2d_xy_get(local, 0), c2d_xy_get(local, 1));
     if (p.misses) {
         return (c2d_point_cast){.result = {true, false}};
     }
-    uint32_t edges = p.starts_left & p.ends_right & p.crossed & convex->live_lanes;
+    uint32_t live = c2d_live_lanes(pair, which);
+    uint32_t edges = p.starts_left & p.ends_right & p.crossed & live;
     if (edges != 0) {
         uint32_t lane = c2d_lowest_bit(edges);
         return (c2d_point_cast){
@@ -167,12 +168,12 @@ C2D_INLINE c2d_point_cast c2d_cast_point_at_rounded(const c2d_pair_frame *pair, 
             c2d_time_edge_impact(pair, which, lane, path, radius).time,
             c2d_pair_rotate(pair, which, c2d_widen(c2d_lane_normal(pair, which, lane)))};
     }
-    uint32_t vertices = c2d_entered_vertices(convex, &p);
+    uint32_t vertices = c2d_entered_vertices(live, &p);
     if (vertices == 0) {
         return (c2d_point_cast){.result = {false, false}};
     }
     c2d_dvec centre = c2d_sub(
-        c2d_pair_rotate(pair, which, c2d_lane_exact_start(convex, c2d_lowest_bit(vertices))),
+        c2d_pair_rotate(pair, which, c2d_lane_exact_start(pair, which, c2d_lowest_bit(vertices))),
         path.start);
     c2d_point_cast cast = c2d_cast_point_at_circle(centre, radius, path.motion, size);
     /* A start that is past the entry may be anywhere in the polygon. */
@@ -186,7 +187,7 @@ C2D_INLINE bool c2d_pair_set_motion(c2d_pair_frame *pair, c2d_vec2 motion) {
         !c2d_pair_set_centres(pair, fabsf(motion.x) + fabsf(motion.y))) {
         return false;
     }
-    pair->error += 0x1p-30F * (pair->shapes[0]->magnitude + pair->shapes[1]->magnitude);
+    pair->error += 0x1p-30F * c2d_pair_magnitude(pair);
     return true;
 }
 

@@ -6,11 +6,11 @@
 
 static bool offer_convex(c2d_descent *walk, const c2d_convex *convex) {
     c2d_part *part = &walk->part;
-    part->points = convex->points;
+    part->points = c2d_convex_points(convex);
     part->has_support_table = true;
-    part->count = convex->count;
+    part->count = c2d_convex_count(convex);
     part->radius = convex->radius;
-    part->magnitude = convex->magnitude;
+    part->magnitude = c2d_convex_magnitude(convex);
     part->infinite = convex->tag == C2D_TAG_LINE;
     part->labels = NULL;
     return walk->search->visit(walk->search, part);
@@ -34,13 +34,13 @@ static bool walk_index(c2d_descent *walk, const c2d_query_volume *volume,
 static bool open_item(c2d_descent *walk, const c2d_query_volume *volume,
                       const c2d_composite *composite, uint32_t item, c2d_box box, uint32_t depth) {
     /* A polygon's pieces are not the user's, and are named by their labels. */
-    if (depth < 2 && composite->shape.kind != C2D_KIND_POLYGON) {
+    if (depth < 2 && composite->shape.convex.kind != C2D_KIND_POLYGON) {
         walk->part.ids[depth] = item;
     }
     if (depth == 0) {
         walk->part.ids[1] = C2D_NO_PART;
     }
-    if (composite->shape.kind != C2D_KIND_COMPOUND) {
+    if (composite->shape.convex.kind != C2D_KIND_COMPOUND) {
         return offer_core(walk, composite, item, box);
     }
     const c2d_shape *child = composite->children[item];
@@ -183,8 +183,8 @@ bool c2d_descend_shape(c2d_descent *walk, const c2d_shape *shape, const c2d_pose
     walk->part.ids[0] = walk->part.ids[1] = C2D_NO_PART;
     walk->search->tile = 0;
     walk->search->tile_options = NULL;
-    return shape->kind == C2D_KIND_TILEMAP ? c2d_descend_tilemap(walk, shape)
-                                           : c2d_descend_bounded(walk, shape, 0);
+    return shape->convex.kind == C2D_KIND_TILEMAP ? c2d_descend_tilemap(walk, shape)
+                                                  : c2d_descend_bounded(walk, shape, 0);
 }
 
 bool c2d_visit_parts(const c2d_shape *shape, const c2d_pose *pose, c2d_search *search) {

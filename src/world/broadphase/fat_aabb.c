@@ -29,18 +29,19 @@ static c2d_vec2 turned_half(const c2d_pose *pose, c2d_vec2 half) {
 }
 
 static c2d_box convex_box(const c2d_convex *convex, const c2d_pose *pose) {
-    c2d_vec2 half = convex->half;
+    c2d_vec2 half;
     if (convex->tag == C2D_TAG_SEGMENT) {
+        half = c2d_segment_half_vector(convex);
         half = (c2d_vec2){fabsf(pose->c * half.x - pose->s * half.y),
                           fabsf(pose->s * half.x + pose->c * half.y)};
     } else {
-        half = turned_half(pose, half);
+        half = turned_half(pose, c2d_convex_half_size(convex));
     }
     /* A pose scales by less than 1.0001. */
     float reach = 1.0001F * convex->bounding_radius;
     half = (c2d_vec2){c2d_minf(half.x + convex->radius, reach),
                       c2d_minf(half.y + convex->radius, reach)};
-    return placed_box(pose, convex->centre, half, convex->magnitude);
+    return placed_box(pose, c2d_convex_rounded_centre(convex), half, c2d_convex_magnitude(convex));
 }
 
 static float magnitude_of(c2d_box box) {
@@ -79,12 +80,13 @@ float c2d_bounding_radius(const c2d_shape *shape) {
     if (c2d_is_centred_disc(shape)) {
         return shape->convex.radius;
     }
-    if (shape->kind == C2D_KIND_TILEMAP || shape->convex.tag == C2D_TAG_LINE) {
+    if (shape->convex.kind == C2D_KIND_TILEMAP || shape->convex.tag == C2D_TAG_LINE) {
         return UNBOUNDED;
     }
     double reach = 0;
     if (c2d_shape_is_convex(shape)) {
-        reach = c2d_length(c2d_widen(shape->convex.centre)) + shape->convex.bounding_radius;
+        reach = c2d_length(c2d_widen(c2d_convex_rounded_centre(&shape->convex))) +
+                shape->convex.bounding_radius;
     } else {
         c2d_box box = c2d_shape_extent(shape);
         c2d_dvec corner = {c2d_maxf(box.max.x, -box.min.x), c2d_maxf(box.max.y, -box.min.y)};

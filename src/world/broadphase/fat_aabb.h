@@ -29,7 +29,7 @@ C2D_INLINE c2d_box c2d_disc_box(float x, float y, float radius) {
 
 C2D_INLINE bool c2d_is_centred_disc(const c2d_shape *shape) {
     const c2d_convex *convex = &shape->convex;
-    return convex->tag <= C2D_TAG_CIRCLE && convex->centre.x == 0 && convex->centre.y == 0;
+    return convex->tag <= C2D_TAG_CIRCLE && convex->centre_offset == C2D_AT_ZERO;
 }
 
 /* The radius for a proxy: exactly that of a centred disc, and otherwise with some to spare. */

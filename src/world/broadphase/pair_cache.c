@@ -12,11 +12,11 @@
 static bool line_misses(const c2d_convex *line, const c2d_pose *pose, c2d_vec2 centre,
                         float radius) {
     c2d_frame frame = c2d_frame_of(pose);
-    c2d_dvec along =
-        c2d_frame_turn(&frame, c2d_sub(c2d_widen(line->points[1]), c2d_widen(line->points[0])));
-    c2d_dvec arm = c2d_sub(c2d_widen(centre), c2d_frame_place(&frame, line->points[0]));
-    double reach =
-        radius + 0x1p-40 * (c2d_norm1(arm) + c2d_norm1(c2d_widen(centre)) + line->magnitude);
+    const c2d_vec2 *points = c2d_convex_points(line);
+    c2d_dvec along = c2d_frame_turn(&frame, c2d_sub(c2d_widen(points[1]), c2d_widen(points[0])));
+    c2d_dvec arm = c2d_sub(c2d_widen(centre), c2d_frame_place(&frame, points[0]));
+    double reach = radius + 0x1p-40 * (c2d_norm1(arm) + c2d_norm1(c2d_widen(centre)) +
+                                       c2d_convex_magnitude(line));
     double offset = c2d_cross(along, arm);
     return offset * offset > reach * reach * c2d_dot(along, along);
 }
@@ -40,9 +40,8 @@ static bool stays_clear(const c2d_world *world, uint32_t pinned, uint32_t other)
     if (!c2d_in_range(centre.x) || !c2d_in_range(centre.y) || !c2d_in_range(radius)) {
         return false;
     }
-    c2d_shape circle = {.kind = C2D_KIND_CIRCLE};
-    c2d_vec2 storage;
-    c2d_convex_init(&circle.convex, &storage, &(c2d_vec2){0, 0}, 1, radius, false);
+    c2d_shape circle = {.references = 1};
+    c2d_convex_init(&circle.convex, C2D_KIND_CIRCLE, &(c2d_vec2){0, 0}, 1, radius);
     return !c2d_overlap(shape, &pose, &circle, &(c2d_pose){centre.x, centre.y, 1, 0});
 }
 

@@ -17,17 +17,12 @@ typedef struct world_cast {
     size_t capacity, count;
 } world_cast;
 
-typedef struct ray_shape {
-    c2d_shape shape;
-    c2d_vec2 storage;
-} ray_shape;
-
-static c2d_operands operands_of(const world_cast *c, uint32_t slot, ray_shape *ray) {
+static c2d_operands operands_of(const world_cast *c, uint32_t slot, c2d_shape *ray) {
     if (c->shape) {
         return c2d_world_search_operands(&c->base, c->shape, &c->pose, slot);
     }
-    c2d_ray_origin(&ray->shape, &ray->storage, (c2d_vec2){c->pose.x, c->pose.y});
-    return c2d_world_search_operands(&c->base, &ray->shape, &c2d_identity_pose, slot);
+    c2d_ray_origin(ray, (c2d_vec2){c->pose.x, c->pose.y});
+    return c2d_world_search_operands(&c->base, ray, &c2d_identity_pose, slot);
 }
 
 /* Whether the ray's line passes clear of a bounding circle. The cross product is off by under 2^-22
@@ -51,7 +46,7 @@ C2D_INLINE bool cast_at(const world_cast *c, uint32_t slot, c2d_hit *out) {
     }
     c2d_vec2 motion = c->base.query.motion;
     if (c2d_world_search_needs_operands(&c->base, slot)) {
-        ray_shape ray;
+        c2d_shape ray;
         c2d_operands pair = operands_of(c, slot, &ray);
         return c2d_shapes_sweep(&pair, motion, c->flags != 0, out);
     }
@@ -147,7 +142,7 @@ static bool visit_for_ties(c2d_bvh_query *query, const uint32_t *slots, uint32_t
 static C2D_NOINLINE void break_tie(world_cast *c) {
     enum { PAGE = 256 };
     c2d_id ids[PAGE];
-    ray_shape ray;
+    c2d_shape ray;
     tie_search s = {.cast = *c, .tie = {.cast = c, .latest = c->best.hit.fraction + tie_window(c)}};
     tie_break *t = &s.tie;
     t->cast = &s.cast;

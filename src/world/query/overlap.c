@@ -10,10 +10,9 @@ typedef struct overlap_search {
     const c2d_shape *shape;
     c2d_pose pose;
     c2d_shape box_shape;
-    struct {
-        c2d_edge_block lanes;
-        c2d_vec2 points[4];
-    } storage;
+    /* Its storage, which for a flat box ends with two points. */
+    c2d_edge_block edges;
+    c2d_vec2 ends[2];
 } overlap_search;
 
 static void make_box_shape(overlap_search *s) {
@@ -21,8 +20,8 @@ static void make_box_shape(overlap_search *s) {
     c2d_vec2 corners[4] = {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
     uint32_t sides = (uint32_t)(box.min.x < box.max.x) + (uint32_t)(box.min.y < box.max.y);
     corners[1] = sides == 2 ? corners[1] : box.max;
-    s->box_shape = (c2d_shape){.references = 1, .kind = C2D_KIND_RECT};
-    c2d_convex_init(&s->box_shape.convex, &s->storage, corners, 1U << sides, 0, false);
+    s->box_shape.references = 1;
+    c2d_convex_init(&s->box_shape.convex, C2D_KIND_RECT, corners, 1U << sides, 0);
     s->shape = &s->box_shape;
     s->pose = c2d_identity_pose;
 }

@@ -122,7 +122,8 @@ typedef struct c2d_level_source {
 
 /** Gives a role to all that meets each of the conditions which are not NULL.
  *
- * Names are compared whole, ignoring ASCII case.
+ * Names are compared whole, ignoring ASCII case. A rule that matches nothing gives a warning.
+ * c2d_level_options::text_rules can select by more.
  */
 typedef struct c2d_level_rule {
     int32_t role;      /**< The ::c2d_level_role to give. */
@@ -183,6 +184,22 @@ typedef struct c2d_level_options {
     void *context;         /**< Passed to #classify and #read. Default: NULL. */
     /** If set, each file that is referred to must lie in or below this folder. Default: NULL. */
     const char *root;
+    /** More rules, which come after #rules and are copied too. Each is a role, a space and what it
+     * selects, as in "solid Ground" or "one-way layer:Ground,tile:4-9". The program's option
+     * `--solid WHAT`, which warnings offer, is the rule "solid WHAT".
+     *
+     * The role is solid, one-way, ladder, water, sensor or ignore. Conditions are joined by commas,
+     * and all must hold. They are `layer:NAME` or, first, just the name; `class:NAME`;
+     * `property:NAME` and `property:NAME=VALUE`, all as in ::c2d_level_rule; `has:NAME`, a property
+     * of any value; `name:NAME`, of an object or a tile's shape; `tileset:NAME`; `group:NAME`, of
+     * an IntGrid value; `tile:IDS`, `gid:IDS` and `intgrid:IDS`, with lists such as 1,4-9; and
+     * `marked:yes` or `marked:no`, for whether the thing has shapes or marks of its own. In a name,
+     * a backslash escapes a comma, "=" or itself. Default: NULL.
+     * @since 1.1 */
+    const char *const *text_rules;
+    /** The length of #text_rules. Default: 0.
+     * @since 1.1 */
+    size_t text_rule_count;
 } c2d_level_options;
 
 /** Sets the defaults in @p options, whose size in bytes is @p size.

@@ -36,7 +36,18 @@ static const char help[] =
     "  -h, --help             print this help\n"
     "  --version              print the version\n"
     "\n"
-    "WHAT is a layer's name, or layer:NAME, class:NAME, property:NAME or property:NAME=VALUE.\n"
+    "WHAT is one or more of these, joined by commas. All must hold.\n"
+    "  NAME, layer:NAME       a layer or a group of layers; a bare name comes first\n"
+    "  class:NAME             a class, or the name of an IntGrid value or an entity\n"
+    "  name:NAME              an object's name\n"
+    "  property:NAME[=VALUE]  a property with this value, or any but false, 0 and empty\n"
+    "  has:NAME               a property, whatever its value\n"
+    "  tile:IDS, gid:IDS      tiles by id within their tileset, or in the map, as in 1,4-9\n"
+    "  tileset:NAME           the tiles of one tileset\n"
+    "  intgrid:IDS            IntGrid or CSV values\n"
+    "  group:NAME             a group of IntGrid values\n"
+    "  marked:yes|no          what has, or lacks, shapes or marks of its own\n"
+    "\n"
     "The exit code is 0 on success, hit or miss; 1 on failure; and 2 for a bad command line.\n";
 
 typedef struct parser {
@@ -82,27 +93,17 @@ static bool take_numbers(parser *p, int count, float *numbers) {
     return true;
 }
 
-static char *after(char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
-}
-
-static bool take_rule(parser *p, int32_t role) {
+/* "--solid WHAT" is the library's rule "solid WHAT". */
+static bool take_rule(parser *p) {
     char *what = NULL;
     if (!take_text(p, &what)) {
         return false;
     }
-    c2d_level_rule rule = {.role = role, .class_name = after(what, "class:")};
-    char *property = after(what, "property:");
-    char *equals = property ? strchr(property, '=') : NULL;
-    if (equals) {
-        *equals = '\0';
-        rule.value = equals + 1;
-    }
-    rule.property = property;
-    if (!rule.class_name && !property) {
-        rule.layer = after(what, "layer:") ? after(what, "layer:") : what;
-    }
-    p->request->rules[p->request->options.rule_count++] = rule;
+    c2d_request *request = p->request;
+    size_t size = strlen(p->option) + strlen(what);
+    (void)snprintf(request->rule_room, size, "%s %s", p->option + 2, what);
+    request->rules[request->options.text_rule_count++] = request->rule_room;
+    request->rule_room += size;
     return true;
 }
 
@@ -149,7 +150,7 @@ static bool take_option(parser *p) {
     c2d_request *request = p->request;
     for (int i = 0; i < 6; i++) {
         if (is(p, roles[i])) {
-            return take_rule(p, i);
+            return take_rule(p);
         }
         if (is(p, probes[i].name)) {
             return take_probe(p, (c2d_probe_kind)(C2D_PROBE_POINT + i), probes[i].count);

@@ -28,7 +28,8 @@ typedef struct c2d_request {
     c2d_probe_kind probe;
     float numbers[5];
     c2d_level_options options;
-    c2d_level_rule *rules; /* room for one an argument */
+    const char **rules; /* room for one an argument */
+    char *rule_room;    /* for their text, which is no longer than the arguments */
 } c2d_request;
 
 /* Gives -1 if there is work to do, and otherwise the exit code, having said what there is to say.

@@ -51,6 +51,9 @@ static int run(const c2d_request *request) {
     bool done =
         selection.file && select_levels(request, &selection) && run_command(request, &selection);
     int code = done ? C2D_EXIT_OK : report_failure();
+    if (!selection.file && c2d_last_error() == C2D_ERROR_ARGUMENT) {
+        code = C2D_EXIT_USAGE; /* a rule is malformed */
+    }
     if (done && request->strict && c2d_level_file_warnings(selection.file, NULL, 0) > 0) {
         (void)fputs("collide2d: there are warnings, and --strict was given\n", stderr);
         code = C2D_EXIT_FAILED;
@@ -61,14 +64,20 @@ static int run(const c2d_request *request) {
 }
 
 int main(int argc, char **argv) {
-    c2d_request request = {.rules = c2d_realloc(NULL, (size_t)argc * sizeof *request.rules)};
+    size_t list_size = (size_t)argc * sizeof(const char *);
+    size_t text_size = 0;
+    for (int i = 0; i < argc; i++) {
+        text_size += strlen(argv[i]) + 1;
+    }
+    c2d_request request = {.rules = c2d_realloc(NULL, list_size + text_size)};
     if (!request.rules || !c2d_level_options_init(&request.options, sizeof request.options)) {
         return report_failure();
     }
-    request.options.rules = request.rules;
+    request.rule_room = (char *)request.rules + list_size;
+    request.options.text_rules = request.rules;
     int code = c2d_read_arguments(argc, argv, &request);
     code = code < 0 ? run(&request) : code;
-    c2d_free(request.rules);
+    c2d_free((void *)request.rules);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         (void)fputs("collide2d: cannot write to standard output\n", stderr);
         return C2D_EXIT_FAILED;

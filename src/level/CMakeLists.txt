@@ -10,10 +10,8 @@ c2d_level_sources(
   build/cells.c
   build/crossed.c
   build/editor_shape.c
-  build/role_tags.c
   build/objects.c
   build/placement.c
-  build/roles.c
   build/variants.c
   formats/blocks.c
   formats/csv.c
@@ -29,4 +27,11 @@ c2d_level_sources(
   parse/node.c
   parse/text.c
   parse/xml.c
+  roles/advice.c
+  roles/choices.c
+  roles/conventions.c
+  roles/roles.c
+  roles/rules.c
+  roles/tags.c
+  roles/words.c
 )

@@ -3,6 +3,8 @@
 #include "level/formats/readers.h"
 #include "level/options.h"
 #include "level/parse/document.h"
+#include "level/roles/advice.h"
+#include "level/roles/choices.h"
 
 #include <string.h>
 
@@ -60,20 +62,9 @@ static bool read_file(c2d_level_file *file, const void *data, size_t size) {
     return read;
 }
 
-static bool has_anything_solid(const c2d_loaded_layer *layer) {
-    for (size_t i = 0; i < layer->tallies.count; i++) {
-        int32_t role = ((const c2d_level_tally *)layer->tallies.at[i])->role;
-        if (role == C2D_ROLE_SOLID || role == C2D_ROLE_ONE_WAY) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool build_level(c2d_level *level) {
     c2d_loader *loader = &level->file->loader;
     const char *path = loader->path;
-    bool solid = false;
     for (size_t i = 0; i < level->layers.count && !loader->code; i++) {
         c2d_loaded_layer *layer = level->layers.at[i];
         loader->path = layer->item.place.path;
@@ -82,15 +73,10 @@ static bool build_level(c2d_level *level) {
         } else {
             c2d_build_objects(layer);
         }
-        solid = solid || has_anything_solid(layer);
     }
     loader->path = path;
-    if (!solid) {
-        c2d_loader_warn(loader, (c2d_file_position){path, 0},
-                        "nothing in level \"%.60s\" is solid: name a layer \"Collision\", give a "
-                        "layer, tile or object the property collides = true, draw collision shapes "
-                        "on tiles, fill an IntGrid, or pass a rule (option rules, or --solid)",
-                        level->item.info.name);
+    if (!loader->code) {
+        c2d_advise_on_level(level);
     }
     return !loader->code &&
            (c2d_lookup_reserve(&level->bodies_by_id, &loader->arena, level->bodies.count) ||
@@ -123,13 +109,16 @@ static c2d_level_file *load(const char *function, const void *data, size_t size,
     c2d_loader_begin(loader);
     const char *kept = c2d_arena_text(&loader->arena, path, strlen(path));
     loader->path = kept ? kept : path;
-    bool loaded = (kept || c2d_loader_out_of_memory(loader)) && c2d_loader_keep_rules(loader) &&
+    bool loaded = (kept || c2d_loader_out_of_memory(loader)) && c2d_read_rules(loader) &&
                   read_file(file, data, size);
     if (loaded && file->levels.count == 0) {
         c2d_loader_warn(loader, (c2d_file_position){loader->path, 0}, "the project has no levels");
     }
     for (size_t i = 0; loaded && i < file->levels.count; i++) {
         loaded = build_level(file->levels.at[i]);
+    }
+    if (loaded) {
+        c2d_warn_idle_rules(file);
     }
     if (!c2d_loader_end(loader, function)) {
         c2d_level_file_free(file);

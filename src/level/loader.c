@@ -9,7 +9,16 @@
 
 enum { SHOWN_PATH = 200 };
 
-static void format_message(char *out, c2d_file_position place, const char *format,
+void c2d_phrase_add(c2d_phrase *phrase, const char *format, ...) {
+    char *end = phrase->text + phrase->length;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(end, sizeof phrase->text - phrase->length, format, arguments);
+    va_end(arguments);
+    phrase->length += strlen(end);
+}
+
+static void format_message(char *out, size_t size, c2d_file_position place, const char *format,
                            va_list arguments) {
     /* The end of a long path says the most, and the cause must still fit. */
     size_t length = strlen(place.path);
@@ -18,9 +27,8 @@ static void format_message(char *out, c2d_file_position place, const char *forma
     if (place.line) {
         (void)snprintf(line, sizeof line, ":%lu", (unsigned long)place.line);
     }
-    size_t used = (size_t)snprintf(out, C2D_LEVEL_MESSAGE_SIZE, "%s%s%s: ", cut ? "..." : "",
-                                   place.path + cut, line);
-    (void)vsnprintf(out + used, C2D_LEVEL_MESSAGE_SIZE - used, format, arguments);
+    size_t used = (size_t)snprintf(out, size, "%s%s%s: ", cut ? "..." : "", place.path + cut, line);
+    (void)vsnprintf(out + used, size - used, format, arguments);
     c2d_mend_text(out, true);
 }
 
@@ -59,7 +67,8 @@ bool c2d_loader_fail(c2d_loader *loader, int32_t code, uint32_t line, const char
     if (!loader->code) {
         va_list arguments;
         va_start(arguments, format);
-        format_message(loader->message, (c2d_file_position){loader->path, line}, format, arguments);
+        format_message(loader->message, sizeof loader->message,
+                       (c2d_file_position){loader->path, line}, format, arguments);
         va_end(arguments);
         loader->code = code;
     }
@@ -77,14 +86,14 @@ bool c2d_loader_core_failed(c2d_loader *loader, uint32_t line) {
 }
 
 void c2d_loader_warn(c2d_loader *loader, c2d_file_position place, const char *format, ...) {
-    char text[C2D_LEVEL_MESSAGE_SIZE] = "further warnings are left out";
-    if (loader->warnings.count > C2D_LEVEL_MAX_WARNINGS) {
+    char text[C2D_LEVEL_WARNING_SIZE] = "further warnings are left out";
+    if (c2d_loader_is_done_warning(loader)) {
         return;
     }
     if (loader->warnings.count < C2D_LEVEL_MAX_WARNINGS) {
         va_list arguments;
         va_start(arguments, format);
-        format_message(text, place, format, arguments);
+        format_message(text, sizeof text, place, format, arguments);
         va_end(arguments);
     }
     char *copy = c2d_arena_text(&loader->arena, text, strlen(text));

@@ -26,7 +26,8 @@ enum {
     C2D_LEVEL_MAX_PROPERTIES = 4096, /* of one item */
     C2D_LEVEL_MAX_PATH = 4096,
     C2D_LEVEL_MAX_WARNINGS = 1000,
-    C2D_LEVEL_MESSAGE_SIZE = 512
+    C2D_LEVEL_MESSAGE_SIZE = 512,
+    C2D_LEVEL_WARNING_SIZE = 1536 /* with room for the options that it offers */
 };
 
 /* A place in a file. The line is 0 if it is not known. */
@@ -35,11 +36,22 @@ typedef struct c2d_file_position {
     uint32_t line;
 } c2d_file_position;
 
+/* Text that is put together piece by piece for a warning. What does not fit is left out. */
+typedef struct c2d_phrase {
+    size_t length;
+    char text[C2D_LEVEL_WARNING_SIZE];
+} c2d_phrase;
+
+C2D_LEVEL_PRINTF(2) void c2d_phrase_add(c2d_phrase *phrase, const char *format, ...);
+
 typedef struct c2d_loader {
-    c2d_level_options options;
+    c2d_level_options options; /* its rules are the caller's, and are read into `rules` */
+    struct c2d_rule *rules;
+    size_t rule_count;
     c2d_arena arena;
     c2d_pointers shapes; /* one reference to each */
     c2d_pointers warnings;
+    c2d_lookup advised; /* a set of hashes of what has been warned of */
     uint64_t bytes_used, cells_used, shapes_used;
     uint32_t files_used, reference_depth;
     const char *path; /* of the file being read */
@@ -65,6 +77,11 @@ bool c2d_loader_core_failed(c2d_loader *loader, uint32_t line);
 
 C2D_LEVEL_PRINTF(3)
 void c2d_loader_warn(c2d_loader *loader, c2d_file_position place, const char *format, ...);
+
+/* Further warnings would be left out. */
+static inline bool c2d_loader_is_done_warning(const c2d_loader *loader) {
+    return loader->warnings.count > C2D_LEVEL_MAX_WARNINGS;
+}
 
 /* These count against the options' limits, and fail past them. */
 bool c2d_loader_spend_bytes(c2d_loader *loader, uint64_t count);

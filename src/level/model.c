@@ -129,6 +129,17 @@ const c2d_property *c2d_item_property(const c2d_item *item, const char *name) {
     return found;
 }
 
+const char *c2d_item_label(const c2d_level_item *item, c2d_rule_key key) {
+    if (key == C2D_KEY_GROUP || key == C2D_KEY_TILESET) {
+        /* The item that holds an old tile's properties is not a whole tile, and has no parent. */
+        const c2d_level_tile *tile =
+            item->kind == C2D_ITEM_TILE && item->parent ? (const c2d_level_tile *)item : NULL;
+        const char *label = !tile ? NULL : key == C2D_KEY_GROUP ? tile->group : item->parent->name;
+        return label ? label : "";
+    }
+    return key == C2D_KEY_CLASS ? item->class_name : item->name;
+}
+
 /* Names may hold slashes themselves, so the path is matched from its end, name by name. */
 bool c2d_item_has_path(const c2d_level_item *item, const char *path) {
     for (size_t left = strlen(path); item; item = item->parent) {

@@ -1,4 +1,4 @@
-/* The options of a load: defaults, checks and the caller's rules. */
+/* The options of a load: defaults and checks. */
 #include "level/options.h"
 
 #include "level/model.h"
@@ -54,6 +54,11 @@ static bool check_rules(const char *function, const c2d_level_options *options) 
             return c2d_level_refuse(function, "options.rules[%.0f] %s", (double)i, fault);
         }
     }
+    for (size_t i = 0; i < options->text_rule_count; i++) {
+        if (!options->text_rules || !options->text_rules[i]) {
+            return c2d_level_refuse(function, "options.text_rules[%.0f] is NULL", (double)i);
+        }
+    }
     return true;
 }
 
@@ -96,22 +101,4 @@ bool c2d_level_options_read(const char *function, const c2d_level_options *given
     out->max_cells = out->max_cells < SIZE_MAX / 8 ? out->max_cells : SIZE_MAX / 8;
     out->max_shapes = out->max_shapes < C2D_FIRST_STAND_IN ? out->max_shapes : C2D_FIRST_STAND_IN;
     return check_fields(function, out);
-}
-
-static const char *keep(c2d_loader *loader, const char *text) {
-    return text ? c2d_loader_text(loader, text) : NULL;
-}
-
-bool c2d_loader_keep_rules(c2d_loader *loader) {
-    c2d_level_options *options = &loader->options;
-    c2d_level_rule *rules = c2d_loader_zeroed(loader, options->rule_count, sizeof *rules);
-    for (size_t i = 0; rules && i < options->rule_count; i++) {
-        rules[i] = options->rules[i];
-        rules[i].layer = keep(loader, rules[i].layer);
-        rules[i].class_name = keep(loader, rules[i].class_name);
-        rules[i].property = keep(loader, rules[i].property);
-        rules[i].value = keep(loader, rules[i].value);
-    }
-    options->rules = rules;
-    return !loader->code;
 }

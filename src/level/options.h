@@ -8,7 +8,4 @@
 bool c2d_level_options_read(const char *function, const c2d_level_options *given,
                             c2d_level_options *out);
 
-/* Puts copies, in the loader's arena, in place of the rules that its options point to. */
-bool c2d_loader_keep_rules(c2d_loader *loader);
-
 #endif

@@ -1,5 +1,5 @@
 /* Putting a level's colliders into a world, and taking them out. */
-#include "level/build/roles.h"
+#include "level/roles/roles.h"
 
 static c2d_id add_body(const c2d_level_body *body, const c2d_level_options *level_options,
                        c2d_world *world) {

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import tempfile
 import unittest
@@ -57,6 +58,7 @@ class Commands(unittest.TestCase):
             ("needs 2 numbers", "query", CAVE, "--point", "1"),
             ("needs 2 numbers", "query", CAVE, "--point", "1,2,3"),
             ("needs 2 numbers", "query", CAVE, "--point", "nan", "2"),
+            ("needs numbers", "info", CAVE, "--solid", "tile:x"),
             ("is negative", "query", CAVE, "--circle", "0", "0", "-1"),
         ]:
             done = self.call(*arguments, code=2)
@@ -97,6 +99,33 @@ class Commands(unittest.TestCase):
         self.assertIn("or --solid", self.call("info", path, "--strict", code=1).stdout)
         self.assertIn("warning: ", self.call("svg", path, "-o", "-").stderr)
         self.assertNotIn("warning", self.call("info", path, "--solid", "Things").stdout)
+
+    def warnings(self, *arguments: str) -> list[str]:
+        return list(json.loads(self.call("info", "--json", *arguments).stdout)["warnings"])
+
+    def test_either_option_that_a_warning_offers_settles_it(self) -> None:
+        offered = 0
+        for path in [CASTLE, *map(str, sorted((FIXTURES / "marks").iterdir()))]:
+            before = self.warnings(path)
+            for warning in [text for text in before if ": pass --" in text]:
+                words = shlex.split(warning.split(": pass ")[1])
+                for option in words[:2], words[3:]:
+                    after = [text for text in self.warnings(path, *option)
+                             if "nothing in level" not in text]
+                    self.assertLessEqual(set(after), set(before) - {warning}, option)
+                    offered += 1
+        self.assertGreater(offered, 10)
+
+    def test_any_name_is_offered_in_a_form_that_selects_it(self) -> None:
+        for name in ["it's $x", "tile:4", "a,class:b", "back\\,slash\\", "-x=1", "", "H\u00f6hle"]:
+            path = self.map_with_object("", name)
+            layer = shlex.split(self.warnings(path)[0].split("any of: ")[1])[0]
+            self.assertEqual(self.warnings(path, "--solid", layer), [], name)
+
+    def test_a_rule_that_matches_nothing_fails_a_strict_run(self) -> None:
+        done = self.call("info", CAVE, "--strict", "--solid", "Terain", code=1)
+        self.assertIn("the nearest match is H\u00f6hle/Terrain", done.stdout)
+        self.call("info", CAVE, "--strict", "--solid=Terrain,tile:0")
 
     def test_shapes_find_cells_and_objects(self) -> None:
         found = self.hits(CAVE, "--rect", "100", "20", "20", "50")

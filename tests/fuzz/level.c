@@ -103,6 +103,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const c2d_level_rule rules[] = {
         {.role = C2D_ROLE_WATER, .layer = "a/b"},
         {.role = C2D_ROLE_SENSOR, .class_name = "rock", .property = "a.b", .value = "1"}};
+    static const char *const text_rules[] = {"one-way tileset:cave,tile:1,7-9,marked:no",
+                                             "ignore name:start,has:a", "ladder group:g,intgrid:2"};
     bundle b = {(const char *)data, size};
     if (format_of(b) != FUZZED_FORMAT) {
         return 0;
@@ -113,6 +115,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     options.context = &b;
     options.rules = rules;
     options.rule_count = 2;
+    options.text_rules = text_rules;
+    options.text_rule_count = 3;
     options.max_cells = 1 << 16;
     options.max_shapes = 1 << 12;
     c2d_clear_error();

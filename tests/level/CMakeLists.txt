@@ -1,5 +1,5 @@
 set(fixtures ${CMAKE_CURRENT_SOURCE_DIR}/fixtures)
-set(suites tiled ldtk editors roles world bad_input)
+set(suites tiled ldtk editors roles marks rules world bad_input)
 if(UNIX)
   list(APPEND suites files threads)
 endif()

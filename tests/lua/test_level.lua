@@ -70,6 +70,41 @@ test("rules and categories choose what collides", function()
     expect(levels.category.one_way, 2)
 end)
 
+local function roles_under(rules)
+    local level = levels.load(fixtures .. "marks/named_objects.tmx", { rules = rules }).levels[1]
+    return { level:objects("blocker")[1].role, level:objects("portal")[1].role }
+end
+
+test("a rule is text or a table, and the first to match decides", function()
+    expect(roles_under({ { role = "solid", name = "blocker" } }), { "solid", "none" })
+    expect(roles_under({ "sensor name:portal", { role = "one_way" } }), { "one_way", "sensor" })
+    expect(roles_under({ { role = "none", name = "portal" }, "solid Things" }), { "solid", "none" })
+    local function role_of_tile_4(rule)
+        local level = levels.load(fixtures .. "marks/plain_tiles.tmx", { rules = { rule } }).levels[1]
+        return level:get_cell(level:layers()[1], 1, 1).role
+    end
+    expect(role_of_tile_4({ role = "one_way", tile = 4, marked = false }), "one_way")
+    expect(role_of_tile_4({ role = "water", tile = { 1, "3-5" }, layer = "collision" }), "water")
+    expect(role_of_tile_4({ role = "water", gid = 4 }), "solid")
+end)
+
+test("the names and values in a table are taken literally", function()
+    local map = [[<map tilewidth='8' tileheight='8'><objectgroup name='a,tile:1\'><object width='1' height='1'>
+        <properties><property name='x=y' type='bool' value='true'/></properties></object></objectgroup></map>]]
+    local rule = { role = "solid", layer = "a,tile:1\\", property = "x=y", value = true }
+    local file = levels.parse(map, "odd.tmx", { rules = { rule } })
+    expect({ file.levels[1]:objects()[1].role, file.warnings }, { "solid", {} })
+end)
+
+test("a mistake in a rule is an error that names it", function()
+    raises('unknown key "class_name"', function() roles_under({ { role = "solid", class_name = "x" } }) end)
+    raises("rules must be a list", function() roles_under({ role = "solid", layer = "Things" }) end)
+    raises("rules must be a list", function() roles_under("solid Things") end)
+    raises("a rule's layer cannot be a table", function() roles_under({ { role = "solid", layer = {} } }) end)
+    raises("a value but no property", function() roles_under({ { role = "solid", value = 1 } }) end)
+    raises("needs numbers", function() roles_under({ "solid tile:x" }) end)
+end)
+
 test("files can come from a function, and text from memory", function()
     for _ = 1, 100 do
         expect(#levels.load("cave.tmx", { read = read }).levels[1]:objects(), 6)

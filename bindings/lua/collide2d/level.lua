@@ -234,15 +234,64 @@ local level_options = options.schema("c2d_level_options", L.c2d_level_options_in
     read = options.elsewhere,
 })
 
-local function pack_rules(rules)
-    local packed = ffi.new("c2d_level_rule[?]", #rules)
-    for i, rule in ipairs(rules) do
-        local to = packed[i - 1]
-        to.role = options.choose(roles, "a rule's role", rule.role)
-        to.layer, to.class_name, to.property = rule.layer, rule.class, rule.property
-        to.value = rule.value
+-- The keys of a rule that is a table. All but `role` and `value` are those of the library's syntax.
+local rule_keys = {
+    "layer", "class", "name", "property", "has", "tileset", "group", "tile", "gid", "intgrid", "marked",
+}
+local takes_ids = { tile = true, gid = true, intgrid = true }
+local is_rule_key = { role = true, value = true }
+for _, key in ipairs(rule_keys) do
+    is_rule_key[key] = true
+end
+
+local function spell_condition(key, value)
+    if takes_ids[key] and type(value) == "table" then
+        return table.concat(value, ",")
+    elseif key == "marked" and type(value) == "boolean" then
+        return value and "yes" or "no"
+    elseif type(value) == "string" or type(value) == "number" or (key == "value" and type(value) == "boolean") then
+        return (tostring(value):gsub("[,=\\]", "\\%0"))
     end
-    return packed
+    library.raise(("a rule's %s cannot be a %s"):format(key, type(value)))
+end
+
+local function spell_rule(rule)
+    if type(rule) == "string" then
+        return rule
+    elseif type(rule) ~= "table" then
+        library.raise("a rule is a string or a table, not a " .. type(rule))
+    end
+    for key in pairs(rule) do
+        if not is_rule_key[key] then
+            library.raise(("unknown key %q in a rule, which takes role, value, %s"):format(
+                tostring(key), table.concat(rule_keys, ", ")))
+        end
+    end
+    options.choose(roles, "a rule's role", rule.role)
+    if rule.value ~= nil and rule.property == nil then
+        library.raise("a rule has a value but no property")
+    end
+    local conditions = {}
+    for _, key in ipairs(rule_keys) do
+        if rule[key] ~= nil then
+            local value = key == "property" and rule.value ~= nil and "=" .. spell_condition("value", rule.value)
+            conditions[#conditions + 1] = key .. ":" .. spell_condition(key, rule[key]) .. (value or "")
+        end
+    end
+    return rule.role .. (conditions[1] and " " or "") .. table.concat(conditions, ",")
+end
+
+local function spell_rules(rules)
+    local texts = {}
+    for key in pairs(type(rules) == "table" and rules or { rules = rules }) do
+        if type(key) ~= "number" or key < 1 or key > #rules or key % 1 ~= 0 then
+            library.raise("rules must be a list, even of one rule: { { role = ... } }")
+        end
+    end
+    for i = 1, #rules do
+        texts[i] = spell_rule(rules[i])
+    end
+    return texts
 end
 
 -- `loading` keeps the latest text alive for the library, and any error for later.
@@ -263,9 +312,10 @@ end
 local function load_with(settings, call)
     settings = settings or {}
     local struct = level_options:new(settings)
-    local loading = { rules = pack_rules(settings.rules or {}), errors = {} }
+    local loading = { rules = spell_rules(settings.rules or {}), errors = {} }
+    loading.rule_list = ffi.new("const char *[?]", #loading.rules, loading.rules)
     struct.root = settings.root
-    struct.rules, struct.rule_count = loading.rules, #(settings.rules or {})
+    struct.text_rules, struct.text_rule_count = loading.rule_list, #loading.rules
     local reader = settings.read and reader_for(settings.read, loading)
     struct.read = reader or nil
     local fine, handle = pcall(call, struct)

@@ -1,6 +1,6 @@
 /* Tile layers as colliders: tile maps if they are orthogonal, and otherwise a compound a role. */
 #include "level/build/bodies.h"
-#include "level/build/roles.h"
+#include "level/roles/roles.h"
 
 #include <math.h>
 #include <string.h>

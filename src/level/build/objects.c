@@ -1,6 +1,6 @@
 /* Objects, and the collision shapes of tiles, as colliders. */
 #include "level/build/bodies.h"
-#include "level/build/roles.h"
+#include "level/roles/roles.h"
 
 c2d_level_body *c2d_body_new(const c2d_loaded_layer *layer, const c2d_item *item, int32_t role,
                              c2d_shape *shape) {

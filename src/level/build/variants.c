@@ -1,6 +1,6 @@
 /* What each value of a cell means in a layer, and how a tile map of the core holds it. */
 #include "level/build/bodies.h"
-#include "level/build/roles.h"
+#include "level/roles/roles.h"
 
 c2d_matrix c2d_image_to_cell(const c2d_loaded_layer *layer, const c2d_level_tile *tile,
                              uint32_t cell) {

@@ -69,7 +69,8 @@ bool c2d_read_csv(c2d_level_file *file, const char *text, size_t size) {
     int32_t convention = choose_convention(loader, found);
     c2d_vec2 cell = loader->options.csv_cell;
     layer->tile_grid.cell = (c2d_xy){cell.x, cell.y};
-    layer->cells_are_solid = true;
+    layer->holds_values = true;
+    layer->is_csv = true;
     c2d_shape *map = c2d_tilemap_from_csv(text, size, convention, cell.x, cell.y);
     if (!map && c2d_last_error() == C2D_ERROR_PARSE) {
         const char *cause = strchr(c2d_last_error_message(), ' ');

@@ -70,9 +70,24 @@ static c2d_tileset *add_tileset(project *p, const c2d_node *node, const char *si
     return c2d_loader_index(p->loader, table, uid, tileset) ? tileset : NULL;
 }
 
+/* Since LDtk 1.4 a layer's values may be sorted into groups. This gives their names by uid. */
+static c2d_lookup read_value_groups(const project *p, const c2d_node *layer) {
+    c2d_lookup groups = {0};
+    for (const c2d_node *node = first_of(p, layer, "intGridValuesGroups"); node;
+         node = node->next) {
+        const char **name = c2d_loader_zeroed(p->loader, 1, sizeof *name);
+        if (name) {
+            *name = c2d_loader_text(p->loader, c2d_node_text(node, "identifier"));
+            c2d_loader_index(p->loader, &groups, read_uid(p, node, "uid"), (void *)name);
+        }
+    }
+    return groups;
+}
+
 /* Before LDtk 0.8 a value is its place in the list, counted from 1. */
 static void read_values(project *p, const c2d_node *layer) {
     c2d_tileset *values = add_tileset(p, layer, "gridSize", &p->values);
+    c2d_lookup groups = read_value_groups(p, layer);
     const c2d_node *node = first_of(p, layer, "intGridValues");
     for (int64_t place = 1; values && node && !p->loader->code; node = node->next, place++) {
         int64_t value = c2d_node_integer(p->loader, node, "value", 0, C2D_TILE_ID_MASK, place);
@@ -81,6 +96,8 @@ static void read_values(project *p, const c2d_node *layer) {
             c2d_level_item *info = &tile->item.info;
             info->name = c2d_loader_text(p->loader, c2d_node_text(node, "identifier"));
             info->class_name = info->name;
+            const char *const *group = c2d_lookup_get(&groups, read_uid(p, node, "groupUid"));
+            tile->group = group ? *group : NULL;
         }
     }
 }
@@ -212,7 +229,7 @@ static void read_tiles(const project *p, const c2d_node *node, const c2d_loaded_
 
 static bool read_cells(const project *p, const c2d_node *node, c2d_loaded_layer *layer) {
     c2d_loader *loader = p->loader;
-    bool values = layer->cells_are_solid;
+    bool values = layer->holds_values;
     c2d_cell_block block = {0};
     block.cols = (int32_t)c2d_node_required(loader, node, "__cWid", 1, C2D_MAX_TILEMAP_SIDE);
     block.rows = (int32_t)c2d_node_required(loader, node, "__cHei", 1, C2D_MAX_TILEMAP_SIDE);
@@ -262,7 +279,7 @@ static bool read_layer(const project *p, const c2d_node *node, c2d_level *level,
     info->position = c2d_xy_rounded(layer->offset);
     double size = (double)c2d_node_required(p->loader, node, "__gridSize", 1, MAX_CELL_SIZE);
     layer->tile_grid.cell = (c2d_xy){size, size};
-    layer->cells_are_solid = type == INT_GRID;
+    layer->holds_values = type == INT_GRID;
     if (type != ENTITIES) {
         return read_cells(p, node, layer);
     }

@@ -1,7 +1,7 @@
 /* What collides, and how: the caller's rules, then the conventions, then the caller's classifier.
  */
-#ifndef C2D_LEVEL_BUILD_ROLES_H
-#define C2D_LEVEL_BUILD_ROLES_H
+#ifndef C2D_LEVEL_ROLES_ROLES_H
+#define C2D_LEVEL_ROLES_ROLES_H
 
 #include "level/model.h"
 
@@ -18,7 +18,5 @@ bool c2d_tile_is_movable(c2d_level_tile *tile);
 /* Counts `count` cells or objects with this classification in the layer's tallies. */
 bool c2d_layer_tally(c2d_loaded_layer *layer, const c2d_classification *classification,
                      uint32_t count);
-
-static inline bool c2d_role_is_sensor(int32_t role) { return role >= C2D_ROLE_LADDER; }
 
 #endif

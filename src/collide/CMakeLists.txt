@@ -15,8 +15,12 @@ c2d_sources(
   penetration/cspace.c
   penetration/fallback.c
   penetration/nearest_free.c
+  penetration/pair_source.c
+  penetration/probe.c
+  penetration/sectors.c
   penetration/solver.c
   penetration/tangent_cone.c
+  penetration/tile_block.c
   penetration/zero_clearance.c
   seams/collinear.c
   seams/internal_edges.c

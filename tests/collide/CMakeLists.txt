@@ -11,3 +11,4 @@ target_compile_definitions(test_pitfalls PRIVATE
 foreach(name contacts contains crossings junctions penetration raycast_all)
   c2d_add_test(${name} SOURCES test_${name}.c lattice_shape.c LIBRARIES c2d_oracle)
 endforeach()
+c2d_add_test(deep_pushes SOURCES test_deep_pushes.c)

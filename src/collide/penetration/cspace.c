@@ -7,10 +7,21 @@ C2D_INLINE c2d_dvec direction_of(c2d_dvec edge) {
                                       : c2d_unit(edge);
 }
 
+static const c2d_part *with_points(const c2d_cspace_obstacle *obstacle, const c2d_part *part,
+                                   c2d_part *storage) {
+    if (part->points) {
+        return part;
+    }
+    *storage = *part;
+    storage->points = obstacle->large.copied;
+    return storage;
+}
+
 /* The merge may have estimated its first corner less well than `start`. */
-static void start_merge(c2d_minkowski *merge, const c2d_cspace_obstacle *obstacle) {
-    c2d_minkowski_start(merge, &obstacle->large.a, &obstacle->large.b);
-    merge->side.end.at = obstacle->start;
+static void start_merge(c2d_cspace_merge *merge, const c2d_cspace_obstacle *obstacle) {
+    c2d_minkowski_start(&merge->edges, with_points(obstacle, &obstacle->large.a, &merge->small),
+                        with_points(obstacle, &obstacle->large.b, &merge->small));
+    merge->edges.side.end.at = obstacle->start;
 }
 
 static c2d_dvec step_merge(c2d_minkowski *merge) {
@@ -18,36 +29,43 @@ static c2d_dvec step_merge(c2d_minkowski *merge) {
     return direction_of(merge->side.direction);
 }
 
-/* Side i. For a large obstacle the calls must come in order from 0, with one `merge` and `side`. */
-C2D_INLINE bool read_side(const c2d_cspace_obstacle *obstacle, uint32_t i, c2d_minkowski *merge,
-                          c2d_cspace_side *side) {
-    uint32_t count = obstacle->side_count;
-    if (i >= count) {
-        return false;
-    }
-    c2d_dvec end;
-    if (C2D_LIKELY(count <= C2D_STORED_SIDES)) {
-        side->previous = obstacle->sides[(i ? i : count) - 1].direction;
-        side->start = obstacle->sides[i].start;
-        side->direction = obstacle->sides[i].direction;
-        end = obstacle->sides[i + 1 < count ? i + 1 : 0].start;
-    } else {
-        if (i == 0) {
-            start_merge(merge, obstacle);
-        }
-        side->previous = i ? side->direction : obstacle->large.last_direction;
-        side->direction = step_merge(merge);
-        side->start = merge->side.start.at;
-        end = merge->side.end.at;
-    }
-    double length = c2d_max(c2d_dot(c2d_sub(end, side->start), side->direction), 0);
-    side->from = obstacle->is_strip ? -INFINITY : 0;
-    side->to = obstacle->is_strip ? INFINITY : length;
-    return true;
+C2D_INLINE bool has_stored_sides(const c2d_cspace_obstacle *obstacle) {
+    return C2D_LIKELY(obstacle->side_count <= C2D_STORED_SIDES);
 }
 
-c2d_cspace_sides c2d_cspace_sides_of(const c2d_cspace_obstacle *obstacle) {
-    return (c2d_cspace_sides){.obstacle = obstacle};
+C2D_INLINE void set_extent(c2d_cspace_side *side, c2d_dvec end, bool is_strip) {
+    double length = c2d_max(c2d_dot(c2d_sub(end, side->start), side->direction), 0);
+    side->from = is_strip ? -INFINITY : 0;
+    side->to = is_strip ? INFINITY : length;
+}
+
+C2D_INLINE c2d_cspace_side stored_side(const c2d_cspace_obstacle *obstacle, uint32_t i) {
+    uint32_t count = obstacle->side_count;
+    c2d_cspace_side side = {.start = obstacle->sides[i].start,
+                            .direction = obstacle->sides[i].direction,
+                            .previous = obstacle->sides[(i ? i : count) - 1].direction};
+    set_extent(&side, obstacle->sides[i + 1 < count ? i + 1 : 0].start, obstacle->is_strip);
+    return side;
+}
+
+/* Side i. For a large obstacle the calls must come in order from 0, with one `merge` and `side`. */
+C2D_INLINE bool read_side(const c2d_cspace_obstacle *obstacle, uint32_t i, c2d_cspace_merge *merge,
+                          c2d_cspace_side *side) {
+    if (i >= obstacle->side_count) {
+        return false;
+    }
+    if (has_stored_sides(obstacle)) {
+        *side = stored_side(obstacle, i);
+        return true;
+    }
+    if (i == 0) {
+        start_merge(merge, obstacle);
+    }
+    side->previous = i ? side->direction : obstacle->large.last_direction;
+    side->direction = step_merge(&merge->edges);
+    side->start = merge->edges.side.start.at;
+    set_extent(side, merge->edges.side.end.at, false);
+    return true;
 }
 
 bool c2d_cspace_next_side(c2d_cspace_sides *sides) {
@@ -109,6 +127,17 @@ static void init_strip(c2d_cspace_obstacle *obstacle, const c2d_part *line, cons
     set_scale(obstacle, fabs(offset) + size + obstacle->radius, 0);
 }
 
+static void keep_parts(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d_part *b) {
+    obstacle->large.a = *a;
+    obstacle->large.b = *b;
+    c2d_part *lesser = a->count < b->count ? &obstacle->large.a : &obstacle->large.b;
+    memset(obstacle->large.copied, 0, sizeof obstacle->large.copied);
+    if (lesser->count <= C2D_COPIED_POINTS) {
+        memcpy(obstacle->large.copied, lesser->points, lesser->count * sizeof *lesser->points);
+        lesser->points = NULL;
+    }
+}
+
 /* Corners are summed from zero and then moved, so that their rounding follows the core's size. */
 static void init_bounded(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d_part *b) {
     c2d_minkowski merge;
@@ -142,8 +171,7 @@ static void init_bounded(c2d_cspace_obstacle *obstacle, const c2d_part *a, const
     obstacle->max = c2d_add(max, obstacle->start);
     obstacle->side_count = count;
     if (count > C2D_STORED_SIDES) {
-        obstacle->large.a = *a;
-        obstacle->large.b = *b;
+        keep_parts(obstacle, a, b);
         obstacle->large.last_direction = direction_of(merge.side.direction);
     } else {
         for (uint32_t i = 0; i < count; i++) {
@@ -192,6 +220,24 @@ void c2d_cspace_init(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d
     }
 }
 
+void c2d_cspace_init_disc(c2d_cspace_obstacle *obstacle, double radius) {
+    *obstacle = (c2d_cspace_obstacle){.min = {-radius, -radius},
+                                      .max = {radius, radius},
+                                      .radius = radius,
+                                      .tolerance = C2D_CSPACE_TOLERANCE * 4 * radius};
+}
+
+/* It is a strip whose other side is beyond any translation. */
+void c2d_cspace_init_half_plane(c2d_cspace_obstacle *obstacle, c2d_dvec direction) {
+    *obstacle = (c2d_cspace_obstacle){
+        .min = {-INFINITY, -INFINITY},
+        .max = {INFINITY, INFINITY},
+        .side_count = 2,
+        .is_strip = true,
+        .sides = {{{0, 0}, direction},
+                  {c2d_scale(c2d_left(direction), 0x1p100), c2d_neg(direction)}}};
+}
+
 static bool is_same_point(c2d_dvec p, c2d_dvec q) { return p.x == q.x && p.y == q.y; }
 
 static bool is_same_core(const c2d_part *p, const c2d_part *q) {
@@ -204,8 +250,9 @@ bool c2d_cspace_equal(const c2d_cspace_obstacle *p, const c2d_cspace_obstacle *q
         p->side_count != q->side_count || p->is_strip != q->is_strip) {
         return false;
     }
-    if (p->side_count > C2D_STORED_SIDES) {
-        return is_same_core(&p->large.a, &q->large.a) && is_same_core(&p->large.b, &q->large.b);
+    if (!has_stored_sides(p)) {
+        return is_same_core(&p->large.a, &q->large.a) && is_same_core(&p->large.b, &q->large.b) &&
+               memcmp(p->large.copied, q->large.copied, sizeof p->large.copied) == 0;
     }
     return memcmp(p->sides, q->sides, p->side_count * sizeof *p->sides) == 0;
 }
@@ -227,26 +274,54 @@ C2D_INLINE double squared_distance(const c2d_cspace_side *side, c2d_dvec point) 
     return beyond * beyond + height * height;
 }
 
-double c2d_cspace_depth(const c2d_cspace_obstacle *obstacle, c2d_dvec point) {
-    if (obstacle->side_count == 0) {
-        return obstacle->radius - c2d_length(c2d_sub(point, obstacle->start));
-    }
+C2D_NOINLINE static double depth_in_large_core(const c2d_cspace_obstacle *obstacle,
+                                               c2d_dvec point) {
     double height = -INFINITY;
     double nearest = INFINITY;
-    c2d_minkowski merge;
+    c2d_cspace_merge merge;
     c2d_cspace_side side = {0};
     for (uint32_t i = 0; read_side(obstacle, i, &merge, &side); i++) {
         height = c2d_max(height, height_above(&side, point));
         nearest = c2d_min(nearest, squared_distance(&side, point));
     }
-    bool in_core = height < 0 && (obstacle->side_count > 2 || obstacle->is_strip);
-    return obstacle->radius - (in_core ? height : sqrt(nearest));
+    return height < 0 ? -height : -sqrt(nearest);
+}
+
+/* The nearest point of a convex core is on the side that the point is highest above. */
+C2D_INLINE double depth_in_stored_core(const c2d_cspace_obstacle *obstacle, c2d_dvec point) {
+    double heights[C2D_STORED_SIDES];
+    double height = -INFINITY;
+    for (uint32_t i = 0; i < obstacle->side_count; i++) {
+        heights[i] =
+            c2d_cross(c2d_sub(point, obstacle->sides[i].start), obstacle->sides[i].direction);
+        height = c2d_max(height, heights[i]);
+    }
+    if (obstacle->is_strip || (height < 0 && obstacle->side_count > 2)) {
+        return -height;
+    }
+    double highest = height - obstacle->tolerance - C2D_CSPACE_TOLERANCE * c2d_norm1(point);
+    double nearest = INFINITY;
+    for (uint32_t i = 0; i < obstacle->side_count; i++) {
+        if (heights[i] >= highest) {
+            c2d_cspace_side side = stored_side(obstacle, i);
+            nearest = c2d_min(nearest, squared_distance(&side, point));
+        }
+    }
+    return -sqrt(nearest);
+}
+
+double c2d_cspace_depth(const c2d_cspace_obstacle *obstacle, c2d_dvec point) {
+    if (obstacle->side_count == 0) {
+        return obstacle->radius - c2d_length(c2d_sub(point, obstacle->start));
+    }
+    return obstacle->radius + (has_stored_sides(obstacle) ? depth_in_stored_core(obstacle, point)
+                                                          : depth_in_large_core(obstacle, point));
 }
 
 static c2d_cone round_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec point, double tolerance) {
     c2d_dvec outward = c2d_sub(point, obstacle->start);
     double nearest = INFINITY;
-    c2d_minkowski merge;
+    c2d_cspace_merge merge;
     c2d_cspace_side side = {0};
     for (uint32_t i = 0; read_side(obstacle, i, &merge, &side); i++) {
         double along = distance_along(&side, point);
@@ -280,7 +355,7 @@ c2d_cone c2d_cspace_tangent_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec p
                     : obstacle->side_count <= 2;
     cone.ended[0] = cone.ended[1] = cone.thin;
     double nearest = INFINITY;
-    c2d_minkowski merge;
+    c2d_cspace_merge merge;
     c2d_cspace_side side = {0};
     for (uint32_t i = 0; read_side(obstacle, i, &merge, &side); i++) {
         c2d_dvec normal = c2d_right(side.direction);
@@ -328,7 +403,7 @@ static double rising_parameter(const c2d_path *path, c2d_dvec direction, double 
 }
 
 /* Where the path passes outward over the line `height` above a side. */
-static double line_exit(const c2d_cspace_side *side, double height, const c2d_path *path) {
+C2D_INLINE double line_exit(const c2d_cspace_side *side, double height, const c2d_path *path) {
     c2d_dvec normal = c2d_right(side->direction);
     double gap = height - height_above(side, path->origin);
     if (path->radius == 0) {
@@ -362,17 +437,12 @@ static double circle_exit(c2d_dvec centre, double radius, const c2d_path *path) 
     return rising_parameter(path, c2d_unit(offset), cosine, sine);
 }
 
-/* A path is outside once it passes any side's line, so only the arcs need clipping. */
-double c2d_cspace_exit(const c2d_cspace_obstacle *obstacle, double growth, const c2d_path *path,
-                       double after) {
-    double radius = obstacle->radius + growth;
+C2D_NOINLINE static double exit_by_sides_and_arcs(const c2d_cspace_obstacle *obstacle,
+                                                  double radius, const c2d_path *path,
+                                                  double after) {
     bool has_arcs = obstacle->radius > 0 && !obstacle->is_strip;
     double first = INFINITY;
-    if (obstacle->side_count == 0) {
-        double exit = circle_exit(obstacle->start, radius, path);
-        return exit > after ? exit : first;
-    }
-    c2d_minkowski merge;
+    c2d_cspace_merge merge;
     c2d_cspace_side side = {0};
     for (uint32_t i = 0; read_side(obstacle, i, &merge, &side); i++) {
         double exit = line_exit(&side, radius, path);
@@ -384,6 +454,27 @@ double c2d_cspace_exit(const c2d_cspace_obstacle *obstacle, double growth, const
                           c2d_dot(outward, side.direction) <= obstacle->tolerance;
             first = on_arc ? exit : first;
         }
+    }
+    return first;
+}
+
+/* A path is outside once it passes any side's line, so only the arcs need clipping. */
+double c2d_cspace_exit(const c2d_cspace_obstacle *obstacle, double growth, const c2d_path *path,
+                       double after) {
+    double radius = obstacle->radius + growth;
+    if (obstacle->side_count == 0) {
+        double exit = circle_exit(obstacle->start, radius, path);
+        return exit > after ? exit : INFINITY;
+    }
+    if (obstacle->radius > 0 || path->radius > 0 || !has_stored_sides(obstacle)) {
+        return exit_by_sides_and_arcs(obstacle, radius, path, after);
+    }
+    const c2d_path line = {path->origin, path->normal, path->along, 0};
+    double first = INFINITY;
+    for (uint32_t i = 0; i < obstacle->side_count; i++) {
+        c2d_cspace_side side = stored_side(obstacle, i);
+        double exit = line_exit(&side, radius, &line);
+        first = exit > after ? c2d_min(first, exit) : first;
     }
     return first;
 }

@@ -11,7 +11,9 @@
 #include "convex/minkowski.h"
 #include "convex/pair.h"
 
-enum { C2D_STORED_SIDES = 12 };
+#include <stddef.h>
+
+enum { C2D_STORED_SIDES = 12, C2D_COPIED_POINTS = 4 };
 
 typedef struct c2d_cspace_obstacle {
     c2d_dvec start; /* the core's first corner */
@@ -28,12 +30,30 @@ typedef struct c2d_cspace_obstacle {
         struct {
             c2d_part a, b;
             c2d_dvec last_direction;
+            c2d_vec2 copied[C2D_COPIED_POINTS]; /* for a part whose `points` is NULL */
         } large;
     };
 } c2d_cspace_obstacle;
 
-/* The parts must not be two lines that cross. The obstacle borrows only their points. */
+/* The parts must not be two lines that cross. The obstacle borrows only the points of a part that
+ * has more than C2D_COPIED_POINTS. */
 void c2d_cspace_init(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d_part *b);
+
+/* Two that stand for no parts: a disc about zero, and all that is left of a line through zero. */
+void c2d_cspace_init_disc(c2d_cspace_obstacle *obstacle, double radius);
+void c2d_cspace_init_half_plane(c2d_cspace_obstacle *obstacle, c2d_dvec direction);
+
+/* An assignment that leaves out the unused sides. */
+C2D_INLINE void c2d_cspace_copy(c2d_cspace_obstacle *to, const c2d_cspace_obstacle *from) {
+    size_t sides = from->side_count > C2D_STORED_SIDES ? sizeof from->large
+                                                       : from->side_count * sizeof *from->sides;
+    memcpy(to, from, offsetof(c2d_cspace_obstacle, sides) + sides);
+}
+
+/* About what it costs to make or to walk round, in sides. */
+C2D_INLINE uint32_t c2d_cspace_cost(const c2d_cspace_obstacle *obstacle) {
+    return obstacle->side_count + 4;
+}
 
 /* Whether two were made from the same geometry. */
 bool c2d_cspace_equal(const c2d_cspace_obstacle *p, const c2d_cspace_obstacle *q);
@@ -45,17 +65,37 @@ typedef struct c2d_cspace_side {
     double from, to;
 } c2d_cspace_side;
 
+/* The merge of a large obstacle, with the one part whose points it copied. */
+typedef struct c2d_cspace_merge {
+    c2d_minkowski edges;
+    c2d_part small;
+} c2d_cspace_merge;
+
 /* An iterator over the sides. */
 typedef struct c2d_cspace_sides {
     const c2d_cspace_obstacle *obstacle;
     c2d_cspace_side side;
     uint32_t done;
-    c2d_minkowski merge;
+    c2d_cspace_merge merge;
 } c2d_cspace_sides;
 
-c2d_cspace_sides c2d_cspace_sides_of(const c2d_cspace_obstacle *obstacle);
+C2D_INLINE c2d_cspace_sides c2d_cspace_sides_of(const c2d_cspace_obstacle *obstacle) {
+    c2d_cspace_sides sides;
+    sides.obstacle = obstacle;
+    sides.done = 0;
+    return sides;
+}
+
 /* Steps to the next side, the first at first, or returns false. */
 bool c2d_cspace_next_side(c2d_cspace_sides *sides);
+
+/* A translation on some obstacle's outline. */
+typedef struct c2d_translation {
+    c2d_dvec point;
+    c2d_dvec direction; /* unit, from zero; accurate even if the point is very near */
+    double distance;    /* infinite if there is no such place */
+    double tolerance;
+} c2d_translation;
 
 /* How far inside a point is, or minus its distance. */
 double c2d_cspace_depth(const c2d_cspace_obstacle *obstacle, c2d_dvec point);

@@ -1,66 +1,85 @@
 #include "collide/penetration/fallback.h"
 
-/* A pass steps over as many obstacles as come in order. After PLAIN_PASSES of them a route starts
- * to skip ahead, by doubling and then by bisection, which the range of doubles brings to an end. */
-enum { ROUTES = 8, PLAIN_PASSES = 32, MOST_PASSES = 2200 };
+/* A route steps over one obstacle at a time, and so finds the first free place on its line. After
+ * PLAIN_STEPS it also skips ahead, by doubling and then by bisection, which the range of doubles
+ * brings to an end. A step takes the furthest exit among the first few pairs that block. */
+enum { ROUTES = 8, PLAIN_STEPS = 16, MOST_ROUTE_STEPS = 2200, PAIRS_PER_STEP = 2 };
 
 typedef struct route {
     c2d_dvec direction;
     double reach;     /* how far it has come */
     double clear;     /* the least distance known to be free */
     double tolerance; /* of the obstacle last left */
-    int passes;
+    int steps;
 } route;
 
-typedef struct route_pass {
+typedef struct exit_search {
     c2d_pair_search search;
+    const c2d_mtv_source *source;
     route *route;
-    double trial;
-    bool trial_blocked, advanced;
-} route_pass;
+    double from;
+    uint32_t blocking;
+} exit_search;
 
-/* Touching blocks, so that a route never ends in a seam. */
-static bool blocks(const c2d_cspace_obstacle *obstacle, c2d_dvec point) {
-    return c2d_cspace_bounds_hold(obstacle, point, obstacle->tolerance) &&
+/* Touching blocks, so that a route never ends in a seam. An obstacle without area has no inside. */
+static bool blocks_route(const c2d_cspace_obstacle *obstacle, c2d_dvec point) {
+    return (obstacle->radius > 0 || obstacle->side_count > 2 || obstacle->is_strip) &&
+           c2d_cspace_bounds_hold(obstacle, point, obstacle->tolerance) &&
            c2d_cspace_depth(obstacle, point) >= -obstacle->tolerance;
 }
 
-static bool step_over(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    route_pass *p = (route_pass *)search;
-    route *r = p->route;
+static void pass_obstacle(exit_search *s, const c2d_cspace_obstacle *obstacle) {
+    route *r = s->route;
+    c2d_path path = {{0, 0}, c2d_right(r->direction), r->direction, 0};
+    double exit = c2d_cspace_exit(obstacle, 4 * obstacle->tolerance, &path, s->from);
+    if (exit > r->reach) {
+        r->reach = exit;
+        r->tolerance = obstacle->tolerance;
+    }
+}
+
+static bool pass_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    exit_search *s = (exit_search *)search;
+    c2d_dvec point = c2d_scale(s->route->direction, s->from);
     c2d_cspace_obstacle obstacle;
     c2d_cspace_init(&obstacle, a, b);
-    if (obstacle.radius == 0 && obstacle.side_count <= 2 && !obstacle.is_strip) {
-        return true;
+    if (blocks_route(&obstacle, point)) {
+        pass_obstacle(s, &obstacle);
+        if (s->blocking++ == 0 && c2d_enlarge_over(s->source, a, b, point, 0, &obstacle)) {
+            pass_obstacle(s, &obstacle);
+        }
     }
-    p->trial_blocked = p->trial_blocked || blocks(&obstacle, c2d_scale(r->direction, p->trial));
-    if (blocks(&obstacle, c2d_scale(r->direction, r->reach))) {
-        c2d_path path = {{0, 0}, c2d_right(r->direction), r->direction, 0};
-        r->reach = c2d_cspace_exit(&obstacle, 4 * obstacle.tolerance, &path, r->reach);
-        r->tolerance = obstacle.tolerance;
-        p->advanced = true;
-    }
-    return r->reach < INFINITY;
+    return s->blocking < PAIRS_PER_STEP;
 }
 
-/* Returns false if the route is at a free place already. */
-static bool advance(c2d_mtv_source *source, route *r) {
-    bool skipping = r->passes++ >= PLAIN_PASSES;
-    double trial = skipping && r->clear < INFINITY ? (r->reach + r->clear) / 2 : 2 * r->reach;
-    c2d_scope scope = c2d_scope_reaching(c2d_scale(r->direction, trial), r->tolerance);
-    route_pass p = {{scope, step_over}, r, trial, false, false};
-    source->search(source, &p.search);
-    if (p.advanced && r->reach < trial) {
-        r->reach = skipping && p.trial_blocked ? trial : r->reach;
-        r->clear = p.trial_blocked ? r->clear : c2d_min(r->clear, trial);
-    }
-    if (r->passes == MOST_PASSES) {
+/* If the place at a distance is blocked, takes the route past what blocks it and returns true. */
+static bool step_from(c2d_mtv_source *source, route *r, double distance) {
+    c2d_scope scope = c2d_scope_reaching(c2d_scale(r->direction, distance), r->tolerance);
+    exit_search s = {{scope, pass_pair}, source, r, distance, 0};
+    source->search(source, &s.search);
+    return s.blocking > 0;
+}
+
+/* Returns false if the route is at a free place. */
+static bool advance_route(c2d_mtv_source *source, route *r) {
+    if (++r->steps == MOST_ROUTE_STEPS) {
         r->reach = r->clear;
+        return false;
     }
-    return p.advanced && r->passes < MOST_PASSES;
+    if (!step_from(source, r, r->reach)) {
+        return false;
+    }
+    if (r->steps > PLAIN_STEPS && r->reach < INFINITY) {
+        double trial =
+            r->reach < r->clear && r->clear < INFINITY ? (r->reach + r->clear) / 2 : 2 * r->reach;
+        if (!step_from(source, r, trial)) {
+            r->clear = trial;
+        }
+    }
+    return true;
 }
 
-c2d_translation c2d_fallback_translation(c2d_mtv_source *source) {
+c2d_translation c2d_fallback_translation(c2d_mtv_source *source, double limit) {
     static const c2d_dvec directions[ROUTES] = {{0, -1},    {0, 1},      {-1, 0},      {1, 0},
                                                 {0.6, 0.8}, {-0.8, 0.6}, {-0.6, -0.8}, {0.8, -0.6}};
     route routes[ROUTES];
@@ -73,8 +92,8 @@ c2d_translation c2d_fallback_translation(c2d_mtv_source *source) {
         for (int i = 1; i < ROUTES; i++) {
             best = routes[i].reach < best->reach ? &routes[i] : best;
         }
-    } while (best->reach < INFINITY && advance(source, best));
-    double distance = best->reach;
+    } while (best->reach < INFINITY && best->reach <= limit && advance_route(source, best));
+    double distance = best->reach <= limit ? best->reach : INFINITY;
     return (c2d_translation){c2d_scale(best->direction, distance < INFINITY ? distance : 0),
                              best->direction, distance, 8 * best->tolerance};
 }

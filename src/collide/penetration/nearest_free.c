@@ -208,53 +208,47 @@ static void march_round(march *m) {
     }
 }
 
-/* A vacant entry, or else the covered one that is least likely to be met again. */
-static c2d_held_obstacle *find_room(c2d_obstacle_set *set) {
-    if (set->count < C2D_OBSTACLE_SET_CAPACITY) {
-        return &set->entries[set->count++];
-    }
-    c2d_held_obstacle *oldest = NULL;
-    for (uint32_t i = 0; i < set->count; i++) {
-        c2d_held_obstacle *entry = &set->entries[i];
-        if (entry->nearest.distance == INFINITY && (!oldest || entry->serial < oldest->serial)) {
-            oldest = entry;
-        }
-    }
-    return oldest;
-}
-
 bool c2d_obstacle_set_add(c2d_obstacle_set *set, const c2d_cspace_obstacle *obstacle) {
     for (uint32_t i = 0; i < set->count; i++) {
         if (c2d_cspace_equal(&set->entries[i].obstacle, obstacle)) {
             return false;
         }
     }
-    c2d_held_obstacle *entry = set->added < set->most_added ? find_room(set) : NULL;
-    if (!entry) {
+    if (set->count == C2D_OBSTACLE_SET_CAPACITY) {
+        set->overflowed = true;
         return false;
     }
-    *entry =
-        (c2d_held_obstacle){.obstacle = *obstacle, .nearest.distance = -1, .serial = set->added++};
+    c2d_held_obstacle *entry = &set->entries[set->count++];
+    c2d_cspace_copy(&entry->obstacle, obstacle);
+    entry->nearest.distance = -1;
+    entry->sample = (c2d_dvec){0, 0};
+    entry->sample_depth = 0;
     return true;
 }
 
-c2d_translation c2d_nearest_free(c2d_obstacle_set *set) {
-    for (;;) {
+void c2d_obstacle_set_add_cover(c2d_obstacle_set *set, const c2d_cspace_obstacle *obstacle) {
+    if (c2d_obstacle_set_add(set, obstacle)) {
+        set->entries[set->count - 1].nearest.distance = INFINITY;
+    }
+}
+
+bool c2d_nearest_free(c2d_obstacle_set *set, c2d_translation *out) {
+    while (!set->overflowed) {
         c2d_held_obstacle *leader = set->entries;
         for (uint32_t i = 1; i < set->count; i++) {
             c2d_held_obstacle *entry = &set->entries[i];
             leader = entry->nearest.distance < leader->nearest.distance ? entry : leader;
         }
-        if (leader->nearest.distance == INFINITY) {
-            return leader->nearest;
-        }
-        set->cleared = c2d_max(set->cleared, leader->nearest.distance);
+        double distance = leader->nearest.distance;
+        set->cleared = c2d_max(set->cleared, distance);
         march m = {.set = set, .owner = leader};
-        if (leader->nearest.distance >= 0 && !find_cover(&m, leader->nearest.point) &&
-            !is_in_seam(&m, leader->nearest.point)) {
-            return leader->nearest;
+        if (distance == INFINITY || (distance >= 0 && !find_cover(&m, leader->nearest.point) &&
+                                     !is_in_seam(&m, leader->nearest.point))) {
+            *out = leader->nearest;
+            return true;
         }
         march_round(&m);
         leader->nearest = m.best;
     }
+    return false;
 }

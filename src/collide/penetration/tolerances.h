@@ -19,6 +19,9 @@
  * the crossing of two obstacles, and too narrow to show in a float. */
 #define C2D_FACING_EDGE_ANGLE 0x1p-30
 
+/* The share of its distance by which the search of a sector steps back when it is resumed. */
+#define C2D_RIM_INSET 0x1p-20
+
 /* The rest are numbers of an obstacle's tolerances. */
 
 /* A lesser radius is dropped, and a lesser core is a point: their normals would be noise. */

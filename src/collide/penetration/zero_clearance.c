@@ -1,7 +1,5 @@
 #include "collide/penetration/zero_clearance.h"
 
-#include "collide/penetration/fallback.h"
-
 enum { MOST_TOUCHES = 64 };
 
 /* Where one pair of parts touches: a point or a segment. */

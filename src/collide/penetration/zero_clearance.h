@@ -2,7 +2,7 @@
 #ifndef C2D_COLLIDE_PENETRATION_ZERO_CLEARANCE_H
 #define C2D_COLLIDE_PENETRATION_ZERO_CLEARANCE_H
 
-#include "collide/penetration/solver.h"
+#include "collide/penetration/source.h"
 
 /* Whether A penetrates once moved from `pose` by `shift`. If no pose of floats is within the
  * tolerance of that, a yes may be too cautious. */

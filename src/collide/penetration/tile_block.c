@@ -64,7 +64,7 @@ static float exact_span_length(cell_span *span, uint32_t centre, double cell_siz
 
 bool c2d_grow_tile_block(const c2d_shape *shape, c2d_tile_filter filter, c2d_part *part,
                          c2d_vec2 corners[4]) {
-    if (shape->kind != C2D_KIND_TILEMAP) {
+    if (shape->convex.kind != C2D_KIND_TILEMAP) {
         return false;
     }
     const c2d_tilemap *map = c2d_tilemap_of(shape);

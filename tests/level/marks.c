@@ -2,7 +2,7 @@
 #include "level/levels.h"
 
 #define MARKS(name) FIXTURE("marks/" name)
-#define ROOM(tiles, layers) MAP("width='4' height='4'", TILESET(tiles) layers)
+#define ROOM(tiles, ...) MAP("width='4' height='4'", TILESET(tiles) __VA_ARGS__)
 #define ROW(name, cells)                                                                           \
     "<layer name='" name "'><data encoding='csv'>0,0,0,0, 0,0,0,0, 0,0,0,0, " cells                \
     "</data></layer>"
@@ -99,6 +99,9 @@ static void a_lopsided_layer_is_named(void **state) {
                       "collision shapes: pass --solid Platforms or --ignore Platforms,marked:no",
                       "pass --sensor Coins or"}},
         {ROOM(SHAPED, ROW("Ground", "1,1,1,2")), 1, .warnings = {"3 of its 4 cells"}},
+        {ROOM(SHAPED, ROW("Background", "2,2,2,2") ROW("Ground", "2,2,0,0")), 6,
+         .warnings = {"pass --ignore Background or --solid Background"}},
+        {ROOM(SHAPED, ROW("Background", "2,2,2,2")), .solid = 4},
         {ROOM(SHAPED, ROW("Ground", "1,2,2,2")), .solid = 3},
         {ROOM(SHAPED, FILLED("Meadow", "2")), .solid = 1},
         {ROOM(SHAPED, ROW("Trees", "1,1,1,2") ROW("Collision", "1,0,0,0")), .solid = 2},

@@ -73,7 +73,7 @@ static bool is_otherwise_solid(const c2d_lineage *lineage, size_t except) {
 /* Seen from above, water blocks. A collision layer's name is no cause for doubt, since such layers
  * often hold tiles of every role. */
 static void doubt_water(const c2d_lineage *lineage, const c2d_ruling *ruling) {
-    int stated = -1;
+    int8_t stated = -1;
     for (size_t i = 0; i < lineage->count && stated < 0; i++) {
         stated = c2d_item_tags(lineage->at[i])->stated;
     }
@@ -179,25 +179,33 @@ static bool may_hold_marks(const c2d_loaded_layer *layer) {
     return false;
 }
 
-static void doubt_layer(c2d_loaded_layer *layer, const char *doubt, int32_t one, int32_t other) {
+/* What is in doubt about a layer, and the two roles to offer. */
+typedef struct layer_doubt {
+    const char *text; /* NULL if nothing is */
+    int32_t one, other;
+    bool about_shapes; /* rather than about what is unmarked */
+} layer_doubt;
+
+static void doubt_layer(c2d_loaded_layer *layer, layer_doubt doubt) {
     c2d_loader *loader = &layer->level->file->loader;
-    if (c2d_loader_is_done_warning(loader)) {
+    if (!doubt.text || c2d_loader_is_done_warning(loader)) {
         return;
     }
     c2d_phrase path;
     c2d_phrase text = {.length = 0};
     c2d_rule rule =
         c2d_rule_for(&(c2d_choice){.key = C2D_KEY_LAYER, .item = &layer->item.info}, &path);
-    /* Doubts are about what is unmarked, unless they are about the shapes. */
-    bool about_shapes = one == C2D_ROLE_SENSOR;
-    rule.wanted[C2D_KEY_MARKED] = !about_shapes && may_hold_marks(layer) ? "no" : NULL;
     c2d_rule alternative = rule;
-    if (other == C2D_ROLE_NONE && layer->counts[C2D_BASIS_SHAPES] > 0) {
-        alternative.wanted[C2D_KEY_MARKED] = "no";
+    rule.role = doubt.one;
+    alternative.role = doubt.other;
+    if (!doubt.about_shapes) {
+        bool marks = may_hold_marks(layer);
+        bool would_lose_shapes =
+            doubt.other == C2D_ROLE_NONE && layer->counts[C2D_BASIS_SHAPES] > 0;
+        rule.wanted[C2D_KEY_MARKED] = marks ? "no" : NULL;
+        alternative.wanted[C2D_KEY_MARKED] = marks || would_lose_shapes ? "no" : NULL;
     }
-    rule.role = one;
-    alternative.role = other;
-    c2d_phrase_add(&text, "layer \"%.160s\" %s", path.text, doubt);
+    c2d_phrase_add(&text, "layer \"%.160s\" %s", path.text, doubt.text);
     offer(loader, &layer->item, &text, &rule, &alternative);
 }
 
@@ -231,58 +239,74 @@ static bool collides_in_part(c2d_loaded_layer *layer, bool platforms) {
 }
 
 typedef struct level_survey {
-    bool anything_solid;
+    size_t solid_layers;   /* those in which anything blocks */
     double collision_area; /* of the collision layers */
 } level_survey;
 
-static void doubt_weak_layer(c2d_loaded_layer *layer, const level_survey *survey) {
-    /* A backdrop may well cover several times what its collision layer does, but not this many. */
-    enum { LOPSIDED = 8 };
-    const char *doubt = NULL;
-    if (layer->counts[C2D_BASIS_GUESS] > 0) {
-        doubt = layer->holds_values
-                    ? "is taken as solid only because it is an IntGrid (intgrid:N picks a value)"
-                    : "is taken as solid only for the word \"wall\", but may be a backdrop";
-    } else if (layer->counts[C2D_BASIS_OUTRANKED_BY_TILES] > 0) {
-        doubt = "has unmarked tiles, which are not taken as solid since others are marked so";
-    } else if (layer->counts[C2D_BASIS_OUTRANKED_BY_LAYER] > 0 &&
-               covered_area(layer) > LOPSIDED * survey->collision_area) {
-        doubt = "is not taken as solid since the level has a collision layer, which covers little";
-    }
-    if (doubt) {
-        doubt_layer(layer, doubt, C2D_ROLE_SOLID, C2D_ROLE_NONE);
-    }
-}
-
-static void review_layer(c2d_loaded_layer *layer, const level_survey *survey) {
+static layer_doubt doubt_platforms(c2d_loaded_layer *layer, const level_survey *survey) {
     const c2d_level_item *info = &layer->item.info;
     const uint64_t *counts = layer->counts;
-    bool platforms =
-        c2d_name_suggests_platform(info->name) || c2d_name_suggests_platform(info->class_name);
+    layer_doubt doubt = {NULL, C2D_ROLE_ONE_WAY, C2D_ROLE_SOLID, false};
     bool idle = info->count > 0 &&
                 counts[C2D_BASIS_NOTHING] + counts[C2D_BASIS_OUTRANKED_BY_LAYER] == info->count;
-    if (platforms && idle && survey->anything_solid &&
+    if (idle && survey->solid_layers > 0 &&
         (info->kind == C2D_ITEM_OBJECT_LAYER || !is_scenery(layer))) {
-        doubt_layer(
-            layer, "does not collide, but its name means one-way in some games and solid in others",
-            C2D_ROLE_ONE_WAY, C2D_ROLE_SOLID);
-    } else if (platforms && counts[C2D_BASIS_LAYER_MARK] > 0 && c2d_item_tags(info)->stated < 0 &&
+        doubt.text =
+            "does not collide, but its name means one-way in some games and solid in others";
+    } else if (counts[C2D_BASIS_LAYER_MARK] > 0 && c2d_item_tags(info)->stated < 0 &&
                c2d_is_collision_layer(layer) && c2d_marks_of(layer->level)->layer_count > 1) {
-        doubt_layer(layer, "is taken as solid all round, but its name often means one-way",
-                    C2D_ROLE_ONE_WAY, C2D_ROLE_SOLID);
-    } else if (counts[C2D_BASIS_SHAPES] > 0 && c2d_name_suggests_pickups(info->name)) {
-        doubt_layer(layer, "blocks, since its tiles have collision shapes", C2D_ROLE_SENSOR,
-                    C2D_ROLE_SOLID);
-    } else if (collides_in_part(layer, platforms)) {
-        char doubt[128];
-        (void)snprintf(
-            doubt, sizeof doubt,
-            "collides only in part, since %.0f of its %.0f cells have no collision shapes",
-            (double)counts[C2D_BASIS_NOTHING], (double)info->count);
-        doubt_layer(layer, doubt, C2D_ROLE_SOLID, C2D_ROLE_NONE);
-    } else {
-        doubt_weak_layer(layer, survey);
+        doubt.text = "is taken as solid all round, but its name often means one-way";
     }
+    return doubt;
+}
+
+/* A tile's shapes go wherever it does, even into a layer where the game takes no notice of them. */
+static layer_doubt doubt_shapes(const c2d_loaded_layer *layer, const level_survey *survey) {
+    const c2d_level_item *info = &layer->item.info;
+    uint64_t shaped = layer->counts[C2D_BASIS_SHAPES];
+    bool pickups = shaped > 0 && c2d_name_suggests_pickups(info->name);
+    bool backdrop = 2 * shaped > info->count && survey->solid_layers > 1 &&
+                    c2d_name_suggests_backdrop(info->name);
+    return (layer_doubt){pickups || backdrop ? "blocks, since its tiles have collision shapes"
+                                             : NULL,
+                         pickups ? C2D_ROLE_SENSOR : C2D_ROLE_NONE, C2D_ROLE_SOLID, true};
+}
+
+static layer_doubt doubt_weak_evidence(const c2d_loaded_layer *layer, const level_survey *survey) {
+    /* A backdrop may well cover several times what its collision layer does, but not this many. */
+    enum { LOPSIDED = 8 };
+    const char *text = NULL;
+    if (layer->counts[C2D_BASIS_GUESS] > 0) {
+        text = layer->holds_values
+                   ? "is taken as solid only because it is an IntGrid (intgrid:N picks a value)"
+                   : "is taken as solid only for the word \"wall\", but may be a backdrop";
+    } else if (layer->counts[C2D_BASIS_OUTRANKED_BY_TILES] > 0) {
+        text = "has unmarked tiles, which are not taken as solid since others are marked so";
+    } else if (layer->counts[C2D_BASIS_OUTRANKED_BY_LAYER] > 0 &&
+               covered_area(layer) > LOPSIDED * survey->collision_area) {
+        text = "is not taken as solid since the level has a collision layer, which covers little";
+    }
+    return (layer_doubt){text, C2D_ROLE_SOLID, C2D_ROLE_NONE, false};
+}
+
+/* A layer gets one warning at most, the most particular that applies. */
+static void review_layer(c2d_loaded_layer *layer, const level_survey *survey) {
+    const c2d_level_item *info = &layer->item.info;
+    bool platforms =
+        c2d_name_suggests_platform(info->name) || c2d_name_suggests_platform(info->class_name);
+    layer_doubt doubt = doubt_shapes(layer, survey);
+    if (!doubt.text && platforms) {
+        doubt = doubt_platforms(layer, survey);
+    }
+    char partly[128];
+    if (!doubt.text && collides_in_part(layer, platforms)) {
+        (void)snprintf(
+            partly, sizeof partly,
+            "collides only in part, since %.0f of its %.0f cells have no collision shapes",
+            (double)layer->counts[C2D_BASIS_NOTHING], (double)info->count);
+        doubt = (layer_doubt){partly, C2D_ROLE_SOLID, C2D_ROLE_NONE, false};
+    }
+    doubt_layer(layer, doubt.text ? doubt : doubt_weak_evidence(layer, survey));
 }
 
 static bool has_anything_solid(const c2d_loaded_layer *layer) {
@@ -296,16 +320,16 @@ static bool has_anything_solid(const c2d_loaded_layer *layer) {
 }
 
 void c2d_advise_on_level(c2d_level *level) {
-    level_survey survey = {false, 0};
+    level_survey survey = {0, 0};
     for (size_t i = 0; i < level->layers.count; i++) {
         c2d_loaded_layer *layer = level->layers.at[i];
-        survey.anything_solid |= has_anything_solid(layer);
+        survey.solid_layers += has_anything_solid(layer);
         survey.collision_area += c2d_is_collision_layer(layer) ? covered_area(layer) : 0;
     }
     for (size_t i = 0; i < level->layers.count; i++) {
         review_layer(level->layers.at[i], &survey);
     }
-    if (!survey.anything_solid) {
+    if (survey.solid_layers == 0) {
         c2d_warn_nothing_solid(level);
     }
 }

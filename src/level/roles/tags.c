@@ -311,3 +311,7 @@ bool c2d_name_suggests_platform(const char *name) {
 bool c2d_name_suggests_pickups(const char *name) {
     return has_phrase(name, "coin gem pickup powerup collectible collectable ");
 }
+
+bool c2d_name_suggests_backdrop(const char *name) {
+    return has_phrase(name, "back background backdrop bg parallax ");
+}

@@ -19,4 +19,7 @@ bool c2d_name_suggests_platform(const char *name);
 /* The name is one of those for things that a player collects. */
 bool c2d_name_suggests_pickups(const char *name);
 
+/* The name is one of those for what lies behind the action. */
+bool c2d_name_suggests_backdrop(const char *name);
+
 #endif

@@ -1,10 +1,10 @@
 /** @file
  * Questions about two shapes, or a shape and a ray. Each works on every kind under any pose.
  *
- * Every yes or no is exact. No query allocates or keeps a pointer. Each fails on a NULL shape, on
- * a pose that is out of range or is no rotation, and on a number that is not finite or is beyond
- * ::C2D_MAX_COORDINATE. A failure looks like a miss, so check c2d_last_error() once a frame. On a
- * miss or a failure the result is left as it was.
+ * Every yes or no is exact, except as c2d_contains() says. No query allocates or keeps a pointer.
+ * Each fails on a NULL shape, on a pose that is out of range or is no rotation, and on a number
+ * that is not finite or is beyond ::C2D_MAX_COORDINATE. A failure looks like a miss, so check
+ * c2d_last_error() once a frame. On a miss or a failure the result is left as it was.
  *
  * Results name *parts*: a tile map's cell (row * cols + col), a compound's child, or the edge of a
  * polyline or a concave polygon. A *subpart* is the next level down, such as a child's edge. Convex

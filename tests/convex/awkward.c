@@ -102,7 +102,7 @@ static oracle_shape *draw_shape(rng *random, oracle_kind kind, double size) {
         plot(shape, &s, (c2d_dvec){0, 0});
     }
     if (kind == ORACLE_CIRCLE || kind == ORACLE_CAPSULE || kind == ORACLE_ROUNDED ||
-        (kind > ORACLE_ROUNDED && one_in(random, 3))) {
+        (kind > ORACLE_ROUNDED && shape->kind == C2D_KIND_POLYGON && one_in(random, 3))) {
         double share = one_in(random, 2) ? magnitude(random, -2, 1) : magnitude(random, -26, 26);
         shape->radius = (float)(size * share);
     }

@@ -42,3 +42,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 foreach(page IN LISTS pages)
   c2d_add_samples(${page})
 endforeach()
+
+find_package(Python3 3.9 COMPONENTS Interpreter)
+if(Python3_FOUND)
+  add_test(NAME docs.paths COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/paths.py)
+endif()

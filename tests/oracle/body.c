@@ -203,7 +203,8 @@ oracle_body *oracle_body_new(const oracle_shape *shape) {
     oracle_body *body = oracle_resize(NULL, sizeof *body);
     *body = (oracle_body){.own.exponent = least_exponent(shape, 0)};
     add_shape(&body->own, &(setting){0}, shape);
-    body->convex = shape->kind < C2D_KIND_COMPOUND && body->own.outlines[0].convex;
+    bool has_children = shape->kind == C2D_KIND_COMPOUND || shape->kind == C2D_KIND_TILEMAP;
+    body->convex = !has_children && body->own.outlines[0].convex;
     measure_outlines(body);
     if (shape->kind == C2D_KIND_LINE) {
         extend_to_line(&body->own);

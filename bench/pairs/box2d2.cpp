@@ -3,6 +3,7 @@
 #include "pairs/scene.h"
 
 #include <box2d/b2_distance.h>
+#include <box2d/b2_time_of_impact.h>
 #include <box2d/box2d.h>
 #include <cstring>
 #include <map>
@@ -14,6 +15,11 @@ struct input {
     const void *a, *b;
     b2Transform pa, pb;
     b2Vec2 motion;
+};
+
+struct turning_input {
+    const void *a, *b;
+    b2Sweep sweep_a, sweep_b;
 };
 
 struct boxes {
@@ -28,6 +34,7 @@ struct store {
     std::vector<b2DistanceProxy> proxies;
     std::vector<input> inputs;
     std::vector<boxes> bounds;
+    std::vector<turning_input> turnings;
 };
 
 std::map<void *, store> &stores() {
@@ -105,6 +112,14 @@ uint64_t cast_shape(const input *in) {
     return b2ShapeCast(&out, &pair) ? answer(true, out.lambda) : 0;
 }
 
+uint64_t time_of_impact(const turning_input *in) {
+    const b2TOIInput pair = {*as<b2DistanceProxy>(in->a), *as<b2DistanceProxy>(in->b), in->sweep_a,
+                             in->sweep_b, 1};
+    b2TOIOutput out;
+    b2TimeOfImpact(&out, &pair);
+    return out.state == b2TOIOutput::e_separated ? 0 : answer(true, out.t);
+}
+
 PASS(bounds_pass, boxes, , test_bounds(in->a, in->b))
 PASS(circles_pass, input, , collide_circles(in, false))
 PASS(circles_contact_pass, input, , collide_circles(in, true))
@@ -118,12 +133,16 @@ PASS(distance_pass, input, , measure(in, true))
 PASS(ray_circle_pass, input, , cast_ray<b2CircleShape>(in))
 PASS(ray_polygon_pass, input, , cast_ray<b2PolygonShape>(in))
 PASS(sweep_pass, input, , cast_shape(in))
+PASS(turning_pass, turning_input, , time_of_impact(in))
 
 using pass = decltype(&gjk_pass);
 
 pass choose(const recipe &r, bool by_distance) {
     if (by_distance) {
         return r.asked == OVERLAP ? gjk_pass : nullptr;
+    }
+    if (r.asked == TURNING_SWEEP) {
+        return turning_pass;
     }
     if (r.asked == DISTANCE || r.asked == SWEEP) {
         return r.asked == SWEEP ? sweep_pass : distance_pass;
@@ -176,6 +195,12 @@ b2Transform transform_of(const c2d_pose &pose) {
     return transform;
 }
 
+b2Sweep sweep_of(const c2d_pose &pose, c2d_vec2 motion, float radians) {
+    const b2Vec2 start = {pose.x, pose.y};
+    const float angle = b2Atan2(pose.s, pose.c);
+    return {{0, 0}, start, start + b2Vec2(motion.x, motion.y), angle, angle + radians, 0};
+}
+
 b2AABB bounds_of(const void *polygon, const b2Transform &transform) {
     b2AABB bounds;
     as<b2PolygonShape>(polygon)->ComputeAABB(&bounds, transform, 0);
@@ -197,7 +222,8 @@ entrant box2d2_entrant(const scene *s, bool by_distance) {
     std::vector<const void *> shapes(s->figure_count);
     for (uint32_t i = 0; i < s->figure_count; i++) {
         shapes[i] = add_figure(kept, s->figures[i],
-                               run == gjk_pass || run == distance_pass || run == sweep_pass);
+                               run == gjk_pass || run == distance_pass || run == sweep_pass ||
+                                   run == turning_pass);
     }
     for (const posed_pair &pair : s->pairs) {
         const input in = {shapes[pair.a],
@@ -206,12 +232,17 @@ entrant box2d2_entrant(const scene *s, bool by_distance) {
                           transform_of(pair.pb),
                           {pair.motion.x, pair.motion.y}};
         kept.inputs.push_back(in);
+        if (run == turning_pass) {
+            kept.turnings.push_back({in.a, in.b, sweep_of(pair.pa, pair.motion, pair.radians),
+                                     sweep_of(pair.pb, {0, 0}, 0)});
+        }
         if (run == bounds_pass) {
             kept.bounds.push_back({bounds_of(in.a, in.pa), bounds_of(in.b, in.pb)});
         }
     }
     void *context =
         run == bounds_pass ? static_cast<void *>(kept.bounds.data()) : kept.inputs.data();
+    context = run == turning_pass ? kept.turnings.data() : context;
     stores()[context] = std::move(kept);
     return {{BENCH_BOX2D2, run, context, nullptr}, [](void *key) { stores().erase(key); }};
 }

@@ -73,7 +73,8 @@ PASS(sweep, input, , cast_shape(in))
 typedef uint64_t pass(void *context, const uint32_t *order, size_t count);
 
 static pass *choose(const recipe *r, bool by_distance) {
-    if (r->vertices_b > B2_MAX_POLYGON_VERTICES || (by_distance && r->asked != OVERLAP)) {
+    if (r->vertices_b > B2_MAX_POLYGON_VERTICES || r->asked == TURNING_SWEEP ||
+        (by_distance && r->asked != OVERLAP)) {
         return NULL;
     }
     if (by_distance) {

@@ -70,7 +70,7 @@ static void release(void *context) {
 
 entrant chipmunk_entrant(const scene *s) {
     const recipe *r = &s->made_from;
-    if (r->asked == DISTANCE || r->asked == SWEEP || (r->vertices_b == 2 && !r->capsules) ||
+    if (r->asked == DISTANCE || r->asked >= SWEEP || (r->vertices_b == 2 && !r->capsules) ||
         r->vertices_a > 9) {
         return (entrant){0};
     }

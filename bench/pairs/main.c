@@ -38,6 +38,14 @@ static const row rows[] = {
     {"ray, circle", 1.5, {PAIRS(RAY, 0, 1)}, false},
     {"ray, octagon", 3, {PAIRS(RAY, 0, 8)}, false},
     {"sweep octagons", 6, {PAIRS(SWEEP, 8, 8)}, false},
+    {"turning sweep octagons, to 30 degrees",
+     2,
+     {PAIRS(TURNING_SWEEP, 8, 8), .turn = 0.52F},
+     false},
+    {"turning sweep octagons, to 180 degrees",
+     2,
+     {PAIRS(TURNING_SWEEP, 8, 8), .turn = 3.14F},
+     false},
 
     {"contact unrotated rects", 0, {PAIRS(CONTACT, 4, 4), .unrotated = true}, false},
     {"contact capsules", 0, {PAIRS(CONTACT, 2, 2), .capsules = true}, false},
@@ -110,8 +118,11 @@ static void check_answers(const row *r, const entrant *entrants, size_t entrant_
         for (uint32_t i = 0; i < count && entrants[e].contestant.run; i++) {
             int64_t ours = (int64_t)answer_to(&entrants[0], i);
             int64_t theirs = (int64_t)answer_to(&entrants[e], i);
-            differing += clear[i] && (ours % 2 != theirs % 2 ||
-                                      (r->made_from.asked > CONTACT && llabs(ours - theirs) > 8));
+            /* In a wide swing, b2TimeOfImpact() can step over the first touch. */
+            bool skipped = r->made_from.turn > 1 && ours % 2 == 1 && (theirs == 0 || theirs > ours);
+            differing += clear[i] && !skipped &&
+                         (ours % 2 != theirs % 2 ||
+                          (r->made_from.asked > CONTACT && llabs(ours - theirs) > 8));
         }
         bench_require(differing <= count / (r->made_from.vertices_b > 8 ? 100 : 1000),
                       "%s: %s differs on %u pairs", r->name, entrants[e].contestant.name,

@@ -6,6 +6,7 @@ typedef struct input {
     c2d_shape *a, *b;
     c2d_pose pa, pb;
     c2d_vec2 motion;
+    float radians;
 } input;
 
 c2d_shape *shape_of(const figure *f) {
@@ -35,6 +36,10 @@ PASS(ray, input, c2d_hit out = {0},
 PASS(sweep, input, c2d_hit out = {0},
      if_hit(c2d_sweep(in->a, &in->pa, in->motion.x, in->motion.y, in->b, &in->pb, 0, &out),
             &out.fraction))
+PASS(turning_sweep, input, c2d_hit out = {0},
+     if_hit(c2d_sweep_turning(in->a, &in->pa, in->motion.x, in->motion.y, in->radians, in->b,
+                              &in->pb, &out),
+            &out.fraction))
 
 static void release(void *context) {
     input *inputs = context;
@@ -53,15 +58,19 @@ entrant ours_with_handles(const scene *s) {
     input *inputs = must_allocate(PAIR_COUNT, sizeof *inputs);
     for (size_t i = 0; i < PAIR_COUNT; i++) {
         const posed_pair *pair = &s->pairs[i];
-        inputs[i] = (input){c2d_shape_retain(shapes[pair->a]), c2d_shape_retain(shapes[pair->b]),
-                            pair->pa, pair->pb, pair->motion};
+        inputs[i] = (input){c2d_shape_retain(shapes[pair->a]),
+                            c2d_shape_retain(shapes[pair->b]),
+                            pair->pa,
+                            pair->pb,
+                            pair->motion,
+                            pair->radians};
     }
     for (uint32_t i = 0; i < s->figure_count; i++) {
         c2d_shape_release(shapes[i]);
     }
     free(shapes);
-    uint64_t (*const passes[])(void *, const uint32_t *, size_t) = {overlap, contact, distance, ray,
-                                                                    sweep};
+    uint64_t (*const passes[])(void *, const uint32_t *,
+                               size_t) = {overlap, contact, distance, ray, sweep, turning_sweep};
     return (entrant){{"collide2d", passes[s->made_from.asked], inputs, NULL}, release};
 }
 

@@ -81,6 +81,9 @@ static posed_pair place(rng *r, const recipe *made) {
     }
     pair.pa = pose_at(r, made, (c2d_vec2){centre.x + offset.x, centre.y + offset.y});
     pair.pb = pose_at(r, made, centre);
+    if (made->asked == TURNING_SWEEP) {
+        pair.radians = rng_float(r, -made->turn, made->turn);
+    }
     return pair;
 }
 

@@ -12,7 +12,7 @@ extern "C" {
 
 enum { PAIR_COUNT = 4096 };
 
-typedef enum query { OVERLAP, CONTACT, DISTANCE, RAY, SWEEP } query;
+typedef enum query { OVERLAP, CONTACT, DISTANCE, RAY, SWEEP, TURNING_SWEEP } query;
 
 /* A convex core, counterclockwise, and a radius. */
 typedef struct figure {
@@ -26,6 +26,7 @@ typedef struct posed_pair {
     uint32_t a, b; /* figures */
     c2d_pose pa, pb;
     c2d_vec2 motion;
+    float radians; /* by which A turns as it moves */
 } posed_pair;
 
 /* What each side is made of: 1 vertex is a circle, 2 a segment or a capsule, 4 a box. */
@@ -35,6 +36,7 @@ typedef struct recipe {
     bool capsules;  /* two vertices get a radius */
     bool unrotated; /* poses only translate */
     bool distinct;  /* no two pairs share a shape */
+    float turn;     /* the most that A turns, either way */
     float far;      /* added to every position */
 } recipe;
 

@@ -1,7 +1,7 @@
 /** @file
  * Questions about two shapes, or a shape and a ray. Each works on every kind under any pose.
  *
- * Every yes or no is exact, except as c2d_contains() says. No query allocates or keeps a pointer.
+ * Every yes or no is exact, unless a call says otherwise. No query allocates or keeps a pointer.
  * Each fails on a NULL shape, on a pose that is out of range or is no rotation, and on a number
  * that is not finite or is beyond ::C2D_MAX_COORDINATE. A failure looks like a miss, so check
  * c2d_last_error() once a frame. On a miss or a failure the result is left as it was.
@@ -144,6 +144,19 @@ enum c2d_sweep_flag {
  * @threads Any. */
 C2D_API bool c2d_sweep(const c2d_shape *a, const c2d_pose *pa, float dx, float dy,
                        const c2d_shape *b, const c2d_pose *pb, uint32_t flags, c2d_hit *out);
+
+/** Moves @p a by (dx, dy) while it turns by @p radians about its own origin, both at a steady rate,
+ * and writes its first touch with @p b. Any number of turns is allowed, and @p out may be NULL.
+ *
+ * Angles are not rational, so this query alone is conservative rather than exact. It never misses a
+ * touch or reports one late. At the fraction given, the gap is within 1e-5 of the size of the parts
+ * that meet plus the way that they travel, arc included, so a graze that near may be a hit. Whether
+ * the start overlaps is exact. With no turn it is c2d_sweep().
+ * @fails As every query does.
+ * @threads Any.
+ * @since 1.1 */
+C2D_API bool c2d_sweep_turning(const c2d_shape *a, const c2d_pose *pa, float dx, float dy,
+                               float radians, const c2d_shape *b, const c2d_pose *pb, c2d_hit *out);
 
 /** Lists up to @p capacity points where the outlines of two shapes meet, ordered by x and then y,
  * and returns how many there are.

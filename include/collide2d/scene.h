@@ -101,6 +101,18 @@ C2D_API bool c2d_world_sweep(const c2d_world *world, const c2d_shape *shape, con
                              float dx, float dy, uint32_t flags, const c2d_filter *filter,
                              c2d_world_hit *out);
 
+/** Lists the first @p capacity colliders that a shape hits as it moves and turns, each once with
+ * the hit that c2d_sweep_turning() gives, by fraction and then id, and returns how many there are.
+ *
+ * With no turn it lists all that a straight sweep hits.
+ * @fails With 0, as every scene query does.
+ * @threads Any, while none changes the world.
+ * @since 1.1 */
+C2D_API size_t c2d_world_sweep_turning(const c2d_world *world, const c2d_shape *shape,
+                                       const c2d_pose *pose, float dx, float dy, float radians,
+                                       const c2d_filter *filter, c2d_world_hit *hits,
+                                       size_t capacity);
+
 /** Finds the collider nearest a shape, within @p max_distance, which may be infinite. Of those
  * equally near, the least id wins. @p out may be NULL.
  * @fails As every scene query does, and if @p max_distance is negative.

@@ -13,23 +13,37 @@ static c2d_dvec turn_by_quarters(c2d_dvec direction, double quarters) {
     return (count & 2) ? c2d_neg(direction) : direction;
 }
 
+/* Taylor's series in Horner's form. Within an eighth of a turn the rest is below 1e-17. */
+C2D_INLINE c2d_dvec direction_by_series(double radians) {
+    /* 1 / n! and 1 / (n + 1)!, for even n from 16 down. */
+    static const c2d_dvec coefficients[] = {{1 / 20922789888000.0, 1 / 355687428096000.0},
+                                            {1 / 87178291200.0, 1 / 1307674368000.0},
+                                            {1 / 479001600.0, 1 / 6227020800.0},
+                                            {1 / 3628800.0, 1 / 39916800.0},
+                                            {1 / 40320.0, 1 / 362880.0},
+                                            {1 / 720.0, 1 / 5040.0},
+                                            {1 / 24.0, 1 / 120.0},
+                                            {1 / 2.0, 1 / 6.0},
+                                            {1, 1}};
+    double square = radians * radians;
+    c2d_dvec sum = coefficients[0];
+    for (size_t i = 1; i < sizeof coefficients / sizeof *coefficients; i++) {
+        sum = c2d_add_scaled(coefficients[i], sum, -square);
+    }
+    return (c2d_dvec){sum.x, sum.y * radians};
+}
+
 c2d_dvec c2d_direction(double radians) {
+    if (fabs(radians) < C2D_PI / 4) {
+        return direction_by_series(radians);
+    }
     /* A quarter turn in three pieces. The first two have at most 23 bits, so their products with a
      * count below 2^30 are exact. */
     double quarters = nearest_quarter_turns(radians);
     double rest = radians - quarters * 0x1.921fb4p+0;
     rest -= quarters * 0x1.4442dp-24;
     rest -= quarters * 0x1.8469898cc517p-48;
-
-    /* Taylor's series in Horner's form. Within an eighth of a turn the rest is below 1e-17. */
-    double square = rest * rest;
-    double cosine = 1;
-    double sine = 1;
-    for (int n = 16; n > 0; n -= 2) {
-        cosine = 1 - cosine * square / (n * (n - 1));
-        sine = 1 - sine * square / (n * (n + 1));
-    }
-    return turn_by_quarters((c2d_dvec){cosine, sine * rest}, quarters);
+    return turn_by_quarters(direction_by_series(rest), quarters);
 }
 
 c2d_dvec c2d_direction_snapped(float radians) {

@@ -12,6 +12,7 @@ c2d_sources(
   general/raycast_all.c
   general/shape_cast.c
   general/tile_cells.c
+  general/turning_sweep.c
   penetration/cspace.c
   penetration/fallback.c
   penetration/nearest_free.c

@@ -1,4 +1,5 @@
 c2d_sources(
+  closest_features.c
   convex_data.c
   earliest_hit.c
   epa.c
@@ -10,5 +11,6 @@ c2d_sources(
   part.c
   support.c
   support_table.c
+  turning.c
   witness_points.c
 )

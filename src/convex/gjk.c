@@ -4,6 +4,7 @@
 #include "convex/gjk.h"
 
 #include "convex/epa.h"
+#include "convex/simplex.h"
 
 /* The simplex, and why GJK stopped at it. */
 typedef struct simplex {
@@ -19,51 +20,9 @@ typedef struct simplex {
     c2d_support_point apex;   /* the latest support point, which makes a triangle with `nearest` */
 } simplex;
 
-/* The squared distance of an edge from the origin. If an end is nearest, the edge shrinks to it. */
-static double reduce_to_nearest(c2d_simplex_edge *c) {
-    c2d_dvec along = c2d_sub(c->to.at, c->from.at);
-    if (c2d_dot(along, c->from.at) >= 0) {
-        c->to = c->from;
-    } else if (c2d_dot(along, c->to.at) <= 0) {
-        c->from = c->to;
-    } else {
-        double area = c2d_cross(along, c->from.at);
-        if (area < 0) {
-            *c = (c2d_simplex_edge){c->to, c->from};
-        }
-        return area * area / c2d_dot(along, along);
-    }
-    return c2d_dot(c->from.at, c->from.at);
-}
-
-static bool is_corner(const c2d_simplex_edge *c) {
-    return c->from.a == c->to.a && c->from.b == c->to.b;
-}
-
 static c2d_dvec middle_of(const c2d_part *part) {
     c2d_dvec ends = c2d_add(c2d_widen(part->points[0]), c2d_widen(part->points[part->count / 2]));
     return c2d_frame_turn(&part->frame, c2d_scale(ends, 0.5));
-}
-
-/* Replaces the nearest edge by the nearer of the two that meet at the apex. False if those three
- * enclose the origin. */
-static bool add_apex(simplex *found, double *square) {
-    c2d_simplex_edge first = {found->nearest.from, found->apex};
-    c2d_simplex_edge second = {found->apex, found->nearest.to};
-    if (!is_corner(&found->nearest)) {
-        bool past_first = c2d_cross(first.from.at, first.to.at) < 0;
-        bool past_second = c2d_cross(second.from.at, second.to.at) < 0;
-        if (!past_first && !past_second) {
-            return false;
-        }
-        if (!past_first ||
-            (past_second && c2d_dot(c2d_simplex_edge_outward(&first), c2d_left(first.to.at)) > 0)) {
-            first = second;
-        }
-    }
-    *square = reduce_to_nearest(&first);
-    found->nearest = first;
-    return true;
 }
 
 /* Stops early once the cores are surely more than `beyond` apart, or less than `within`. */
@@ -84,7 +43,7 @@ static simplex run_gjk(c2d_support_map *s, double beyond, double within) {
             break;
         }
         const c2d_simplex_edge *c = &found.nearest;
-        bool corner = is_corner(c);
+        bool corner = c2d_simplex_is_corner(c);
         toward = corner ? c2d_neg(c->from.at) : c2d_simplex_edge_outward(c);
         if (c2d_norm1(toward) <= s->margin) {
             break;
@@ -94,7 +53,7 @@ static simplex run_gjk(c2d_support_map *s, double beyond, double within) {
             found.outcome = corner ? AT_CORNER : AT_SIDE;
             break;
         }
-        if (!add_apex(&found, &square)) {
+        if (!c2d_simplex_add_apex(&found.nearest, &found.apex, &square)) {
             found.outcome = ENCLOSED;
             break;
         }
@@ -119,7 +78,7 @@ static bool areas_round_origin(const c2d_support_map *s, const simplex *found, d
 /* The axis at a side or a corner that is the nearest to the origin. */
 static bool axis_at(c2d_support_map *s, const c2d_simplex_edge *c, c2d_axis *out) {
     const c2d_support_point *e = &c->from;
-    if (is_corner(c)) {
+    if (c2d_simplex_is_corner(c)) {
         s->failed |= c2d_norm1(e->at) < 0x1p24 * s->error;
         out->normal = c2d_unit(e->at);
         out->feature_a = (c2d_feature){c2d_vertex_of_stored(s->a, e->a), false};

@@ -2,23 +2,10 @@
  * a search on the unimodal heights of its vertices along the direction. */
 #include "convex/support.h"
 
-#include "convex/support_table.h"
-
 C2D_INLINE uint32_t wrap(uint32_t i, uint32_t count) { return i >= count ? i - count : i; }
 
 C2D_INLINE c2d_dvec stored_edge(const c2d_part *part, uint32_t i) {
     return c2d_sub(c2d_widen(part->points[wrap(i + 1, part->count)]), c2d_widen(part->points[i]));
-}
-
-C2D_INLINE uint32_t scan_for_support(const c2d_part *part, c2d_dvec direction) {
-    uint32_t best = 0;
-    double greatest = c2d_dot(direction, c2d_widen(part->points[0]));
-    for (uint32_t i = 1; i < part->count; i++) {
-        double height = c2d_dot(direction, c2d_widen(part->points[i]));
-        best ^= (best ^ i) & (0 - (uint32_t)(height > greatest));
-        greatest = c2d_max(height, greatest);
-    }
-    return best;
 }
 
 /* How heights run from the start of a search. Between two support points they are unimodal; round
@@ -112,7 +99,7 @@ C2D_INLINE uint32_t support_vertex(c2d_support_map *s, const c2d_part *part, c2d
     }
     c2d_dvec direction = in_frame_of(part, world);
     if (part->count <= C2D_FEW_POINTS) {
-        return scan_for_support(part, direction);
+        return c2d_scan_for_support(part, direction);
     }
     vertex_range range = {0, part->count};
     if (from) {
@@ -130,6 +117,12 @@ C2D_INLINE uint32_t support_vertex(c2d_support_map *s, const c2d_part *part, c2d
         }
     }
     return bisect_for_support(s, part, direction, range);
+}
+
+uint32_t c2d_search_for_support(const c2d_part *part, c2d_dvec direction) {
+    c2d_support_map check = {.failed = false};
+    uint32_t found = bisect_for_support(&check, part, direction, (vertex_range){0, part->count});
+    return check.failed ? c2d_scan_for_support(part, direction) : found;
 }
 
 c2d_support_point c2d_support(c2d_support_map *s, c2d_dvec direction, const c2d_support_point *from,

@@ -3,6 +3,22 @@
 #define C2D_CONVEX_SUPPORT_H
 
 #include "convex/part.h"
+#include "convex/support_table.h"
+
+/* The stored point of one part that is furthest in a direction of its own frame. */
+C2D_INLINE uint32_t c2d_scan_for_support(const c2d_part *part, c2d_dvec direction) {
+    uint32_t best = 0;
+    double greatest = c2d_dot(direction, c2d_widen(part->points[0]));
+    for (uint32_t i = 1; i < part->count; i++) {
+        double height = c2d_dot(direction, c2d_widen(part->points[i]));
+        best ^= (best ^ i) & (0 - (uint32_t)(height > greatest));
+        greatest = c2d_max(height, greatest);
+    }
+    return best;
+}
+
+/* The same in logarithmic time. No point is further by more than 2^-39 of the part's magnitude. */
+uint32_t c2d_search_for_support(const c2d_part *part, c2d_dvec direction);
 
 /* Stored point b of B minus stored point a of A. */
 typedef struct c2d_support_point {

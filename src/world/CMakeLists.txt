@@ -14,5 +14,6 @@ c2d_sources(
   query/cast.c
   query/filter.c
   query/overlap.c
+  query/turning.c
   query/visibility.c
 )

@@ -12,3 +12,6 @@ foreach(name contacts contains crossings junctions penetration raycast_all)
   c2d_add_test(${name} SOURCES test_${name}.c lattice_shape.c LIBRARIES c2d_oracle)
 endforeach()
 c2d_add_test(deep_pushes SOURCES test_deep_pushes.c)
+
+find_package(Threads REQUIRED)
+c2d_add_test(turning SOURCES test_turning.c LIBRARIES c2d_oracle Threads::Threads)

@@ -64,6 +64,9 @@ static void note_pair(run *r, const c2d_shape *a, const c2d_shape *b) {
         note_list(r, c2d_sweep(a, &pa, motion.x, motion.y, b, &pb, flags, hits), hits,
                   sizeof *hits);
     }
+    float radians = rng_float(&r->random, -8, 8);
+    note_list(r, c2d_sweep_turning(a, &pa, motion.x, motion.y, radians, b, &pb, hits), hits,
+              sizeof *hits);
 }
 
 void act_pairs(run *r) {

@@ -77,6 +77,8 @@ test("contacts, distances and hits come as tables, and a miss is nil", function(
     expect(c2d.raycast_any(box, nil, -2, 1, 8, 0), true)
     expect(c2d.sweep(ball, c2d.pose(-5, 3), 10, 0, box, nil), { fraction = 0.5 })
     expect(c2d.sweep(ball, c2d.pose(-5, 3), 10, 0, box, nil, true), nil)
+    expect(c2d.sweep_turning(ball, c2d.pose(-5, 3), 10, 0, 0, box, nil), { fraction = 0.5 })
+    assert(c2d.sweep_turning(c2d.segment(0, 0, 9, 0), c2d.pose(0, -5), 0, 0, 2, box, nil))
     expect(c2d.crossings(ball, nil, box, nil), { { x = 0, y = 1 }, { x = 1, y = 0 } })
 end)
 

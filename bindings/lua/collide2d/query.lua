@@ -104,6 +104,10 @@ function exports.sweep(a, pa, dx, dy, b, pb, penetrating, to)
     return check(C.c2d_sweep(a, pa, dx, dy, b, pb, flags, hit)) and read_hit(to) or nil
 end
 
+function exports.sweep_turning(a, pa, dx, dy, radians, b, pb, to)
+    return check(C.c2d_sweep_turning(a, pa, dx, dy, radians, b, pb, hit)) and read_hit(to) or nil
+end
+
 local crossings = results.list("c2d_vec2", results.point_view)
 
 function exports.crossings(a, pa, b, pb, to)

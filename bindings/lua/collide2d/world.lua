@@ -252,6 +252,15 @@ function World:sweep(moving, pose, dx, dy, penetrating, filter, to)
     return check(struck) and read_hit(to) or nil
 end
 
+function World:sweep_turning(moving, pose, dx, dy, radians, filter, to)
+    local count = C.c2d_world_sweep_turning(self, moving, pose, dx, dy, radians,
+        filters:accept(filter), hits.items, hits.capacity)
+    if not hits:held(count) then
+        return self:sweep_turning(moving, pose, dx, dy, radians, filter, to)
+    end
+    return hits:read(count, to)
+end
+
 local nearest, read_nearest = results.single("c2d_world_nearest", function(from)
     local id = results.integer_at(from, ffi.offsetof("c2d_world_nearest", "id"))
     local read = query.nearest_view(from.nearest)

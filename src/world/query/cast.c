@@ -1,7 +1,7 @@
 /* Rays and moving shapes against a world. */
-#include "base/heap.h"
 #include "base/pose.h"
 #include "world/query/filter.h"
+#include "world/query/hit_list.h"
 
 typedef struct world_cast {
     c2d_world_search base;
@@ -13,8 +13,7 @@ typedef struct world_cast {
     c2d_world_hit best;
     float runner_up;
     /* For all hits. */
-    c2d_world_hit *hits;
-    size_t capacity, count;
+    c2d_hit_list all;
 } world_cast;
 
 static c2d_operands operands_of(const world_cast *c, uint32_t slot, c2d_shape *ray) {
@@ -62,16 +61,10 @@ static bool visit_for_any(c2d_bvh_query *query, const uint32_t *slots, uint32_t 
     return !cast_at((const world_cast *)query, *slots, NULL);
 }
 
-static bool hit_is_less(const void *first, const void *second, const void *context) {
-    (void)context;
-    const c2d_world_hit *a = first;
-    const c2d_world_hit *b = second;
-    return a->hit.fraction != b->hit.fraction ? a->hit.fraction < b->hit.fraction : a->id < b->id;
-}
-
 static bool beats(const c2d_world_hit *a, const c2d_world_hit *b) {
-    return a->hit.started_overlapping != b->hit.started_overlapping ? a->hit.started_overlapping
-                                                                    : hit_is_less(a, b, NULL);
+    return a->hit.started_overlapping != b->hit.started_overlapping
+               ? a->hit.started_overlapping
+               : c2d_world_hit_is_less(a, b, NULL);
 }
 
 /* Fractions this soon after the best may come before it in truth. The lengths that they stand for
@@ -227,31 +220,20 @@ static bool visit_for_all(c2d_bvh_query *query, const uint32_t *slots, uint32_t 
         return true;
     }
     found.id = c2d_world_search_id(&c->base, *slots);
-    c2d_heap heap = {c->hits, c->capacity, sizeof found, hit_is_less, &c->best, NULL};
-    if (c->count < c->capacity) {
-        c->hits[c->count] = found;
-    } else {
-        if (c->count == c->capacity) {
-            c2d_heap_make(heap);
-        }
-        c2d_heap_offer(heap, &found);
-    }
-    c->count++;
+    c2d_hit_list_offer(&c->all, &found);
     return true;
 }
 
 size_t c2d_world_raycast_all(const c2d_world *world, float x, float y, float dx, float dy,
                              const c2d_filter *filter, c2d_world_hit *hits, size_t capacity) {
-    world_cast c = {.hits = hits, .capacity = capacity};
+    world_cast c = {.all = {hits, capacity, 0}};
     if (!start_ray(__func__, world, (c2d_vec2){x, y}, (c2d_vec2){dx, dy}, filter, &c) ||
         !c2d_check_list(__func__, "hits", hits, capacity)) {
         return 0;
     }
     c.base.query.visit = visit_for_all;
     c2d_world_search_run(&c.base);
-    size_t kept = c.count < capacity ? c.count : capacity;
-    c2d_heap_sort((c2d_heap){hits, kept, sizeof *hits, hit_is_less, &c.best, NULL});
-    return c.count;
+    return c2d_hit_list_finish(&c.all);
 }
 
 bool c2d_world_sweep(const c2d_world *world, const c2d_shape *shape, const c2d_pose *pose, float dx,

@@ -75,7 +75,7 @@ static void report_invalid(const char *function, const c2d_batch *batch, uint32_
 
 /* Hits wait here until every number is known to be valid, so that a failure writes nothing. While
  * they are few, that costs no second reading of the arrays. */
-enum { MOST_WAITING = 2 * C2D_BATCH_CHUNK };
+enum { MOST_WAITING = C2D_BATCH_CHUNK };
 
 typedef struct batch_hits {
     uint32_t *hits;

@@ -7,7 +7,7 @@
 #include "base/simd/wide.h"
 #include "shape/shape.h"
 
-enum { C2D_DISTANCE_GRID_CELLS = 32768, C2D_DISTANCE_GRID_INSIDE = 255 };
+enum { C2D_DISTANCE_GRID_CELLS = 20480, C2D_DISTANCE_GRID_INSIDE = 255 };
 
 /* What a cell says holds for points this many cells beyond it too. */
 #define C2D_DISTANCE_GRID_MARGIN 0x1p-4F

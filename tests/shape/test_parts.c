@@ -366,6 +366,51 @@ static void a_visitor_can_stop_the_search(void **state) {
     }
 }
 
+enum { CROWD = 4096 };
+
+typedef struct roll_call {
+    c2d_search search;
+    uint8_t seen[C2D_MAX_NESTING][CROWD];
+} roll_call;
+
+/* A point's x is its place in its compound, and its y is that compound's level. */
+static bool call_roll(c2d_search *search, const c2d_part *part) {
+    uint32_t place = (uint32_t)part->points->x;
+    uint32_t level = (uint32_t)part->points->y;
+    assert_int_equal(part->ids[0], level == C2D_MAX_NESTING - 1 ? place : 0);
+    ((roll_call *)search)->seen[level][place]++;
+    return true;
+}
+
+/* The nearest part is the innermost, so children wait at every level, and the walk has no room. */
+static void crowded_nesting_offers_each_part_once(void **state) {
+    (void)state;
+    static c2d_shape *children[CROWD];
+    static roll_call roll;
+    c2d_shape *nest = c2d_point_new(0, 0);
+    for (int level = 0; level < C2D_MAX_NESTING; level++) {
+        children[0] = nest;
+        for (int i = 1; i < CROWD; i++) {
+            children[i] = c2d_point_new((float)i, (float)level);
+        }
+        nest = c2d_compound_new(children, CROWD);
+        for (int i = 0; i < CROWD; i++) {
+            c2d_shape_release(children[i]);
+        }
+    }
+    const c2d_pose pose = {0, 0, 1, 0};
+    c2d_vec2 centre = {0, 0};
+    c2d_part probe = c2d_part_of(&centre, 1, 0, &pose);
+    roll.search =
+        (c2d_search){.scope.margin = CROWD / 2.0 + 0.5, .probe = &probe, .visit = call_roll};
+    assert_true(c2d_visit_parts(nest, &pose, &roll.search));
+    for (int i = 0; i < C2D_MAX_NESTING * CROWD; i++) {
+        int place = i % CROWD;
+        assert_int_equal(roll.seen[i / CROWD][place], place == 0 ? i == 0 : place <= CROWD / 2);
+    }
+    c2d_shape_release(nest);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(offers_each_wanted_part_once),
@@ -377,6 +422,7 @@ int main(void) {
         cmocka_unit_test(two_large_composites_meet_only_where_they_are_near),
         cmocka_unit_test(among_slanted_spikes_only_the_near_ones_are_offered),
         cmocka_unit_test(indexing_spikes_survives_each_failed_allocation),
+        cmocka_unit_test(crowded_nesting_offers_each_part_once),
         cmocka_unit_test(a_visitor_can_stop_the_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,7 +10,7 @@
 
 /* Several pairs may propose one point, so the points are kept sorted. Nothing may be allocated, so
  * if there are more than this, the search is repeated for the next batch in that order. */
-enum { CROSSING_BATCH = 4096 };
+enum { CROSSING_BATCH = 2048 };
 
 typedef struct crossing_search {
     c2d_pair_search search;

@@ -140,6 +140,22 @@ static bool is_held_at_one_point(const touch_list *list) {
     return false;
 }
 
+/* `moved` is NULL, or the shifted pose, at which A penetrates. */
+C2D_NOINLINE static bool touches_form_seam(c2d_mtv_source *source, c2d_dvec shift, double tolerance,
+                                           const c2d_pose *moved) {
+    touch_list list;
+    list.search = (c2d_pair_search){c2d_scope_reaching(shift, tolerance), list_touch};
+    list.source = source;
+    list.shift = shift;
+    list.tolerance = tolerance;
+    list.moved = moved;
+    list.grazed = list.has_thin_part = list.overflowed = list.blocked = false;
+    list.count = 0;
+    source->search(source, &list.search);
+    return list.blocked || (moved && !list.grazed) || is_held_at_one_point(&list) ||
+           (list.has_thin_part && (list.overflowed || is_held_at_one_place(&list)));
+}
+
 /* Moves a coordinate of a pose, if a float lies within the tolerance of where it should go. */
 static bool shift_coordinate(float *coordinate, double shift, double tolerance) {
     if (fabs(shift) <= tolerance) {
@@ -162,15 +178,5 @@ bool c2d_ends_in_seam(c2d_mtv_source *source, const c2d_pose *pose, c2d_dvec shi
     if (reached && !source->penetrates(source, &moved)) {
         return false;
     }
-    touch_list list;
-    list.search = (c2d_pair_search){c2d_scope_reaching(shift, tolerance), list_touch};
-    list.source = source;
-    list.shift = shift;
-    list.tolerance = tolerance;
-    list.moved = reached ? &moved : NULL;
-    list.grazed = list.has_thin_part = list.overflowed = list.blocked = false;
-    list.count = 0;
-    source->search(source, &list.search);
-    return list.blocked || (reached && !list.grazed) || is_held_at_one_point(&list) ||
-           (list.has_thin_part && (list.overflowed || is_held_at_one_place(&list)));
+    return touches_form_seam(source, shift, tolerance, reached ? &moved : NULL);
 }

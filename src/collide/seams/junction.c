@@ -110,8 +110,8 @@ static unsigned walk_shared_edge(const junction_search *s, waypoint *at,
 /* Follows a shared stretch from a place where the sides are `known` to the next place that shows
  * them, and tells whether they differ. It stops there even if they agree, since another call starts
  * from that place, and so it ends on a closed loop too. */
-static bool swaps_sides(const junction_search *s, waypoint at, c2d_fan_direction ray,
-                        unsigned known) {
+C2D_NOINLINE static bool swaps_sides(const junction_search *s, waypoint at, c2d_fan_direction ray,
+                                     unsigned known) {
     for (bool first = true;; first = false) {
         unsigned between = walk_shared_edge(s, &at, &ray);
         if (between && (between | known) == EITHER_ON_LEFT) {
@@ -146,9 +146,16 @@ static bool are_parallel(const c2d_part *a, const c2d_part *b) {
     return c2d_cross_sign(&along_a, &along_b) == 0;
 }
 
-/* The vertex is one of a or b, and lies on the other. */
-static bool cross_at(const junction_search *s, const c2d_part *a, const c2d_part *b,
-                     c2d_exact_point vertex) {
+/* The stretches that two shapes share from a vertex, and the sides that they start on. */
+typedef struct shared_rays {
+    uint32_t count;
+    c2d_fan_direction rays[2];
+    unsigned sides[2];
+} shared_rays;
+
+/* Returns whether the fans alternate, and otherwise writes the rays that a and b share. */
+C2D_NOINLINE static bool fans_cross(const junction_search *s, const c2d_part *a, const c2d_part *b,
+                                    c2d_exact_point vertex, shared_rays *shared) {
     c2d_vertex_fan fan_a;
     c2d_vertex_fan fan_b;
     c2d_fan_init(&fan_a, &s->a, vertex);
@@ -158,11 +165,26 @@ static bool cross_at(const junction_search *s, const c2d_part *a, const c2d_part
     }
     c2d_fan_sector rays[2];
     bool run_together = is_segment(a) && is_segment(b) && are_parallel(a, b);
+    shared->count = 0;
     for (uint32_t i = run_together ? c2d_part_sectors(a, vertex, rays) : 0; i-- > 0;) {
-        c2d_fan_direction shared;
-        if (c2d_fan_find_ray(&fan_b, &rays[i].start, true, &shared) &&
-            swaps_sides(s, (waypoint){*vertex.frame, vertex.point}, shared,
-                        sides_at(&fan_a, &fan_b, &shared))) {
+        c2d_fan_direction *ray = &shared->rays[shared->count];
+        if (c2d_fan_find_ray(&fan_b, &rays[i].start, true, ray)) {
+            shared->sides[shared->count++] = sides_at(&fan_a, &fan_b, ray);
+        }
+    }
+    return false;
+}
+
+/* The vertex is one of a or b, and lies on the other. Only two fans are on the stack at a time. */
+static bool cross_at(const junction_search *s, const c2d_part *a, const c2d_part *b,
+                     c2d_exact_point vertex) {
+    shared_rays shared;
+    if (fans_cross(s, a, b, vertex, &shared)) {
+        return true;
+    }
+    for (uint32_t i = 0; i < shared.count; i++) {
+        if (swaps_sides(s, (waypoint){*vertex.frame, vertex.point}, shared.rays[i],
+                        shared.sides[i])) {
             return true;
         }
     }

@@ -1,6 +1,6 @@
 /* The state of a search as it descends through a shape. Only the files behind parts.h use it.
  *
- * Walks recurse by at most the levels of a tile map's pyramid plus C2D_MAX_NESTING. */
+ * Walks recurse by the levels of a tile map's pyramid and, if very crowded, by those of nesting. */
 #ifndef C2D_COLLIDE_TRAVERSAL_DESCENT_H
 #define C2D_COLLIDE_TRAVERSAL_DESCENT_H
 

@@ -28,11 +28,9 @@ static bool offer_core(c2d_descent *walk, const c2d_composite *composite, uint32
     return walk->search->visit(walk->search, part);
 }
 
-static bool walk_index(c2d_descent *walk, const c2d_query_volume *volume,
-                       const c2d_composite *composite, uint32_t depth);
-
-static bool open_item(c2d_descent *walk, const c2d_query_volume *volume,
-                      const c2d_composite *composite, uint32_t item, c2d_box box, uint32_t depth) {
+/* Offers an item if it is convex, and otherwise writes the composite that it is to `inner`. */
+C2D_INLINE bool open_item(c2d_descent *walk, const c2d_composite *composite, uint32_t item,
+                          c2d_box box, uint32_t depth, const c2d_composite **inner) {
     /* A polygon's pieces are not the user's, and are named by their labels. */
     if (depth < 2 && composite->shape.convex.kind != C2D_KIND_POLYGON) {
         walk->part.ids[depth] = item;
@@ -44,9 +42,45 @@ static bool open_item(c2d_descent *walk, const c2d_query_volume *volume,
         return offer_core(walk, composite, item, box);
     }
     const c2d_shape *child = composite->children[item];
-    return c2d_shape_is_convex(child)
-               ? offer_convex(walk, &child->convex)
-               : walk_index(walk, volume, c2d_composite_of(child), depth + 1);
+    if (c2d_shape_is_convex(child)) {
+        return offer_convex(walk, &child->convex);
+    }
+    *inner = c2d_composite_of(child);
+    return true;
+}
+
+/* Walks all that is below a node, in no useful order but with very little stack. A child's place is
+ * four times its parent's index, plus its lane. */
+C2D_NOINLINE static bool walk_unordered(c2d_descent *walk, const c2d_query_volume *volume,
+                                        const c2d_composite *composite, uint32_t index,
+                                        uint32_t depth) {
+    uint32_t path[C2D_STATIC_BVH_MAX_DEPTH];
+    uint32_t length = 0;
+    for (uint32_t place = 4 * index;;) {
+        const c2d_static_bvh_node *node = &composite->index.nodes[place / 4];
+        uint32_t child = node->children[place % 4];
+        c2d_box box = c2d_static_bvh_child_box(node, place % 4);
+        c2d_dbox region = c2d_dbox_of(box);
+        double rank;
+        if (child != 0 && c2d_volume_test_box(volume, &region, &rank)) {
+            if (!(child & C2D_STATIC_BVH_LEAF)) {
+                path[length++] = place;
+                place = 4 * child;
+                continue;
+            }
+            const c2d_composite *inner = NULL;
+            if (!open_item(walk, composite, child & ~C2D_STATIC_BVH_LEAF, box, depth, &inner) ||
+                (inner && !walk_unordered(walk, volume, inner, 0, depth + 1))) {
+                return false;
+            }
+        }
+        for (; place % 4 == 3; place = path[--length]) {
+            if (length == 0) {
+                return true;
+            }
+        }
+        place++;
+    }
 }
 
 C2D_INLINE c2d_spans shifts_to_slabs(const c2d_volume4 *volume4, const c2d_oriented_slabs *slabs) {
@@ -89,7 +123,7 @@ C2D_INLINE uint32_t rank_children(const c2d_query_volume *volume, const c2d_volu
     return used & c2d_spans_rank(c2d_spans_shared(spans, c2d_spans_wanted(volume)), ranks);
 }
 
-/* A child that waits to be opened. Its place is four times its parent's index, plus its lane. */
+/* A child that waits to be opened. */
 typedef struct pending_child {
     float rank;
     uint32_t place;
@@ -97,8 +131,16 @@ typedef struct pending_child {
 
 /* A walk is depth-first, with siblings in order. Among crowded boxes that would search one of them
  * through before the next showed it to be needless, so there a search for the nearest part keeps
- * the whole stack in order, for as long as it is short. */
-enum { ORDERED_LENGTH = 60, STACK_LENGTH = ORDERED_LENGTH + 4 + C2D_STATIC_BVH_STACK };
+ * the whole stack in order, for as long as it is short.
+ *
+ * Nested composites share the one stack, since walks nest too. What does not fit goes unordered. */
+enum { ORDERED_LENGTH = 60, STACK_LENGTH = 128 };
+
+/* A composite that is being walked, whose children wait on the stack from `floor` up. */
+typedef struct walk_level {
+    const c2d_composite *composite;
+    uint32_t floor;
+} walk_level;
 
 /* Of equal ranks, the latest node's children go first, in their own order. */
 C2D_INLINE bool goes_before(pending_child queued, pending_child added) {
@@ -108,12 +150,13 @@ C2D_INLINE bool goes_before(pending_child queued, pending_child added) {
 
 /* Pushes the wanted children of a node, and returns the new top. */
 C2D_INLINE uint32_t open_node(c2d_descent *walk, const c2d_query_volume *volume,
-                              const c2d_volume4 *volume4, const c2d_composite *composite,
-                              uint32_t index, pending_child *stack, uint32_t top) {
+                              const c2d_volume4 *volume4, walk_level level, uint32_t index,
+                              pending_child *stack, uint32_t top) {
+    const c2d_composite *composite = level.composite;
     const c2d_static_bvh_node *node = &composite->index.nodes[index];
     const c2d_oriented_slabs *slabs = composite->slabs ? &composite->slabs[index] : NULL;
     float ranks[4];
-    uint32_t base = slabs && !volume->moving && top <= ORDERED_LENGTH ? 0 : top;
+    uint32_t base = slabs && !volume->moving && top <= ORDERED_LENGTH ? level.floor : top;
     for (uint32_t mask = rank_children(volume, volume4, node, slabs, ranks); mask;
          mask &= mask - 1) {
         uint32_t lane = c2d_lowest_bit(mask);
@@ -139,23 +182,40 @@ static bool walk_index(c2d_descent *walk, const c2d_query_volume *volume,
     c2d_volume4 volume4;
     c2d_volume4_init(&volume4, volume);
     pending_child stack[STACK_LENGTH];
-    uint32_t top = open_node(walk, volume, &volume4, composite, 0, stack, 0);
+    walk_level outer[C2D_MAX_NESTING];
+    walk_level level = {composite, 0};
+    uint32_t nesting = 0;
+    uint32_t top = open_node(walk, volume, &volume4, level, 0, stack, 0);
     while (top > 0) {
         pending_child next = stack[--top];
+        while (top < level.floor) {
+            level = outer[--nesting];
+        }
         if (next.rank > c2d_volume_max_rank(volume)) {
             continue;
         }
-        const c2d_static_bvh_node *node = &composite->index.nodes[next.place / 4];
+        const c2d_static_bvh_node *node = &level.composite->index.nodes[next.place / 4];
         uint32_t child = node->children[next.place % 4];
-        if (!(child & C2D_STATIC_BVH_LEAF)) {
-            top = open_node(walk, volume, &volume4, composite, child, stack, top);
-            continue;
+        if (child & C2D_STATIC_BVH_LEAF) {
+            c2d_box box = c2d_static_bvh_child_box(node, next.place % 4);
+            c2d_dbox region = c2d_dbox_of(box);
+            const c2d_composite *inner = NULL;
+            double rank;
+            if (c2d_volume_test_box(volume, &region, &rank) &&
+                !open_item(walk, level.composite, child & ~C2D_STATIC_BVH_LEAF, box,
+                           depth + nesting, &inner)) {
+                return false;
+            }
+            if (!inner) {
+                continue;
+            }
+            outer[nesting++] = level;
+            level = (walk_level){inner, top};
+            child = 0;
         }
-        c2d_box box = c2d_static_bvh_child_box(node, next.place % 4);
-        c2d_dbox region = c2d_dbox_of(box);
-        double rank;
-        if (c2d_volume_test_box(volume, &region, &rank) &&
-            !open_item(walk, volume, composite, child & ~C2D_STATIC_BVH_LEAF, box, depth)) {
+        if (top + 4 <= STACK_LENGTH) {
+            top = open_node(walk, volume, &volume4, level, child, stack, top);
+        } else if (!walk_unordered(walk, volume, level.composite, child, depth + nesting)) {
             return false;
         }
     }

@@ -168,6 +168,14 @@ static void take_open_fork(c2d_mover *m, const slide_state *c, c2d_mover_hit *hi
     }
 }
 
+/* Whether the mover slid along one surface into another that meets it at an obtuse angle, and so
+ * little that it still touches both. Rounding blurs where they meet by an ulp over their sine. */
+static bool is_in_shallow_hollow(const c2d_mover *m, const slide_state *c, double travelled,
+                                 c2d_dvec normal) {
+    return c->following && c2d_dot(c->normal, normal) > 0 &&
+           fabs(c2d_cross(c->normal, normal)) * travelled <= C2D_STATIONARY_ULPS * c2d_mover_ulp(m);
+}
+
 /* Deals with a hit at the end of a segment from `start`. Returns the floor landed on, or NULL. */
 static const c2d_mover_surface *handle_slide_hit(c2d_mover *m, slide_state *c,
                                                  const c2d_checkpoint *start,
@@ -177,6 +185,8 @@ static const c2d_mover_surface *handle_slide_hit(c2d_mover *m, slide_state *c,
         return NULL;
     }
     c2d_report_contact(m, &hit->surface, kind);
+    double travelled = c2d_norm1(c2d_sub(m->ideal, start->ideal));
+    bool in_hollow = is_in_shallow_hollow(m, c, travelled, hit->surface.normal);
     c2d_dvec beside = {0, 0};
     if (hit->pinched) {
         uint32_t other_kind = c2d_surface_kind(m, &hit->other);
@@ -186,14 +196,19 @@ static const c2d_mover_surface *handle_slide_hit(c2d_mover *m, slide_state *c,
             return &hit->other;
         }
         beside = hit->other.normal;
-    } else if (m->path_count == start->path_count || c2d_norm1(c2d_sub(m->ideal, start->ideal)) <=
-                                                         C2D_STATIONARY_ULPS * c2d_mover_ulp(m)) {
+    } else if (m->path_count == start->path_count || in_hollow ||
+               travelled <= C2D_STATIONARY_ULPS * c2d_mover_ulp(m)) {
         beside = c->normal;
     }
     if (lands_on(m, c, &hit->surface, kind)) {
         return &hit->surface;
     }
     apply_response(m, c, &hit->surface, kind, beside);
+    /* A slide within that blur that gains nothing would be made in reverse by the next move. */
+    if (in_hollow && c2d_dvec_is_zero(c->heading) &&
+        c2d_dot(c2d_moved_since(m, start), c->wish) <= 0) {
+        c2d_mover_restore(m, start);
+    }
     return NULL;
 }
 

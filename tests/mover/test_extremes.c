@@ -111,9 +111,40 @@ static void a_move_ends_clear_whatever_the_magnitudes(void **state) {
     assert_true(met > worlds);
 }
 
+/* A ball is pressed into a slanted hollow of 172 degrees, far enough from the origin that rounding
+ * blurs where its two faces meet by many floats. */
+static void a_mover_comes_to_rest_in_a_shallow_hollow(void **state) {
+    (void)state;
+    rng r = rng_seeded(2);
+    c2d_shape *ball = c2d_circle_new(0, 0, 8);
+    c2d_shape *hollow =
+        c2d_polygon_new((c2d_vec2[]){{-100, 7}, {0, 0}, {100, 7}, {100, -20}, {-100, -20}}, 5);
+    for (int round = 0; round < 100; round++) {
+        c2d_pose pose;
+        float x = rng_float(&r, 4200, 5000);
+        c2d_pose_set(&pose, x, -x, rng_float(&r, 0.6, 1));
+        c2d_world *world = c2d_world_new(NULL);
+        c2d_world_add(world, hollow, &pose, NULL);
+        c2d_pose start = {x - 12 * pose.s + pose.c / 4, -x + 12 * pose.c + pose.s / 4, 1, 0};
+        c2d_id id = c2d_world_add(world, ball, &start, NULL);
+        c2d_vec2 path[C2D_MAX_PATH];
+        c2d_move_result result = {
+            .size = sizeof result, .path = path, .path_capacity = C2D_MAX_PATH};
+        for (int move = 0; move < 16; move++) {
+            assert_true(c2d_world_move(world, id, 14 * pose.s, -14 * pose.c, NULL, &result));
+            assert_in_range(result.path_count, 1, 8);
+        }
+        assert_true(result.motion.x == 0 && result.motion.y == 0);
+        c2d_world_free(world);
+    }
+    c2d_shape_release(ball);
+    c2d_shape_release(hollow);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_move_ends_clear_whatever_the_magnitudes),
+        cmocka_unit_test(a_mover_comes_to_rest_in_a_shallow_hollow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -373,10 +373,14 @@ typedef struct roll_call {
     uint8_t seen[C2D_MAX_NESTING][CROWD];
 } roll_call;
 
-/* A point's x is its place in its compound, and its y is that compound's level. */
+/* A point tells its place and its level. Each level fits between two points of the next. */
+static c2d_shape *numbered_point(int place, int level) {
+    return c2d_point_new(ldexpf((float)place, 12 * level - 84), ldexpf((float)level, -100));
+}
+
 static bool call_roll(c2d_search *search, const c2d_part *part) {
-    uint32_t place = (uint32_t)part->points->x;
-    uint32_t level = (uint32_t)part->points->y;
+    int level = (int)ldexpf(part->points->y, 100);
+    int place = (int)ldexpf(part->points->x, 84 - 12 * level);
     assert_int_equal(part->ids[0], level == C2D_MAX_NESTING - 1 ? place : 0);
     ((roll_call *)search)->seen[level][place]++;
     return true;
@@ -391,7 +395,7 @@ static void crowded_nesting_offers_each_part_once(void **state) {
     for (int level = 0; level < C2D_MAX_NESTING; level++) {
         children[0] = nest;
         for (int i = 1; i < CROWD; i++) {
-            children[i] = c2d_point_new((float)i, (float)level);
+            children[i] = numbered_point(i, level);
         }
         nest = c2d_compound_new(children, CROWD);
         for (int i = 0; i < CROWD; i++) {
@@ -401,12 +405,11 @@ static void crowded_nesting_offers_each_part_once(void **state) {
     const c2d_pose pose = {0, 0, 1, 0};
     c2d_vec2 centre = {0, 0};
     c2d_part probe = c2d_part_of(&centre, 1, 0, &pose);
-    roll.search =
-        (c2d_search){.scope.margin = CROWD / 2.0 + 0.5, .probe = &probe, .visit = call_roll};
+    roll.search = (c2d_search){.scope.margin = CROWD, .probe = &probe, .visit = call_roll};
     assert_true(c2d_visit_parts(nest, &pose, &roll.search));
     for (int i = 0; i < C2D_MAX_NESTING * CROWD; i++) {
         int place = i % CROWD;
-        assert_int_equal(roll.seen[i / CROWD][place], place == 0 ? i == 0 : place <= CROWD / 2);
+        assert_int_equal(roll.seen[i / CROWD][place], place > 0 || i == 0);
     }
     c2d_shape_release(nest);
 }

@@ -13,21 +13,21 @@ c2d_shape *stall_random_map(rng *random, int32_t side, float tile_size, float sh
     return map;
 }
 
-static c2d_vec2 *new_points(uint32_t count) {
-    c2d_vec2 *points = malloc(count * sizeof *points);
-    bench_require(points != NULL, "out of memory");
-    return points;
+void *stall_new_array(size_t count, size_t size) {
+    void *array = calloc(count, size);
+    bench_require(array != NULL, "out of memory");
+    return array;
 }
 
-static c2d_vec2 polar(double radius, double angle) {
+c2d_vec2 stall_polar(double radius, double angle) {
     return (c2d_vec2){(float)(radius * cos(angle)), (float)(radius * sin(angle))};
 }
 
 c2d_shape *stall_rock(uint32_t count, float radius) {
-    c2d_vec2 *points = new_points(count);
+    c2d_vec2 *points = stall_new_array(count, sizeof *points);
     for (uint32_t i = 0; i < count; i++) {
         double angle = 2 * acos(-1) * i / count;
-        points[i] = polar(radius * (1 + sin(7 * angle) / 5), angle);
+        points[i] = stall_polar(radius * (1 + sin(7 * angle) / 5), angle);
     }
     c2d_shape *rock = c2d_polygon_new(points, count);
     free(points);
@@ -35,9 +35,9 @@ c2d_shape *stall_rock(uint32_t count, float radius) {
 }
 
 c2d_shape *stall_spiral(uint32_t count) {
-    c2d_vec2 *points = new_points(count);
+    c2d_vec2 *points = stall_new_array(count, sizeof *points);
     for (uint32_t i = 0; i < count; i++) {
-        points[i] = polar(5 + i / 5.0, i / 5.0);
+        points[i] = stall_polar(5 + i / 5.0, i / 5.0);
     }
     c2d_shape *spiral = c2d_polyline_new(points, count, 1, false);
     free(points);

@@ -15,6 +15,10 @@ double stall_sorts(double seconds);
  * its scene from `random`, which starts alike each time, and returns the seconds that count. */
 void stall_row(const char *name, double limit, double (*trial)(rng *random));
 
+/* Zeroed memory for free(). */
+void *stall_new_array(size_t count, size_t size);
+c2d_vec2 stall_polar(double radius, double angle);
+
 /* A square map with that share of its cells filled at random. */
 c2d_shape *stall_random_map(rng *random, int32_t side, float tile_size, float share);
 /* A concave polygon with seven lobes. */
@@ -22,6 +26,7 @@ c2d_shape *stall_rock(uint32_t count, float radius);
 /* A polyline of radius 1 whose turns are about 6 apart. */
 c2d_shape *stall_spiral(uint32_t count);
 
+void stall_hunt_rows(void);
 void stall_penetration_rows(void);
 
 #endif

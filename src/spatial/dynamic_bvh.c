@@ -264,6 +264,11 @@ bool c2d_dynamic_bvh_move(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *it
     uint32_t location = items->links[item].location;
     c2d_dynamic_bvh_node *leaf = &tree->nodes[location / C2D_DYNAMIC_BVH_LANES];
     c2d_box box = items->boxes[item];
+    if (leaf->parent == C2D_DYNAMIC_BVH_NONE && tree->item_count <= C2D_DYNAMIC_BVH_LANES) {
+        /* So few items have no better arrangement. */
+        c2d_set_lane_box(leaf, location % C2D_DYNAMIC_BVH_LANES, box);
+        return false;
+    }
     c2d_set_lane_box(leaf, location % C2D_DYNAMIC_BVH_LANES, c2d_inverted_box());
     c2d_box others = c2d_node_bounds(leaf);
     if (c2d_box_meets(box,

@@ -2,6 +2,7 @@
  * collider's recent motion, and scaled to keep the pair cache within a budget. */
 #include "world/broadphase/fat_aabb.h"
 
+#include "base/simd.h"
 #include "collide/traversal/parts.h"
 #include "shape/tile_storage.h"
 
@@ -28,7 +29,22 @@ static c2d_vec2 turned_half(const c2d_pose *pose, c2d_vec2 half) {
     return (c2d_vec2){c * half.x + s * half.y, s * half.x + c * half.y};
 }
 
+/* Without a rotation each side takes three roundings, each of at most 2^-24 of its terms. */
+C2D_INLINE c2d_box shifted_box(const c2d_convex *convex, const c2d_pose *pose) {
+    const c2d_box *core = &convex->core;
+    float size = (core->max.x - core->min.x) + (core->max.y - core->min.y) + 4 * convex->radius;
+    c2d_f4 sides = c2d_f4_add(c2d_f4_load(core), c2d_f4_set(pose->x, pose->y, pose->x, pose->y));
+    c2d_f4 margin = c2d_f4_add(c2d_f4_splat(convex->radius + C2D_BOX_SLACK * size + FLT_MIN),
+                               c2d_f4_mul(c2d_f4_abs(sides), c2d_f4_splat(0x1p-22F)));
+    c2d_box box;
+    c2d_f4_store(&box, c2d_f4_add(sides, c2d_f4_xor(margin, c2d_f4_set(-0.0F, -0.0F, 0, 0))));
+    return box;
+}
+
 static c2d_box convex_box(const c2d_convex *convex, const c2d_pose *pose) {
+    if (pose->c == 1 && pose->s == 0) {
+        return shifted_box(convex, pose);
+    }
     c2d_vec2 half;
     if (convex->tag == C2D_TAG_SEGMENT) {
         half = c2d_segment_half_vector(convex);
@@ -109,7 +125,7 @@ static c2d_box with_room_to_turn(const c2d_proxy *proxy, c2d_box box, float angl
 
 /* A steady collider's box is stretched ahead of it, and an erratic one's is widened all round by
  * about the reach of a random walk. A step that is long both for the collider and for the world is
- * a jump, which says nothing about the next. */
+ * a jump, which says nothing about the next, so it leaves room for a short one. */
 c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed,
                      c2d_displacement moved) {
     const c2d_motion_predictor *predictor = &world->counters.predictor;
@@ -122,13 +138,13 @@ c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed,
         box = with_room_to_turn(proxy, box, moved.turn * lookahead);
     }
     if (!is_steady(world->histories[slot])) {
-        float margin = length > 4 * size ? 0 : c2d_minf(0.4F * lookahead * length, size);
+        float margin = length > 4 * size ? size / 4 : c2d_minf(0.4F * lookahead * length, size);
         return c2d_box_clamped(c2d_box_grown(box, margin));
     }
     float mean_step;
     memcpy(&mean_step, &predictor->mean_step, sizeof mean_step);
     if (length > 4 * c2d_maxf(size, mean_step)) {
-        return c2d_box_clamped(box);
+        return c2d_box_clamped(c2d_box_grown(box, size / 4));
     }
     c2d_vec2 ahead = {lookahead * moved.step.x, lookahead * moved.step.y};
     box = c2d_box_union(box, (c2d_box){{box.min.x + ahead.x, box.min.y + ahead.y},

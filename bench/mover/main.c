@@ -38,9 +38,10 @@ typedef struct cave_recipe {
     const char *name;
     float tile;
     c2d_vec2 place;
-    bool filtered;  /* a callback chooses each response */
-    bool flush;     /* each slide starts where an earlier one ended */
-    bool few_ramps; /* one solid cell in a hundred is a ramp, which the baseline passes through */
+    bool filtered; /* a callback chooses each response */
+    bool flush;    /* each slide starts where an earlier one ended */
+    /* One solid cell in this many is a ramp, which the baseline passes through; 0 for none. */
+    int32_t ramp_period;
 } cave_recipe;
 
 typedef struct cave {
@@ -119,7 +120,8 @@ static void measure_cave(const cave_recipe *how) {
         for (int32_t col = 0; col < CAVE_SIDE; col++) {
             double rock =
                 cos(0.29 * col + 2 * cos(0.15 * row)) + cos(0.4 * row + 2 * cos(0.19 * col));
-            uint8_t filled = how->few_ramps && rng_int(&r, 0, 99) == 0 ? STEEP_RAMP : SOLID;
+            uint8_t filled =
+                how->ramp_period && rng_int(&r, 1, how->ramp_period) == 1 ? STEEP_RAMP : SOLID;
             c->grid.cells[row * CAVE_SIDE + col] = rock > 0.5 ? filled : EMPTY;
         }
     }
@@ -135,7 +137,7 @@ static void measure_cave(const cave_recipe *how) {
     bench_run(&(bench_row){.name = how->name,
                            .inputs = SLIDES,
                            .passes = 40,
-                           .target = 0.25,
+                           .target = how->ramp_period == 2 ? 0.125 : 0.25,
                            .contestants = {{"collide2d", slide_in_world, c, NULL},
                                            {BASELINE, slide_in_grid, c, NULL}}});
     c2d_world_free(c->world);
@@ -330,7 +332,9 @@ int main(int argc, char **argv) {
         {.name = "cave: from resting flush", .tile = 16, .flush = true},
         {.name = "cave: tiles of 13.7, map placed", .tile = 13.7F, .place = {-5021.3F, 777.7F}},
         {.name = "cave: with a filter", .tile = 16, .filtered = true},
-        {.name = "cave: with a few ramps", .tile = 16, .few_ramps = true}};
+        {.name = "cave: with a few ramps", .tile = 16, .ramp_period = 100},
+        {.name = "cave: half of it ramps", .tile = 16, .ramp_period = 2},
+        {.name = "cave: tiles of 4", .tile = 4}};
     static const level_recipe platformers[] = {
         {"platformer: box on full tiles", 512, 16, .target = 0.25},
         {"platformer: box on slopes", 512, 16, .slopes = true, .target = 0.125},

@@ -3,12 +3,15 @@ c2d_sources(
   cast.c
   corner_correction.c
   depenetrate.c
+  grid_move.c
   move.c
   mover.c
+  near_cells.c
   neighbours.c
   obstacle.c
   platform.c
   pushing.c
+  rounded_cast.c
   segment_cast.c
   sensors.c
   slide.c

@@ -6,26 +6,14 @@
  * worst the mover stays put, which is always clear. */
 #include "mover/mover.h"
 
-#include <string.h>
+#include "mover/rounding.h"
 
 typedef enum solved_axis { SOLVE_FOR_X, SOLVE_FOR_Y, SOLVE_FOR_EITHER } solved_axis;
 
 enum { MAX_LIFTS = 3, CLOSE_ATTEMPTS = 10 };
 
-/* The least float that is at least `value`. */
-static float least_float_from(double value) {
-    float rounded = (float)value + 0.0F;
-    if (rounded < value) {
-        uint32_t bits;
-        memcpy(&bits, &rounded, sizeof bits);
-        bits = rounded < 0 ? bits - 1 : bits + 1;
-        memcpy(&rounded, &bits, sizeof bits);
-    }
-    return rounded + 0.0F;
-}
-
 static float float_toward(double value, double sign) {
-    return sign > 0 ? least_float_from(value) : 0.0F - least_float_from(-value);
+    return sign > 0 ? c2d_least_float_from(value) : 0.0F - c2d_least_float_from(-value);
 }
 
 static solved_axis dominant_axis(c2d_dvec normal) {

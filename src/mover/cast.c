@@ -15,6 +15,7 @@ typedef struct mover_cast {
     /* For `out->surface` on the left and `out->other` on the right: how far each normal points to
      * its own side. A surface lets the mover slide that way if this is positive. */
     double opening[2];
+    bool at_corner[2]; /* the piece on that side is met at a corner of its obstacle */
     bool found;
     c2d_mover_aabb aabb; /* of the first obstacle entered */
     c2d_mover_hit *out;
@@ -79,13 +80,25 @@ static int response_priority(const c2d_collider_piece *piece) {
     return piece->response == C2D_RESPONSE_BOUNCE ? 2 : 3;
 }
 
+/* Chooses between pieces with one normal: by response, then one that the mover lies against rather
+ * than one that it meets corner to corner, then the first of a collider's parts. */
+static bool outranks(const c2d_collider_piece *piece, bool at_corner,
+                     const c2d_collider_piece *known, bool known_at_corner) {
+    int lead = response_priority(piece) - response_priority(known);
+    if (lead != 0 || at_corner != known_at_corner) {
+        return lead != 0 ? lead > 0 : known_at_corner;
+    }
+    return piece->collider == known->collider && piece->part.ids[0] < known->part.ids[0];
+}
+
 C2D_INLINE void offer_surface(mover_cast *cast, int side, const c2d_collider_piece *piece,
-                              c2d_dvec normal, double opening) {
+                              c2d_dvec normal, double opening, bool at_corner) {
     c2d_mover_surface *surface = side == 0 ? &cast->out->surface : &cast->out->other;
     double known = cast->opening[side];
     if (opening < known ||
-        (opening == known && response_priority(piece) > response_priority(&surface->piece))) {
+        (opening == known && outranks(piece, at_corner, &surface->piece, cast->at_corner[side]))) {
         cast->opening[side] = opening;
+        cast->at_corner[side] = at_corner;
         surface->normal = normal;
         surface->piece = *piece;
     }
@@ -114,11 +127,14 @@ static bool cast_against_obstacle(void *context, const c2d_mover_obstacle *obsta
         out->fraction = entry.fraction;
         *limit = c2d_min(entry.fraction + cast->tie, 1);
     }
+    bool at_corner = entry.left.x != entry.right.x || entry.left.y != entry.right.y;
     bool curved = (cast->segment.shape->part.radius > 0 || piece->part.radius > 0) &&
                   !c2d_part_facing(&piece->part, entry.left).is_edge;
     double penalty = curved ? C2D_CURVE_PENALTY : 0;
-    offer_surface(cast, 0, piece, entry.left, c2d_cross(cast->direction, entry.left) + penalty);
-    offer_surface(cast, 1, piece, entry.right, c2d_cross(entry.right, cast->direction) + penalty);
+    offer_surface(cast, 0, piece, entry.left, c2d_cross(cast->direction, entry.left) + penalty,
+                  at_corner);
+    offer_surface(cast, 1, piece, entry.right, c2d_cross(entry.right, cast->direction) + penalty,
+                  at_corner);
     return true;
 }
 

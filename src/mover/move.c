@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/options.h"
+#include "mover/grid_move.h"
 
 #include <string.h>
 
@@ -15,6 +16,11 @@ static bool check_mover_shape(const char *function, const char *name, const c2d_
     return c2d_shape_can_move(shape) ||
            c2d_fail(C2D_ERROR_ARGUMENT, function, "%s %s, so it cannot be a mover", name,
                     c2d_shape_is_convex(shape) ? "has no area" : "is not convex");
+}
+
+C2D_INLINE bool check_motion(const char *function, float dx, float dy) {
+    return (c2d_in_range(dx) && c2d_in_range(dy)) ||
+           (c2d_check_coordinate(function, "dx", dx) && c2d_check_coordinate(function, "dy", dy));
 }
 
 C2D_INLINE bool check_result_buffer(const char *function, const char *name, const void *list,
@@ -53,13 +59,9 @@ static bool open_result(const char *function, const c2d_move_result *out, c2d_mo
            check_result_buffer(function, "out->pushed", out->pushed, out->pushed_capacity);
 }
 
-static void close_result(const c2d_mover *m, c2d_move_result *out) {
+static void list_path_and_pushed(const c2d_mover *m) {
     const c2d_transaction *transaction = m->neighbours.transaction;
     c2d_move_result *result = m->result;
-    c2d_dvec start = {m->neighbours.self.pose.x, m->neighbours.self.pose.y};
-    result->position = m->at;
-    result->motion = c2d_narrow(c2d_sub(c2d_widen(m->at), start));
-    result->velocity = c2d_narrow(m->velocity);
     result->path_count = m->path_count;
     for (uint32_t i = 0; i < m->path_count && i < result->path_capacity; i++) {
         result->path[i] = m->path[i];
@@ -70,6 +72,11 @@ static void close_result(const c2d_mover *m, c2d_move_result *out) {
             result->pushed[result->pushed_count - 1] = id;
         }
     }
+}
+
+static void close_result(const c2d_collider *self, c2d_move_result *result, c2d_move_result *out) {
+    c2d_dvec start = {self->pose.x, self->pose.y};
+    result->motion = c2d_narrow(c2d_sub(c2d_widen(result->position), start));
     if (out->size == sizeof *out) {
         *out = *result;
     } else {
@@ -101,6 +108,12 @@ static void plan_move(c2d_mover *m, c2d_dvec motion, bool wants_crossings) {
     c2d_transaction_move(m->neighbours.transaction, m->neighbours.self.id, m->at);
 }
 
+static void store_position(c2d_world *world, c2d_id id, c2d_pose pose, c2d_vec2 position) {
+    if (pose.x != position.x || pose.y != position.y) {
+        c2d_world_place(world, id, &(c2d_pose){position.x, position.y, pose.c, pose.s});
+    }
+}
+
 static void commit_move(c2d_world *world, const c2d_mover *m) {
     const c2d_transaction *transaction = m->neighbours.transaction;
     for (uint32_t i = 0; i < transaction->moved_count; i++) {
@@ -109,23 +122,39 @@ static void commit_move(c2d_world *world, const c2d_mover *m) {
         if (moved->collider != m->neighbours.self.id) {
             c2d_world_get_pose(world, moved->collider, &pose);
         }
-        if (pose.x != moved->position.x || pose.y != moved->position.y) {
-            pose.x = moved->position.x;
-            pose.y = moved->position.y;
-            c2d_world_place(world, moved->collider, &pose);
-        }
+        store_position(world, moved->collider, pose, moved->position);
     }
     if (m->tile_push.map) {
         c2d_commit_tile_push(world, &m->tile_push);
     }
 }
 
+/* Makes the move among obstacles of any kind. `world` is NULL for a dry run. */
+static C2D_NOINLINE bool move_among_obstacles(c2d_world *world, c2d_transaction *transaction,
+                                              const c2d_collider *self, c2d_dvec motion,
+                                              c2d_move_result *result, bool wants_crossings) {
+    c2d_mover m;
+    c2d_mover_init(&m, transaction, self, result);
+    c2d_transaction_open(transaction);
+    plan_move(&m, motion, wants_crossings);
+    c2d_transaction_close(transaction);
+    if (!c2d_transaction_is_sound(transaction)) {
+        return false;
+    }
+    if (world) {
+        commit_move(world, &m);
+    }
+    result->position = m.at;
+    result->velocity = c2d_narrow(m.velocity);
+    list_path_and_pushed(&m);
+    return true;
+}
+
 bool c2d_world_move(c2d_world *world, c2d_id id, float dx, float dy,
                     const c2d_move_options *options, c2d_move_result *out) {
     c2d_transaction transaction;
     c2d_move_result result;
-    if (!c2d_check_pointer(__func__, "world", world) || !c2d_world_check_id(__func__, world, id) ||
-        !c2d_check_coordinate(__func__, "dx", dx) || !c2d_check_coordinate(__func__, "dy", dy) ||
+    if (!c2d_world_check_id(__func__, world, id) || !check_motion(__func__, dx, dy) ||
         !c2d_transaction_init(&transaction, __func__, world, options) ||
         !open_result(__func__, out, &result)) {
         return false;
@@ -139,19 +168,16 @@ bool c2d_world_move(c2d_world *world, c2d_id id, float dx, float dy,
         !c2d_check_move_position(__func__, c2d_add((c2d_dvec){self.pose.x, self.pose.y}, motion))) {
         return false;
     }
-    c2d_mover m;
-    c2d_mover_init(&m, &transaction, &self, &result);
-    c2d_transaction_open(&transaction);
-    plan_move(&m, motion, out != NULL);
-    c2d_transaction_close(&transaction);
-    if (!c2d_transaction_is_sound(&transaction)) {
+    if (c2d_move_on_grid(&transaction, &self, (c2d_vec2){dx, dy}, &result)) {
+        if (!dry) {
+            store_position(world, id, self.pose, result.position);
+        }
+    } else if (!move_among_obstacles(dry ? NULL : world, &transaction, &self, motion, &result,
+                                     out != NULL)) {
         return false;
     }
-    if (!dry) {
-        commit_move(world, &m);
-    }
     if (out) {
-        close_result(&m, out);
+        close_result(&self, &result, out);
     }
     return true;
 }

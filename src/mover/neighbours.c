@@ -1,11 +1,11 @@
 #include "mover/neighbours.h"
 
 #include "base/error.h"
+#include "mover/near_cells.h"
 #include "shape/tile_storage.h"
 
 void c2d_neighbours_invalidate(c2d_neighbours *neighbours) {
     neighbours->region = (c2d_mover_aabb){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}, false};
-    neighbours->count = 0;
 }
 
 void c2d_neighbours_init(c2d_neighbours *neighbours, c2d_transaction *transaction,
@@ -32,6 +32,7 @@ typedef struct piece_filter {
     c2d_search parts;
     c2d_neighbours *neighbours;
     c2d_piece_query *pieces; /* NULL to keep the obstacles */
+    const c2d_box *cover;
     const c2d_collider *collider;
     int32_t response; /* to the collider, unless it is a tile map */
 } piece_filter;
@@ -104,11 +105,12 @@ static bool filter_piece(c2d_search *search, const c2d_part *part) {
     if (response == C2D_RESPONSE_IGNORE || crossing != (s->pieces && s->pieces->crossings)) {
         return true;
     }
-    if (!s->pieces && neighbours->count == C2D_CACHED_OBSTACLES) {
+    c2d_obstacle_cache *cache = &neighbours->transaction->cache;
+    if (!s->pieces && cache->count == C2D_CACHED_OBSTACLES) {
         return false;
     }
     c2d_mover_obstacle passing;
-    c2d_mover_obstacle *obstacle = s->pieces ? &passing : &neighbours->obstacles[neighbours->count];
+    c2d_mover_obstacle *obstacle = s->pieces ? &passing : &cache->obstacles[cache->count];
     c2d_collider_piece *piece = &obstacle->piece;
     piece->part = *part;
     piece->collider = s->collider->id;
@@ -122,7 +124,7 @@ static bool filter_piece(c2d_search *search, const c2d_part *part) {
     }
     if (!s->pieces) {
         c2d_mover_obstacle_init(obstacle, &neighbours->shape);
-        neighbours->count++;
+        cache->count++;
         return true;
     }
     bool going = s->pieces->visit(s->pieces, obstacle);
@@ -150,7 +152,9 @@ static bool filter_neighbour(void *context, const c2d_collider *collider) {
         return true;
     }
     s->collider = collider;
-    bool going = c2d_visit_parts(collider->shape, &collider->pose, &s->parts);
+    bool going =
+        s->pieces ? c2d_visit_parts(collider->shape, &collider->pose, &s->parts)
+                  : c2d_visit_parts_in_box(collider->shape, &collider->pose, s->cover, &s->parts);
     s->collider = NULL;
     return going;
 }
@@ -160,13 +164,14 @@ static bool query_pieces(c2d_neighbours *neighbours, c2d_piece_query *pieces, co
     uint64_t mask = neighbours->self.options.mask;
     piece_filter s = {.parts = {.scope = {.limit = 1}, .probe = probe, .visit = filter_piece},
                       .neighbours = neighbours,
-                      .pieces = pieces};
+                      .pieces = pieces,
+                      .cover = cover};
     if (pieces) {
         s.parts.scope = pieces->scope;
     }
     s.parts.scope.tiles = (c2d_tile_filter){true, mask != UINT64_MAX, mask};
-    return c2d_transaction_visit(neighbours->transaction, cover, mask, neighbours->self.id,
-                                 filter_neighbour, &s);
+    return c2d_transaction_visit_neighbours(neighbours->transaction, &neighbours->self, cover,
+                                            filter_neighbour, &s);
 }
 
 void c2d_neighbours_cache(c2d_neighbours *neighbours, const c2d_mover_aabb *region) {
@@ -179,7 +184,8 @@ void c2d_neighbours_cache(c2d_neighbours *neighbours, const c2d_mover_aabb *regi
                       .magnitude = 2 * (c2d_maxf(-cover.min.x, cover.max.x) +
                                         c2d_maxf(-cover.min.y, cover.max.y)),
                       .ids = {C2D_NO_PART, C2D_NO_PART}};
-    neighbours->count = 0;
+    neighbours->transaction->cache.owner = neighbours;
+    neighbours->transaction->cache.count = 0;
     neighbours->region = *region;
     if (!query_pieces(neighbours, NULL, &probe, &cover)) {
         c2d_neighbours_invalidate(neighbours);

@@ -8,18 +8,15 @@
 #include "mover/obstacle.h"
 #include "mover/transaction.h"
 
-enum { C2D_CACHED_OBSTACLES = 48 };
-
 typedef struct c2d_neighbours {
     c2d_transaction *transaction;
     c2d_collider self;
     c2d_mover_shape shape;
-    c2d_id only;           /* the one collider to meet, or 0 for all */
-    bool passive;          /* something else moves it, so it slides where it would stop or bounce */
-    bool crossable;        /* a sensor, or something that it passes through, has been near */
-    c2d_mover_aabb region; /* `obstacles` has all that can be met from these positions */
-    uint32_t count;
-    c2d_mover_obstacle obstacles[C2D_CACHED_OBSTACLES];
+    c2d_id only;    /* the one collider to meet, or 0 for all */
+    bool passive;   /* something else moves it, so it slides where it would stop or bounce */
+    bool crossable; /* a sensor, or something that it passes through, has been near */
+    /* While it owns the transaction's cache, that has all that can be met from these positions. */
+    c2d_mover_aabb region;
 } c2d_neighbours;
 
 /* Starts with nothing kept. The collider's shape must be able to move. */
@@ -62,13 +59,15 @@ C2D_INLINE bool c2d_visit_mover_obstacles(c2d_neighbours *neighbours, c2d_vec2 f
     c2d_mover_aabb span = {c2d_dvec_min(c2d_widen(from), c2d_widen(to)),
                            c2d_dvec_max(c2d_widen(from), c2d_widen(to)), true};
     const c2d_mover_aabb *region = &neighbours->region;
+    const c2d_obstacle_cache *cache = &neighbours->transaction->cache;
     if (!((span.min.x >= region->min.x) & (span.max.x <= region->max.x) &
-          (span.min.y >= region->min.y) & (span.max.y <= region->max.y))) {
+          (span.min.y >= region->min.y) & (span.max.y <= region->max.y) &
+          (cache->owner == neighbours))) {
         return c2d_query_mover_obstacles(neighbours, from, to, visit, context);
     }
     double limit = 1;
-    for (uint32_t i = 0; i < neighbours->count; i++) {
-        const c2d_mover_obstacle *obstacle = &neighbours->obstacles[i];
+    for (uint32_t i = 0; i < cache->count; i++) {
+        const c2d_mover_obstacle *obstacle = &cache->obstacles[i];
         if (c2d_mover_aabb_enters(&span, &obstacle->aabb) && !visit(context, obstacle, &limit)) {
             return false;
         }

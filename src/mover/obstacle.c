@@ -18,11 +18,6 @@ static void pad_for_rounding(c2d_mover_aabb *aabb, double scale) {
     *aabb = c2d_mover_aabb_around(aabb->min, aabb->max, 0x1p-48 * scale);
 }
 
-static double part_error_scale(const c2d_part *part) {
-    return part->magnitude + part->radius + c2d_norm1(part->frame.origin) +
-           c2d_norm1(c2d_frame_position(&part->frame));
-}
-
 static c2d_mover_aabb turned_bounds(const c2d_part *part) {
     c2d_dvec first = c2d_part_vertex(part, 0);
     c2d_mover_aabb aabb = {first, first, false};
@@ -69,10 +64,10 @@ void c2d_mover_shape_init(c2d_mover_shape *shape, const c2d_shape *source, const
                         ? quarter_turn_bounds(&shape->part, &slanted)
                         : turned_bounds(&shape->part);
     if (!shape->bounds.exact) {
-        pad_for_rounding(&shape->bounds, part_error_scale(&shape->part));
+        pad_for_rounding(&shape->bounds, c2d_part_error_scale(&shape->part));
     }
     shape->size = c2d_norm1(c2d_sub(shape->bounds.max, shape->bounds.min));
-    shape->is_box = shape->bounds.exact && slanted == 0 && shape->part.radius == 0;
+    shape->is_box = shape->bounds.exact && slanted == 0;
 }
 
 /* Each slanted edge of the part, less the corner of the box that would rest on it. */
@@ -100,6 +95,7 @@ static void find_half_planes(c2d_mover_obstacle *obstacle, const c2d_mover_aabb 
 
 void c2d_mover_obstacle_init(c2d_mover_obstacle *obstacle, const c2d_mover_shape *shape) {
     const c2d_part *part = &obstacle->piece.part;
+    obstacle->corner_radius = 0;
     obstacle->simple = false;
     obstacle->plane_count = 0;
     if (C2D_UNLIKELY(part->infinite)) {
@@ -115,7 +111,14 @@ void c2d_mover_obstacle_init(c2d_mover_obstacle *obstacle, const c2d_mover_shape
     aabb.exact = exact;
     obstacle->aabb = aabb;
     if (!exact) {
-        pad_for_rounding(&obstacle->aabb, part_error_scale(part) + part_error_scale(&shape->part));
+        pad_for_rounding(&obstacle->aabb,
+                         c2d_part_error_scale(part) + c2d_part_error_scale(&shape->part));
+    } else if (shape->is_box && part->radius == 0 && shape->part.radius > 0) {
+        /* The flat sides must end at exact places. */
+        c2d_dvec inset = {shape->part.radius, shape->part.radius};
+        c2d_checked_add(aabb.min, inset, &exact);
+        c2d_checked_add(aabb.max, c2d_neg(inset), &exact);
+        obstacle->corner_radius = exact && slanted == 0 ? shape->part.radius : 0;
     } else if (shape->is_box && part->radius == 0 && slanted <= C2D_MAX_HALF_PLANES) {
         obstacle->simple = true;
         if (slanted > 0) {

@@ -19,7 +19,7 @@ typedef struct c2d_mover_shape {
     c2d_part part;
     c2d_mover_aabb bounds;
     double size; /* its width plus its height */
-    bool is_box; /* it is exactly its bounds */
+    bool is_box; /* it is exactly its bounds, but for corners rounded by its radius */
 } c2d_mover_shape;
 
 /* A convex part of another collider, and how it treats the mover. */
@@ -41,11 +41,13 @@ typedef struct c2d_half_plane {
 enum { C2D_MAX_HALF_PLANES = 2 };
 
 /* The positions at which a mover penetrates a piece: an open convex set within `aabb`. If `simple`,
- * it is exactly what lies inside the AABB and left of each half-plane. */
+ * it is exactly what lies inside the AABB and left of each half-plane. If it has a
+ * `corner_radius`, it is exactly the AABB with its corners so rounded. */
 typedef struct c2d_mover_obstacle {
     c2d_mover_aabb aabb;
+    float corner_radius;
     bool simple;
-    uint32_t plane_count;
+    uint8_t plane_count;
     c2d_half_plane planes[C2D_MAX_HALF_PLANES];
     c2d_collider_piece piece;
 } c2d_mover_obstacle;
@@ -64,6 +66,12 @@ C2D_INLINE c2d_part c2d_mover_part_at(const c2d_mover_shape *shape, c2d_vec2 pos
 
 /* Derives the rest of an obstacle from its piece. */
 void c2d_mover_obstacle_init(c2d_mover_obstacle *obstacle, const c2d_mover_shape *shape);
+
+/* Bounds the terms that go into placing a part's vertices. */
+C2D_INLINE double c2d_part_error_scale(const c2d_part *part) {
+    return part->magnitude + part->radius + c2d_norm1(part->frame.origin) +
+           c2d_norm1(c2d_frame_position(&part->frame));
+}
 
 /* How far a part reaches along a unit direction. */
 double c2d_part_extent_along(const c2d_part *part, c2d_dvec direction);

@@ -1,10 +1,10 @@
 /* An obstacle that is a few exact half-planes, as tiles and ramps are to an unrotated box, gets
- * Cyrus-Beck clipping. Any other, and any near tie, gets the exact cast of two parts. */
+ * Cyrus-Beck clipping, and a round mover has a filter of its own. Any other, and any near tie, gets
+ * the exact cast of two parts. */
 #include "mover/segment_cast.h"
 
 #include "convex/pair.h"
-
-typedef enum clip_result { CLIP_MISS, CLIP_HIT, CLIP_UNSURE } clip_result;
+#include "mover/rounded_cast.h"
 
 /* The line of one side of an obstacle, with the heights of a segment's ends over it. They have the
  * exact signs, and are multiplied by the length of `normal`. */
@@ -65,8 +65,8 @@ static void gather_normals(const c2d_motion_segment *segment, const clip_plane *
     out->right = corner ? c2d_unit(out->right) : out->left;
 }
 
-static clip_result clip_to_planes(const c2d_motion_segment *segment, const clip_plane *sides,
-                                  uint32_t count, c2d_obstacle_entry *out) {
+static c2d_clip_answer clip_to_planes(const c2d_motion_segment *segment, const clip_plane *sides,
+                                      uint32_t count, c2d_obstacle_entry *out) {
     const clip_plane *entered = NULL;
     double entry = -1;
     double exit = 2;
@@ -74,7 +74,7 @@ static clip_result clip_to_planes(const c2d_motion_segment *segment, const clip_
         const clip_plane *side = &sides[i];
         if (side->before >= 0) {
             if (side->after >= 0) {
-                return CLIP_MISS;
+                return C2D_CLIP_MISS;
             }
             double fraction = clip_fraction(side);
             entered = fraction > entry ? side : entered;
@@ -85,18 +85,18 @@ static clip_result clip_to_planes(const c2d_motion_segment *segment, const clip_
     }
     /* The heights have opposite signs, so a fraction is within 2^-18 of itself. */
     if (!entered || entry > exit * (1 + 0x1p-16)) {
-        return CLIP_MISS;
+        return C2D_CLIP_MISS;
     }
     if (entry >= exit * (1 - 0x1p-16)) {
-        return CLIP_UNSURE;
+        return C2D_CLIP_UNSURE;
     }
     *out = (c2d_obstacle_entry){entry, entered->normal, entered->normal};
     gather_normals(segment, sides, count, out);
-    return CLIP_HIT;
+    return C2D_CLIP_HIT;
 }
 
-static clip_result enter_simple(const c2d_motion_segment *segment,
-                                const c2d_mover_obstacle *obstacle, c2d_obstacle_entry *out) {
+static c2d_clip_answer enter_simple(const c2d_motion_segment *segment,
+                                    const c2d_mover_obstacle *obstacle, c2d_obstacle_entry *out) {
     clip_plane sides[4 + C2D_MAX_HALF_PLANES];
     uint32_t count = 0;
     for (; count < obstacle->plane_count; count++) {
@@ -104,10 +104,10 @@ static clip_result enter_simple(const c2d_motion_segment *segment,
         clip_plane *side = &sides[count];
         if (!half_plane_height(plane, segment->from, &side->before) ||
             !half_plane_height(plane, segment->to, &side->after)) {
-            return CLIP_UNSURE;
+            return C2D_CLIP_UNSURE;
         }
         if (side->before >= 0 && side->after >= 0) {
-            return CLIP_MISS;
+            return C2D_CLIP_MISS;
         }
         side->normal = c2d_right(plane->direction);
     }
@@ -121,6 +121,35 @@ static clip_result enter_simple(const c2d_motion_segment *segment,
     sides[count++] =
         (clip_plane){aabb->min.x - segment->from.x, aabb->min.x - segment->to.x, {-1, 0}};
     return clip_to_planes(segment, sides, count, out);
+}
+
+/* A hit on one of the flat sides of an AABB with round corners, which is found as a box's is. The
+ * position along that side is exact if it is still the start's, and otherwise within epsilon. */
+static bool enters_flat_side(const c2d_motion_segment *segment, const c2d_mover_obstacle *obstacle,
+                             c2d_obstacle_entry *out) {
+    const c2d_mover_aabb *aabb = &obstacle->aabb;
+    const double low[2] = {aabb->min.x, aabb->min.y};
+    const double high[2] = {aabb->max.x, aabb->max.y};
+    const double from[2] = {segment->from.x, segment->from.y};
+    const double to[2] = {segment->to.x, segment->to.y};
+    for (int a = 0; a < 2; a++) {
+        int b = 1 - a;
+        double sign = to[a] < from[a] ? 1 : -1;
+        double line = sign > 0 ? high[a] : low[a];
+        clip_plane side = {sign * (from[a] - line), sign * (to[a] - line), {0, 0}};
+        if (side.before < 0 || side.after >= 0) {
+            continue;
+        }
+        double fraction = clip_fraction(&side);
+        double gone = fraction * (to[b] - from[b]);
+        double inset = obstacle->corner_radius + (gone == 0 ? 0 : segment->epsilon);
+        if (from[b] + gone >= low[b] + inset && from[b] + gone <= high[b] - inset) {
+            c2d_dvec normal = {a == 0 ? sign : 0, a == 1 ? sign : 0};
+            *out = (c2d_obstacle_entry){fraction, normal, normal};
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The corner of the obstacle where a side of it starts, or ends. */
@@ -174,11 +203,19 @@ bool c2d_segment_enters_part(const c2d_motion_segment *segment, const c2d_part *
 
 bool c2d_segment_enters_obstacle(const c2d_motion_segment *segment,
                                  const c2d_mover_obstacle *obstacle, c2d_obstacle_entry *out) {
-    clip_result answer = obstacle->simple ? enter_simple(segment, obstacle, out) : CLIP_UNSURE;
-    if (answer == CLIP_UNSURE) {
+    const c2d_part *mover = &segment->shape->part;
+    c2d_clip_answer answer = C2D_CLIP_UNSURE;
+    if (obstacle->simple) {
+        answer = enter_simple(segment, obstacle, out);
+    } else if (obstacle->corner_radius > 0 && enters_flat_side(segment, obstacle, out)) {
+        answer = C2D_CLIP_HIT;
+    } else if (c2d_suits_rounded_cast(mover, &obstacle->piece.part)) {
+        answer = c2d_rounded_cast(segment, mover, &obstacle->piece.part, out);
+    }
+    if (answer == C2D_CLIP_UNSURE) {
         return c2d_segment_enters_part(segment, &obstacle->piece.part, out);
     }
-    return answer == CLIP_HIT;
+    return answer == C2D_CLIP_HIT;
 }
 
 bool c2d_mover_penetrates(const c2d_mover_obstacle *obstacle, const c2d_mover_shape *shape,

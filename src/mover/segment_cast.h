@@ -22,6 +22,9 @@ typedef struct c2d_obstacle_entry {
     c2d_dvec left, right;
 } c2d_obstacle_entry;
 
+/* What a filter makes of a segment. */
+typedef enum c2d_clip_answer { C2D_CLIP_MISS, C2D_CLIP_HIT, C2D_CLIP_UNSURE } c2d_clip_answer;
+
 /* Whether a corner hit at this fraction could be missed by moving the segment's end a little. One
  * right at the start cannot. */
 C2D_INLINE bool c2d_can_round_corner(double fraction) { return fraction > C2D_START_FRACTION; }

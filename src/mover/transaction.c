@@ -26,9 +26,12 @@ bool c2d_move_options_init(c2d_move_options *options, size_t size) {
 
 C2D_INLINE bool check_option_range(const char *function, const char *name, float value,
                                    float high) {
-    return (value >= 0 && value <= high) ||
-           c2d_fail(C2D_ERROR_ARGUMENT, function, "options->%s is %g, and must be from 0 to %g",
-                    name, (double)value, (double)high);
+    if (value >= 0 && value <= high) {
+        return true;
+    }
+    c2d_fail(C2D_ERROR_ARGUMENT, function, "options->%s is %g, and must be from 0 to %g", name,
+             (double)value, (double)high);
+    return false;
 }
 
 C2D_INLINE bool check_option_length(const char *function, const char *name, float value) {
@@ -36,21 +39,28 @@ C2D_INLINE bool check_option_length(const char *function, const char *name, floa
 }
 
 C2D_INLINE bool check_option_vector(const char *function, const char *name, c2d_vec2 v) {
-    return (fabsf(v.x) <= FLT_MAX && fabsf(v.y) <= FLT_MAX) ||
-           c2d_fail(C2D_ERROR_ARGUMENT, function, "options->%s is not finite", name);
+    if (fabsf(v.x) <= FLT_MAX && fabsf(v.y) <= FLT_MAX) {
+        return true;
+    }
+    c2d_fail(C2D_ERROR_ARGUMENT, function, "options->%s is not finite", name);
+    return false;
 }
 
 C2D_INLINE bool check_option_choice(const char *function, const char *name, int32_t value,
                                     int32_t low, int32_t high) {
-    return (value >= low && value <= high) ||
-           c2d_fail(C2D_ERROR_ARGUMENT, function, "options->%s is %d, which means nothing", name,
-                    (int)value);
+    if (value >= low && value <= high) {
+        return true;
+    }
+    c2d_fail(C2D_ERROR_ARGUMENT, function, "options->%s is %d, which means nothing", name,
+             (int)value);
+    return false;
 }
 
 static bool check_move_options(const char *function, const c2d_move_options *o) {
     if (o->flags & ~(uint32_t)KNOWN_MOVE_FLAGS) {
-        return c2d_fail(C2D_ERROR_ARGUMENT, function, "options->flags has unknown bits 0x%x",
-                        (unsigned)(o->flags & ~(uint32_t)KNOWN_MOVE_FLAGS));
+        c2d_fail(C2D_ERROR_ARGUMENT, function, "options->flags has unknown bits 0x%x",
+                 (unsigned)(o->flags & ~(uint32_t)KNOWN_MOVE_FLAGS));
+        return false;
     }
     return check_option_choice(function, "response", o->response, 0, C2D_RESPONSE_IGNORE) &&
            check_option_range(function, "bounciness", o->bounciness, 1) &&
@@ -75,16 +85,12 @@ static void set_gravity(c2d_transaction *transaction) {
 
 bool c2d_transaction_init(c2d_transaction *transaction, const char *function,
                           const c2d_world *world, const c2d_move_options *options) {
-    if (options && options->size == sizeof *options) {
-        transaction->options = *options;
-    } else {
-        transaction->options = default_move_options;
-        if (!c2d_options_read(function, "options", options, &transaction->options,
-                              sizeof *options)) {
-            return false;
-        }
-    }
-    if (!check_move_options(function, &transaction->options)) {
+    transaction->options =
+        options && options->size == sizeof *options ? *options : default_move_options;
+    if (options && ((options->size != sizeof *options &&
+                     !c2d_options_read(function, "options", options, &transaction->options,
+                                       sizeof *options)) ||
+                    !check_move_options(function, &transaction->options))) {
         return false;
     }
     transaction->function = function;
@@ -103,6 +109,7 @@ bool c2d_transaction_init(c2d_transaction *transaction, const char *function,
     transaction->ignored = 0;
     transaction->failed = false;
     transaction->moved_count = 0;
+    transaction->cache.owner = NULL;
     return true;
 }
 
@@ -158,6 +165,33 @@ bool c2d_transaction_visit(const c2d_transaction *transaction, const c2d_box *re
         }
     }
     return going;
+}
+
+bool c2d_transaction_visit_neighbours(const c2d_transaction *transaction, const c2d_collider *self,
+                                      const c2d_box *region, c2d_collider_visitor visit,
+                                      void *context) {
+    enum { FEW = 8 };
+    c2d_id ids[FEW];
+    uint32_t count = transaction->moved_count > 0
+                         ? FEW + 1
+                         : c2d_world_neighbours(transaction->world, self->id, region, ids, FEW);
+    if (count > FEW) {
+        return c2d_transaction_visit(transaction, region, self->options.mask, self->id, visit,
+                                     context);
+    }
+    for (; count > 0; count--) {
+        uint32_t least = 0;
+        for (uint32_t i = 1; i < count; i++) {
+            least = ids[i] < ids[least] ? i : least;
+        }
+        c2d_collider collider;
+        c2d_world_read(transaction->world, ids[least], &collider);
+        ids[least] = ids[count - 1];
+        if (!visit(context, &collider)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool c2d_check_move_position(const char *function, c2d_dvec position) {

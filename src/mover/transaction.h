@@ -2,7 +2,7 @@
 #ifndef C2D_MOVER_TRANSACTION_H
 #define C2D_MOVER_TRANSACTION_H
 
-#include "shape/shape.h"
+#include "mover/obstacle.h"
 #include "world/access.h"
 
 #include <collide2d/mover.h>
@@ -11,6 +11,15 @@ typedef struct c2d_pending_position {
     c2d_id collider;
     c2d_vec2 position;
 } c2d_pending_position;
+
+enum { C2D_CACHED_OBSTACLES = 32 };
+
+/* The obstacles near whichever mover looked last. One serves all, to save stack. */
+typedef struct c2d_obstacle_cache {
+    const struct c2d_neighbours *owner;
+    uint32_t count;
+    c2d_mover_obstacle obstacles[C2D_CACHED_OBSTACLES];
+} c2d_obstacle_cache;
 
 /* What all the movers of one public call share. Until the call commits them, the new positions of
  * the colliders in `moved` stand in for those in the world. */
@@ -27,6 +36,7 @@ typedef struct c2d_transaction {
     c2d_id chain[C2D_MAX_PUSH_CHAIN]; /* the movers that are pushing, the hindmost first */
     uint32_t moved_count;
     c2d_pending_position moved[C2D_MAX_PUSHED + 1];
+    c2d_obstacle_cache cache;
 } c2d_transaction;
 
 /* Checks the caller's options, or reports against `function`. */
@@ -42,6 +52,10 @@ const c2d_pending_position *c2d_transaction_find(const c2d_transaction *transact
 void c2d_transaction_read(const c2d_transaction *transaction, c2d_id collider, c2d_collider *out);
 bool c2d_transaction_visit(const c2d_transaction *transaction, const c2d_box *region, uint64_t mask,
                            c2d_id ignore, c2d_collider_visitor visit, void *context);
+/* The same, for at least the colliders that `self` meets. It is quicker where those are few. */
+bool c2d_transaction_visit_neighbours(const c2d_transaction *transaction, const c2d_collider *self,
+                                      const c2d_box *region, c2d_collider_visitor visit,
+                                      void *context);
 
 /* False, with a report against `function`, if a position is out of the coordinate range. */
 bool c2d_check_move_position(const char *function, c2d_dvec position);

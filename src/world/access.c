@@ -72,3 +72,60 @@ bool c2d_world_visit(const c2d_world *world, const c2d_box *region, uint64_t mas
     return c2d_world_search_visit(&base, *region, relay_slot,
                                   &(collider_relay){world, visit, context});
 }
+
+typedef struct neighbour_list {
+    const c2d_world *world;
+    const c2d_box *region;
+    uint32_t own_slot;
+    c2d_id *ids;
+    uint32_t count, capacity;
+} neighbour_list;
+
+C2D_INLINE void offer_neighbour(neighbour_list *list, uint32_t slot) {
+    const c2d_world *world = list->world;
+    uint32_t flags = world->proxies[slot].flags;
+    if (slot != list->own_slot && c2d_is_enabled(flags) &&
+        c2d_filter_bits_meet(c2d_filter_bits_of(world, list->own_slot),
+                             c2d_filter_bits_of(world, slot)) &&
+        c2d_box_meets(world->boxes[slot], *list->region) &&
+        ((flags & C2D_PROXY_MAP) || c2d_box_meets(c2d_tight_box(world, slot), *list->region)) &&
+        list->count++ < list->capacity) {
+        list->ids[list->count - 1] = c2d_id_of(slot, flags);
+    }
+}
+
+typedef struct neighbour_search {
+    c2d_world_search base;
+    neighbour_list list;
+} neighbour_search;
+
+static bool offer_neighbours(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
+    neighbour_list *list = &((neighbour_search *)query)->list;
+    for (uint32_t i = 0; i < count; i++) {
+        offer_neighbour(list, slots[i]);
+    }
+    return list->count <= list->capacity;
+}
+
+uint32_t c2d_world_neighbours(const c2d_world *world, c2d_id id, const c2d_box *region, c2d_id *ids,
+                              uint32_t capacity) {
+    neighbour_list list = {world, region, c2d_slot_of_id(id), ids, 0, capacity};
+    if (c2d_maps_may_have_grown(world)) {
+        return capacity + 1;
+    }
+    /* Reading so few is quicker than starting a search. */
+    if (world->counters.slot_count <= 2 * C2D_DYNAMIC_BVH_LANES) {
+        for (uint32_t slot = 0; slot < world->counters.slot_count; slot++) {
+            offer_neighbour(&list, slot);
+        }
+        return list.count;
+    }
+    neighbour_search search = {{.query = {.kind = C2D_BVH_REGION,
+                                          .box = c2d_box_clamped(*region),
+                                          .filter_bits = *c2d_filter_bits_of(world, list.own_slot),
+                                          .visit = offer_neighbours},
+                                .world = world},
+                               list};
+    c2d_world_search_run(&search.base);
+    return search.list.count;
+}

@@ -43,6 +43,12 @@ typedef bool (*c2d_collider_visitor)(void *context, const c2d_collider *collider
 bool c2d_world_visit(const c2d_world *world, const c2d_box *region, uint64_t mask, c2d_id ignore,
                      c2d_collider_visitor visit, void *context);
 
+/* Lists, in an order that depends on the index, the enabled colliders that one collider meets and
+ * whose c2d_posed_box() meets the region, and perhaps tile maps that are further off. Returns their
+ * number, or more than `capacity` if they do not fit or the index is out of date. */
+uint32_t c2d_world_neighbours(const c2d_world *world, c2d_id id, const c2d_box *region, c2d_id *ids,
+                              uint32_t capacity);
+
 /* Whether the categories, masks and groups of two colliders let them meet. */
 static inline bool c2d_colliders_meet(const c2d_collider_options *a,
                                       const c2d_collider_options *b) {

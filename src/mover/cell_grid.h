@@ -1,0 +1,282 @@
+/* The full cells of an unrotated tile map, as the obstacles of an upright box or capsule.
+ *
+ * In configuration space the cells' sides are evenly spaced lines, so a cast is a walk from line to
+ * line (a DDA) that tests one column or row of bits at each. Both axes are mirrored so that the
+ * mover goes toward their positive ends. Cell c is then number -1 - c of a mirrored axis. */
+#ifndef C2D_MOVER_CELL_GRID_H
+#define C2D_MOVER_CELL_GRID_H
+
+#include "mover/segment_cast.h"
+#include "shape/tile_storage.h"
+
+/* Cells along an axis, both ends included. It is empty if `first` is past `last`. */
+typedef struct c2d_cell_span {
+    int32_t first, last;
+} c2d_cell_span;
+
+/* The mover's bounds penetrate cell k strictly between entry + k size and exit + k size. All those
+ * sums are exact. */
+typedef struct c2d_grid_axis {
+    double entry, exit;
+    double size, inverse_size;
+    int32_t mirror; /* all bits if the axis is mirrored, or none */
+} c2d_grid_axis;
+
+/* Cells by the map's own numbers. */
+typedef struct c2d_cell_block {
+    c2d_cell_span cols, rows;
+} c2d_cell_block;
+
+/* The most columns, and the most rows, that a move may come near. */
+enum { C2D_GRID_WINDOW = C2D_BIT_RUN - 1 };
+
+typedef struct c2d_cell_grid {
+    c2d_grid_axis axes[2];
+    double radius;  /* of the mover's corners */
+    double epsilon; /* at least 256 times c2d_cast_epsilon() of any segment of the move */
+    /* The cells near the move, which may reach outside the map, and the full ones of each row. */
+    c2d_cell_block window;
+    uint64_t rows[C2D_GRID_WINDOW];
+} c2d_cell_grid;
+
+/* The k whose line, start + k size, is nearest a position. `offset` gets the position less that
+ * line, with the exact sign. */
+C2D_INLINE int32_t c2d_nearest_grid_line(const c2d_grid_axis *axis, double start, double position,
+                                         double *offset) {
+    double k = ((position - start) * axis->inverse_size + 0x1.8p52) - 0x1.8p52;
+    *offset = position - (start + k * axis->size);
+    return (int32_t)k;
+}
+
+/* The last cell that the mover's bounds penetrate at a position. */
+C2D_INLINE int32_t c2d_leading_cell(const c2d_grid_axis *axis, double position) {
+    double offset;
+    int32_t k = c2d_nearest_grid_line(axis, axis->entry, position, &offset);
+    return k - (offset <= 0);
+}
+
+C2D_INLINE int32_t c2d_trailing_cell(const c2d_grid_axis *axis, double position) {
+    double offset;
+    int32_t k = c2d_nearest_grid_line(axis, axis->exit, position, &offset);
+    return k + (offset >= 0);
+}
+
+/* The cells that they penetrate anywhere between two positions. With those the other way round, the
+ * cells that they penetrate all the way. */
+C2D_INLINE c2d_cell_span c2d_cells_between(const c2d_grid_axis *axis, double from, double to) {
+    return (c2d_cell_span){c2d_trailing_cell(axis, from), c2d_leading_cell(axis, to)};
+}
+
+C2D_INLINE double c2d_cell_entry(const c2d_grid_axis *axis, int32_t k) {
+    return axis->entry + k * axis->size;
+}
+
+/* A span by the map's own numbers. */
+C2D_INLINE c2d_cell_span c2d_unmirror_span(const c2d_grid_axis *axis, c2d_cell_span span) {
+    int32_t swap = (span.first ^ span.last) & axis->mirror;
+    return (c2d_cell_span){span.first ^ swap ^ axis->mirror, span.last ^ swap ^ axis->mirror};
+}
+
+/* The block that has the cells `along` one axis, and `across` the other. Neither is empty. */
+C2D_INLINE c2d_cell_block c2d_block_of(const c2d_cell_grid *grid, int axis, c2d_cell_span along,
+                                       c2d_cell_span across) {
+    c2d_cell_span spans[2];
+    spans[axis] = along;
+    spans[1 - axis] = across;
+    return (c2d_cell_block){c2d_unmirror_span(&grid->axes[0], spans[0]),
+                            c2d_unmirror_span(&grid->axes[1], spans[1])};
+}
+
+/* The bits of a row of the window that lie in some of its columns. */
+C2D_INLINE uint64_t c2d_window_columns(const c2d_cell_grid *grid, c2d_cell_span cols) {
+    int32_t start = grid->window.cols.first;
+    return ((uint64_t)2 << (cols.last - start)) - ((uint64_t)1 << (cols.first - start));
+}
+
+/* Whether any cell is full in a block of the window. Up to three rows take no branch. */
+C2D_INLINE bool c2d_block_is_blocked(const c2d_cell_grid *grid, c2d_cell_block block) {
+    int32_t first = block.rows.first - grid->window.rows.first;
+    int32_t last = block.rows.last - grid->window.rows.first;
+    uint64_t bits = grid->rows[first] | grid->rows[first + (first < last)] | grid->rows[last];
+    for (int32_t row = first + 2; row < last; row++) {
+        bits |= grid->rows[row];
+    }
+    return bits & c2d_window_columns(grid, block.cols);
+}
+
+/* Whether cell `line` of an axis is full anywhere in a span of the other. */
+C2D_INLINE bool c2d_line_is_blocked(const c2d_cell_grid *grid, int axis, int32_t line,
+                                    c2d_cell_span across) {
+    return c2d_block_is_blocked(grid,
+                                c2d_block_of(grid, axis, (c2d_cell_span){line, line}, across));
+}
+
+/* The cells that come within `margin` of the mover between two positions. The margin must be over
+ * 2^-30 of a cell, to cover the rounding of cell numbers, which stay below 2^20. */
+C2D_INLINE c2d_cell_span c2d_cells_near(const c2d_grid_axis *axis, double from, double to,
+                                        double margin) {
+    double first = (from - margin - axis->exit) * axis->inverse_size + 0x1p20;
+    double last = (to + margin - axis->entry) * axis->inverse_size + 0x1p20;
+    return (c2d_cell_span){(int32_t)first + 1 - (1 << 20), (int32_t)last - (1 << 20)};
+}
+
+C2D_INLINE c2d_cell_span c2d_span_within(c2d_cell_span span, int32_t count) {
+    return (c2d_cell_span){span.first < 0 ? 0 : span.first,
+                           span.last < count ? span.last : count - 1};
+}
+
+/* Copies a map's full cells to the window. False if the window is too large, or if it holds any
+ * other kind of tile. */
+C2D_INLINE bool c2d_load_window(c2d_cell_grid *grid, const c2d_tilemap *map) {
+    c2d_cell_block window = grid->window;
+    int32_t height = window.rows.last - window.rows.first + 1;
+    if (window.cols.last - window.cols.first >= C2D_GRID_WINDOW || height > C2D_GRID_WINDOW) {
+        return false;
+    }
+    c2d_cell_span cols = c2d_span_within(window.cols, map->cols);
+    c2d_cell_span rows = c2d_span_within(window.rows, map->rows);
+    if (rows.last - rows.first + 1 < height || cols.first > cols.last) {
+        memset(grid->rows, 0, (size_t)height * sizeof *grid->rows);
+        if (rows.first > rows.last || cols.first > cols.last) {
+            return true;
+        }
+    }
+    uint32_t col = (uint32_t)cols.first;
+    uint64_t wanted = c2d_low_bits((uint32_t)(cols.last - cols.first + 1));
+    /* Four rows at a time, with the last repeated, so that the usual window takes no branch. */
+    for (int32_t start = rows.first; start <= rows.last; start += 4) {
+        for (int32_t i = 0; i < 4; i++) {
+            int32_t row = start + i < rows.last ? start + i : rows.last;
+            uint64_t bits = c2d_bit_rows_read(&map->planes[C2D_PLANE_FULL], col, (uint32_t)row);
+            grid->rows[row - window.rows.first] = (bits & wanted)
+                                                  << (cols.first - window.cols.first);
+        }
+    }
+    uint64_t others = 0;
+    for (int plane = C2D_PLANE_CUSTOM; map->has_custom_tiles && plane < C2D_PLANE_COUNT; plane++) {
+        others |=
+            c2d_bit_rows_union(&map->planes[plane], col, (uint32_t)rows.first, (uint32_t)rows.last);
+    }
+    return !(others & wanted);
+}
+
+/* A flat side of the mover against a column or a row. */
+typedef struct c2d_cell_face {
+    int axis; /* the normal is against it */
+    int32_t line;
+    c2d_cell_span across; /* the cells of that line that the side lies on; one at least is full */
+} c2d_cell_face;
+
+typedef struct c2d_grid_hit {
+    double fraction;
+    c2d_cell_face face;
+    bool pinched; /* it starts in a corner, and `other` is the second face */
+    c2d_cell_face other;
+} c2d_grid_hit;
+
+/* Narrows a face that the mover's bounds hit to what a round mover's flat side lies on, at a
+ * position across the face. Unsure if that is nothing, or if the side ends close to a seam, where
+ * the next cell's corner may be hit as soon. An `exact` position may end right on one. */
+C2D_INLINE c2d_clip_answer c2d_keep_flat_side(const c2d_cell_grid *grid, c2d_cell_face *face,
+                                              double position, bool exact) {
+    if (grid->radius == 0) {
+        return C2D_CLIP_HIT;
+    }
+    const c2d_grid_axis *axis = &grid->axes[1 - face->axis];
+    double behind;
+    double ahead;
+    int32_t first = c2d_nearest_grid_line(axis, axis->exit - grid->radius, position, &behind);
+    int32_t last = c2d_nearest_grid_line(axis, axis->entry + grid->radius, position, &ahead);
+    face->across = (c2d_cell_span){first + (behind > 0), last - (ahead < 0)};
+    double margin = 0x1p-12 * grid->radius + 0x1p12 * grid->epsilon;
+    bool sure = (fabs(behind) > margin || (exact && behind == 0)) &&
+                (fabs(ahead) > margin || (exact && ahead == 0));
+    return sure && c2d_line_is_blocked(grid, face->axis, face->line, face->across)
+               ? C2D_CLIP_HIT
+               : C2D_CLIP_UNSURE;
+}
+
+/* For a mover that starts on a line of each axis and heads across both. */
+static inline c2d_clip_answer c2d_leave_grid_corner(const c2d_cell_grid *grid, const double from[2],
+                                                    c2d_grid_hit *hit) {
+    c2d_cell_span covered[2] = {c2d_cells_between(&grid->axes[0], from[0], from[0]),
+                                c2d_cells_between(&grid->axes[1], from[1], from[1])};
+    int count = 0;
+    for (int axis = 0; axis < 2; axis++) {
+        c2d_cell_face face = {axis, covered[axis].last + 1, covered[1 - axis]};
+        if (c2d_line_is_blocked(grid, axis, face.line, face.across)) {
+            if (c2d_keep_flat_side(grid, &face, from[1 - axis], true) != C2D_CLIP_HIT) {
+                return C2D_CLIP_UNSURE;
+            }
+            *(count++ ? &hit->other : &hit->face) = face;
+        }
+    }
+    hit->pinched = count == 2;
+    c2d_cell_span diagonal = {covered[1].last + 1, covered[1].last + 1};
+    if (count == 0 && c2d_line_is_blocked(grid, 0, covered[0].last + 1, diagonal)) {
+        return C2D_CLIP_UNSURE;
+    }
+    return count > 0 ? C2D_CLIP_HIT : C2D_CLIP_MISS;
+}
+
+/* Tests the line of cells that a segment reaches at `hit->fraction`. The position across it has
+ * four roundings, which are far within the margin. So is the 2^-16 of a fraction inside which
+ * clipping to half-planes is unsure, and the epsilon inside which two hits tie. */
+C2D_INLINE c2d_clip_answer c2d_enter_grid_line(const c2d_cell_grid *grid, const double from[2],
+                                               const double to[2], c2d_grid_hit *hit) {
+    c2d_cell_face *face = &hit->face;
+    int b = 1 - face->axis;
+    const c2d_grid_axis *axis = &grid->axes[b];
+    double gone = hit->fraction * (to[b] - from[b]);
+    double position = from[b] + gone;
+    double behind;
+    double ahead;
+    int32_t first = c2d_nearest_grid_line(axis, axis->exit, position, &behind);
+    int32_t last = c2d_nearest_grid_line(axis, axis->entry, position, &ahead);
+    face->across = (c2d_cell_span){first + (behind >= 0), last - (ahead <= 0)};
+    double margin = 0x1p-14 * gone + grid->epsilon;
+    if (C2D_UNLIKELY(c2d_min(fabs(behind), fabs(ahead)) <= margin && to[b] != from[b])) {
+        if (gone == 0 && ahead == 0 && (behind == 0 || fabs(behind) > margin)) {
+            return c2d_leave_grid_corner(grid, from, hit);
+        }
+        if (gone != 0 || behind != 0 || fabs(ahead) <= margin) {
+            c2d_cell_span wider = {first + (behind > margin), last - (ahead < -margin)};
+            return c2d_line_is_blocked(grid, face->axis, face->line, wider) ? C2D_CLIP_UNSURE
+                                                                            : C2D_CLIP_MISS;
+        }
+    }
+    return c2d_line_is_blocked(grid, face->axis, face->line, face->across)
+               ? c2d_keep_flat_side(grid, face, position, gone == 0)
+               : C2D_CLIP_MISS;
+}
+
+/* c2d_mover_cast() between two float positions, of which the first is clear and is not past the
+ * second on either axis. `next` holds the cells after the leading ones at the start. It moves on
+ * with each line that the segment passes. */
+C2D_INLINE c2d_clip_answer c2d_grid_cast(const c2d_cell_grid *grid, const double from[2],
+                                         const double to[2], int32_t next[2], c2d_grid_hit *hit) {
+    hit->pinched = false;
+    for (;;) {
+        double lines[2] = {c2d_cell_entry(&grid->axes[0], next[0]),
+                           c2d_cell_entry(&grid->axes[1], next[1])};
+        bool crosses_x = to[0] > lines[0];
+        bool crosses_y = to[1] > lines[1];
+        if (!(crosses_x | crosses_y)) {
+            return C2D_CLIP_MISS;
+        }
+        bool y_is_sooner =
+            (lines[1] - from[1]) * (to[0] - from[0]) < (lines[0] - from[0]) * (to[1] - from[1]);
+        int a = crosses_y & (y_is_sooner | !crosses_x);
+        double before = lines[a] - from[a];
+        hit->fraction = before / (before - (lines[a] - to[a]));
+        hit->face.axis = a;
+        hit->face.line = next[a];
+        c2d_clip_answer answer = c2d_enter_grid_line(grid, from, to, hit);
+        if (answer != C2D_CLIP_MISS) {
+            return answer;
+        }
+        next[a]++;
+    }
+}
+
+#endif

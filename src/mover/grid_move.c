@@ -1,0 +1,491 @@
+/* Where every surface lies along an axis, a move is a few casts on a grid of bits. This follows
+ * advance.c, slide.c and walk.c step for step, and gives up wherever they might do more than slide:
+ * at a corner hit head on, a ledge, a gap, or a ceiling that a jump might slip past.
+ *
+ * Vectors here are arrays, in the mirrored axes of cell_grid.h. */
+#include "mover/grid_move.h"
+
+#include "base/simd.h"
+#include "mover/cell_grid.h"
+#include "mover/rounding.h"
+#include "mover/tolerances.h"
+
+enum { NO_AXIS = -1, MAX_GRID_TURNS = 4, MAX_GRID_MAPS = 4 };
+
+typedef struct grid_mover {
+    c2d_cell_grid grid;
+    const c2d_move_options *options;
+    c2d_move_result *result;
+    c2d_collider map;
+    double signs[2];
+    double at[2], ideal[2], wish[2], velocity[2];
+    double extent[2]; /* its width and height, along x and y */
+    int32_t next[2];  /* the cells after the last that it covers */
+    double elapsed;
+    int vertical; /* the axis of up, or NO_AXIS */
+    bool rising;
+    uint32_t reported; /* a bit for each axis that has a contact */
+} grid_mover;
+
+C2D_INLINE c2d_vec2 unmirrored(const grid_mover *g, const double v[2]) {
+    return c2d_narrow((c2d_dvec){g->signs[0] * v[0], g->signs[1] * v[1]});
+}
+
+/* As c2d_mover_ulp(). */
+C2D_INLINE double grid_mover_ulp(const grid_mover *g) {
+    return 0x1p-23 * c2d_max(c2d_max(fabs(g->at[0]), fabs(g->at[1])), g->extent[0] + g->extent[1]);
+}
+
+C2D_INLINE void add_to_path(grid_mover *g) {
+    c2d_move_result *result = g->result;
+    if (result->path_count < result->path_capacity) {
+        result->path[result->path_count] = unmirrored(g, g->at);
+    }
+}
+
+C2D_INLINE void go_to(grid_mover *g, const double position[2]) {
+    bool moves = (position[0] != g->at[0]) | (position[1] != g->at[1]);
+    g->at[0] = position[0];
+    g->at[1] = position[1];
+    if (g->result->path_capacity > 0 && moves) {
+        add_to_path(g);
+    }
+    g->result->path_count += moves;
+}
+
+/* Of the full cells of a face, it names the first in the map. */
+static void describe_face(const grid_mover *g, const c2d_cell_face *face, uint32_t state,
+                          c2d_move_contact *out) {
+    const c2d_tilemap *map = c2d_tilemap_of(g->map.shape);
+    const c2d_cell_grid *grid = &g->grid;
+    c2d_cell_block block =
+        c2d_block_of(grid, face->axis, (c2d_cell_span){face->line, face->line}, face->across);
+    uint64_t columns = c2d_window_columns(grid, block.cols);
+    int32_t row = block.rows.first;
+    while (!(grid->rows[row - grid->window.rows.first] & columns)) {
+        row++;
+    }
+    uint32_t cell = (uint32_t)(row * map->cols + grid->window.cols.first) +
+                    c2d_lowest_bit64(grid->rows[row - grid->window.rows.first] & columns);
+    double normal[2] = {face->axis - 1, -face->axis};
+    *out = (c2d_move_contact){.collider = g->map.id,
+                              .user_data = g->map.options.user_data,
+                              .normal = unmirrored(g, normal),
+                              .position = unmirrored(g, g->at),
+                              .fraction = (float)g->elapsed,
+                              .part = cell,
+                              .subpart = C2D_NO_PART,
+                              .tile = map->cells[cell],
+                              .response = C2D_RESPONSE_SLIDE,
+                              .state = state};
+}
+
+C2D_INLINE void report_face(grid_mover *g, const c2d_cell_face *face, uint32_t state) {
+    c2d_move_result *result = g->result;
+    uint32_t is_new = ~g->reported >> face->axis & 1;
+    if (result->contact_count < result->contact_capacity && is_new) {
+        describe_face(g, face, state, &result->contacts[result->contact_count]);
+    }
+    result->contact_count += is_new;
+    result->state |= state;
+    g->reported |= 1U << face->axis;
+}
+
+C2D_INLINE double flush_position(const grid_mover *g, int axis, int32_t line) {
+    return -(double)c2d_least_float_from(-c2d_cell_entry(&g->grid.axes[axis], line));
+}
+
+C2D_INLINE void find_next_cells(grid_mover *g) {
+    g->next[0] = c2d_leading_cell(&g->grid.axes[0], g->at[0]) + 1;
+    g->next[1] = c2d_leading_cell(&g->grid.axes[1], g->at[1]) + 1;
+}
+
+C2D_INLINE c2d_cell_span covered_cells(const grid_mover *g, int axis) {
+    return (c2d_cell_span){c2d_trailing_cell(&g->grid.axes[axis], g->at[axis]), g->next[axis] - 1};
+}
+
+/* Rounding may take the way to a contact past a corner that the way to the target missed. */
+static C2D_NOINLINE bool is_clear_way(grid_mover *g, const double to[2]) {
+    c2d_grid_hit hit;
+    find_next_cells(g);
+    return c2d_grid_cast(&g->grid, g->at, to, g->next, &hit) == C2D_CLIP_MISS;
+}
+
+/* As c2d_advance(). A mover that follows a face keeps its position on the axis `held`. */
+C2D_INLINE c2d_clip_answer advance_on_grid(grid_mover *g, const double motion[2], int held,
+                                           c2d_grid_hit *hit) {
+    double target[2] = {g->ideal[0] + motion[0], g->ideal[1] + motion[1]};
+    double to[2] = {(float)target[0], (float)target[1]};
+    if (held != NO_AXIS) {
+        to[held] = g->at[held];
+    }
+    int32_t next_before = g->next[0] + g->next[1];
+    c2d_clip_answer answer = c2d_grid_cast(&g->grid, g->at, to, g->next, hit);
+    if (answer == C2D_CLIP_HIT) {
+        int a = hit->face.axis;
+        int b = 1 - a;
+        target[a] = c2d_cell_entry(&g->grid.axes[a], hit->face.line);
+        target[b] = g->at[b] + (to[b] - g->at[b]) * hit->fraction;
+        to[a] = flush_position(g, a, hit->face.line);
+        to[b] = (float)target[b];
+        bool passes_line = g->next[0] + g->next[1] != next_before ||
+                           to[b] > c2d_cell_entry(&g->grid.axes[b], g->next[b]);
+        bool grazes =
+            motion[a] < 0x1p-20 * motion[b] || (hit->pinched && motion[b] < 0x1p-20 * motion[a]);
+        if (grazes || (passes_line && !is_clear_way(g, to))) {
+            return C2D_CLIP_UNSURE;
+        }
+    }
+    g->ideal[0] = target[0];
+    g->ideal[1] = target[1];
+    go_to(g, to);
+    return answer;
+}
+
+/* Whether the mover has had one full cell of a face beside it since it was at `start` along that
+ * face, so that it passed no gap. */
+C2D_INLINE bool passed_no_gap(const grid_mover *g, const c2d_cell_face *face, double start) {
+    int b = 1 - face->axis;
+    c2d_cell_span shared = c2d_cells_between(&g->grid.axes[b], g->at[b], start);
+    return shared.first <= shared.last &&
+           c2d_line_is_blocked(&g->grid, face->axis, face->line, shared);
+}
+
+/* As deflect_in_crease(), for a face on an axis. */
+C2D_INLINE void deflect_on_grid(double v[2], int a, bool in_crease) {
+    int b = 1 - a;
+    if (v[a] > 0) {
+        v[b] = fabs(v[b]) > C2D_LEAST_SLIDE * (v[a] + fabs(v[b])) ? v[b] : 0;
+        v[a] = 0;
+    }
+    if (in_crease && v[b] > C2D_GRAZING_SINE * (fabs(v[a]) + fabs(v[b]))) {
+        v[0] = v[1] = 0;
+    }
+}
+
+/* As choose_surface(): the face that the motion heads into less comes first, or the left one. */
+static void stop_in_corner(grid_mover *g, const c2d_grid_hit *hit) {
+    double along_x = (float)(g->at[0] + g->wish[0]) - g->at[0];
+    double along_y = (float)(g->at[1] + g->wish[1]) - g->at[1];
+    bool x_first = along_x == along_y ? g->signs[0] != g->signs[1] : along_y < along_x;
+    report_face(g, x_first ? &hit->face : &hit->other, C2D_ON_WALL);
+    report_face(g, x_first ? &hit->other : &hit->face, C2D_ON_WALL);
+    deflect_on_grid(g->velocity, !x_first, true);
+}
+
+/* As c2d_slide(). A hit means that it landed on `floor`. */
+C2D_INLINE c2d_clip_answer slide_on_grid(grid_mover *g, c2d_cell_face *floor) {
+    c2d_cell_face followed = {.axis = NO_AXIS};
+    double heading[2] = {g->wish[0], g->wish[1]};
+    for (int turn = 0; turn < MAX_GRID_TURNS; turn++) {
+        double start[2] = {g->at[0], g->at[1]};
+        double ideal_start = g->ideal[0] + g->ideal[1];
+        c2d_grid_hit hit;
+        c2d_clip_answer answer = advance_on_grid(g, heading, followed.axis, &hit);
+        if (g->options->enter_gaps && turn > 0 &&
+            !passed_no_gap(g, &followed, start[1 - followed.axis])) {
+            return C2D_CLIP_UNSURE;
+        }
+        if (answer != C2D_CLIP_HIT) {
+            return answer;
+        }
+        if (hit.pinched) {
+            stop_in_corner(g, &hit);
+            return g->vertical == NO_AXIS ? C2D_CLIP_MISS : C2D_CLIP_UNSURE;
+        }
+        int a = hit.face.axis;
+        g->wish[0] *= 1 - hit.fraction;
+        g->wish[1] *= 1 - hit.fraction;
+        g->elapsed += (1 - g->elapsed) * hit.fraction;
+        uint32_t kind = a != g->vertical ? C2D_ON_WALL : g->rising ? C2D_ON_CEILING : C2D_ON_FLOOR;
+        report_face(g, &hit.face, kind);
+        if (kind != C2D_ON_WALL && (!g->rising || g->options->corner_correction != 0)) {
+            *floor = hit.face;
+            return g->rising ? C2D_CLIP_UNSURE : C2D_CLIP_HIT;
+        }
+        bool in_crease = turn > 0 && ((g->at[0] == start[0] && g->at[1] == start[1]) ||
+                                      g->ideal[0] + g->ideal[1] - ideal_start <=
+                                          C2D_STATIONARY_ULPS * grid_mover_ulp(g));
+        heading[0] = g->wish[0];
+        heading[1] = g->wish[1];
+        deflect_on_grid(heading, a, in_crease);
+        deflect_on_grid(g->velocity, a, in_crease);
+        if (heading[1 - a] == 0) {
+            return C2D_CLIP_MISS;
+        }
+        followed = hit.face;
+    }
+    return C2D_CLIP_UNSURE;
+}
+
+/* As c2d_snap_to_floor() at a touching depth, for a mover that is flush or well above the floor. */
+C2D_INLINE c2d_clip_answer find_grid_floor(grid_mover *g, c2d_cell_face *floor) {
+    int a = g->vertical;
+    int b = 1 - a;
+    const c2d_grid_axis *axis = &g->grid.axes[a];
+    int32_t line = g->next[a];
+    double level = c2d_cell_entry(axis, line);
+    *floor = (c2d_cell_face){a, line, covered_cells(g, b)};
+    if (level - g->at[a] > 2 * C2D_TOUCHING_ULPS * grid_mover_ulp(g) ||
+        !c2d_line_is_blocked(&g->grid, a, line, floor->across)) {
+        return C2D_CLIP_MISS;
+    }
+    g->ideal[a] = level;
+    g->ideal[b] = g->at[b];
+    return flush_position(g, a, line) == g->at[a]
+               ? c2d_keep_flat_side(&g->grid, floor, g->at[b], true)
+               : C2D_CLIP_UNSURE;
+}
+
+/* Whether a box that has walked into a wall has a full cell of it just above its step height. */
+static bool is_too_high_to_step(const grid_mover *g, const c2d_cell_face *wall) {
+    int a = g->vertical;
+    float option = g->options->step_height;
+    double step = option == C2D_MOVE_AUTO ? g->extent[a] / 4 : option;
+    double lift = step + C2D_JITTER_ULPS * grid_mover_ulp(g);
+    int32_t cell = c2d_leading_cell(&g->grid.axes[a], g->at[a] - lift);
+    return step == 0 ||
+           (g->grid.radius == 0 && lift < g->extent[a] &&
+            c2d_line_is_blocked(&g->grid, wall->axis, wall->line, (c2d_cell_span){cell, cell}));
+}
+
+/* As walk_on_floor(), for one stride. A hit means that it still stands on `floor`. */
+C2D_INLINE c2d_clip_answer walk_on_grid(grid_mover *g, c2d_cell_face *floor) {
+    int b = 1 - g->vertical;
+    double run = g->wish[b];
+    if (run == 0) {
+        return C2D_CLIP_HIT;
+    }
+    if (run > g->extent[b]) {
+        return C2D_CLIP_UNSURE;
+    }
+    double start = g->at[b];
+    double stride[2] = {0, 0};
+    stride[b] = run;
+    c2d_grid_hit hit;
+    c2d_clip_answer answer = advance_on_grid(g, stride, g->vertical, &hit);
+    if (answer == C2D_CLIP_UNSURE || !passed_no_gap(g, floor, start)) {
+        return C2D_CLIP_UNSURE;
+    }
+    if (answer == C2D_CLIP_HIT) {
+        if (!is_too_high_to_step(g, &hit.face)) {
+            return C2D_CLIP_UNSURE;
+        }
+        g->elapsed += (1 - g->elapsed) * (run * hit.fraction / run);
+        report_face(g, &hit.face, C2D_ON_WALL);
+        g->velocity[b] = c2d_min(g->velocity[b], 0);
+    }
+    floor->across = covered_cells(g, b);
+    return c2d_keep_flat_side(&g->grid, floor, g->at[b], true);
+}
+
+/* As c2d_travel(). */
+C2D_INLINE bool travel_on_grid(grid_mover *g) {
+    bool may_land = g->vertical != NO_AXIS && !g->rising;
+    c2d_cell_face floor;
+    c2d_clip_answer standing = may_land ? find_grid_floor(g, &floor) : C2D_CLIP_MISS;
+    if (standing == C2D_CLIP_HIT && g->wish[g->vertical] > 0) {
+        report_face(g, &floor, C2D_ON_FLOOR);
+    } else if (standing == C2D_CLIP_MISS) {
+        standing = slide_on_grid(g, &floor);
+    }
+    if (standing == C2D_CLIP_HIT) {
+        standing = walk_on_grid(g, &floor);
+    } else if (standing == C2D_CLIP_MISS && may_land) {
+        standing = find_grid_floor(g, &floor);
+    }
+    if (standing == C2D_CLIP_HIT) {
+        g->elapsed = 1;
+        g->result->state |= C2D_ON_FLOOR;
+        describe_face(g, &floor, C2D_ON_FLOOR, &g->result->floor);
+        g->velocity[g->vertical] = c2d_min(g->velocity[g->vertical], 0);
+    }
+    return standing != C2D_CLIP_UNSURE;
+}
+
+/* Whether the options ask for nothing but slides, and any up lies along an axis. */
+C2D_INLINE bool options_suit_grid(const c2d_move_options *options) {
+    uint32_t harmless =
+        C2D_MOVE_DRY_RUN | C2D_MOVE_DROP_THROUGH | C2D_MOVE_NO_PUSHING | C2D_MOVE_LEVEL_SPEED;
+    return !(options->flags & ~harmless) && (options->up.x == 0 || options->up.y == 0) &&
+           (options->filter || options->response == C2D_RESPONSE_SLIDE);
+}
+
+C2D_INLINE bool is_unrotated(const c2d_pose *pose) { return pose->c == 1 && pose->s == 0; }
+
+/* Whether the shape's core is its own bounds. */
+C2D_INLINE bool is_rounded_box(const c2d_convex *convex) {
+    return convex->tag == C2D_TAG_RECT || convex->tag == C2D_TAG_CIRCLE ||
+           (convex->tag == C2D_TAG_SEGMENT &&
+            (convex->core.min.x == convex->core.max.x || convex->core.min.y == convex->core.max.y));
+}
+
+/* Whether the lines of the grid are exact, and many ulps apart. A float of at least 2^-26 of
+ * `magnitude` is a multiple of 2^-50 of it, and the sums of such stay below twice it. */
+C2D_INLINE bool grid_is_exact(const c2d_tilemap *map, const c2d_pose *pose,
+                              const c2d_convex *convex, double magnitude) {
+    c2d_f4 least = c2d_f4_splat((float)(0x1p-26 * magnitude));
+    c2d_f4 zero = c2d_f4_splat(0);
+    c2d_f4 core = c2d_f4_abs(c2d_f4_load(&convex->core));
+    c2d_f4 rest = c2d_f4_abs(c2d_f4_set(pose->x, pose->y, convex->radius, 0));
+    c2d_f4 too_fine = c2d_f4_or(c2d_f4_and(c2d_f4_less(zero, core), c2d_f4_less(core, least)),
+                                c2d_f4_and(c2d_f4_less(zero, rest), c2d_f4_less(rest, least)));
+    return !c2d_f4_bits(too_fine) &&
+           c2d_min(map->tile_size.x, map->tile_size.y) > 0x1p-18 * magnitude;
+}
+
+/* Mirrors one axis so that the motion along it is not negative. */
+C2D_INLINE void orient_axis(grid_mover *g, int a, double position, double motion, double up,
+                            double velocity) {
+    double sign = copysign(1, motion != 0 ? motion : -up);
+    g->signs[a] = sign;
+    g->at[a] = g->ideal[a] = sign * position;
+    g->wish[a] = fabs(motion);
+    g->velocity[a] = sign * velocity;
+    g->grid.axes[a].mirror = -(sign < 0);
+}
+
+/* `low` and `high` bound the mover's core about its position. */
+C2D_INLINE void lay_axis(grid_mover *g, int a, const c2d_tilemap *map, double origin, double low,
+                         double high) {
+    c2d_grid_axis *axis = &g->grid.axes[a];
+    double sign = g->signs[a];
+    axis->size = a ? map->tile_size.y : map->tile_size.x;
+    axis->inverse_size = a ? map->inverse_size.y : map->inverse_size.x;
+    axis->entry = sign * origin - c2d_max(sign * low, sign * high) - g->grid.radius;
+    axis->exit = sign * origin - c2d_min(sign * low, sign * high) + g->grid.radius + axis->size;
+}
+
+C2D_INLINE c2d_cell_span cells_near_move(const grid_mover *g, int a, double margin) {
+    return c2d_cells_near(&g->grid.axes[a], g->at[a], g->at[a] + g->wish[a], margin);
+}
+
+/* Lays the grid on `g->map`. False unless that is a map with only full cells near the move. */
+C2D_INLINE bool lay_grid(grid_mover *g, const c2d_convex *convex) {
+    const c2d_pose *pose = &g->map.pose;
+    if (g->map.shape->convex.tag != C2D_TAG_TILEMAP || !is_unrotated(pose)) {
+        return false;
+    }
+    const c2d_tilemap *map = c2d_tilemap_of(g->map.shape);
+    c2d_dvec overhang = map->overhang_in_use;
+    double reach = g->wish[0] + g->wish[1] + 2 * (double)c2d_convex_magnitude(convex);
+    double magnitude = fabs(g->at[0]) + fabs(g->at[1]) + reach + fabsf(pose->x) + fabsf(pose->y) +
+                       map->tile_size.x + map->tile_size.y + overhang.x + overhang.y;
+    if (!grid_is_exact(map, pose, convex, magnitude)) {
+        return false;
+    }
+    lay_axis(g, 0, map, pose->x, convex->core.min.x, convex->core.max.x);
+    lay_axis(g, 1, map, pose->y, convex->core.min.y, convex->core.max.y);
+    g->grid.epsilon = 0x1p-41 * magnitude + 0x1p-34 * reach;
+    /* It covers 8 ulps of the position, and the margins of a cast. */
+    double margin = 0x1p-20 * magnitude + 0x1p-12 * reach;
+    g->grid.window = c2d_block_of(&g->grid, 0, cells_near_move(g, 0, margin + overhang.x),
+                                  cells_near_move(g, 1, margin + overhang.y));
+    return c2d_load_window(&g->grid, map);
+}
+
+/* Lays the grid on the one map that has cells near the move, or on any if none has. */
+C2D_INLINE bool choose_map(grid_mover *g, const c2d_world *world, const c2d_collider *self,
+                           const c2d_box *region) {
+    c2d_id ids[MAX_GRID_MAPS + 1];
+    uint32_t count = c2d_world_neighbours(world, self->id, region, ids, MAX_GRID_MAPS);
+    if (count == 0 || count > MAX_GRID_MAPS) {
+        return false;
+    }
+    /* A map with cells is set aside, to be laid again once the others have proved empty. */
+    for (uint32_t i = 0, end = count; i < end; i++) {
+        c2d_world_read(world, ids[i], &g->map);
+        if (!lay_grid(g, &self->shape->convex)) {
+            return false;
+        }
+        if (count > 1 && i < count && c2d_block_is_blocked(&g->grid, g->grid.window)) {
+            if (end > count) {
+                return false;
+            }
+            ids[end++] = ids[i];
+        }
+    }
+    const c2d_collider_options *options = &g->map.options;
+    return options->one_way.x == 0 && options->one_way.y == 0 &&
+           !(options->flags & C2D_COLLIDER_SENSOR) &&
+           c2d_full_tiles_match(c2d_tilemap_of(g->map.shape), self->options.mask);
+}
+
+/* Whether the filter, which is asked once for each run of equal tiles, wants only slides. */
+static bool filter_slides(const c2d_transaction *transaction, const grid_mover *g, c2d_id self) {
+    const c2d_tilemap *map = c2d_tilemap_of(g->map.shape);
+    c2d_cell_block window = g->grid.window;
+    uint32_t asked = 0;
+    bool slides = true;
+    c2d_transaction_open(transaction);
+    for (int32_t row = window.rows.first; slides && row <= window.rows.last; row++) {
+        uint64_t bits = g->grid.rows[row - window.rows.first];
+        for (; bits && slides; bits &= bits - 1) {
+            int32_t col = window.cols.first + (int32_t)c2d_lowest_bit64(bits);
+            uint32_t tile = map->cells[row * map->cols + col];
+            slides = tile == asked || g->options->filter(g->options->filter_context, self,
+                                                         g->map.id, tile) == C2D_RESPONSE_SLIDE;
+            asked = tile;
+        }
+    }
+    c2d_transaction_close(transaction);
+    return slides;
+}
+
+/* Holds the mover all along a motion, with 16 ulps to spare. */
+C2D_INLINE c2d_box box_of_move(const c2d_collider *self, c2d_vec2 motion) {
+    const c2d_convex *convex = &self->shape->convex;
+    c2d_vec2 at = {self->pose.x, self->pose.y};
+    float size = fabsf(at.x) + fabsf(at.y) + fabsf(motion.x) + fabsf(motion.y);
+    float margin = convex->radius + 0x1p-19F * (size + 2 * c2d_convex_magnitude(convex));
+    return (c2d_box){{at.x + convex->core.min.x + c2d_minf(motion.x, 0) - margin,
+                      at.y + convex->core.min.y + c2d_minf(motion.y, 0) - margin},
+                     {at.x + convex->core.max.x + c2d_maxf(motion.x, 0) + margin,
+                      at.y + convex->core.max.y + c2d_maxf(motion.y, 0) + margin}};
+}
+
+C2D_INLINE void start_grid_mover(grid_mover *g, const c2d_transaction *transaction,
+                                 const c2d_collider *self, c2d_vec2 motion) {
+    const c2d_move_options *options = &transaction->options;
+    const c2d_convex *convex = &self->shape->convex;
+    g->options = options;
+    orient_axis(g, 0, self->pose.x, motion.x, options->up.x, options->velocity.x);
+    orient_axis(g, 1, self->pose.y, motion.y, options->up.y, options->velocity.y);
+    g->grid.radius = convex->radius;
+    g->extent[0] = (double)convex->core.max.x - convex->core.min.x + 2 * g->grid.radius;
+    g->extent[1] = (double)convex->core.max.y - convex->core.min.y + 2 * g->grid.radius;
+    g->elapsed = 0;
+    g->vertical = options->up.y != 0 ? 1 : options->up.x != 0 ? 0 : NO_AXIS;
+    g->rising = c2d_dot(c2d_widen(motion), transaction->up) > 0;
+    g->reported = 0;
+}
+
+bool c2d_move_on_grid(c2d_transaction *transaction, const c2d_collider *self, c2d_vec2 motion,
+                      c2d_move_result *result) {
+    if (!is_rounded_box(&self->shape->convex) || !is_unrotated(&self->pose) ||
+        !options_suit_grid(&transaction->options)) {
+        return false;
+    }
+    grid_mover g;
+    g.result = result;
+    start_grid_mover(&g, transaction, self, motion);
+    c2d_box region = box_of_move(self, motion);
+    if (!choose_map(&g, transaction->world, self, &region)) {
+        return false;
+    }
+    find_next_cells(&g);
+    c2d_cell_block covered = c2d_block_of(&g.grid, 0, covered_cells(&g, 0), covered_cells(&g, 1));
+    if (c2d_block_is_blocked(&g.grid, covered) ||
+        (g.options->filter && !filter_slides(transaction, &g, self->id))) {
+        return false;
+    }
+    add_to_path(&g);
+    result->path_count = 1;
+    if (!travel_on_grid(&g)) {
+        result->state = result->contact_count = result->path_count = 0;
+        return false;
+    }
+    result->position = unmirrored(&g, g.at);
+    result->velocity = unmirrored(&g, g.velocity);
+    return true;
+}

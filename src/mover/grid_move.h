@@ -1,0 +1,12 @@
+/* The shortcut for the commonest move: an upright box or capsule with only full tiles near it. */
+#ifndef C2D_MOVER_GRID_MOVE_H
+#define C2D_MOVER_GRID_MOVE_H
+
+#include "mover/transaction.h"
+
+/* Fills in an empty result, all but its motion, with the very bits that the general move would. If
+ * it is not sure of them it returns false, and the result is empty again. */
+bool c2d_move_on_grid(c2d_transaction *transaction, const c2d_collider *self, c2d_vec2 motion,
+                      c2d_move_result *result);
+
+#endif

@@ -34,6 +34,11 @@ C2D_INLINE uint32_t c2d_lowest_bit64(uint64_t bits) {
     return (uint32_t)bits ? c2d_lowest_bit((uint32_t)bits)
                           : 32 + c2d_lowest_bit((uint32_t)(bits >> 32));
 }
+C2D_INLINE uint32_t c2d_highest_bit64(uint64_t bits) {
+    unsigned long index;
+    _BitScanReverse(&index, (uint32_t)(bits >> 32 ? bits >> 32 : bits));
+    return bits >> 32 ? 32 + index : index;
+}
 C2D_INLINE int32_t c2d_atomic_load(const volatile int32_t *value) { return *value; }
 C2D_INLINE void c2d_atomic_store(volatile int32_t *value, int32_t stored) { *value = stored; }
 /* Returns the new value. */
@@ -59,6 +64,9 @@ C2D_INLINE int32_t c2d_atomic_add(volatile int32_t *value, int32_t step) {
 /* The index of the lowest set bit, which must exist. */
 C2D_INLINE uint32_t c2d_lowest_bit(uint32_t bits) { return (uint32_t)__builtin_ctz(bits); }
 C2D_INLINE uint32_t c2d_lowest_bit64(uint64_t bits) { return (uint32_t)__builtin_ctzll(bits); }
+C2D_INLINE uint32_t c2d_highest_bit64(uint64_t bits) {
+    return 63 ^ (uint32_t)__builtin_clzll(bits);
+}
 C2D_INLINE int32_t c2d_atomic_load(const volatile int32_t *value) {
     return __atomic_load_n(value, __ATOMIC_ACQUIRE);
 }

@@ -6,6 +6,11 @@
 
 static const c2d_pose c2d_identity_pose = {0, 0, 1, 0};
 
+/* Whether a pose has no rotation, in either of the two ways to say so. */
+C2D_INLINE bool c2d_pose_is_upright(const c2d_pose *pose) {
+    return pose->s == 0 && (pose->c == 1 || pose->c == 0);
+}
+
 /* True only for a pose that c2d_check_pose() accepts and that already means what its canonical form
  * does: the sum of squares rounds by under 1e-6, so this stays inside the limit of 1e-4. It is
  * false for NaN, for c = s = 0 and for the edge of the limit, which the full check then decides. */

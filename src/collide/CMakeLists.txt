@@ -2,6 +2,7 @@ c2d_sources(
   dispatch.c
   plain.c
   point.c
+  tilemap.c
   general/contact.c
   general/contacts.c
   general/contains.c
@@ -31,6 +32,9 @@ c2d_sources(
   seams/round_clip.c
   seams/union_boundary.c
   seams/vertex_fan.c
+  tiles/obstacle.c
+  tiles/probe.c
+  tiles/push.c
   traversal/part_pairs.c
   traversal/parts.c
   traversal/query_volume.c

@@ -34,6 +34,10 @@ bool c2d_contains_general(C2D_PAIR_PARAMETERS);
 
 /* The special tests that are compiled once. kernels.h has those compiled per instruction set. */
 c2d_intersect_fn c2d_intersect_point_concave;
+c2d_intersect_fn c2d_intersect_convex_tilemap;
+c2d_collide_fn c2d_collide_convex_tilemap;
+c2d_sweep_fn c2d_sweep_convex_tilemap;
+c2d_raycast_fn c2d_raycast_tilemap;
 
 typedef struct c2d_pair_tests {
     c2d_intersect_fn *intersect;

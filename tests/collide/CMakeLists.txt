@@ -1,4 +1,4 @@
-add_library(c2d_checks STATIC checks.c)
+add_library(c2d_checks STATIC checks.c tile_cases.c)
 c2d_target_defaults(c2d_checks)
 target_link_libraries(c2d_checks PUBLIC c2d_oracle PkgConfig::CMOCKA)
 
@@ -15,3 +15,5 @@ c2d_add_test(deep_pushes SOURCES test_deep_pushes.c)
 
 find_package(Threads REQUIRED)
 c2d_add_test(turning SOURCES test_turning.c LIBRARIES c2d_oracle Threads::Threads)
+target_link_libraries(test_penetration PRIVATE c2d_checks)
+c2d_add_test(tile_filters SOURCES test_tile_filters.c LIBRARIES c2d_checks)

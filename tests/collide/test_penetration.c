@@ -1,6 +1,7 @@
 /* c2d_collide() with a composite on either side. */
 #include "collide/lattice_shape.h"
 #include "collide/shorthand.h"
+#include "collide/tile_cases.h"
 
 #include "support/allocator.h"
 
@@ -232,6 +233,12 @@ static void push_separates_and_no_shorter_one_does(void **state) {
         .name = "push", .check = check_push, .quick_cases = 4e3, .long_cases = 2e5});
 }
 
+static void so_does_a_push_out_of_terrain(void **state) {
+    (void)state;
+    assert_property_holds(on_terrain((oracle_property){
+        .name = "push on terrain", .check = check_push, .quick_cases = 2e3, .long_cases = 2e5}));
+}
+
 static void assert_push(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b, double x,
                         double y) {
     c2d_contact contact;
@@ -443,6 +450,7 @@ int main(void) {
         cmocka_unit_test(buried_shapes_come_out_without_allocating),
         cmocka_unit_test(shortest_push_is_found_among_256_parts),
         cmocka_unit_test(push_separates_and_no_shorter_one_does),
+        cmocka_unit_test(so_does_a_push_out_of_terrain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

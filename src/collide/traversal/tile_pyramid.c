@@ -1,8 +1,9 @@
 /* The walk through a tile map. It looks at a *window* of four by four units at a time, starting at
  * the lowest level of the pyramid where one window covers the search. So a small search reads the
  * cells' own bits at once, and a long one passes over empty space in large steps. */
+#include "collide/traversal/tile_pyramid.h"
+
 #include "collide/traversal/descent.h"
-#include "shape/tile_storage.h"
 
 #include <string.h>
 
@@ -222,11 +223,14 @@ C2D_INLINE bool cells_under(double low, double high, int32_t count, interval *ou
     return true;
 }
 
-static bool search_pyramid(tile_walk *state, int pyramid, c2d_dvec overhang) {
-    const c2d_tilemap *map = state->map;
-    state->levels = map->pyramids[pyramid];
-    state->overhang = overhang;
-    c2d_dbox region = c2d_volume_bounds(&state->volume);
+typedef struct pyramid_window {
+    uint32_t level, col, row;
+    uint32_t mask; /* of the occupied units that meet the region */
+} pyramid_window;
+
+/* The lowest window that covers the cells whose tiles can reach into a region. */
+C2D_INLINE pyramid_window window_over(const c2d_tilemap *map, int pyramid, c2d_dbox region,
+                                      c2d_dvec overhang) {
     c2d_dvec low = c2d_sub(region.low, overhang);
     c2d_dvec high = c2d_add(region.high, overhang);
     c2d_dvec per_cell = map->inverse_size;
@@ -234,19 +238,31 @@ static bool search_pyramid(tile_walk *state, int pyramid, c2d_dvec overhang) {
     interval rows;
     if (!cells_under(low.x * per_cell.x, high.x * per_cell.x, map->cols, &cols) ||
         !cells_under(low.y * per_cell.y, high.y * per_cell.y, map->rows, &rows)) {
-        return true;
+        return (pyramid_window){0};
     }
     uint32_t level = 0;
     for (; cols.last - cols.first > 3 || rows.last - rows.first > 3; level++) {
         cols = (interval){cols.first / 4, cols.last / 4};
         rows = (interval){rows.first / 4, rows.last / 4};
     }
-    uint32_t mask = read_window(&state->levels[level], cols, rows);
-    if (mask == 0) {
+    return (pyramid_window){level, cols.first, rows.first,
+                            read_window(&map->pyramids[pyramid][level], cols, rows)};
+}
+
+bool c2d_tiles_may_overhang(const c2d_tilemap *map, c2d_dbox region) {
+    return window_over(map, C2D_OVERHANGING, region, map->overhang_in_use).mask != 0;
+}
+
+static bool search_pyramid(tile_walk *state, int pyramid, c2d_dvec overhang) {
+    pyramid_window window =
+        window_over(state->map, pyramid, c2d_volume_bounds(&state->volume), overhang);
+    if (window.mask == 0) {
         return true;
     }
+    state->levels = state->map->pyramids[pyramid];
+    state->overhang = overhang;
     c2d_volume4_init(&state->volume4, &state->volume);
-    return open_window(state, level, cols.first, rows.first, mask);
+    return open_window(state, window.level, window.col, window.row, window.mask);
 }
 
 bool c2d_descend_tilemap(c2d_descent *walk, const c2d_shape *shape) {

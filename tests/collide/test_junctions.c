@@ -53,6 +53,20 @@ static void tangent_circle_does_not_open_a_seam(void **state) {
     c2d_shape_release(open);
 }
 
+/* A capsule lies against a wall. Between its ends they are one solid, and at each end a cusp opens.
+ */
+static void a_flush_capsule_leaves_a_cusp_at_each_end(void **state) {
+    (void)state;
+    c2d_shape *point = shape_of("point 0 0");
+    c2d_shape *solid = shape_of("rect -1 -5 0 5 + capsule 1 -2 1 2 1");
+    for (int y = -3; y <= 3; y++) {
+        assert_int_equal(c2d_penetrates(point, &(c2d_pose){.y = (float)y}, solid, NULL),
+                         y > -2 && y < 2);
+    }
+    c2d_shape_release(point);
+    c2d_shape_release(solid);
+}
+
 /* A staircase that is joined from `first` and left toward `last`, both measured from its ends. */
 static c2d_shape *make_stairs(c2d_vec2 first, c2d_vec2 last) {
     static c2d_vec2 points[2 * STEPS + 3];
@@ -120,6 +134,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hub_of_many_parts_is_interior_only_if_all_are_there),
         cmocka_unit_test(tangent_circle_does_not_open_a_seam),
+        cmocka_unit_test(a_flush_capsule_leaves_a_cusp_at_each_end),
         cmocka_unit_test(chains_that_share_many_bends_cross_only_if_they_swap_sides),
         cmocka_unit_test(thin_path_stops_where_it_would_enter_a_junction),
     };

@@ -64,6 +64,10 @@ static void overlap_is_counted_once(void **state) {
     c2d_shape *copies = both(c2d_rect_new(0, 0, 2, 2), c2d_rect_new(0, 0, 2, 2));
     copies = both(both(copies, c2d_rect_new(1, 0, 2, 2)), c2d_rect_new(2, 0, 2, 2));
     check_mass(copies, 8, 2, 1);
+    /* The same for arcs: a half disc, whose moment is 2/3, on a rect of area 4. */
+    copies = both(c2d_circle_new(0, 0, 1), c2d_circle_new(0, 0, 1));
+    copies = both(both(copies, c2d_rect_new(-1, -1, 2, 1)), c2d_rect_new(-1, -2, 2, 1));
+    check_mass(copies, 4 + PI / 2, 0, (2.0 / 3 - 4) / (4 + PI / 2));
     /* Edges that part by no more than doubles round by. */
     for (int exponent = -55; exponent < -30; exponent++) {
         const c2d_vec2 wedge[] = {{0, 0}, {7, ldexpf(1, exponent)}, {0, 2}};

@@ -151,31 +151,31 @@ C2D_INLINE void measure_gap(advancement *s) {
  *
  * for up to an eighth of a turn. That is linear in the point, so the lowest is a support point, and
  * the bound does not worsen with the part's size. */
-typedef struct approach {
+typedef struct approach_bound {
     const c2d_placed_core *core;
     uint32_t lowest; /* the stored point that is lowest at first */
     c2d_dvec normal, swing;
     double level, rate, bend;
-} approach;
+} approach_bound;
 
 /* The bends below come from these bounds, for an angle x with tangent t of at most 1:
  *     1 + 0.4 t^2 <= 1 / cos x <= 1 + t^2 / 2,    t - t^2 / 3 <= x <= t <= x / cos x <= t + t^2 / 6
  * `clearance` is the gap to be kept between the cores. */
 
 /* The height of A's point p is offset - closing * fraction - normal . turned(p). */
-C2D_INLINE approach approach_edge_of_b(const advancement *s, double clearance) {
+C2D_INLINE approach_bound approach_edge_of_b(const advancement *s, double clearance) {
     c2d_dvec normal = s->axis.normal;
     uint32_t lowest = s->closest.facing.a;
     double offset = c2d_dot(normal, c2d_core_point(&s->b, s->closest.facing.b)) - clearance;
     double closing = c2d_dot(normal, s->motion);
     double bend = c2d_max(closing, 0) * fabs(s->spin) * (1.0 / 6) -
                   c2d_min(0.4 * offset, 0.5 * offset) * s->spin * s->spin;
-    return (approach){&s->a,  lowest,   c2d_neg(normal), c2d_scale(c2d_left(normal), s->spin),
-                      offset, -closing, c2d_max(bend, 0)};
+    return (approach_bound){&s->a,  lowest,   c2d_neg(normal), c2d_scale(c2d_left(normal), s->spin),
+                            offset, -closing, c2d_max(bend, 0)};
 }
 
 /* The height of B's point p is turned(normal) . (p - motion * fraction) - offset. */
-C2D_INLINE approach approach_edge_of_a(const advancement *s, double clearance) {
+C2D_INLINE approach_bound approach_edge_of_a(const advancement *s, double clearance) {
     c2d_dvec normal = s->axis.normal;
     uint32_t lowest = s->closest.facing.b;
     double offset = c2d_dot(normal, c2d_core_point(&s->a, s->closest.facing.a)) + clearance;
@@ -184,11 +184,11 @@ C2D_INLINE approach approach_edge_of_a(const advancement *s, double clearance) {
     double bend = c2d_max(c2d_dot(swing, s->motion), 0) +
                   c2d_max(-closing, 0) * fabs(s->spin) * (1.0 / 3) +
                   c2d_max(0.4 * offset, 0.5 * offset) * s->spin * s->spin;
-    return (approach){&s->b, lowest, normal, swing, -offset, -closing, c2d_max(bend, 0)};
+    return (approach_bound){&s->b, lowest, normal, swing, -offset, -closing, c2d_max(bend, 0)};
 }
 
 /* The time at which one point's bound falls to zero, or `most` if that is sooner. */
-C2D_INLINE double time_to_line(const approach *near, uint32_t stored, double most) {
+C2D_INLINE double time_to_line(const approach_bound *near, uint32_t stored, double most) {
     c2d_dvec point = c2d_core_point(near->core, stored);
     double height = c2d_max(c2d_dot(near->normal, point) + near->level, 0);
     double rate = c2d_dot(near->swing, point) + near->rate;
@@ -203,7 +203,8 @@ C2D_INLINE double time_to_line(const approach *near, uint32_t stored, double mos
  * concave in time, so if it holds at one time it holds until then. */
 C2D_INLINE double safe_step(const advancement *s, double clearance, double remaining) {
     bool on_a = s->a.part->infinite || (s->axis.feature_a.is_edge && !s->axis.feature_b.is_edge);
-    approach near = on_a ? approach_edge_of_a(s, clearance) : approach_edge_of_b(s, clearance);
+    approach_bound near =
+        on_a ? approach_edge_of_a(s, clearance) : approach_edge_of_b(s, clearance);
     double time = time_to_line(&near, near.lowest, c2d_min(1 / fabs(s->spin), 2 * remaining));
     for (;;) {
         uint32_t lowest =

@@ -385,8 +385,8 @@ C2D_INLINE bool lay_grid(grid_mover *g, const c2d_convex *convex) {
 }
 
 /* Lays the grid on the one map that has cells near the move, or on any if none has. */
-C2D_INLINE bool choose_map(grid_mover *g, const c2d_world *world, const c2d_collider *self,
-                           const c2d_box *region) {
+C2D_INLINE bool choose_grid_map(grid_mover *g, const c2d_world *world, const c2d_collider *self,
+                                const c2d_box *region) {
     c2d_id ids[MAX_GRID_MAPS + 1];
     uint32_t count = c2d_world_neighbours(world, self->id, region, ids, MAX_GRID_MAPS);
     if (count == 0 || count > MAX_GRID_MAPS) {
@@ -470,7 +470,7 @@ bool c2d_move_on_grid(c2d_transaction *transaction, const c2d_collider *self, c2
     g.result = result;
     start_grid_mover(&g, transaction, self, motion);
     c2d_box region = box_of_move(self, motion);
-    if (!choose_map(&g, transaction->world, self, &region)) {
+    if (!choose_grid_map(&g, transaction->world, self, &region)) {
         return false;
     }
     find_next_cells(&g);

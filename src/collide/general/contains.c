@@ -231,13 +231,13 @@ static bool is_harmless_on_current(void *context, c2d_dvec point) {
            point_is_harmless(context, point);
 }
 
-typedef struct neighbour_search {
+typedef struct covering_neighbours {
     c2d_search search;
     round_covering *covering;
-} neighbour_search;
+} covering_neighbours;
 
 static bool intersections_are_harmless(c2d_search *search, const c2d_part *part) {
-    round_covering *c = ((neighbour_search *)search)->covering;
+    round_covering *c = ((covering_neighbours *)search)->covering;
     c2d_cspace_obstacle neighbour;
     c2d_cspace_init(&neighbour, &c->anchor, part);
     c->tolerance = c->inner.tolerance + c->current.tolerance + neighbour.tolerance;
@@ -253,7 +253,7 @@ static bool boundary_stays_outside(c2d_search *search, const c2d_part *part) {
     c2d_cspace_init(&c->current, &c->anchor, part);
     c->tolerance = c->inner.tolerance + c->current.tolerance;
     double inset = C2D_INSET_TOLERANCES * c->tolerance;
-    neighbour_search neighbours = {{.probe = part, .visit = intersections_are_harmless}, c};
+    covering_neighbours neighbours = {{.probe = part, .visit = intersections_are_harmless}, c};
     /* A circle has no vertices, so any one of its points stands for it. */
     c2d_dvec rightmost = {c->current.max.x, c->current.start.y};
     if (part->count > 1 ? !c2d_visit_corners(&c->current, 0, point_is_harmless, c)

@@ -41,7 +41,7 @@ static bool find_slot(crossing_search *s, c2d_vec2 point, uint32_t *slot) {
            (low == s->count || c2d_precedes(point, s->points[low]));
 }
 
-static void insert_crossing(crossing_search *s, c2d_vec2 point, uint32_t slot) {
+static void insert_in_batch(crossing_search *s, c2d_vec2 point, uint32_t slot) {
     s->overflowed |= s->count == CROSSING_BATCH;
     s->count += s->count < CROSSING_BATCH;
     memmove(s->points + slot + 1, s->points + slot, (s->count - 1 - slot) * sizeof point);
@@ -95,7 +95,7 @@ static bool propose(void *context, c2d_dvec offset) {
         c2d_is_on_boundary(&s->a, &s->candidate, &around_a) &&
         c2d_is_on_boundary(&s->b, &s->candidate, &around_b) &&
         !c2d_cone_unions_run_together(&around_a, &around_b)) {
-        insert_crossing(s, point, slot);
+        insert_in_batch(s, point, slot);
     }
     return true;
 }
@@ -170,7 +170,7 @@ static void propose_edge_crossings(crossing_search *s, const c2d_part *a, const 
     }
 }
 
-static double rough_size(const c2d_part *part) {
+static double first_edge_size(const c2d_part *part) {
     return part->infinite ? INFINITY : c2d_norm1(c2d_part_edge(part, 0)) + part->radius;
 }
 
@@ -179,7 +179,7 @@ static void cross_lines(crossing_search *s, const c2d_part *a, const c2d_part *b
     if (axis.relation == C2D_PENETRATING) {
         c2d_contact contact;
         c2d_parts_contact(a, b, &axis, &contact);
-        insert_crossing(s, contact.points[0], 0);
+        insert_in_batch(s, contact.points[0], 0);
     }
 }
 
@@ -192,7 +192,7 @@ static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     if (c2d_parts_relate(a, b) == C2D_APART) {
         return true;
     }
-    const c2d_part *smaller = rough_size(a) <= rough_size(b) ? a : b;
+    const c2d_part *smaller = first_edge_size(a) <= first_edge_size(b) ? a : b;
     c2d_part anchor = c2d_thin_part(&smaller->frame, smaller->points, 1);
     c2d_cspace_obstacle outlines[2];
     c2d_cspace_init(&outlines[0], &anchor, a);

@@ -166,14 +166,14 @@ static void take_turn(solver *self, c2d_sectors *sectors, c2d_sector *sector,
     }
 }
 
-typedef struct pair_count {
+typedef struct pair_counter {
     c2d_pair_search search;
     uint32_t count;
-} pair_count;
+} pair_counter;
 
 /* Two vertices within the margin save most pairs a closer look. */
 static bool count_near_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    pair_count *near = (pair_count *)search;
+    pair_counter *near = (pair_counter *)search;
     c2d_exact_vec apart =
         c2d_exact_vec_between(c2d_part_exact_point(a, 0), c2d_part_exact_point(b, 0));
     near->count += c2d_length(apart.estimate) + 2 * apart.error < search->scope.margin ||
@@ -187,7 +187,7 @@ static bool count_near_pair(c2d_pair_search *search, const c2d_part *a, const c2
 
 /* Whether a push of this length still has to be the shortest. */
 static bool is_promised(c2d_mtv_source *source, double length) {
-    pair_count near = {{{.limit = 1, .margin = length}, count_near_pair}, 0};
+    pair_counter near = {{{.limit = 1, .margin = length}, count_near_pair}, 0};
     source->search(source, &near.search);
     return near.count != UINT32_MAX;
 }

@@ -118,7 +118,7 @@ static bool visit_sectors_of_part(c2d_search *search, const c2d_part *part) {
            (count < 2 || s->visit(s->context, &sectors[1]));
 }
 
-static bool search_sectors(const c2d_vertex_fan *fan, sector_visitor visit, void *context) {
+static bool find_sectors(const c2d_vertex_fan *fan, sector_visitor visit, void *context) {
     c2d_part probe = c2d_thin_part(fan->centre.frame, &fan->centre.point, 1);
     sector_search s = {
         {.probe = &probe, .visit = visit_sectors_of_part}, fan->centre, visit, context};
@@ -137,13 +137,13 @@ void c2d_fan_init(c2d_vertex_fan *fan, const c2d_posed_shape *shape, c2d_exact_p
     fan->shape = shape;
     fan->centre = centre;
     fan->count = 0;
-    search_sectors(fan, keep_sector, fan);
+    find_sectors(fan, keep_sector, fan);
 }
 
 /* Returns false if the visitor stopped it. */
 static bool visit_sectors(const c2d_vertex_fan *fan, sector_visitor visit, void *context) {
     if (fan->count > C2D_FAN_CAPACITY) {
-        return search_sectors(fan, visit, context);
+        return find_sectors(fan, visit, context);
     }
     for (uint32_t i = 0; i < fan->count; i++) {
         if (!visit(context, &fan->sectors[i])) {

@@ -12,7 +12,7 @@ enum { ALIGNMENT = 64, FULL = (1 << C2D_DYNAMIC_BVH_LANES) - 1 };
 void c2d_dynamic_bvh_init(c2d_dynamic_bvh *tree) {
     *tree = (c2d_dynamic_bvh){.free_node = C2D_DYNAMIC_BVH_NONE,
                               .roots = {C2D_DYNAMIC_BVH_NONE, C2D_DYNAMIC_BVH_NONE},
-                              .oversize_limit = C2D_DYNAMIC_BVH_EXTENT};
+                              .typical_size = C2D_DYNAMIC_BVH_EXTENT};
 }
 
 void c2d_dynamic_bvh_free(c2d_dynamic_bvh *tree) { c2d_free(tree->block); }
@@ -57,14 +57,8 @@ void c2d_dynamic_bvh_copy(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh *from) {
     *tree = copy;
 }
 
-static uint32_t take_node(c2d_dynamic_bvh *tree, uint32_t height) {
-    uint32_t index = tree->free_node;
-    if (index == C2D_DYNAMIC_BVH_NONE) {
-        index = tree->node_count++;
-    } else {
-        tree->free_node = tree->nodes[index].parent;
-        tree->free_count--;
-    }
+static uint32_t take_empty_node(c2d_dynamic_bvh *tree, uint32_t height) {
+    uint32_t index = c2d_take_node(tree);
     c2d_node_clear(&tree->nodes[index], height);
     return index;
 }
@@ -90,7 +84,7 @@ static void adopt(c2d_dynamic_bvh *tree, uint32_t index, const c2d_dynamic_bvh_c
     uint32_t lane = c2d_lowest_bit(~(uint32_t)node->used);
     node->filter_bits = node->used ? c2d_filter_bits_union(node->filter_bits, child->filter_bits)
                                    : child->filter_bits;
-    node->used = (uint16_t)(node->used | 1U << lane);
+    node->used = (uint8_t)(node->used | 1U << lane);
     node->children[lane] = child->index;
     c2d_set_lane_box(node, lane, child->box);
     *child->location = index * C2D_DYNAMIC_BVH_LANES + lane;
@@ -129,21 +123,76 @@ static uint32_t choose_leaf(const c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_n
     return chosen;
 }
 
-/* Goes down to the leaf for an item, making each node on the way cover it. */
-static uint32_t choose_subtree(c2d_dynamic_bvh *tree, uint32_t index,
-                               const c2d_dynamic_bvh_child *item, float detour) {
-    for (c2d_dynamic_bvh_node *node = &tree->nodes[index]; node->height > 0;
-         node = &tree->nodes[index]) {
-        c2d_f8 costs = costs_of(node, item->box);
-        uint32_t lane = c2d_f8_find(costs, c2d_f8_least(costs));
-        if (node->height == 1 && tree->nodes[node->children[lane]].used == FULL) {
-            lane = choose_leaf(tree, node, costs, lane, detour);
+/* Some nodes of one height. */
+enum { MAX_FRONTIER = 8 };
+typedef struct frontier {
+    uint32_t count;
+    uint32_t nodes[MAX_FRONTIER + C2D_DYNAMIC_BVH_LANES];
+} frontier;
+
+static const c2d_dynamic_bvh_node *cheapest_of(const c2d_dynamic_bvh *tree, const frontier *level,
+                                               c2d_box box) {
+    uint32_t cheapest = level->nodes[0];
+    float least = INFINITY;
+    for (uint32_t i = 0; level->count > 1 && i < level->count; i++) {
+        float cost = c2d_f8_least(costs_of(&tree->nodes[level->nodes[i]], box));
+        cheapest = cost < least ? level->nodes[i] : cheapest;
+        least = c2d_minf(cost, least);
+    }
+    return &tree->nodes[cheapest];
+}
+
+/* Nodes overlap, and one that covers a place may have no child near it. So the search follows all
+ * that cover the box's centre, and takes the cheapest child only where none does. */
+static void descend(const c2d_dynamic_bvh *tree, const frontier *level, c2d_box box,
+                    frontier *below) {
+    c2d_vec2 centre = c2d_box_centre(box);
+    c2d_lane_boxes point = c2d_lanes_of_box((c2d_box){centre, centre});
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < level->count && count < MAX_FRONTIER; i++) {
+        const c2d_dynamic_bvh_node *node = &tree->nodes[level->nodes[i]];
+        for (uint32_t met = c2d_lanes_meeting(c2d_lanes_of_node(node), point); met;
+             met &= met - 1) {
+            below->nodes[count++] = node->children[c2d_lowest_bit(met)];
         }
+    }
+    if (count == 0) {
+        const c2d_dynamic_bvh_node *node = cheapest_of(tree, level, box);
+        c2d_f8 costs = costs_of(node, box);
+        below->nodes[count++] = node->children[c2d_f8_find(costs, c2d_f8_least(costs))];
+    }
+    below->count = count;
+}
+
+static uint32_t find_leaf(const c2d_dynamic_bvh *tree, uint32_t root, c2d_box box, float detour) {
+    uint32_t height = tree->nodes[root].height;
+    if (height == 0) {
+        return root;
+    }
+    frontier levels[2];
+    levels[height % 2].count = 1;
+    levels[height % 2].nodes[0] = root;
+    for (; height > 1; height--) {
+        descend(tree, &levels[height % 2], box, &levels[1 - height % 2]);
+    }
+    const c2d_dynamic_bvh_node *node = cheapest_of(tree, &levels[1], box);
+    c2d_f8 costs = costs_of(node, box);
+    uint32_t lane = c2d_f8_find(costs, c2d_f8_least(costs));
+    if (tree->nodes[node->children[lane]].used == FULL) {
+        lane = choose_leaf(tree, node, costs, lane, detour);
+    }
+    return node->children[lane];
+}
+
+/* Makes each node above a leaf cover one more item. */
+static void cover_above(c2d_dynamic_bvh *tree, uint32_t leaf, const c2d_dynamic_bvh_child *item) {
+    for (uint32_t location = tree->nodes[leaf].parent; location != C2D_DYNAMIC_BVH_NONE;) {
+        c2d_dynamic_bvh_node *node = &tree->nodes[location / C2D_DYNAMIC_BVH_LANES];
+        uint32_t lane = location % C2D_DYNAMIC_BVH_LANES;
         c2d_set_lane_box(node, lane, c2d_box_union(c2d_lane_box(node, lane), item->box));
         node->filter_bits = c2d_filter_bits_union(node->filter_bits, item->filter_bits);
-        index = node->children[lane];
+        location = node->parent;
     }
-    return index;
 }
 
 /* Deals a full node's children and one more between it and a new node, which it returns, by their
@@ -155,9 +204,12 @@ static uint32_t split_node(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *i
     c2d_dynamic_bvh_child children[COUNT];
     c2d_box spread = c2d_inverted_box();
     for (uint32_t i = 0; i < COUNT; i++) {
-        children[i] = i < C2D_DYNAMIC_BVH_LANES
-                          ? c2d_child_of(tree, items, node->height, node->children[i])
-                          : *extra;
+        children[i] = *extra;
+        if (i < C2D_DYNAMIC_BVH_LANES) {
+            children[i] = c2d_child_of(tree, items, node->height, node->children[i]);
+            /* An item may have a new box that the nodes above know nothing of yet. */
+            children[i].box = c2d_lane_box(node, i);
+        }
         c2d_vec2 centre = c2d_box_centre(children[i].box);
         spread = c2d_box_union(spread, (c2d_box){centre, centre});
     }
@@ -168,7 +220,7 @@ static uint32_t split_node(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *i
         positions[i] = along_x ? centre.x : centre.y;
     }
 
-    uint32_t sibling = take_node(tree, node->height);
+    uint32_t sibling = take_empty_node(tree, node->height);
     uint32_t parent = node->parent;
     c2d_node_clear(node, node->height);
     node->parent = parent;
@@ -191,7 +243,7 @@ static void insert_child(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *ite
         uint32_t sibling = split_node(tree, items, index, &child);
         c2d_dynamic_bvh_child shrunk = c2d_child_of(tree, items, height, index);
         if (node->parent == C2D_DYNAMIC_BVH_NONE) {
-            *root = take_node(tree, height);
+            *root = take_empty_node(tree, height);
             adopt(tree, *root, &shrunk);
         }
         index = node->parent / C2D_DYNAMIC_BVH_LANES;
@@ -210,10 +262,10 @@ static bool needs_rebuild(const c2d_dynamic_bvh *tree) {
 bool c2d_dynamic_bvh_insert(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
                             uint32_t item) {
     c2d_dynamic_bvh_child child = c2d_child_of(tree, items, 0, item);
-    uint32_t *root = &tree->roots[c2d_box_longer_side(child.box) > tree->oversize_limit];
-    uint32_t spare = tree->node_capacity - tree->node_count + tree->free_count;
+    uint32_t *root = &tree->roots[c2d_box_longer_side(child.box) > c2d_oversize_limit(tree)];
+    uint32_t spare = c2d_spare_nodes(tree);
     if (*root == C2D_DYNAMIC_BVH_NONE && spare > 0) {
-        *root = take_node(tree, 0);
+        *root = take_empty_node(tree, 0);
         spare--;
     }
     uint32_t leaf = C2D_DYNAMIC_BVH_NONE;
@@ -222,13 +274,15 @@ bool c2d_dynamic_bvh_insert(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *
         bool may_split = spare >= height + 2 && height + 1 < C2D_DYNAMIC_BVH_MAX_HEIGHT;
         /* The scarcer the spare nodes, the further it is worth going to save one. */
         bool plenty = may_split && spare > tree->item_count / 128;
-        leaf = choose_subtree(tree, *root, &child, plenty ? 0.25F : may_split ? 1 : 8);
+        leaf = find_leaf(tree, *root, child.box, plenty ? 0.25F : may_split ? 1 : 8);
         leaf = may_split || tree->nodes[leaf].used != FULL ? leaf : C2D_DYNAMIC_BVH_NONE;
     }
     if (leaf == C2D_DYNAMIC_BVH_NONE) {
-        c2d_dynamic_bvh_build(tree, items, item);
+        items->scratch[0] = item;
+        c2d_dynamic_bvh_build(tree, items, 1);
         return true;
     }
+    cover_above(tree, leaf, &child);
     insert_child(tree, items, root, leaf, child);
     tree->item_count++;
     tree->edits++;
@@ -243,15 +297,13 @@ void c2d_dynamic_bvh_remove(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *
         uint32_t index = location / C2D_DYNAMIC_BVH_LANES;
         c2d_dynamic_bvh_node *node = &tree->nodes[index];
         c2d_set_lane_box(node, location % C2D_DYNAMIC_BVH_LANES, c2d_inverted_box());
-        node->used = (uint16_t)(node->used & ~(1U << location % C2D_DYNAMIC_BVH_LANES));
+        node->used = (uint8_t)(node->used & ~(1U << location % C2D_DYNAMIC_BVH_LANES));
         if (node->used) {
             refit(tree, node);
             return;
         }
         location = node->parent;
-        node->parent = tree->free_node;
-        tree->free_node = index;
-        tree->free_count++;
+        c2d_release_node(tree, index);
         if (location == C2D_DYNAMIC_BVH_NONE) {
             tree->roots[tree->roots[1] == index] = C2D_DYNAMIC_BVH_NONE;
         }
@@ -273,7 +325,7 @@ bool c2d_dynamic_bvh_move(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *it
     c2d_box others = c2d_node_bounds(leaf);
     if (c2d_box_meets(box,
                       c2d_box_grown(others, 0.25F * c2d_maxf(c2d_box_longer_side(others), 0))) &&
-        c2d_box_longer_side(box) <= tree->oversize_limit && !needs_rebuild(tree)) {
+        c2d_box_longer_side(box) <= c2d_oversize_limit(tree) && !needs_rebuild(tree)) {
         c2d_set_lane_box(leaf, location % C2D_DYNAMIC_BVH_LANES, box);
         refit(tree, leaf);
         tree->edits++;
@@ -281,4 +333,45 @@ bool c2d_dynamic_bvh_move(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *it
     }
     c2d_dynamic_bvh_remove(tree, items, item);
     return c2d_dynamic_bvh_insert(tree, items, item);
+}
+
+void c2d_dynamic_bvh_nudge(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
+                           uint32_t item) {
+    uint32_t location = items->links[item].location;
+    c2d_dynamic_bvh_node *leaf = &tree->nodes[location / C2D_DYNAMIC_BVH_LANES];
+    c2d_set_lane_box(leaf, location % C2D_DYNAMIC_BVH_LANES, items->boxes[item]);
+    refit(tree, leaf);
+}
+
+void c2d_dynamic_bvh_mark(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_link *links,
+                          const uint64_t *list, size_t count) {
+    enum { AHEAD = 16 };
+    c2d_dynamic_bvh_node *nodes = tree->nodes;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 2 * (size_t)AHEAD < count) {
+            C2D_PREFETCH(&links[list[i + 2 * (size_t)AHEAD]]);
+            C2D_PREFETCH(&nodes[links[list[i + AHEAD]].location / C2D_DYNAMIC_BVH_LANES].marked);
+        }
+        for (uint32_t location = links[list[i]].location; location != C2D_DYNAMIC_BVH_NONE;) {
+            c2d_dynamic_bvh_node *node = &nodes[location / C2D_DYNAMIC_BVH_LANES];
+            uint32_t before = node->marked;
+            node->marked = (uint8_t)(before | 1U << location % C2D_DYNAMIC_BVH_LANES);
+            location = before ? C2D_DYNAMIC_BVH_NONE : node->parent;
+        }
+    }
+}
+
+static void clear_marks_below(c2d_dynamic_bvh_node *nodes, c2d_dynamic_bvh_node *node) {
+    for (uint32_t lanes = node->height ? node->marked : 0U; lanes; lanes &= lanes - 1) {
+        clear_marks_below(nodes, &nodes[node->children[c2d_lowest_bit(lanes)]]);
+    }
+    node->marked = 0;
+}
+
+void c2d_dynamic_bvh_clear_marks(c2d_dynamic_bvh *tree) {
+    for (uint32_t i = 0; i < C2D_DYNAMIC_BVH_ROOTS; i++) {
+        if (tree->roots[i] != C2D_DYNAMIC_BVH_NONE) {
+            clear_marks_below(tree->nodes, &tree->nodes[tree->roots[i]]);
+        }
+    }
 }

@@ -2,7 +2,8 @@
  *
  * It is built by packing the items along a Hilbert curve, which takes a few linear passes, and
  * between builds it is edited as an R-tree is. Edits never allocate: when the spare nodes run out
- * or the edits have degraded it, it is built again in place. Items far larger than the rest hang
+ * or the edits have degraded it, it is built again in place. Its owner can forestall that by
+ * repacking it a region at a time. Items far larger than the rest hang
  * from a root of their own, where they do not inflate their neighbours' nodes.
  *
  * The order in which a search meets items depends on the tree's history. */
@@ -38,7 +39,8 @@ typedef struct c2d_dynamic_bvh_node {
     c2d_filter_bits filter_bits;
     uint32_t parent; /* a location, or none; in a free node, the next free one */
     uint16_t height;
-    uint16_t used; /* a bit for each lane; 0 in a free node */
+    uint8_t used;   /* a bit for each lane; 0 in a free node */
+    uint8_t marked; /* the lanes that are, or lead to, marked items */
 } c2d_dynamic_bvh_node;
 
 typedef struct c2d_dynamic_bvh {
@@ -50,9 +52,12 @@ typedef struct c2d_dynamic_bvh {
     uint32_t roots[C2D_DYNAMIC_BVH_ROOTS]; /* of the ordinary items and of the oversized items, or
                                               none */
     uint32_t item_count;
-    uint32_t edits; /* edits since the last build */
-    float oversize_limit;
+    uint32_t edits;     /* those that no build or repacking has made up for */
+    float typical_size; /* the geometric mean of the boxes' longer sides, at the last build */
 } c2d_dynamic_bvh;
+
+/* An item whose box has a longer side than this is oversized. */
+C2D_INLINE float c2d_oversize_limit(const c2d_dynamic_bvh *tree) { return 32 * tree->typical_size; }
 
 typedef struct c2d_dynamic_bvh_link {
     uint32_t location; /* kept by the tree */
@@ -84,12 +89,36 @@ bool c2d_dynamic_bvh_insert(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *
 /* The item's box has changed. */
 bool c2d_dynamic_bvh_move(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items, uint32_t item);
 
+/* The same for an item that is soon to be repacked: it keeps its lane, however ill that fits. */
+void c2d_dynamic_bvh_nudge(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
+                           uint32_t item);
+
 void c2d_dynamic_bvh_remove(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
                             uint32_t item);
 
-/* Builds it again from the items' present boxes. With a newcomer, which is one more item or none,
- * it leaves a lane of each node free for more of them. */
+/* Builds it again from the items' present boxes. The scratch may begin with some newcomers, which
+ * are added; a lane of each node is then left free for more of them. */
 void c2d_dynamic_bvh_build(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,
-                           uint32_t newcomer);
+                           size_t newcomers);
+
+/* The points whose x, or y for a level strip, is above `from` and at most `to`. */
+typedef struct c2d_strip {
+    float from, to;
+    bool level;
+} c2d_strip;
+
+/* Lists the items, but for the oversized, that have their centres in a strip, and counts them. */
+size_t c2d_dynamic_bvh_list_strip(const c2d_dynamic_bvh *tree, c2d_strip strip, uint64_t *list);
+
+/* Builds again, from their present boxes, the part that holds the first `count` items of the
+ * scratch. They are at least one, and should be all that lie in some region. `roomy` leaves a lane
+ * of each node free. If the nodes run short, it builds the whole tree. */
+void c2d_dynamic_bvh_repack(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items, size_t count,
+                            bool roomy);
+
+/* Marks a list of items, for a join. The tree must not be edited until the marks are cleared. */
+void c2d_dynamic_bvh_mark(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_link *links,
+                          const uint64_t *list, size_t count);
+void c2d_dynamic_bvh_clear_marks(c2d_dynamic_bvh *tree);
 
 #endif

@@ -1,30 +1,10 @@
-/* The searches of a tree, a node at a time. Compiled once for each instruction set. */
+/* The queries of a tree, a node at a time. Compiled once for each instruction set. */
 #include "spatial/dynamic_bvh_search.h"
 
 #include "base/simd.h"
 #include "spatial/dynamic_bvh_node.h"
 
 #include <string.h>
-
-typedef struct query_lanes {
-    c2d_f8 min_x, min_y, max_x, max_y;
-} query_lanes;
-
-C2D_INLINE query_lanes lanes_of_node(const c2d_dynamic_bvh_node *node) {
-    return (query_lanes){c2d_f8_load(node->min_x), c2d_f8_load(node->min_y),
-                         c2d_f8_load(node->max_x), c2d_f8_load(node->max_y)};
-}
-
-C2D_INLINE query_lanes lanes_of_box(c2d_box box) {
-    return (query_lanes){c2d_f8_splat(box.min.x), c2d_f8_splat(box.min.y), c2d_f8_splat(box.max.x),
-                         c2d_f8_splat(box.max.y)};
-}
-
-C2D_INLINE uint32_t lanes_meeting(query_lanes a, query_lanes b) {
-    c2d_f8 x = c2d_f8_and(c2d_f8_at_most(a.min_x, b.max_x), c2d_f8_at_most(b.min_x, a.max_x));
-    c2d_f8 y = c2d_f8_and(c2d_f8_at_most(a.min_y, b.max_y), c2d_f8_at_most(b.min_y, a.max_y));
-    return c2d_f8_bits(c2d_f8_and(x, y));
-}
 
 C2D_INLINE bool query_admits_all(const c2d_bvh_query *query) {
     return query->any_category && query->any_mask && query->filter_bits.group == 0;
@@ -36,14 +16,14 @@ enum { LEVEL_BATCH = 64 };
 
 static bool search_level(const c2d_dynamic_bvh_node *nodes, c2d_bvh_query *query,
                          const uint32_t *level, uint32_t count, uint32_t height) {
-    query_lanes box = lanes_of_box(query->box);
+    c2d_lane_boxes box = c2d_lanes_of_box(query->box);
     bool admits_all = query_admits_all(query);
     uint32_t found[LEVEL_BATCH + C2D_DYNAMIC_BVH_LANES];
     for (uint32_t i = 0; i < count;) {
         uint32_t found_count = 0;
         do {
             const c2d_dynamic_bvh_node *node = &nodes[level[i]];
-            uint32_t chosen = lanes_meeting(lanes_of_node(node), box);
+            uint32_t chosen = c2d_lanes_meeting(c2d_lanes_of_node(node), box);
             if (!admits_all) {
                 chosen &= 0U - (uint32_t)c2d_bvh_query_admits(query, &node->filter_bits);
             }
@@ -114,8 +94,8 @@ C2D_INLINE c2d_f8 path_keys(const c2d_dynamic_bvh_node *node, const path_slabs *
     return c2d_f8_max(enter, c2d_f8_and(missed, c2d_f8_splat(NEVER)));
 }
 
-C2D_INLINE c2d_f8 distance_keys(const c2d_dynamic_bvh_node *node, const query_lanes *box) {
-    query_lanes own = lanes_of_node(node);
+C2D_INLINE c2d_f8 distance_keys(const c2d_dynamic_bvh_node *node, const c2d_lane_boxes *box) {
+    c2d_lane_boxes own = c2d_lanes_of_node(node);
     c2d_f8 zero = c2d_f8_splat(0);
     c2d_f8 x = c2d_f8_max(c2d_f8_sub(own.min_x, box->max_x), c2d_f8_sub(box->min_x, own.max_x));
     c2d_f8 y = c2d_f8_max(c2d_f8_sub(own.min_y, box->max_y), c2d_f8_sub(box->min_y, own.max_y));
@@ -146,16 +126,13 @@ C2D_INLINE void prefetch_child(const c2d_dynamic_bvh_node *nodes,
                                uint32_t lane) {
     uint32_t next =
         c2d_lowest_bit(waiting | 1U << (C2D_DYNAMIC_BVH_LANES + lane)) % C2D_DYNAMIC_BVH_LANES;
-    const c2d_dynamic_bvh_node *child = &nodes[parent->children[next]];
-    C2D_PREFETCH(child->min_x);
-    C2D_PREFETCH(child->max_x);
-    C2D_PREFETCH(child->children);
+    c2d_prefetch_node(&nodes[parent->children[next]]);
 }
 
 C2D_INLINE bool search_in_order(const c2d_dynamic_bvh_node *nodes, uint32_t root,
                                 c2d_bvh_query *query, c2d_bvh_query_kind kind) {
     const path_slabs path = kind == C2D_BVH_PATH ? slabs_of(query) : (path_slabs){.entry_x = 0};
-    const query_lanes box = lanes_of_box(query->box);
+    const c2d_lane_boxes box = c2d_lanes_of_box(query->box);
     const bool admits_all = query_admits_all(query);
     /* By height: the node being searched, and the keys of the children not yet followed. */
     const c2d_dynamic_bvh_node *open[C2D_DYNAMIC_BVH_MAX_HEIGHT];
@@ -210,7 +187,7 @@ static bool search_root(const c2d_dynamic_bvh_node *nodes, uint32_t root, c2d_bv
     }
 }
 
-static bool query_tree(const c2d_dynamic_bvh *tree, c2d_bvh_query *query) {
+bool C2D_KERNEL(c2d_dynamic_bvh_query)(const c2d_dynamic_bvh *tree, c2d_bvh_query *query) {
     for (uint32_t i = 0; i < C2D_DYNAMIC_BVH_ROOTS; i++) {
         if (tree->roots[i] != C2D_DYNAMIC_BVH_NONE &&
             !search_root(tree->nodes, tree->roots[i], query)) {
@@ -219,122 +196,3 @@ static bool query_tree(const c2d_dynamic_bvh *tree, c2d_bvh_query *query) {
     }
     return true;
 }
-
-/* A join goes down both trees together, and tests two nodes' 64 pairs of lanes with no branch. */
-
-enum {
-    JOIN_BUFFER = 512,
-    SHARE_HEIGHT = 2 /* all the pairs below a node of A this high go to one task */
-};
-
-typedef struct joining {
-    c2d_bvh_join *join;
-    const c2d_dynamic_bvh_node *nodes_a, *nodes_b;
-    uint32_t count;
-    uint64_t pairs[JOIN_BUFFER];
-} joining;
-
-/* Bit 8 i + j is set if lane i of A meets lane j of B. */
-C2D_INLINE uint64_t lane_pairs(const c2d_dynamic_bvh_node *a, const c2d_dynamic_bvh_node *b) {
-    query_lanes of_b = lanes_of_node(b);
-    uint64_t pairs = 0;
-    for (uint32_t i = 0; i < C2D_DYNAMIC_BVH_LANES; i++) {
-        pairs |= (uint64_t)lanes_meeting(lanes_of_box(c2d_lane_box(a, i)), of_b) << 8 * i;
-    }
-    return pairs;
-}
-
-/* The bits for which j > i, and those for which j = i. */
-#define ABOVE_DIAGONAL 0x0080C0E0F0F8FCFEU
-#define DIAGONAL 0x8040201008040201U
-
-static bool flush_pairs(joining *j) {
-    uint32_t count = j->count;
-    j->count = 0;
-    return count == 0 || j->join->visit(j->join, j->pairs, count);
-}
-
-C2D_INLINE bool join_leaves(joining *j, const c2d_dynamic_bvh_node *a,
-                            const c2d_dynamic_bvh_node *b) {
-    uint64_t pairs = lane_pairs(a, b) & (a == b ? ABOVE_DIAGONAL : UINT64_MAX);
-    uint32_t count = j->count;
-    for (; pairs; pairs &= pairs - 1) {
-        uint32_t bit = c2d_lowest_bit64(pairs);
-        j->pairs[count++] = (uint64_t)a->children[bit / 8] << 32 | b->children[bit % 8];
-    }
-    j->count = count;
-    return count <= JOIN_BUFFER - 64 || flush_pairs(j);
-}
-
-static bool join_nodes(joining *j, const c2d_dynamic_bvh_node *a, const c2d_dynamic_bvh_node *b,
-                       bool owned);
-
-/* Only the taller node is opened. */
-static bool join_uneven(joining *j, const c2d_dynamic_bvh_node *a, const c2d_dynamic_bvh_node *b,
-                        bool owned) {
-    bool open_a = a->height > b->height;
-    const c2d_dynamic_bvh_node *taller = open_a ? a : b;
-    query_lanes other = lanes_of_box(c2d_node_bounds(open_a ? b : a));
-    for (uint32_t met = lanes_meeting(lanes_of_node(taller), other); met; met &= met - 1) {
-        uint32_t child = taller->children[c2d_lowest_bit(met)];
-        if (!join_nodes(j, open_a ? &j->nodes_a[child] : a, open_a ? b : &j->nodes_b[child],
-                        owned)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool join_nodes(joining *j, const c2d_dynamic_bvh_node *a, const c2d_dynamic_bvh_node *b,
-                       bool owned) {
-    if (!owned && a->height <= SHARE_HEIGHT) {
-        if ((size_t)(a - j->nodes_a) % j->join->task_count != j->join->task) {
-            return true;
-        }
-        owned = true;
-    }
-    if (!c2d_filter_bits_meet(&a->filter_bits, &b->filter_bits)) {
-        return true;
-    }
-    if (a->height != b->height) {
-        return join_uneven(j, a, b, owned);
-    }
-    if (a->height == 0) {
-        return join_leaves(j, a, b);
-    }
-    uint64_t pairs = lane_pairs(a, b) & (a == b ? ABOVE_DIAGONAL | DIAGONAL : UINT64_MAX);
-    for (; pairs; pairs &= pairs - 1) {
-        uint32_t bit = c2d_lowest_bit64(pairs);
-        const c2d_dynamic_bvh_node *child_a = &j->nodes_a[a->children[bit / 8]];
-        const c2d_dynamic_bvh_node *child_b = &j->nodes_b[b->children[bit % 8]];
-        bool going = a->height > 1
-                         ? join_nodes(j, child_a, child_b, owned)
-                         : !c2d_filter_bits_meet(&child_a->filter_bits, &child_b->filter_bits) ||
-                               join_leaves(j, child_a, child_b);
-        if (!going) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool join_roots(c2d_bvh_join *join) {
-    joining j;
-    j.join = join;
-    j.nodes_a = join->a->nodes;
-    j.nodes_b = join->b->nodes;
-    j.count = 0;
-    for (uint32_t i = 0; i < C2D_DYNAMIC_BVH_ROOTS; i++) {
-        for (uint32_t k = join->a == join->b ? i : 0; k < C2D_DYNAMIC_BVH_ROOTS; k++) {
-            uint32_t a = join->a->roots[i];
-            uint32_t b = join->b->roots[k];
-            if (a != C2D_DYNAMIC_BVH_NONE && b != C2D_DYNAMIC_BVH_NONE &&
-                !join_nodes(&j, &j.nodes_a[a], &j.nodes_b[b], false)) {
-                return false;
-            }
-        }
-    }
-    return flush_pairs(&j);
-}
-
-const c2d_dynamic_bvh_searches C2D_KERNEL(c2d_dynamic_bvh_searches) = {query_tree, join_roots};

@@ -5,6 +5,7 @@
 
 #include "base/cpu.h"
 #include "spatial/dynamic_bvh.h"
+#include "spatial/slab.h"
 
 typedef enum c2d_bvh_query_kind {
     C2D_BVH_REGION, /* items that meet the box */
@@ -38,6 +39,10 @@ C2D_INLINE bool c2d_bvh_query_admits(const c2d_bvh_query *query,
 typedef struct c2d_bvh_join {
     const c2d_dynamic_bvh *a, *b;
     uint32_t task, task_count; /* the tasks' shares make up the whole */
+    bool marked_only;          /* whether to leave out the pairs of two unmarked items */
+    /* A slab that holds an item, which is asked for only if the item is far larger than those that
+     * it is joined with. Those that miss the slab may be left out. */
+    c2d_slab (*slab_of)(struct c2d_bvh_join *join, uint32_t item);
     /* Takes pairs, one item in each half of a word, which it may overwrite. Returns false to stop.
      */
     bool (*visit)(struct c2d_bvh_join *join, uint64_t *pairs, uint32_t count);
@@ -50,7 +55,8 @@ typedef struct c2d_dynamic_bvh_searches {
 } c2d_dynamic_bvh_searches;
 
 #define C2D_DECLARE_TREE_SEARCHES(set)                                                             \
-    extern const c2d_dynamic_bvh_searches c2d_dynamic_bvh_searches_##set;
+    bool c2d_dynamic_bvh_query_##set(const c2d_dynamic_bvh *tree, c2d_bvh_query *query);           \
+    bool c2d_dynamic_bvh_join_##set(c2d_bvh_join *join);
 C2D_FOR_EACH_LEVEL(C2D_DECLARE_TREE_SEARCHES)
 
 /* Those for the instruction set in use. */

@@ -14,14 +14,32 @@ typedef struct radix_pass {
     uint32_t (*places)[MAX_BUCKETS];
 } radix_pass;
 
+/* Keys are read several at a time, before any store whose address depends on them. A processor that
+ * will not let a load pass such a store would otherwise take them strictly one by one. */
+enum { RADIX_BLOCK = 4 };
+
+C2D_INLINE uint32_t digit_of(const radix_pass *p, uint64_t key) {
+    return (uint32_t)(key >> p->shift) & (p->buckets - 1);
+}
+
 static void count_digits(void *job, uint32_t task) {
     const radix_pass p = *(const radix_pass *)job;
     const uint64_t *keys = p.list->keys;
     uint32_t *counts = p.places[task];
     memset(counts, 0, p.buckets * sizeof *counts);
     size_t end = c2d_split_start(p.split, task + 1);
-    for (size_t i = c2d_split_start(p.split, task); i < end; i++) {
-        counts[keys[i] >> p.shift & (p.buckets - 1)]++;
+    size_t i = c2d_split_start(p.split, task);
+    for (; i + RADIX_BLOCK <= end; i += RADIX_BLOCK) {
+        uint32_t digits[RADIX_BLOCK];
+        for (size_t k = 0; k < RADIX_BLOCK; k++) {
+            digits[k] = digit_of(&p, keys[i + k]);
+        }
+        for (size_t k = 0; k < RADIX_BLOCK; k++) {
+            counts[digits[k]]++;
+        }
+    }
+    for (; i < end; i++) {
+        counts[digit_of(&p, keys[i])]++;
     }
 }
 
@@ -31,9 +49,22 @@ static void deal_keys(void *job, uint32_t task) {
     uint64_t *spare = p.list->spare;
     uint32_t *places = p.places[task];
     size_t end = c2d_split_start(p.split, task + 1);
-    for (size_t i = c2d_split_start(p.split, task); i < end; i++) {
-        uint64_t key = keys[i];
-        spare[places[key >> p.shift & (p.buckets - 1)]++] = key;
+    size_t i = c2d_split_start(p.split, task);
+    for (; i + RADIX_BLOCK <= end; i += RADIX_BLOCK) {
+        uint64_t block[RADIX_BLOCK];
+        uint32_t targets[RADIX_BLOCK];
+        for (size_t k = 0; k < RADIX_BLOCK; k++) {
+            block[k] = keys[i + k];
+        }
+        for (size_t k = 0; k < RADIX_BLOCK; k++) {
+            targets[k] = places[digit_of(&p, block[k])]++;
+        }
+        for (size_t k = 0; k < RADIX_BLOCK; k++) {
+            spare[targets[k]] = block[k];
+        }
+    }
+    for (; i < end; i++) {
+        spare[places[digit_of(&p, keys[i])]++] = keys[i];
     }
 }
 

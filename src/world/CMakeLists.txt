@@ -9,7 +9,9 @@ c2d_sources(
   broadphase/fat_aabb.c
   broadphase/filter_table.c
   broadphase/pair_cache.c
+  broadphase/renewal_wave.c
   broadphase/set_pose.c
+  broadphase/slender.c
   query/angular_envelope.c
   query/cast.c
   query/filter.c

@@ -43,6 +43,7 @@ static void leave_index(c2d_world *world, uint32_t slot) {
         c2d_dynamic_bvh_remove(&world->trees[c2d_tree_of(flags)], &items, slot);
     }
     c2d_mark_stale(world, slot);
+    c2d_clear_due(world, slot);
 }
 
 static void enter_index(c2d_world *world, uint32_t slot) {
@@ -52,6 +53,7 @@ static void enter_index(c2d_world *world, uint32_t slot) {
         c2d_dynamic_bvh_items items = c2d_items_of(world);
         *flags |= *flags & (C2D_PROXY_MAP | C2D_PROXY_FAST) ? 0U : C2D_PROXY_PINNED;
         world->boxes[slot] = c2d_needed_box(world, slot);
+        world->counters.wave.arrivals += c2d_tree_of(*flags) == C2D_MOVING_TREE;
         c2d_dynamic_bvh_insert(&world->trees[c2d_tree_of(*flags)], &items, slot);
     }
 }
@@ -148,6 +150,7 @@ static c2d_id add_collider(const char *function, c2d_world *world, const c2d_sha
     world->links[slot].filter = filter;
     world->user_data[slot] = known.user_data;
     world->counters.collider_count++;
+    world->counters.has_unseen = true;
     attach_shape(world, slot, c2d_shape_retain(shape), editable);
     c2d_mark_stale(world, slot);
     enter_index(world, slot);

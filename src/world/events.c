@@ -37,6 +37,7 @@ static uint32_t *ended_list(const pair_diff *c, uint32_t task) {
 }
 
 static void diff_pairs(void *job, uint32_t task) {
+    enum { DIFF_PREFETCH = 128 };
     pair_diff *c = job;
     const c2d_pair *now = c->world->spare_results.pairs;
     const c2d_pair *before = c->world->results.pairs;
@@ -51,6 +52,10 @@ static void diff_pairs(void *job, uint32_t task) {
             i++;
             k++;
             continue;
+        }
+        if (i + DIFF_PREFETCH < new_end && k + DIFF_PREFETCH < old_end) {
+            C2D_PREFETCH(&now[i + DIFF_PREFETCH]);
+            C2D_PREFETCH(&before[k + DIFF_PREFETCH]);
         }
         size_t is_new = pair_precedes(now[i], before[k]);
         *began = (uint32_t)i;
@@ -72,8 +77,12 @@ static void diff_pairs(void *job, uint32_t task) {
 
 static void write_events(const uint64_t *user_data, const c2d_pair *pairs, const uint32_t *indexes,
                          size_t count, c2d_event *events) {
+    enum { AHEAD = 16 };
     for (size_t i = 0; i < count; i++) {
         c2d_pair pair = pairs[indexes[i]];
+        c2d_pair later = pairs[indexes[i + AHEAD < count ? i + AHEAD : i]];
+        C2D_PREFETCH(&user_data[c2d_slot_of_id(later.a)]);
+        C2D_PREFETCH(&user_data[c2d_slot_of_id(later.b)]);
         events[i] = (c2d_event){pair.a, pair.b, user_data[c2d_slot_of_id(pair.a)],
                                 user_data[c2d_slot_of_id(pair.b)]};
     }

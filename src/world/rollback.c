@@ -111,8 +111,10 @@ static void copy_slots(c2d_world *world, const c2d_world *from) {
     copy_array(world->links, from->links, count, sizeof *from->links);
     copy_array(world->user_data, from->user_data, count, sizeof *from->user_data);
     copy_array(world->starts, from->starts, from->starts ? count : 0, sizeof *from->starts);
-    for (size_t i = 0; i < c2d_stale_words(world->slot_capacity); i++) {
-        world->stale[i] = i < c2d_stale_words(from->counters.slot_count) ? from->stale[i] : 0;
+    for (size_t i = 0; i < c2d_bitset_words(world->slot_capacity); i++) {
+        bool in_use = i < c2d_bitset_words(from->counters.slot_count);
+        world->stale[i] = in_use ? from->stale[i] : 0;
+        world->due[i] = in_use ? from->due[i] : 0;
     }
 }
 

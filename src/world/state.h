@@ -5,7 +5,8 @@
  * The pair cache lists the pairs whose fat AABBs meet, and stays sorted from one update to the
  * next, so an update is mostly one pass over it that yields the overlapping pairs already in order.
  * A collider that outgrows its box, or whose settings change, is stale until its cached pairs are
- * found again.
+ * found again. In a large world the boxes are renewed before they are outgrown, a strip of the
+ * plane in each frame, so that no frame takes much longer than the others.
  *
  * Boxes, trees and cached pairs depend on history. No result does. */
 #ifndef C2D_WORLD_STATE_H
@@ -82,11 +83,26 @@ enum { C2D_MOVING_TREE, C2D_STATIC_TREE, C2D_TREES };
 
 /* What the sizes of fat AABBs are chosen from. */
 typedef struct c2d_motion_predictor {
-    float lookahead;            /* how many steps a box should last */
-    int32_t mean_step;          /* a running mean of the bits of steady steps' lengths */
+    float lookahead;     /* how many steps a box should last */
+    float stretch_limit; /* how far ahead a box may reach, whatever the step */
+    float jump;          /* until the next update, a longer step than this is long for the world */
+    int32_t mean_step;   /* a running mean of the bits of steady steps' lengths */
+    bool has_guessed;    /* some box may be larger than it must be */
+    size_t tight_candidates;    /* the pairs of boxes that met when last none was */
     uint64_t renewals, updates; /* boxes made, and updates, since the lookahead was last tuned */
     uint64_t moves[C2D_TREES], escapes[C2D_TREES]; /* since a tree's boxes were all renewed */
 } c2d_motion_predictor;
+
+/* How far the renewal of boxes has gone across the moving tree. Zeroed, it is about to start. */
+typedef struct c2d_renewal_wave {
+    c2d_strip strip;            /* the last one chosen */
+    uint32_t strips, done;      /* how many this crossing has, and how many have been chosen */
+    float phase;                /* the share of the crossing that ought to be done */
+    float period;               /* how many updates the boxes ahead of it were made to last */
+    uint32_t due_count;         /* the colliders in the strip, until it is repacked */
+    uint32_t escapes, arrivals; /* boxes outgrown, and items added, since the last update */
+    bool roomy; /* whether colliders are added so often that nodes should leave room */
+} c2d_renewal_wave;
 
 /* The plain numbers of a world, which a copy takes as they are. */
 typedef struct c2d_world_counters {
@@ -97,9 +113,11 @@ typedef struct c2d_world_counters {
     uint32_t frame; /* counts updates, from 1 to 255 and round again */
     uint32_t max_pairs;
     int32_t map_growth;  /* c2d_tilemap_growth() when the maps' boxes were last checked */
+    bool has_unseen;     /* a collider has been added since the last update */
     bool cache_is_valid; /* the cached pairs are complete for all colliders that are not stale */
     size_t cached_count;
     c2d_motion_predictor predictor;
+    c2d_renewal_wave wave;
 } c2d_world_counters;
 
 struct c2d_world {
@@ -113,7 +131,8 @@ struct c2d_world {
     uint64_t *user_data;
     /* Where the path of a fast collider that moved in this frame starts. NULL until one is fast. */
     c2d_vec2 *starts;
-    uint32_t *stale; /* one bit each */
+    /* One bit each. A collider that is due gets a new box when it next moves. */
+    uint32_t *stale, *due;
     uint32_t slot_capacity;
 
     c2d_world_counters counters;
@@ -170,16 +189,24 @@ C2D_INLINE bool c2d_has_path(const c2d_world *world, uint32_t slot) {
     return (world->proxies[slot].flags & C2D_PROXY_FAST) && c2d_has_moved(world, slot);
 }
 
-C2D_INLINE size_t c2d_stale_words(uint32_t slots) { return ((size_t)slots + 31) / 32; }
+/* An even number, so that they can be read in twos. */
+C2D_INLINE size_t c2d_bitset_words(uint32_t slots) { return ((size_t)slots + 63) / 64 * 2; }
 
-C2D_INLINE bool c2d_is_stale(const uint32_t *stale, uint32_t slot) {
-    return stale[slot / 32] >> slot % 32 & 1;
+C2D_INLINE bool c2d_has_bit(const uint32_t *bitset, uint32_t slot) {
+    return bitset[slot / 32] >> slot % 32 & 1;
 }
 
 C2D_INLINE void c2d_mark_stale(c2d_world *world, uint32_t slot) {
-    world->counters.stale_count += !c2d_is_stale(world->stale, slot);
+    world->counters.stale_count += !c2d_has_bit(world->stale, slot);
     world->stale[slot / 32] |= 1U << slot % 32;
 }
+
+C2D_INLINE void c2d_clear_due(c2d_world *world, uint32_t slot) {
+    world->due[slot / 32] &= ~(1U << slot % 32);
+}
+
+/* Lists the slots whose bits are set, and counts them. */
+size_t c2d_list_bits(const c2d_world *world, const uint32_t *bitset, uint64_t *list);
 
 /* The first stale slot from this one on, or the number of slots. */
 C2D_INLINE uint32_t c2d_next_stale(const c2d_world *world, uint32_t slot) {
@@ -213,7 +240,7 @@ c2d_world *c2d_world_make(const char *function);
 bool c2d_reserve_slots(const char *function, c2d_world *world, uint32_t count, bool starts);
 bool c2d_reserve_maps(const char *function, c2d_world *world, uint32_t count);
 bool c2d_reserve_words(const char *function, c2d_words *words, size_t count);
-/* These two are for the spare results, and keep nothing. */
+/* These two are for the spare results. */
 bool c2d_reserve_pairs(const char *function, c2d_world *world, size_t count);
 bool c2d_reserve_events(const char *function, c2d_world *world, size_t count);
 

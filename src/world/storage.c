@@ -26,7 +26,7 @@ c2d_world *c2d_world_make(const char *function) {
         world->counters = (c2d_world_counters){.free_slot = C2D_DYNAMIC_BVH_NONE,
                                                .ending_slot = C2D_DYNAMIC_BVH_NONE,
                                                .frame = 1,
-                                               .predictor.lookahead = C2D_FIRST_LOOKAHEAD};
+                                               .predictor = c2d_first_predictor()};
         c2d_dynamic_bvh_init(&world->trees[C2D_MOVING_TREE]);
         c2d_dynamic_bvh_init(&world->trees[C2D_STATIC_TREE]);
         world->searches = c2d_choose_tree_searches();
@@ -79,6 +79,7 @@ void c2d_world_free(c2d_world *world) {
                       world->user_data,
                       world->starts,
                       world->stale,
+                      world->due,
                       world->maps,
                       world->cache.words,
                       world->scratch.words,
@@ -117,7 +118,8 @@ bool c2d_reserve_slots(const char *function, c2d_world *world, uint32_t count, b
         world->shapes = resized(&r, world->shapes, capacity, sizeof(c2d_shape *));
         world->links = resized(&r, world->links, capacity, sizeof *world->links);
         world->user_data = resized(&r, world->user_data, capacity, sizeof *world->user_data);
-        world->stale = resized(&r, world->stale, c2d_stale_words(capacity), sizeof *world->stale);
+        world->stale = resized(&r, world->stale, c2d_bitset_words(capacity), sizeof *world->stale);
+        world->due = resized(&r, world->due, c2d_bitset_words(capacity), sizeof *world->due);
     }
     if (world->starts ? capacity > before : starts) {
         world->starts = resized(&r, world->starts, capacity, sizeof *world->starts);
@@ -125,8 +127,8 @@ bool c2d_reserve_slots(const char *function, c2d_world *world, uint32_t count, b
     if (r.failed || !c2d_reserve_words(function, &world->scratch, capacity)) {
         return false;
     }
-    for (size_t i = c2d_stale_words(before); i < c2d_stale_words(capacity); i++) {
-        world->stale[i] = 0;
+    for (size_t i = c2d_bitset_words(before); i < c2d_bitset_words(capacity); i++) {
+        world->stale[i] = world->due[i] = 0;
     }
     world->slot_capacity = capacity;
     return true;
@@ -186,8 +188,18 @@ void c2d_recycle_slot(c2d_world *world, uint32_t slot) {
     }
 }
 
+size_t c2d_list_bits(const c2d_world *world, const uint32_t *bitset, uint64_t *list) {
+    size_t count = 0;
+    for (uint32_t first = 0; first < world->counters.slot_count; first += 64, bitset += 2) {
+        for (uint64_t bits = (uint64_t)bitset[1] << 32 | bitset[0]; bits; bits &= bits - 1) {
+            list[count++] = first + c2d_lowest_bit64(bits);
+        }
+    }
+    return count;
+}
+
 void c2d_build_tree(c2d_world *world, uint32_t tree) {
     c2d_dynamic_bvh_items items = c2d_items_of(world);
     items.workers = world->workers;
-    c2d_dynamic_bvh_build(&world->trees[tree], &items, C2D_DYNAMIC_BVH_NONE);
+    c2d_dynamic_bvh_build(&world->trees[tree], &items, 0);
 }

@@ -3,18 +3,22 @@
 
 #include "base/error.h"
 #include "world/broadphase/fat_aabb.h"
+#include "world/broadphase/renewal_wave.h"
 
+#include <string.h>
+
+/* A collider that has been added since the last update is stale. */
 static void clear_stale(c2d_world *world) {
-    if (world->counters.stale_count == 0) {
-        return;
+    c2d_world_counters *counters = &world->counters;
+    for (uint32_t slot = counters->has_unseen ? c2d_next_stale(world, 0) : counters->slot_count;
+         slot < counters->slot_count; slot = c2d_next_stale(world, slot + 1)) {
+        world->proxies[slot].flags |= C2D_PROXY_SEEN;
     }
-    for (uint32_t word = 0; word < c2d_stale_words(world->counters.slot_count); word++) {
-        for (uint32_t bits = world->stale[word]; bits; bits &= bits - 1) {
-            world->proxies[32 * word + c2d_lowest_bit(bits)].flags |= C2D_PROXY_SEEN;
-        }
-        world->stale[word] = 0;
+    if (counters->stale_count > 0) {
+        memset(world->stale, 0, c2d_bitset_words(counters->slot_count) * sizeof *world->stale);
     }
-    world->counters.stale_count = 0;
+    counters->stale_count = 0;
+    counters->has_unseen = false;
 }
 
 /* Before the frame's number comes round again, all record of the old ones is wiped. */
@@ -36,8 +40,9 @@ static void commit(c2d_world *world) {
         c2d_recycle_slot(world, slot);
     }
     clear_stale(world);
+    c2d_update_predictor(world);
+    c2d_advance_wave(world);
     next_frame(world);
-    c2d_tune_lookahead(world);
 }
 
 bool c2d_world_update(c2d_world *world) {
@@ -46,6 +51,7 @@ bool c2d_world_update(c2d_world *world) {
     }
     c2d_world_begin_callbacks(world);
     c2d_check_map_boxes(world);
+    c2d_repack_due(world);
     bool found = c2d_update_pair_cache(__func__, world) && c2d_find_pairs(__func__, world) &&
                  c2d_find_events(__func__, world);
     if (found) {

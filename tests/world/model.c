@@ -35,6 +35,13 @@ static void make_shapes(model *m) {
     s[13] = c2d_segment_new(-60 * u, -50 * u, 60 * u, 50 * u);
     s[14] = c2d_circle_new(0, 0, m->terrain.span * u / 2);
     s[15] = m->map = c2d_tilemap_new(8, 8, 2 * u, 2 * u);
+    /* More beams. */
+    static const c2d_vec2 plank[] = {{-50, -70}, {-49, -70}, {50, 70}, {49, 70}};
+    static const c2d_vec2 bent[] = {{0, 0}, {61, 40}, {120, 80}, {60, 40.25F}, {0, 1}};
+    s[16] = polygon(plank, COUNT_OF(plank), u);
+    s[17] = polygon(bent, COUNT_OF(bent), u);
+    s[18] = c2d_capsule_new(0, 0, 150 * u, 0, u);
+    s[19] = c2d_compound_new(s + 18, 1);
     for (int32_t i = 0; i < 8; i++) {
         assert_true(c2d_tilemap_set(m->map, i, i * 3 % 8, 1));
     }
@@ -84,6 +91,9 @@ c2d_pose model_random_pose(model *m) {
 }
 
 const c2d_shape *model_random_shape(model *m) {
+    if (m->terrain.beams && chance(m, 8)) {
+        return m->shapes[chance(m, 4) ? 12 + rng_int(&m->rng, 0, 1) : rng_int(&m->rng, 16, 19)];
+    }
     if (m->terrain.all_discs) {
         return m->shapes[rng_int(&m->rng, 0, 2)];
     }

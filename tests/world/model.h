@@ -5,7 +5,7 @@
 
 #include "support/test.h"
 
-enum { MODEL_CAPACITY = 700, MODEL_SHAPES = 16, MODEL_MAX_PAIRS = 60000 };
+enum { MODEL_CAPACITY = 700, MODEL_SHAPES = 20, MODEL_MAX_PAIRS = 60000 };
 
 typedef struct member {
     c2d_id id;
@@ -32,6 +32,7 @@ typedef struct terrain {
     size_t population;
     bool lattice; /* whole units and quarter turns, so that ties are common */
     bool all_discs;
+    bool beams; /* many long thin shapes as well */
 } terrain;
 
 typedef struct model {

@@ -62,6 +62,19 @@ static void crowds_of_discs_agree_with_brute_force(void **state) {
     run((terrain){.unit = 1, .span = 50, .population = 650, .all_discs = true}, 150);
 }
 
+static void worlds_with_beams_agree_with_brute_force(void **state) {
+    (void)state;
+    run((terrain){.unit = 1, .span = 60, .population = 200, .beams = true}, 120);
+    run((terrain){.centre = 3e7F,
+                  .unit = 4,
+                  .span = 40,
+                  .population = 120,
+                  .lattice = true,
+                  .all_discs = true,
+                  .beams = true},
+        120);
+}
+
 static void worlds_at_the_end_of_the_range_agree_with_brute_force(void **state) {
     (void)state;
     run((terrain){.centre = 999998976.0F, .unit = 40, .span = 20, .population = 80}, 300);
@@ -80,6 +93,7 @@ int main(void) {
         cmocka_unit_test(worlds_full_of_ties_agree_with_brute_force),
         cmocka_unit_test(large_worlds_agree_with_brute_force),
         cmocka_unit_test(crowds_of_discs_agree_with_brute_force),
+        cmocka_unit_test(worlds_with_beams_agree_with_brute_force),
         cmocka_unit_test(worlds_at_the_end_of_the_range_agree_with_brute_force),
         cmocka_unit_test(vast_and_minute_worlds_agree_with_brute_force),
     };

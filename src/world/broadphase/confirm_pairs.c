@@ -12,30 +12,42 @@ static c2d_dvec way_back(const c2d_world *world, uint32_t slot) {
                : (c2d_dvec){0, 0};
 }
 
-/* Whether the bounding circles stay well apart as A moves. Doubles err here by far less than the
- * margin. */
-static bool passes_wide(const c2d_proxy *a, const c2d_proxy *b, c2d_dvec motion) {
+/* Whether the bounding circles stay well apart as A moves, or plainly meet. Doubles err here by far
+ * less than the margin. */
+static c2d_circle_result filter_passing(const c2d_proxy *a, const c2d_proxy *b, c2d_dvec motion) {
     c2d_dvec gap = {(double)b->x - a->x, (double)b->y - a->y};
     double along = c2d_clamp(c2d_dot(gap, motion) / c2d_dot(motion, motion), 0, 1);
     c2d_dvec miss = c2d_add_scaled(gap, motion, -along);
     double reach = (double)a->radius + b->radius;
-    reach += 1e-9 * (reach + c2d_norm1(gap) + c2d_norm1(motion));
-    return c2d_dot(miss, miss) > reach * reach;
+    double margin = 1e-9 * (reach + c2d_norm1(gap) + c2d_norm1(motion));
+    double square = c2d_dot(miss, miss);
+    return (c2d_circle_result){square > (reach + margin) * (reach + margin),
+                               square < (reach - margin) * fabs(reach - margin)};
 }
 
 /* A path is swept backward from its end, so that its rounding cannot move the present pose. */
 bool c2d_colliders_overlap(const c2d_world *world, uint32_t a, uint32_t b) {
+    const c2d_proxy *proxy_a = &world->proxies[a];
+    const c2d_proxy *proxy_b = &world->proxies[b];
+    c2d_vec2 motion = {0, 0};
+    if ((proxy_a->flags | proxy_b->flags) & C2D_PROXY_FAST) {
+        motion = c2d_narrow(c2d_sub(way_back(world, a), way_back(world, b)));
+    }
+    bool moves = motion.x != 0 || motion.y != 0;
+    if (moves) {
+        c2d_circle_result circles = filter_passing(proxy_a, proxy_b, c2d_widen(motion));
+        if (circles.apart ||
+            (circles.overlap && (proxy_a->flags & proxy_b->flags & C2D_PROXY_DISC))) {
+            return circles.overlap;
+        }
+    }
     const c2d_shape *shape_a = world->shapes[a];
     const c2d_shape *shape_b = world->shapes[b];
     c2d_pose pose_a = c2d_pose_of(world, a);
     c2d_pose pose_b = c2d_pose_of(world, b);
-    if ((world->proxies[a].flags | world->proxies[b].flags) & C2D_PROXY_FAST) {
-        c2d_vec2 motion = c2d_narrow(c2d_sub(way_back(world, a), way_back(world, b)));
-        if (motion.x != 0 || motion.y != 0) {
-            c2d_operands pair = {.a = shape_a, .b = shape_b, .pa = pose_a, .pb = pose_b};
-            return !passes_wide(&world->proxies[a], &world->proxies[b], c2d_widen(motion)) &&
-                   c2d_shapes_sweep(&pair, motion, false, NULL);
-        }
+    if (moves) {
+        c2d_operands pair = {.a = shape_a, .b = shape_b, .pa = pose_a, .pb = pose_b};
+        return c2d_shapes_sweep(&pair, motion, false, NULL);
     }
     return c2d_overlap(shape_a, &pose_a, shape_b, &pose_b);
 }
@@ -85,12 +97,18 @@ C2D_INLINE block_masks filter_block(const c2d_proxy *proxies, const uint64_t *ca
 }
 
 /* Circles that are apart now may have met on the way. */
-static uint64_t pairs_with_fast(const c2d_proxy *proxies, const uint64_t *cache, size_t count) {
+static uint64_t pairs_with_fast(const c2d_world *world, const uint64_t *cache, size_t count) {
+    const c2d_proxy *proxies = world->proxies;
     uint64_t bits = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t flags =
             proxies[c2d_cached_a(cache[i])].flags | proxies[c2d_cached_b(cache[i])].flags;
         bits |= (uint64_t)((flags & C2D_PROXY_FAST) != 0) << i;
+    }
+    for (uint64_t left = bits; left; left &= left - 1) {
+        uint32_t b = c2d_cached_b(cache[c2d_lowest_bit64(left)]);
+        C2D_PREFETCH(&world->starts[b]);
+        C2D_PREFETCH(&world->histories[b]);
     }
     return bits;
 }
@@ -111,7 +129,7 @@ C2D_INLINE uint64_t *confirm_block(const c2d_world *world, uint64_t *cache, size
     block_masks circles = filter_block(proxies, left < PAIR_BLOCK + PAIR_PREFETCH ? padded : cache);
     uint64_t possible = ~circles.apart & UINT64_MAX >> (PAIR_BLOCK - count);
     if (world->starts) {
-        possible |= pairs_with_fast(proxies, cache, count);
+        possible |= pairs_with_fast(world, cache, count);
     }
     for (; possible; possible &= possible - 1) {
         uint32_t i = c2d_lowest_bit64(possible);
@@ -123,35 +141,53 @@ C2D_INLINE uint64_t *confirm_block(const c2d_world *world, uint64_t *cache, size
     return out;
 }
 
-typedef struct confirm_job {
-    c2d_world *world;
-    c2d_split split;
-    size_t starts[C2D_MAX_TASKS + 1];
-} confirm_job;
-
-/* Each task lists its pairs in its own stretch of the scratch. */
-static void confirm_task(void *job, uint32_t task) {
-    confirm_job *s = job;
-    const c2d_world *world = s->world;
-    size_t start = c2d_split_start(s->split, task);
-    size_t end = c2d_split_start(s->split, task + 1);
-    uint64_t *out = world->scratch.words + start;
-    for (size_t i = start; i < end; i += PAIR_BLOCK) {
-        out = confirm_block(world, world->cache.words + i, end - i, out);
-    }
-    s->starts[task] = (size_t)(out - (world->scratch.words + start));
-}
-
-static void name_pairs(void *job, uint32_t task) {
-    const confirm_job *s = job;
-    const c2d_proxy *proxies = s->world->proxies;
-    const uint64_t *found = s->world->scratch.words + c2d_split_start(s->split, task);
-    c2d_pair *pairs = s->world->spare_results.pairs + s->starts[task];
-    for (size_t i = 0, count = s->starts[task + 1] - s->starts[task]; i < count; i++) {
+static void name_pairs(const c2d_proxy *proxies, const uint64_t *found, size_t count,
+                       c2d_pair *pairs) {
+    for (size_t i = 0; i < count; i++) {
         uint32_t a = c2d_cached_a(found[i]);
         uint32_t b = c2d_cached_b(found[i]);
         pairs[i] = (c2d_pair){c2d_id_of(a, proxies[a].flags), c2d_id_of(b, proxies[b].flags)};
     }
+}
+
+typedef struct confirm_job {
+    c2d_world *world;
+    c2d_split split;
+    size_t starts[C2D_MAX_TASKS + 1];
+    size_t named; /* the first task's first pairs, which are in the results already */
+} confirm_job;
+
+/* Each task lists its pairs in its own stretch of the scratch. The first knows where its results
+ * go, and while there is room it writes them at once, with the proxies still in the cache. */
+static void confirm_task(void *job, uint32_t task) {
+    enum { STRETCH = 8 * PAIR_BLOCK };
+    confirm_job *s = job;
+    const c2d_world *world = s->world;
+    const c2d_results *results = &world->spare_results;
+    size_t start = c2d_split_start(s->split, task);
+    size_t end = c2d_split_start(s->split, task + 1);
+    uint64_t *found = world->scratch.words + start;
+    size_t count = 0;
+    size_t named = 0;
+    for (size_t i = start; i < end;) {
+        uint64_t *out = found + count - named;
+        for (size_t last = i + STRETCH; i < end && i < last; i += PAIR_BLOCK) {
+            out = confirm_block(world, world->cache.words + i, end - i, out);
+        }
+        count = named + (size_t)(out - found);
+        if (task == 0 && count > named && count <= results->pair_capacity) {
+            name_pairs(world->proxies, found, count - named, results->pairs + named);
+            s->named = named = count;
+        }
+    }
+    s->starts[task] = count;
+}
+
+static void name_task(void *job, uint32_t task) {
+    const confirm_job *s = job;
+    size_t first = task == 0 ? s->named : s->starts[task];
+    name_pairs(s->world->proxies, s->world->scratch.words + c2d_split_start(s->split, task),
+               s->starts[task + 1] - first, s->world->spare_results.pairs + first);
 }
 
 bool c2d_find_pairs(const char *function, c2d_world *world) {
@@ -167,8 +203,8 @@ bool c2d_find_pairs(const char *function, c2d_world *world) {
     if (!c2d_reserve_pairs(function, world, count)) {
         return false;
     }
-    if (count > 0) {
-        c2d_run_tasks(&world->workers, name_pairs, &s, s.split.tasks);
+    if (count > s.named) {
+        c2d_run_tasks(&world->workers, name_task, &s, s.split.tasks);
     }
     world->spare_results.pair_count = count;
     return true;

@@ -5,11 +5,15 @@
 #include "base/simd.h"
 #include "collide/traversal/parts.h"
 #include "shape/tile_storage.h"
-
-#include <string.h>
+#include "world/broadphase/renewal_wave.h"
+#include "world/broadphase/slender.h"
 
 /* The radius of a proxy whose shape has no lasting bounds. Twice it can still be squared. */
 #define UNBOUNDED 1e15F
+
+/* A box that lasts fewer steps than this does not repay the pairs that it adds. */
+#define MIN_LOOKAHEAD 3.0F
+#define MAX_LOOKAHEAD 48.0F
 
 /* The box of a core that lies within `half` of `centre` along the world's axes, in a shape whose
  * coordinates are at most `magnitude`. The centre, the half sizes and their images under the
@@ -111,9 +115,6 @@ float c2d_bounding_radius(const c2d_shape *shape) {
     return (float)(1.0002 * reach) + FLT_MIN;
 }
 
-/* The last four steps went the same way along each axis. */
-static bool is_steady(c2d_motion_history history) { return history >> 10 == (history >> 8 & 0x3F); }
-
 static float step_length(c2d_vec2 step) { return c2d_maxf(fabsf(step.x), fabsf(step.y)); }
 
 /* A shape that spins needs more room, but never more than its bounding circle. */
@@ -137,30 +138,30 @@ c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed,
     if (moved.turn > 0 && !(proxy->flags & C2D_PROXY_DISC)) {
         box = with_room_to_turn(proxy, box, moved.turn * lookahead);
     }
-    if (!is_steady(world->histories[slot])) {
-        float margin = length > 4 * size ? size / 4 : c2d_minf(0.4F * lookahead * length, size);
-        return c2d_box_clamped(c2d_box_grown(box, margin));
+    float limit = predictor->stretch_limit;
+    if (!c2d_is_steady(world->histories[slot])) {
+        float margin = c2d_minf(0.4F * c2d_minf(lookahead * length, limit), size);
+        return c2d_box_clamped(c2d_box_grown(box, length > 4 * size ? size / 4 : margin));
     }
-    float mean_step;
-    memcpy(&mean_step, &predictor->mean_step, sizeof mean_step);
-    if (length > 4 * c2d_maxf(size, mean_step)) {
-        return c2d_box_clamped(c2d_box_grown(box, size / 4));
+    if (length > c2d_maxf(4 * size, predictor->jump) || MIN_LOOKAHEAD * length > limit) {
+        return c2d_box_clamped(c2d_box_grown(box, c2d_minf(size, limit) / 4));
     }
+    lookahead = lookahead * length > limit ? limit / length : lookahead;
     c2d_vec2 ahead = {lookahead * moved.step.x, lookahead * moved.step.y};
     box = c2d_box_union(box, (c2d_box){{box.min.x + ahead.x, box.min.y + ahead.y},
                                        {box.max.x + ahead.x, box.max.y + ahead.y}});
     return c2d_box_clamped(c2d_box_grown(box, 0.03F * lookahead * length));
 }
 
-/* A float's bits are nearly its logarithm, so a few jumps hardly move their mean. */
+/* A float's bits are nearly its logarithm, so a few jumps hardly move their mean. Many do not
+ * either, since none counts for more than the least jump. */
 void c2d_note_escape(c2d_motion_predictor *predictor, c2d_motion_history history, c2d_box box,
                      c2d_vec2 step) {
-    float length = is_steady(history) ? step_length(step)
-                                      : c2d_minf(step_length(step), c2d_box_longer_side(box));
-    int32_t bits;
-    memcpy(&bits, &length, sizeof bits);
+    float size = c2d_box_longer_side(box);
+    float most = c2d_is_steady(history) ? c2d_maxf(size, predictor->jump) : size;
+    float length = c2d_minf(step_length(step), most);
     if (length > 0) {
-        predictor->mean_step += (bits - predictor->mean_step) / 16;
+        predictor->mean_step += ((int32_t)c2d_bits_of_float(length) - predictor->mean_step) / 16;
     }
 }
 
@@ -173,7 +174,6 @@ size_t c2d_cache_budget(const c2d_world *world, size_t pair_count) {
 
 void c2d_tune_lookahead(c2d_world *world) {
     c2d_motion_predictor *predictor = &world->counters.predictor;
-    predictor->updates++;
     if (predictor->renewals > world->trees[C2D_MOVING_TREE].item_count / 2) {
         double budget = (double)c2d_cache_budget(world, world->results.pair_count);
         /* Cached pairs grow no faster than the square of the lookahead, so this does not overshoot.
@@ -182,9 +182,74 @@ void c2d_tune_lookahead(c2d_world *world) {
         ratio = ratio > 1 ? sqrt(ratio) : ratio;
         /* Boxes that lasted one update were made for jumps, and say nothing of the lookahead. */
         ratio = c2d_clamp(ratio, 0.5, predictor->updates > 1 ? 1.3 : 1);
-        predictor->lookahead = (float)c2d_clamp(predictor->lookahead * ratio, 3, 48);
+        predictor->lookahead =
+            (float)c2d_clamp(predictor->lookahead * ratio, MIN_LOOKAHEAD, MAX_LOOKAHEAD);
         predictor->renewals = predictor->updates = 0;
     }
+}
+
+/* A limit on the stretch reflects how crowded the world is, so it is eased only slowly: it doubles
+ * in 700 updates with few cached pairs. */
+void c2d_update_predictor(c2d_world *world) {
+    c2d_motion_predictor *predictor = &world->counters.predictor;
+    predictor->updates++;
+    predictor->jump = 4 * c2d_float_of_bits((uint32_t)predictor->mean_step);
+    if (world->counters.cached_count <= c2d_cache_budget(world, world->results.pair_count)) {
+        predictor->stretch_limit =
+            c2d_minf(1.001F * predictor->stretch_limit, C2D_DYNAMIC_BVH_EXTENT);
+    }
+}
+
+/* Tight boxes in every frame cost about as much as keeping this many pairs, with 3 for each item.
+ * There is more patience while the lookahead can still be shortened. */
+size_t c2d_candidate_limit(const c2d_world *world) {
+    const c2d_motion_predictor *predictor = &world->counters.predictor;
+    size_t pairs = world->results.pair_count + world->results.pair_count / 2;
+    size_t tight = pairs > predictor->tight_candidates ? pairs : predictor->tight_candidates;
+    size_t each = predictor->lookahead > MIN_LOOKAHEAD ? 4 : 3;
+    return predictor->has_guessed
+               ? each * world->trees[C2D_MOVING_TREE].item_count + 2 * tight + 1024
+               : SIZE_MAX;
+}
+
+static bool pin_slender(c2d_world *world) {
+    bool pinned_any = false;
+    for (uint32_t slot = 0; slot < world->counters.slot_count; slot++) {
+        uint32_t *flags = &world->proxies[slot].flags;
+        if (c2d_is_enabled(*flags) && !(*flags & C2D_PROXY_PINNED) &&
+            c2d_is_slender(world, slot, world->boxes[slot])) {
+            *flags |= C2D_PROXY_PINNED;
+            pinned_any = true;
+        }
+    }
+    return pinned_any;
+}
+
+/* Each box's excess is weighted by itself, since the longest make most of the pairs. */
+float c2d_tighten_boxes(c2d_world *world) {
+    double sum = 0;
+    double squares = 0;
+    for (uint32_t slot = 0; slot < world->counters.slot_count; slot++) {
+        if (c2d_is_enabled(world->proxies[slot].flags)) {
+            c2d_box needed = c2d_needed_box(world, slot);
+            double excess = c2d_box_longer_side(world->boxes[slot]) - c2d_box_longer_side(needed);
+            world->boxes[slot] = needed;
+            sum += excess;
+            squares += excess * excess;
+        }
+    }
+    for (uint32_t tree = 0; tree < C2D_TREES; tree++) {
+        c2d_build_tree(world, tree);
+    }
+    c2d_restart_wave(world);
+    world->counters.predictor.has_guessed = false;
+    world->counters.cache_is_valid = false;
+    return !pin_slender(world) && sum > 0 ? (float)(squares / sum) : 0;
+}
+
+void c2d_distrust_guesses(c2d_motion_predictor *predictor, float excess) {
+    predictor->lookahead = c2d_maxf(predictor->lookahead / 2, MIN_LOOKAHEAD);
+    predictor->stretch_limit = c2d_minf(predictor->stretch_limit, excess) / 2;
 }
 
 bool c2d_maps_may_have_grown(const c2d_world *world) {

@@ -10,8 +10,6 @@
  */
 #define C2D_BOX_SLACK 0x1p-14F
 
-#define C2D_FIRST_LOOKAHEAD 8.0F
-
 /* For a disc, the slack is that of its diameter. */
 #define C2D_DISC_GROWTH (1 + 2 * C2D_BOX_SLACK)
 /* Adding a half size to a coordinate rounds by at most 2^-24 of the two together. */
@@ -73,6 +71,15 @@ C2D_INLINE c2d_box c2d_needed_box(const c2d_world *world, uint32_t slot) {
     return box;
 }
 
+C2D_INLINE c2d_motion_predictor c2d_first_predictor(void) {
+    return (c2d_motion_predictor){.lookahead = 8, .stretch_limit = C2D_DYNAMIC_BVH_EXTENT};
+}
+
+/* Whether the last four steps went the same way along each axis. */
+C2D_INLINE bool c2d_is_steady(c2d_motion_history history) {
+    return history >> 10 == (history >> 8 & 0x3F);
+}
+
 /* A collider's last change of pose. */
 typedef struct c2d_displacement {
     c2d_vec2 step;
@@ -91,6 +98,20 @@ size_t c2d_cache_budget(const c2d_world *world, size_t pair_count);
 
 /* Steers the lookahead toward that, once an update has counted both. */
 void c2d_tune_lookahead(c2d_world *world);
+
+/* Lets the next frame's boxes profit from this one's steps. */
+void c2d_update_predictor(c2d_world *world);
+
+/* When more pairs of boxes meet than this, the guesses behind them cost more than they can save. */
+size_t c2d_candidate_limit(const c2d_world *world);
+
+/* Makes every box as small as it can be, builds the trees again, and pins the colliders that then
+ * prove slender. Returns about how much too long the boxes were, or 0 if it was pins that they
+ * lacked. Changes must be guarded against. */
+float c2d_tighten_boxes(c2d_world *world);
+
+/* Shortens the boxes to come, once boxes with that excess have been found to cost too much. */
+void c2d_distrust_guesses(c2d_motion_predictor *predictor, float excess);
 
 /* A tile's definition can make its map reach further, without the world being told. Until the boxes
  * of the maps have been checked, searches must not rely on them. */

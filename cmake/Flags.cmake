@@ -71,6 +71,10 @@ endif()
 
 # For code that seldom runs. A build that is not optimised stays so.
 set(C2D_SMALL_CODE_FLAGS $<$<CONFIG:Release,RelWithDebInfo>:$<IF:$<BOOL:${MSVC}>,/Os,-Os>>)
+# Where every processor has vectors, the scalar kernels run only to check the others.
+if(C2D_SIMD_FAMILY)
+  set(C2D_SCALAR_FLAGS ${C2D_SMALL_CODE_FLAGS})
+endif()
 
 function(c2d_target_defaults target)
   set_target_properties(${target} PROPERTIES

@@ -13,9 +13,35 @@ function(c2d_add_objects target)
     ${C2D_SIMD_FAMILY} C2D_VERSION_TEXT="${PROJECT_VERSION}")
 endfunction()
 
+# Adds sources to the objects of the core that are compiled for an instruction set, or for the
+# `baseline`. With QUERIES, they are compiled once for each: see src/collide/table.h.
+function(c2d_add_core_sources set)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" QUERIES)
+  if(NOT arg_QUERIES)
+    set(arg_QUERIES ALL)
+  endif()
+  foreach(query IN LISTS arg_QUERIES)
+    string(TOLOWER collide2d_${set}_${query} target)
+    if(NOT TARGET ${target})
+      c2d_add_objects(${target})
+      set_property(GLOBAL APPEND PROPERTY C2D_CORE_OBJECTS $<TARGET_OBJECTS:${target}>)
+      string(TOUPPER ${set} upper)
+      target_compile_options(${target} PRIVATE ${C2D_${upper}_FLAGS})
+      if(NOT set STREQUAL "baseline")
+        target_compile_definitions(${target} PRIVATE C2D_SIMD_${upper})
+      endif()
+      if(NOT query STREQUAL "ALL")
+        target_compile_definitions(${target} PRIVATE C2D_ONLY_QUERY=C2D_QUERY_${query})
+      endif()
+    endif()
+    target_sources(${target} PRIVATE ${arg_UNPARSED_ARGUMENTS})
+  endforeach()
+endfunction()
+
+# c2d_sources(file... [QUERIES query...])
 # Adds sources to the core.
 function(c2d_sources)
-  target_sources(collide2d_objects PRIVATE ${ARGN})
+  c2d_add_core_sources(baseline ${ARGN})
 endfunction()
 
 # Adds sources that are compiled once per instruction set. Their AVX2 copy also serves AVX-512.
@@ -27,7 +53,7 @@ endfunction()
 # The same with a copy for AVX-512, for sources that measure faster with it.
 function(c2d_avx512_kernel_sources)
   foreach(set IN LISTS C2D_SIMD_SETS)
-    target_sources(collide2d_${set} PRIVATE ${ARGN})
+    c2d_add_core_sources(${set} ${ARGN})
   endforeach()
 endfunction()
 

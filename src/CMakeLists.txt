@@ -1,21 +1,8 @@
-c2d_add_objects(collide2d_objects)
-set(objects $<TARGET_OBJECTS:collide2d_objects>)
-foreach(set IN LISTS C2D_SIMD_SETS)
-  c2d_add_objects(collide2d_${set})
-  string(TOUPPER ${set} upper)
-  target_compile_definitions(collide2d_${set} PRIVATE C2D_SIMD_${upper})
-  target_compile_options(collide2d_${set} PRIVATE ${C2D_${upper}_FLAGS})
-  list(APPEND objects $<TARGET_OBJECTS:collide2d_${set}>)
-endforeach()
-# Where every processor has vectors, the scalar kernels run only to check the others.
-if(C2D_SIMD_FAMILY)
-  target_compile_options(collide2d_scalar PRIVATE ${C2D_SMALL_CODE_FLAGS})
-endif()
-
 foreach(layer base exact spatial convex shape collide measure batch world mover draw)
   add_subdirectory(${layer})
 endforeach()
 
+get_property(objects GLOBAL PROPERTY C2D_CORE_OBJECTS)
 c2d_add_libraries(collide2d OBJECTS ${objects} HEADERS ${C2D_CORE_HEADERS})
 add_library(collide2d::collide2d ALIAS collide2d_${C2D_LINKAGE})
 

@@ -27,7 +27,8 @@ def jobs_for(tree: Path, sources: list[str]) -> list[tuple[str, list[str]]]:
     """A file that several targets share is checked once, and a kernel once per instruction set."""
     flags: dict[str, dict[str, list[str]]] = {}
     for entry in json.loads((tree / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
+        words = [word for word in shlex.split(entry["command"])
+                 if not word.startswith("-DC2D_ONLY_QUERY=")]
         instruction_set = "".join(re.findall(r"-DC2D_SIMD_\w+", entry["command"]))
         source = str(Path(entry["file"]).resolve())
         flags.setdefault(source, {})[instruction_set] = words[1:words.index("-o")]

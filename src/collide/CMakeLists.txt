@@ -1,8 +1,6 @@
 c2d_sources(
-  dispatch.c
   plain.c
   point.c
-  tilemap.c
   general/contact.c
   general/contacts.c
   general/contains.c
@@ -40,4 +38,12 @@ c2d_sources(
   traversal/query_volume.c
   traversal/tile_pyramid.c
 )
-c2d_kernel_sources(circle.c polygon_distance.c polygon_sat.c rect.c segment.c table.c)
+
+set(pair_queries INTERSECT COLLIDE DISTANCE SWEEP)
+c2d_sources(dispatch.c QUERIES ${pair_queries} RAYCAST)
+c2d_sources(tilemap.c QUERIES INTERSECT SWEEP)
+c2d_kernel_sources(table.c QUERIES ${pair_queries} RAYCAST)
+c2d_kernel_sources(circle.c rect.c QUERIES ${pair_queries})
+c2d_kernel_sources(segment.c QUERIES INTERSECT RAYCAST)
+c2d_kernel_sources(polygon_sat.c QUERIES INTERSECT COLLIDE SWEEP)
+c2d_kernel_sources(polygon_distance.c)

@@ -84,6 +84,7 @@ C2D_INLINE c2d_filter_result or_resting(const c2d_pair_frame *pair, c2d_filter_r
                                    : (c2d_filter_result){circle_rests_on_face(pair), !penetrating};
 }
 
+#if C2D_BUILDS(INTERSECT)
 C2D_NOINLINE bool c2d_intersect_circle_circle(C2D_PAIR_PARAMETERS, bool penetrating) {
     c2d_pair_frame pair;
     c2d_filter_result result = C2D_LIKELY(c2d_open_pair(&pair, a, pa, b, pb, C2D_NARROW))
@@ -116,6 +117,7 @@ C2D_NOINLINE bool c2d_intersect_circle_large(C2D_PAIR_PARAMETERS, bool penetrati
             : c2d_unsure();
     return C2D_LIKELY(result.sure) ? result.hit : c2d_intersect_resting(a, pa, b, pb, penetrating);
 }
+#endif
 
 /* Contact and distance */
 
@@ -257,6 +259,7 @@ C2D_INLINE bool circle_distance(const c2d_pair_frame *pair, closest_feature clos
     return closest.result.sure;
 }
 
+#if C2D_BUILDS(COLLIDE)
 C2D_NOINLINE bool c2d_collide_circle_circle(C2D_PAIR_PARAMETERS, c2d_contact *out) {
     c2d_pair_frame pair;
     c2d_filter_result result = C2D_LIKELY(c2d_open_pair(&pair, a, pa, b, pb, C2D_NARROW))
@@ -281,7 +284,9 @@ C2D_NOINLINE bool c2d_collide_circle_large(C2D_PAIR_PARAMETERS, c2d_contact *out
             : c2d_unsure();
     return C2D_LIKELY(result.sure) ? result.hit : c2d_collide_resting(a, pa, b, pb, out);
 }
+#endif
 
+#if C2D_BUILDS(DISTANCE)
 float c2d_distance_circle_circle(C2D_PAIR_PARAMETERS, c2d_nearest *out) {
     c2d_pair_frame pair;
     float distance;
@@ -305,6 +310,7 @@ float c2d_distance_circle_large(C2D_PAIR_PARAMETERS, c2d_nearest *out) {
                 circle_distance(&pair, closest_on_polygon(&pair), &distance, out);
     return C2D_LIKELY(sure) ? distance : c2d_distance_resting(a, pa, b, pb, out);
 }
+#endif
 
 /* Sweeps */
 
@@ -342,6 +348,7 @@ C2D_INLINE c2d_filter_result circle_time_of_impact(const c2d_pair_frame *pair, b
     return cast.result;
 }
 
+#if C2D_BUILDS(SWEEP)
 C2D_NOINLINE bool c2d_sweep_circle_circle(C2D_SWEEP_PARAMETERS) {
     c2d_vec2 motion = {dx, dy};
     c2d_pair_frame pair;
@@ -375,3 +382,4 @@ C2D_NOINLINE bool c2d_sweep_circle_large(C2D_SWEEP_PARAMETERS) {
     return C2D_LIKELY(result.sure) ? result.hit
                                    : c2d_sweep_resting(a, pa, dx, dy, b, pb, flags, out);
 }
+#endif

@@ -46,6 +46,7 @@ C2D_INLINE c2d_filter_result rounded_polygons_filter(const c2d_pair_frame *pair)
                            cores.sure & c2d_all_beyond(pair, squares));
 }
 
+#if C2D_BUILDS(INTERSECT)
 C2D_NOINLINE bool c2d_intersect_large(C2D_PAIR_PARAMETERS, bool penetrating) {
     c2d_pair_frame pair;
     c2d_filter_result result = C2D_LIKELY(c2d_open_pair(&pair, a, pa, b, pb, C2D_WIDE))
@@ -65,6 +66,7 @@ C2D_NOINLINE bool c2d_intersect_polygons(C2D_PAIR_PARAMETERS, bool penetrating) 
                                    : c2d_unsure();
     return C2D_LIKELY(result.sure) ? result.hit : c2d_intersect_resting(a, pa, b, pb, penetrating);
 }
+#endif
 
 /* Contact */
 
@@ -97,6 +99,7 @@ C2D_INLINE c2d_filter_result polygons_contact(const c2d_pair_frame *pair, c2d_co
                                true};
 }
 
+#if C2D_BUILDS(COLLIDE)
 C2D_NOINLINE bool c2d_collide_polygons(C2D_PAIR_PARAMETERS, c2d_contact *out) {
     c2d_pair_frame pair;
     c2d_filter_result result = C2D_LIKELY(c2d_open_pair(&pair, a, pa, b, pb, C2D_NARROW))
@@ -112,6 +115,7 @@ C2D_NOINLINE bool c2d_collide_large(C2D_PAIR_PARAMETERS, c2d_contact *out) {
                                    : c2d_unsure();
     return C2D_LIKELY(result.sure) ? result.hit : c2d_collide_resting(a, pa, b, pb, out);
 }
+#endif
 
 /* Sweeps */
 
@@ -213,6 +217,7 @@ C2D_INLINE c2d_filter_result polygons_time_of_impact(const c2d_pair_frame *pair,
         latest > 0 && vertex_hits_edge(pair, c2d_choose_edge(until, latest), motion, out), true};
 }
 
+#if C2D_BUILDS(SWEEP)
 C2D_NOINLINE bool c2d_sweep_polygons(C2D_SWEEP_PARAMETERS) {
     c2d_vec2 motion = {dx, dy};
     c2d_pair_frame pair;
@@ -234,3 +239,4 @@ C2D_NOINLINE bool c2d_sweep_large(C2D_SWEEP_PARAMETERS) {
     return C2D_LIKELY(result.sure) ? result.hit
                                    : c2d_sweep_resting(a, pa, dx, dy, b, pb, flags, out);
 }
+#endif

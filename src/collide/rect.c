@@ -101,6 +101,7 @@ C2D_INLINE void write_resting_contact(const c2d_pair_frame *pair, const resting_
                       c2d_xy_load(&first, &second));
 }
 
+#if C2D_BUILDS(INTERSECT)
 C2D_NOINLINE bool c2d_intersect_resting(C2D_PAIR_PARAMETERS, bool penetrating) {
     c2d_pair_frame pair;
     resting_contact resting;
@@ -109,7 +110,9 @@ C2D_NOINLINE bool c2d_intersect_resting(C2D_PAIR_PARAMETERS, bool penetrating) {
     }
     return c2d_intersect_general(a, pa, b, pb, penetrating);
 }
+#endif
 
+#if C2D_BUILDS(COLLIDE)
 C2D_NOINLINE bool c2d_collide_resting(C2D_PAIR_PARAMETERS, c2d_contact *out) {
     c2d_pair_frame pair;
     resting_contact resting;
@@ -122,7 +125,9 @@ C2D_NOINLINE bool c2d_collide_resting(C2D_PAIR_PARAMETERS, c2d_contact *out) {
     }
     return resting.meet;
 }
+#endif
 
+#if C2D_BUILDS(DISTANCE)
 C2D_NOINLINE float c2d_distance_resting(C2D_PAIR_PARAMETERS, c2d_nearest *out) {
     c2d_pair_frame pair;
     resting_contact resting;
@@ -137,7 +142,9 @@ C2D_NOINLINE float c2d_distance_resting(C2D_PAIR_PARAMETERS, c2d_nearest *out) {
     }
     return 0;
 }
+#endif
 
+#if C2D_BUILDS(SWEEP)
 /* A resting shape that moves along or away from the other does not penetrate it. */
 C2D_NOINLINE bool c2d_sweep_resting(C2D_SWEEP_PARAMETERS) {
     c2d_pair_frame pair;
@@ -149,6 +156,7 @@ C2D_NOINLINE bool c2d_sweep_resting(C2D_SWEEP_PARAMETERS) {
     }
     return c2d_sweep_general(a, pa, dx, dy, b, pb, flags, out);
 }
+#endif
 
 /* Two rects */
 
@@ -182,6 +190,7 @@ C2D_INLINE bool aabbs_intersect(const c2d_pair_frame *pair, bool penetrating) {
                                   : c2d_f4_at_most(separations, zero));
 }
 
+#if C2D_BUILDS(INTERSECT)
 bool c2d_intersect_rect_rect(C2D_PAIR_PARAMETERS, bool penetrating) {
     c2d_pair_frame pair;
     if (C2D_LIKELY(c2d_open_poses(&pair, a, pa, b, pb, C2D_NARROW))) {
@@ -194,6 +203,7 @@ bool c2d_intersect_rect_rect(C2D_PAIR_PARAMETERS, bool penetrating) {
     }
     return c2d_intersect_general(a, pa, b, pb, penetrating);
 }
+#endif
 
 C2D_INLINE c2d_filter_result rects_contact(const c2d_pair_frame *pair, c2d_contact *out) {
     c2d_f4 separations = rect_separations(pair);
@@ -215,6 +225,7 @@ C2D_INLINE c2d_filter_result rects_contact(const c2d_pair_frame *pair, c2d_conta
         c2d_write_clipped_contact(pair, edge, incident, c2d_f4_lane(greatest, 0), true, out), true};
 }
 
+#if C2D_BUILDS(COLLIDE)
 C2D_NOINLINE bool c2d_collide_rect_rect(C2D_PAIR_PARAMETERS, c2d_contact *out) {
     c2d_pair_frame pair;
     c2d_filter_result result = C2D_LIKELY(c2d_open_pair(&pair, a, pa, b, pb, C2D_NARROW))
@@ -222,6 +233,7 @@ C2D_NOINLINE bool c2d_collide_rect_rect(C2D_PAIR_PARAMETERS, c2d_contact *out) {
                                    : c2d_unsure();
     return C2D_LIKELY(result.sure) ? result.hit : c2d_collide_resting(a, pa, b, pb, out);
 }
+#endif
 
 /* Unrotated boxes meet face to face, which the polygons' sweep cannot decide. Their separations are
  * good to two roundings of themselves, so the times at which they close and open are good to four.
@@ -273,6 +285,7 @@ C2D_INLINE c2d_filter_result aabbs_time_of_impact(const c2d_pair_frame *pair, c2
     return (c2d_filter_result){true, true};
 }
 
+#if C2D_BUILDS(SWEEP)
 C2D_NOINLINE bool c2d_sweep_rect_rect(C2D_SWEEP_PARAMETERS) {
     c2d_vec2 motion = {dx, dy};
     c2d_pair_frame pair;
@@ -284,3 +297,4 @@ C2D_NOINLINE bool c2d_sweep_rect_rect(C2D_SWEEP_PARAMETERS) {
     return C2D_LIKELY(result.sure) ? result.hit
                                    : c2d_sweep_polygons(a, pa, dx, dy, b, pb, flags, out);
 }
+#endif

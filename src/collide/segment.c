@@ -106,6 +106,7 @@ C2D_INLINE c2d_filter_result capsule_polygon_filter(const c2d_pair_frame *pair) 
     return c2d_hit_or_miss(hit, apart & c2d_all_beyond(pair, squares));
 }
 
+#if C2D_BUILDS(INTERSECT)
 C2D_NOINLINE bool c2d_intersect_segment_segment(C2D_PAIR_PARAMETERS, bool penetrating) {
     c2d_pair_frame pair;
     c2d_filter_result result = C2D_LIKELY(c2d_open_pair(&pair, a, pa, b, pb, C2D_NARROW))
@@ -121,6 +122,7 @@ C2D_NOINLINE bool c2d_intersect_segment_polygon(C2D_PAIR_PARAMETERS, bool penetr
                                    : c2d_unsure();
     return C2D_LIKELY(result.sure) ? result.hit : c2d_intersect_resting(a, pa, b, pb, penetrating);
 }
+#endif
 
 /* Rays. `ray` is (x, y, dx, dy), and both shapes of the frame are the target. */
 
@@ -280,6 +282,7 @@ C2D_INLINE c2d_filter_result ray_polygon(const c2d_pair_frame *pair, c2d_f4 ray,
     return (c2d_filter_result){true, hit};
 }
 
+#if C2D_BUILDS(RAYCAST)
 static C2D_NOINLINE bool raycast_distant_circle(C2D_RAY_PARAMETERS) {
     c2d_f4 ray = c2d_f4_set(x, y, dx, dy);
     c2d_pair_frame pair;
@@ -327,3 +330,4 @@ C2D_NOINLINE bool c2d_raycast_polygon(C2D_RAY_PARAMETERS) {
     return C2D_LIKELY(result.sure) ? result.hit
                                    : c2d_raycast_large(target, pose, x, y, dx, dy, out);
 }
+#endif

@@ -1,17 +1,29 @@
-/* The dispatch table of one instruction set, one line a pair.
+/* The dispatch table of one instruction set, one line a pair. Each compilation takes one column.
  *
  * A word in a column names a function: `circle_polygon` under "collide" is
  * c2d_collide_circle_polygon(). `general` is the exact path through the shapes' convex parts. */
 #include "collide/kernels.h"
 
-#define TESTS(intersect, collide, distance, sweep)                                                 \
-    { c2d_intersect_##intersect, c2d_collide_##collide, c2d_distance_##distance, c2d_sweep_##sweep }
-#define SAME(a, i, c, d, s) [C2D_TAG_##a][C2D_TAG_##a] = TESTS(i, c, d, s)
+#if C2D_BUILDS(INTERSECT)
+#define TABLE c2d_intersect_row C2D_KERNEL(c2d_intersect_table)
+#define CELL(intersect, collide, distance, sweep) c2d_intersect_##intersect
+#elif C2D_BUILDS(COLLIDE)
+#define TABLE c2d_collide_row C2D_KERNEL(c2d_collide_table)
+#define CELL(intersect, collide, distance, sweep) c2d_collide_##collide
+#elif C2D_BUILDS(DISTANCE)
+#define TABLE c2d_distance_row C2D_KERNEL(c2d_distance_table)
+#define CELL(intersect, collide, distance, sweep) c2d_distance_##distance
+#elif C2D_BUILDS(SWEEP)
+#define TABLE c2d_sweep_row C2D_KERNEL(c2d_sweep_table)
+#define CELL(intersect, collide, distance, sweep) c2d_sweep_##sweep
+#endif
+#define SAME(a, i, c, d, s) [C2D_TAG_##a][C2D_TAG_##a] = CELL(i, c, d, s)
 #define PAIR(a, b, i, c, d, s)                                                                     \
-    [C2D_TAG_##a][C2D_TAG_##b] = TESTS(i, c, d, s), [C2D_TAG_##b][C2D_TAG_##a] = TESTS(i, c, d, s)
+    [C2D_TAG_##a][C2D_TAG_##b] = CELL(i, c, d, s), [C2D_TAG_##b][C2D_TAG_##a] = CELL(i, c, d, s)
 
 /* clang-format off */
-const c2d_dispatch_table C2D_KERNEL(c2d_table) = {.pairs = {
+#if defined(TABLE)
+TABLE[C2D_TAG_COUNT] = {
 /*                                 intersect        collide         distance        sweep */
 SAME(POINT,                        circle_circle,   circle_circle,  circle_circle,  circle_circle),
 PAIR(POINT,         CIRCLE,        circle_circle,   circle_circle,  circle_circle,  circle_circle),
@@ -89,7 +101,11 @@ SAME(COMPOUND,                     general,         general,        general,    
 PAIR(COMPOUND,      TILEMAP,       general,         general,        general,        general),
 
 SAME(TILEMAP,                      general,         general,        general,        general),
-}, .raycast = {
+};
+#endif
+
+#if C2D_BUILDS(RAYCAST)
+c2d_raycast_fn *const C2D_KERNEL(c2d_raycast_table)[C2D_TAG_COUNT] = {
 [C2D_TAG_POINT]         = c2d_raycast_circle,
 [C2D_TAG_CIRCLE]        = c2d_raycast_circle,
 [C2D_TAG_SEGMENT]       = c2d_raycast_large,
@@ -101,5 +117,6 @@ SAME(TILEMAP,                      general,         general,        general,    
 [C2D_TAG_POLYLINE]      = c2d_raycast_general,
 [C2D_TAG_COMPOUND]      = c2d_raycast_general,
 [C2D_TAG_TILEMAP]       = c2d_raycast_tilemap,
-}};
+};
+#endif
 /* clang-format on */

@@ -30,7 +30,6 @@ c2d_collide_fn c2d_collide_general;
 c2d_distance_fn c2d_distance_general;
 c2d_sweep_fn c2d_sweep_general;
 c2d_raycast_fn c2d_raycast_general;
-bool c2d_contains_general(C2D_PAIR_PARAMETERS);
 
 /* The special tests that are compiled once. kernels.h has those compiled per instruction set. */
 c2d_intersect_fn c2d_intersect_point_concave;
@@ -39,20 +38,32 @@ c2d_collide_fn c2d_collide_convex_tilemap;
 c2d_sweep_fn c2d_sweep_convex_tilemap;
 c2d_raycast_fn c2d_raycast_tilemap;
 
-typedef struct c2d_pair_tests {
-    c2d_intersect_fn *intersect;
-    c2d_collide_fn *collide;
-    c2d_distance_fn *distance;
-    c2d_sweep_fn *sweep;
-} c2d_pair_tests;
+/* Each query has a table of its own, for each instruction set. */
+typedef c2d_intersect_fn *const c2d_intersect_row[C2D_TAG_COUNT];
+typedef c2d_collide_fn *const c2d_collide_row[C2D_TAG_COUNT];
+typedef c2d_distance_fn *const c2d_distance_row[C2D_TAG_COUNT];
+typedef c2d_sweep_fn *const c2d_sweep_row[C2D_TAG_COUNT];
 
-typedef struct c2d_dispatch_table {
-    c2d_pair_tests pairs[C2D_TAG_COUNT][C2D_TAG_COUNT];
-    c2d_raycast_fn *raycast[C2D_TAG_COUNT];
-} c2d_dispatch_table;
+#define C2D_DECLARE_TABLES(set)                                                                    \
+    extern c2d_intersect_row c2d_intersect_table_##set[C2D_TAG_COUNT];                             \
+    extern c2d_collide_row c2d_collide_table_##set[C2D_TAG_COUNT];                                 \
+    extern c2d_distance_row c2d_distance_table_##set[C2D_TAG_COUNT];                               \
+    extern c2d_sweep_row c2d_sweep_table_##set[C2D_TAG_COUNT];                                     \
+    extern c2d_raycast_fn *const c2d_raycast_table_##set[C2D_TAG_COUNT];
+C2D_FOR_EACH_SIMD(C2D_DECLARE_TABLES)
 
-/* One for each instruction set. */
-#define C2D_DECLARE_TABLE(set) extern const c2d_dispatch_table c2d_table_##set;
-C2D_FOR_EACH_SIMD(C2D_DECLARE_TABLE)
+/* A linker takes whole object files from a static library. So that a program gets only the queries
+ * that it calls, a file that serves several is compiled once for each, with C2D_ONLY_QUERY set to
+ * one of these, and keeps each query's functions under `#if C2D_BUILDS()`. */
+#define C2D_QUERY_INTERSECT 1
+#define C2D_QUERY_COLLIDE 2
+#define C2D_QUERY_DISTANCE 3
+#define C2D_QUERY_SWEEP 4
+#define C2D_QUERY_RAYCAST 5
+#if defined(C2D_ONLY_QUERY)
+#define C2D_BUILDS(query) (C2D_ONLY_QUERY == C2D_QUERY_##query)
+#else
+#define C2D_BUILDS(query) 1
+#endif
 
 #endif

@@ -8,6 +8,7 @@
 #include "collide/table.h"
 #include "collide/tiles/obstacle.h"
 
+#if C2D_BUILDS(INTERSECT)
 /* Overlap */
 
 static C2D_NOINLINE c2d_tile_answer test_each_cell(const c2d_tile_probe *probe,
@@ -96,8 +97,10 @@ bool c2d_tiles_overlap(const c2d_operands *pair) {
             : C2D_TILES_UNSURE;
     return answer != C2D_TILES_UNSURE ? answer == C2D_TILES_HIT : c2d_shapes_overlap(pair);
 }
+#endif
 
-/* Casts */
+#if C2D_BUILDS(SWEEP)
+/* Casts: sweeps, and rays, which share their code. */
 
 /* After this many reads and cells, the occupancy pyramid is the quicker way on. */
 enum { MOST_CAST_STEPS = 160 };
@@ -324,3 +327,4 @@ bool c2d_raycast_tilemap(C2D_RAY_PARAMETERS) {
                ? answer == C2D_TILES_HIT
                : c2d_raycast_general(target, pose, x, y, dx, dy, out);
 }
+#endif

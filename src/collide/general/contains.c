@@ -321,10 +321,14 @@ static bool is_part_contained(c2d_search *search, const c2d_part *inner) {
     return part_contains(&whole, inner);
 }
 
-bool c2d_contains_general(C2D_PAIR_PARAMETERS) {
+bool c2d_contains(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b, const c2d_pose *pb) {
     c2d_operands pair;
-    if (!c2d_check_operands("c2d_contains", a, pa, b, pb, &pair)) {
+    if (!c2d_check_operands(__func__, a, pa, b, pb, &pair)) {
         return false;
+    }
+    /* Shapes are closed, so to contain a point is to overlap it. */
+    if (b->convex.tag == C2D_TAG_POINT) {
+        return c2d_overlap(a, &pair.pa, b, &pair.pb);
     }
     containment c = {{.visit = is_part_contained}, {a, &pair.pa, pair.tiles}};
     if (c2d_shape_is_convex(b)) {

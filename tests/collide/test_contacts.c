@@ -242,11 +242,24 @@ static void contact_stays_on_its_own_side_of_a_gap(void **state) {
     c2d_shape_release(map);
 }
 
+/* The middle of the touch is hidden by later edges, and the first edge's far side is bare. */
+static void touch_never_takes_the_normal_of_the_far_side(void **state) {
+    (void)state;
+    c2d_shape *hook = shape_of("polyline 2 4 2 0 4 0 0 0 4 4 6 4 1");
+    c2d_shape *stick = shape_of("segment 1 -1 1 3");
+    c2d_contact contacts[4];
+    assert_int_equal(c2d_contacts(hook, NULL, stick, NULL, contacts, 4), 4);
+    assert_true(contacts[0].part_a == 0 && contacts[0].depth == 0 && contacts[0].normal.x == -1);
+    c2d_shape_release(hook);
+    c2d_shape_release(stick);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(floor_and_wall_each_keep_their_own_normal),
         cmocka_unit_test(flat_floor_has_one_normal_however_little_a_tile_is_overlapped),
         cmocka_unit_test(contact_stays_on_its_own_side_of_a_gap),
+        cmocka_unit_test(touch_never_takes_the_normal_of_the_far_side),
         cmocka_unit_test(each_cell_that_overlaps_has_one_contact),
         cmocka_unit_test(contacts_are_sound_for_every_pair_of_kinds),
     };

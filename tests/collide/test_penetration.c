@@ -326,6 +326,18 @@ static void bow_ties_do_not_rest_across_each_other(void **state) {
     c2d_shape_release(b);
 }
 
+/* No float pose puts the box against the segment, so the exact test cannot vouch for the place. */
+static void box_in_a_slot_of_its_size_rests_against_a_segment(void **state) {
+    (void)state;
+    c2d_shape *box = shape_of("rect 1000 0 1004 2");
+    c2d_shape *slot = shape_of("rect -9 -9 9 0 + rect -9 2 9 11 + segment 0.1 0 0.1 2");
+    c2d_contact contact;
+    assert_true(c2d_collide(box, &(c2d_pose){.x = -1000.5F}, slot, NULL, &contact));
+    assert_near(contact.depth, 0.6, 1e-6);
+    c2d_shape_release(box);
+    c2d_shape_release(slot);
+}
+
 static void touching_never_gives_a_seams_normal(void **state) {
     (void)state;
     static const char *const movers[] = {
@@ -445,6 +457,7 @@ int main(void) {
         cmocka_unit_test(box_sunk_in_eleven_tiles_gets_the_push_of_one_block),
         cmocka_unit_test(known_pushes_are_found),
         cmocka_unit_test(bow_ties_do_not_rest_across_each_other),
+        cmocka_unit_test(box_in_a_slot_of_its_size_rests_against_a_segment),
         cmocka_unit_test(touching_never_gives_a_seams_normal),
         cmocka_unit_test(tile_map_answers_as_its_outline_near_and_far),
         cmocka_unit_test(buried_shapes_come_out_without_allocating),

@@ -285,10 +285,11 @@ static rational any_parameter(scene *s, const c2d_parametric_line *line,
 
 static rational checked_parameter(scene *s, const c2d_parametric_line *line,
                                   c2d_line_parameter *parameter) {
-    rational value;
-    do {
+    /* More tries could use up the pool of rationals, and overwrite the value to compare with. */
+    rational value = NULL;
+    for (int tries = 0; tries < 3 && !value; tries++) {
         value = any_parameter(s, line, parameter);
-    } while (!value && rng_int(&s->random, 0, 2));
+    }
     assert_true(!value || isinf(parameter->error) ||
                 rough_sign(q_sub(q_abs(q_sub(q_of(parameter->estimate), value)),
                                  q_of(parameter->error))) <= 0);

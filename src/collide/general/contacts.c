@@ -161,11 +161,15 @@ static bool find_boundary_axis(const contact_pair *pair, double whole_depth, c2d
                                bool *overhangs) {
     const c2d_cspace_obstacle *obstacle = &pair->obstacle;
     double limit = whole_depth * (1 + 0x1p-20) + obstacle->tolerance;
+    c2d_dvec own_normal = axis->normal;
     bool found = false;
     for (c2d_cspace_sides walk = c2d_cspace_sides_of(obstacle); c2d_cspace_next_side(&walk);) {
         c2d_dvec outward = c2d_right(walk.side.direction);
         double depth = c2d_dot(walk.side.start, outward) + obstacle->radius;
-        if (depth > limit) {
+        /* Parts that only touch get a depth of 0, which is no push through to the far side. */
+        bool passes_through = pair->only_touches && depth > obstacle->tolerance &&
+                              c2d_dot(outward, own_normal) > 1 - C2D_SAME_ANGLE;
+        if (depth > limit || passes_through) {
             continue;
         }
         c2d_axis candidate = c2d_axis_along(pair->parts[0], pair->parts[1], c2d_neg(outward));

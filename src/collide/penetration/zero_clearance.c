@@ -38,6 +38,12 @@ static bool is_at_loose_end(const touch *t, const c2d_part *part, c2d_dvec shift
     return false;
 }
 
+/* A whole convex shape with area crosses nothing that it only touches, however thin that is. */
+static bool may_cross(const c2d_part *a, const c2d_part *b) {
+    return c2d_part_has_area(a) ? !c2d_part_has_area(b) && !c2d_part_is_whole(a)
+                                : !c2d_part_has_area(b) || !c2d_part_is_whole(b);
+}
+
 static bool list_touch(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     touch_list *list = (touch_list *)search;
     c2d_cspace_obstacle obstacle;
@@ -56,7 +62,7 @@ static bool list_touch(c2d_pair_search *search, const c2d_part *a, const c2d_par
         list->grazed = list->grazed || c2d_parts_relate(&moved, &other) == C2D_PENETRATING;
     }
     touch t = {.cone = c2d_cspace_tangent_cone(&obstacle, list->shift, tolerance),
-               .has_thin_part = !c2d_part_has_area(a) || !c2d_part_has_area(b)};
+               .has_thin_part = may_cross(a, b)};
     c2d_axis axis = c2d_axis_along(a, b, c2d_neg(t.cone.normals[0]));
     uint32_t count = c2d_parts_contact_points(a, list->shift, b, &axis, t.ends);
     t.ends[1] = t.ends[count - 1];

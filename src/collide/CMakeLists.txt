@@ -1,6 +1,13 @@
 c2d_sources(
+  composite.c
   plain.c
   point.c
+  composite/circle_contacts.c
+  composite/circle_edges.c
+  composite/convolution.c
+  composite/edge_overlap.c
+  composite/near_edges.c
+  composite/shallow_push.c
   general/contact.c
   general/contacts.c
   general/contains.c

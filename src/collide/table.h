@@ -37,6 +37,8 @@ c2d_intersect_fn c2d_intersect_convex_tilemap;
 c2d_collide_fn c2d_collide_convex_tilemap;
 c2d_sweep_fn c2d_sweep_convex_tilemap;
 c2d_raycast_fn c2d_raycast_tilemap;
+c2d_intersect_fn c2d_intersect_circle_outline, c2d_intersect_composite;
+c2d_collide_fn c2d_collide_circle_outline, c2d_collide_composite;
 
 /* Each query has a table of its own, for each instruction set. */
 typedef c2d_intersect_fn *const c2d_intersect_row[C2D_TAG_COUNT];

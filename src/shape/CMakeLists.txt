@@ -1,6 +1,7 @@
 c2d_sources(
   composite.c
   curved.c
+  edge_index.c
   oriented_slabs.c
   primitives.c
   shape.c

@@ -98,7 +98,7 @@ static c2d_shape *finish(const char *function, c2d_composite *composite, uint32_
             (composite->children || c2d_composite_fit_slabs(function, composite, items, listed));
         c2d_free(items);
     }
-    if (!built) {
+    if (!built || (!composite->children && !c2d_composite_index_edges(function, composite))) {
         c2d_shape_release(&composite->shape);
         return NULL;
     }
@@ -114,6 +114,7 @@ void c2d_composite_dispose(c2d_composite *composite) {
         c2d_shape_release(composite->children[i]);
     }
     c2d_static_bvh_free(&composite->index);
+    c2d_edge_index_free(&composite->edges);
     c2d_free(composite->slabs);
     c2d_free(composite->locator);
 }
@@ -125,8 +126,8 @@ c2d_composite *c2d_pieces_shape_new(const char *function, const c2d_pieces *piec
     size_t point_bytes = pieces->starts[pieces->count] * sizeof(c2d_vec2);
     size_t ring_bytes = input->ring_sizes ? input->ring_count * sizeof(size_t) : 0;
     size_t input_bytes = ring_bytes + input->point_count * sizeof(c2d_vec2);
-    c2d_composite *polygon = composite_new(function, C2D_KIND_POLYGON,
-                                           input_bytes + point_bytes + label_bytes + start_bytes);
+    c2d_composite *polygon = composite_new(
+        function, C2D_KIND_POLYGON, input_bytes + point_bytes + 2 * label_bytes + start_bytes);
     if (!polygon) {
         return NULL;
     }
@@ -136,8 +137,10 @@ c2d_composite *c2d_pieces_shape_new(const char *function, const c2d_pieces *piec
     polygon->input.points = memcpy(spare + ring_bytes, input->points, input_bytes - ring_bytes);
     spare += input_bytes;
     polygon->pieces.points = memcpy(spare, pieces->points, point_bytes);
-    polygon->pieces.labels = memcpy(spare + point_bytes, pieces->labels, label_bytes);
-    polygon->pieces.starts = memcpy(spare + point_bytes + label_bytes, pieces->starts, start_bytes);
+    spare += point_bytes;
+    polygon->pieces.labels = memcpy(spare, pieces->labels, label_bytes);
+    polygon->pieces.neighbours = memcpy(spare + label_bytes, pieces->neighbours, label_bytes);
+    polygon->pieces.starts = memcpy(spare + 2 * label_bytes, pieces->starts, start_bytes);
     polygon->pieces.count = pieces->count;
     return finish(function, polygon, pieces->count) ? polygon : NULL;
 }

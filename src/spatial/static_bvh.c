@@ -4,6 +4,7 @@
 #include "spatial/static_bvh.h"
 
 #include "base/memory.h"
+#include "base/simd.h"
 #include "spatial/box.h"
 
 #include <string.h>
@@ -149,4 +150,36 @@ bool c2d_static_bvh_build_in_order(const char *function, c2d_static_bvh *bvh,
 void c2d_static_bvh_free(c2d_static_bvh *bvh) {
     c2d_free(bvh->nodes);
     *bvh = (c2d_static_bvh){NULL, 0};
+}
+
+uint32_t c2d_static_bvh_collect(const c2d_static_bvh *bvh, const c2d_box *box, uint32_t *ids,
+                                uint32_t capacity) {
+    c2d_f4 min_x = c2d_f4_splat(box->min.x);
+    c2d_f4 min_y = c2d_f4_splat(box->min.y);
+    c2d_f4 max_x = c2d_f4_splat(box->max.x);
+    c2d_f4 max_y = c2d_f4_splat(box->max.y);
+    uint32_t stack[C2D_STATIC_BVH_STACK];
+    uint32_t count = 0;
+    stack[0] = 0;
+    for (uint32_t top = bvh->node_count > 0; top > 0;) {
+        uint32_t next = stack[--top];
+        if (next & C2D_STATIC_BVH_LEAF) {
+            if (count == capacity) {
+                return count + 1;
+            }
+            ids[count++] = next & ~C2D_STATIC_BVH_LEAF;
+            continue;
+        }
+        const c2d_static_bvh_node *node = &bvh->nodes[next];
+        c2d_f4 in_x = c2d_f4_and(c2d_f4_at_most(c2d_f4_load(node->min_x), max_x),
+                                 c2d_f4_at_most(min_x, c2d_f4_load(node->max_x)));
+        c2d_f4 in_y = c2d_f4_and(c2d_f4_at_most(c2d_f4_load(node->min_y), max_y),
+                                 c2d_f4_at_most(min_y, c2d_f4_load(node->max_y)));
+        uint32_t met = c2d_f4_bits(c2d_f4_and(in_x, in_y));
+        for (uint32_t i = 0; i < 4; i++) {
+            stack[top] = node->children[i];
+            top += met >> i & 1;
+        }
+    }
+    return count;
 }

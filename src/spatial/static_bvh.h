@@ -42,6 +42,11 @@ bool c2d_static_bvh_build_in_order(const char *function, c2d_static_bvh *bvh,
 
 void c2d_static_bvh_free(c2d_static_bvh *bvh);
 
+/* Lists the items whose boxes meet a box, and returns how many. If they do not fit it stops, and
+ * returns more than `capacity`. */
+uint32_t c2d_static_bvh_collect(const c2d_static_bvh *bvh, const c2d_box *box, uint32_t *ids,
+                                uint32_t capacity);
+
 C2D_INLINE c2d_box c2d_static_bvh_child_box(const c2d_static_bvh_node *node, uint32_t i) {
     return (c2d_box){{node->min_x[i], node->min_y[i]}, {node->max_x[i], node->max_y[i]}};
 }

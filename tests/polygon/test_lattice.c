@@ -41,7 +41,7 @@ static c2d_pieces pieces_of(const c2d_shape *shape, uint32_t starts[2]) {
     starts[0] = 0;
     starts[1] = c2d_convex_count(&shape->convex);
     return c2d_shape_is_convex(shape)
-               ? (c2d_pieces){c2d_convex_points(&shape->convex), NULL, starts, 1}
+               ? (c2d_pieces){c2d_convex_points(&shape->convex), NULL, NULL, starts, 1}
                : c2d_composite_of(shape)->pieces;
 }
 

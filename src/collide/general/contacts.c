@@ -3,17 +3,28 @@
  * A pair's own minimum translation may cross an internal edge (a seam), which gives ghost
  * collisions. Such a pair takes the shallowest SAT axis that is a normal of the whole shapes'
  * boundaries, or else the normal of c2d_collide(). Whichever it takes, the depth and the points
- * are the pair's own, never a neighbour's. */
+ * are the pair's own, never a neighbour's.
+ *
+ * That axis may be no deeper than the whole push, which can be costly, so it is found only when the
+ * deepest pair does not show that much. The walk over the pairs stops meanwhile and then resumes,
+ * so that the two never share the stack. */
 #include "base/error.h"
 #include "base/heap.h"
+#include "collide/composite/circle_contacts.h"
 #include "collide/general/operands.h"
 #include "collide/seams/boundary_points.h"
+
+/* How much is known of the whole push. */
+typedef enum whole_knowledge { KNOWS_NOTHING, KNOWS_LEAST_DEPTH, KNOWS_WHOLE } whole_knowledge;
 
 typedef struct contact_list {
     c2d_pair_search search;
     const c2d_operands *pair;
-    bool has_whole;
-    c2d_contact whole; /* that of c2d_collide(), found when first needed */
+    whole_knowledge known;
+    c2d_contact whole; /* that of c2d_collide(); until it is known, the deepest pair's depth */
+    /* The pairs that this walk has offered, and those that are dealt with. */
+    size_t offered, done;
+    bool is_waiting; /* the next pair needs more to be known */
     /* The first contacts in order, of those so far. Once full, the array is a heap. */
     c2d_contact *contacts;
     size_t capacity, count;
@@ -53,13 +64,14 @@ static c2d_heap contact_heap(const contact_list *list, c2d_contact *spare) {
 static void store_contact(contact_list *list, const c2d_contact *contact) {
     if (list->count < list->capacity) {
         list->contacts[list->count] = *contact;
-        return;
+    } else if (list->capacity > 0) {
+        c2d_contact spare;
+        if (list->count == list->capacity) {
+            c2d_heap_make(contact_heap(list, &spare));
+        }
+        c2d_heap_offer(contact_heap(list, &spare), contact);
     }
-    c2d_contact spare;
-    if (list->count == list->capacity) {
-        c2d_heap_make(contact_heap(list, &spare));
-    }
-    c2d_heap_offer(contact_heap(list, &spare), contact);
+    list->count++;
 }
 
 /* Normals */
@@ -207,12 +219,13 @@ static void contact_on_axis(const contact_pair *pair, const c2d_axis *axis, c2d_
     }
 }
 
-static void make_pair_contact(contact_list *list, const c2d_part *a, const c2d_part *b,
+/* False if too little is known of the whole push. */
+static bool make_pair_contact(const contact_list *list, const c2d_part *a, const c2d_part *b,
                               c2d_axis axis, c2d_contact *out) {
     const c2d_operands *shapes = list->pair;
     c2d_parts_contact(a, b, &axis, out);
-    if (c2d_shape_is_convex(shapes->a) && c2d_shape_is_convex(shapes->b)) {
-        return;
+    if (c2d_both_convex(shapes)) {
+        return true;
     }
     contact_pair pair = {.parts = {a, b},
                          .shapes = {{shapes->a, &shapes->pa, shapes->tiles},
@@ -220,31 +233,68 @@ static void make_pair_contact(contact_list *list, const c2d_part *a, const c2d_p
                          .only_touches = axis.relation == C2D_TOUCHING};
     c2d_cspace_init(&pair.obstacle, a, b);
     if (ends_on_boundaries(&pair, &axis, true)) {
-        return;
+        return true;
     }
-    list->has_whole = list->has_whole || c2d_shapes_collide(shapes, &list->whole);
     bool overhangs = false;
-    if (!find_boundary_axis(&pair, list->whole.depth, &axis, &overhangs)) {
+    if (list->known == KNOWS_NOTHING ||
+        !find_boundary_axis(&pair, list->whole.depth, &axis, &overhangs)) {
+        if (list->known != KNOWS_WHOLE) {
+            return false;
+        }
         redirect_contact(&pair, c2d_widen(list->whole.normal), list->whole.depth, out);
     } else if (overhangs || pair.only_touches) {
         redirect_contact(&pair, axis.normal, -axis.separation, out);
     } else {
         contact_on_axis(&pair, &axis, out);
     }
+    return true;
 }
 
+/* The first walk goes to the end even if it must wait, to find the deepest pair. */
 static bool list_pair_contact(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     contact_list *list = (contact_list *)search;
-    c2d_axis axis = c2d_parts_axis(a, b);
-    if (axis.relation == C2D_APART) {
+    if (list->offered++ < list->done) {
         return true;
     }
-    if (list->capacity > 0) {
-        c2d_contact contact;
-        make_pair_contact(list, a, b, axis, &contact);
-        store_contact(list, &contact);
+    c2d_axis axis = c2d_parts_overlap_axis(a, b);
+    if (axis.relation != C2D_APART && list->known == KNOWS_NOTHING) {
+        list->whole.depth = c2d_maxf(list->whole.depth, (float)-axis.separation);
     }
-    list->count++;
+    if (axis.relation != C2D_APART && !list->is_waiting) {
+        c2d_contact contact;
+        list->is_waiting = list->capacity > 0 && !make_pair_contact(list, a, b, axis, &contact);
+        if (!list->is_waiting) {
+            store_contact(list, &contact);
+        }
+    }
+    list->done += !list->is_waiting;
+    return !list->is_waiting || list->known == KNOWS_NOTHING;
+}
+
+static void list_pairs(contact_list *list) {
+    const c2d_operands *pair = list->pair;
+    c2d_visit_operands(pair, &list->search);
+    while (list->is_waiting) {
+        list->known = list->known == KNOWS_NOTHING ? KNOWS_LEAST_DEPTH : KNOWS_WHOLE;
+        if (list->known == KNOWS_WHOLE) {
+            c2d_collide(pair->a, &pair->pa, pair->b, &pair->pb, &list->whole);
+        }
+        list->is_waiting = false;
+        list->offered = 0;
+        c2d_visit_operands(pair, &list->search);
+    }
+}
+
+/* False if the shapes are not a circle and an outline, or the filter for those is unsure. */
+static C2D_NOINLINE bool list_circle_contacts(contact_list *list) {
+    c2d_contact found[C2D_MOST_CIRCLE_CONTACTS];
+    uint32_t count;
+    if (!c2d_find_circle_contacts(list->pair, found, &count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        store_contact(list, &found[i]);
+    }
     return true;
 }
 
@@ -260,7 +310,9 @@ size_t c2d_contacts(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b, 
                          .pair = &pair,
                          .contacts = contacts,
                          .capacity = capacity};
-    c2d_visit_operands(&pair, &list.search);
+    if (!list_circle_contacts(&list)) {
+        list_pairs(&list);
+    }
     c2d_contact spare;
     c2d_heap_sort(contact_heap(&list, &spare));
     return list.count;

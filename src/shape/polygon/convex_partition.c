@@ -130,14 +130,15 @@ void *c2d_mesh_pieces(c2d_mesh *mesh, c2d_pieces *pieces) {
     make_stout(mesh);
     size_t total = mesh->count - 2 * merge_faces(mesh);
     size_t bytes =
-        total * (sizeof(c2d_vec2) + sizeof(uint32_t)) + (total / 2 + 1) * sizeof(uint32_t);
+        total * (sizeof(c2d_vec2) + 2 * sizeof(uint32_t)) + (total / 2 + 1) * sizeof(uint32_t);
     c2d_vec2 *points = c2d_allocate(mesh->function, bytes, 1);
     if (!points) {
         return NULL;
     }
     uint32_t *labels = (uint32_t *)(points + total);
-    uint32_t *starts = labels + total;
-    *pieces = (c2d_pieces){points, labels, starts, 0};
+    uint32_t *neighbours = labels + total;
+    uint32_t *starts = neighbours + total;
+    *pieces = (c2d_pieces){points, labels, neighbours, starts, 0};
     starts[0] = 0;
     for (uint32_t start = 0, filled = 0; start < mesh->count; start++) {
         c2d_half_edge *edge = &mesh->edges[start];
@@ -147,11 +148,16 @@ void *c2d_mesh_pieces(c2d_mesh *mesh, c2d_pieces *pieces) {
         for (; edge->origin != C2D_NO_INDEX; edge = &mesh->edges[edge->next]) {
             const c2d_mesh_vertex *vertex = &mesh->vertices[edge->origin];
             points[filled] = vertex->point;
+            neighbours[filled] = edge->twin;
             labels[filled++] = (edge->twin & C2D_MESH_BORDER) ? edge->twin & ~C2D_MESH_BORDER
                                                               : vertex->edge | C2D_LABEL_SEAM;
             edge->origin = C2D_NO_INDEX;
+            edge->previous = pieces->count; /* the link is needed no more */
         }
         starts[++pieces->count] = filled;
+    }
+    for (size_t i = 0; i < total; i++) {
+        neighbours[i] = (labels[i] & C2D_LABEL_SEAM) ? mesh->edges[neighbours[i]].previous : 0;
     }
     return points;
 }

@@ -6,6 +6,7 @@
  * answer survives scaling the shapes by 3% either way. */
 #include "pairs/scene.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct row {
@@ -53,7 +54,6 @@ static const row rows[] = {
     {"sweep unrotated rects", 0, {PAIRS(SWEEP, 4, 4), .unrotated = true}, false},
     {"sweep circle, octagon", 0, {PAIRS(SWEEP, 1, 8)}, false},
     {"sweep capsule, octagon", 0, {PAIRS(SWEEP, 2, 8), .capsules = true}, false},
-    {"overlap octagons, 8,192 shapes", 0, {PAIRS(OVERLAP, 8, 8), .distinct = true}, false},
     {"overlap octagons, 50,000 away", 0, {PAIRS(OVERLAP, 8, 8), .far = 50000}, false},
     {"overlap 9-gons", 0, {PAIRS(OVERLAP, 9, 9)}, false},
     {"overlap 32-gons", 0, {PAIRS(OVERLAP, 32, 32)}, false},
@@ -165,11 +165,28 @@ static void measure(const row *r) {
     scene_free(s);
 }
 
+/* The same target holds where no two pairs share a shape, so that shapes come from further away
+ * than the nearest cache. */
+static void measure_with_distinct_shapes(row r) {
+    char name[64];
+    (void)snprintf(name, sizeof name, "%s, 8,192 shapes", r.name);
+    r.name = name;
+    r.made_from.distinct = true;
+    if (bench_wanted(name)) {
+        measure(&r);
+    }
+}
+
 int main(int argc, char **argv) {
     bench_start(argc, argv);
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         if (bench_wanted(rows[i].name)) {
             measure(&rows[i]);
+        }
+    }
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        if (rows[i].target > 0 && !rows[i].without_handles) {
+            measure_with_distinct_shapes(rows[i]);
         }
     }
     measure_ties();

@@ -1,0 +1,2 @@
+/* What a program weighs without collide2d. */
+int main(void) { return 0; }

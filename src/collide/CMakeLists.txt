@@ -21,6 +21,7 @@ c2d_sources(
   general/turning_sweep.c
   penetration/cspace.c
   penetration/fallback.c
+  penetration/inscribed.c
   penetration/nearest_free.c
   penetration/pair_source.c
   penetration/probe.c

@@ -182,12 +182,18 @@ static bool is_covered(const c2d_parametric_line *line, const c2d_posed_shape *s
 /* Whether other parts cover the outer side of an edge wherever it is inside the inner part. */
 static bool is_edge_backed(const covering *c, const c2d_part *part, uint32_t edge) {
     c2d_parametric_line line = line_along(part, edge);
+    c2d_line_parameter from = project_on_line(&line, line.origin);
+    c2d_line_parameter to = project_on_line(&line, line.direction.head);
+    /* Clipping takes a step for each vertex of the inner part, and most edges are backed
+     * throughout. */
+    if (c->inner->count > MOST_ESTIMATED &&
+        is_covered(&line, c->shape, C2D_INSIDE_ON_RIGHT, from, &to)) {
+        return true;
+    }
     c2d_line_interval interval;
     if (!c2d_clip_line(&line, c->inner, &interval) || !interval.left || !interval.right) {
         return true;
     }
-    c2d_line_parameter from = project_on_line(&line, line.origin);
-    c2d_line_parameter to = project_on_line(&line, line.direction.head);
     from = c2d_line_parameter_compare(&line, &interval.in, &from) > 0 ? interval.in : from;
     to = c2d_line_parameter_compare(&line, &interval.out, &to) < 0 ? interval.out : to;
     return c2d_line_parameter_compare(&line, &from, &to) >= 0 ||

@@ -151,15 +151,19 @@ static uint32_t distinct_edges(const c2d_part *part) {
     return part->count > 2 ? part->count : part->count - 1;
 }
 
-/* Only `b` may be a line. Each edge's line crosses the convex outline of `a` at most twice. */
+/* Only `b` may be a line. Each edge's line crosses the convex outline of `a` at most twice. A seam
+ * of a polygon is no outline, and its ends are proposed as vertices. */
 static void propose_edge_crossings(crossing_search *s, const c2d_part *a, const c2d_part *b) {
     for (uint32_t j = 0; j < distinct_edges(b); j++) {
+        if (c2d_part_edge_is_seam(b, j)) {
+            continue;
+        }
         c2d_exact_vec line = c2d_part_exact_edge(b, j);
         int side = side_of(&line, c2d_part_exact_point(a, 0));
         for (uint32_t i = 0; i < distinct_edges(a); i++) {
             int before = side;
             side = side_of(&line, c2d_part_exact_point(a, c2d_part_next(a, i)));
-            if (before * side >= 0) {
+            if (before * side >= 0 || c2d_part_edge_is_seam(a, i)) {
                 continue;
             }
             c2d_exact_vec edge = c2d_part_exact_edge(a, i);
@@ -183,13 +187,33 @@ static void cross_lines(crossing_search *s, const c2d_part *a, const c2d_part *b
     }
 }
 
+/* Whether all of a part comes before the batch or after it, with far more room than rounding needs.
+ */
+static bool is_outside_batch(crossing_search *s, const c2d_part *part) {
+    bool is_full = s->count == CROSSING_BATCH;
+    if (part->infinite || !(is_full || s->has_floor)) {
+        return false;
+    }
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (uint32_t i = 0; i < part->count; i++) {
+        low = c2d_min(low, c2d_part_vertex(part, i).x);
+        high = c2d_max(high, c2d_part_vertex(part, i).x);
+    }
+    double reach =
+        part->radius + 0x1p-20 * (fabs(low) + fabs(high) + part->magnitude + part->radius);
+    bool is_after = is_full && low - reach > s->points[CROSSING_BATCH - 1].x;
+    s->overflowed |= is_after;
+    return is_after || (s->has_floor && high + reach < s->floor.x);
+}
+
 static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     crossing_search *s = (crossing_search *)search;
     if (a->infinite && b->infinite) {
         cross_lines(s, a, b);
         return true;
     }
-    if (c2d_parts_relate(a, b) == C2D_APART) {
+    if (is_outside_batch(s, a) || is_outside_batch(s, b) || c2d_parts_relate(a, b) == C2D_APART) {
         return true;
     }
     const c2d_part *smaller = first_edge_size(a) <= first_edge_size(b) ? a : b;

@@ -106,6 +106,12 @@ C2D_INLINE bool c2d_cspace_bounds_hold(const c2d_cspace_obstacle *obstacle, c2d_
            point.y >= obstacle->min.y - margin && point.y <= obstacle->max.y + margin;
 }
 
+/* Whether a point known to within a tolerance is inside, with room to spare. */
+C2D_INLINE bool c2d_cspace_surely_covers(const c2d_cspace_obstacle *obstacle, c2d_dvec point,
+                                         double tolerance) {
+    return c2d_cspace_depth(obstacle, point) > 2 * (obstacle->tolerance + tolerance);
+}
+
 /* A parametric curve: a half line from `origin`, or half a circle about it. Either sets off along
  * `along`, with the normal `normal`. The parameter is length on a line, and runs from 0 to 2 on a
  * circle. */

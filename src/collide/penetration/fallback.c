@@ -2,8 +2,9 @@
 
 /* A route steps over one obstacle at a time, and so finds the first free place on its line. After
  * PLAIN_STEPS it also skips ahead, by doubling and then by bisection, which the range of doubles
- * brings to an end. A step takes the furthest exit among the first few pairs that block. */
-enum { ROUTES = 8, PLAIN_STEPS = 16, MOST_ROUTE_STEPS = 2200, PAIRS_PER_STEP = 2 };
+ * brings to an end. A step takes the furthest exit among the first pairs that block, until
+ * their c2d_cspace_cost() comes to COST_OF_STEP. */
+enum { ROUTES = 8, PLAIN_STEPS = 16, MOST_ROUTE_STEPS = 2200, COST_OF_STEP = 16 };
 
 typedef struct route {
     c2d_dvec direction;
@@ -18,7 +19,7 @@ typedef struct exit_search {
     const c2d_mtv_source *source;
     route *route;
     double from;
-    uint32_t blocking;
+    uint32_t cost; /* of the pairs that blocked */
 } exit_search;
 
 /* Touching blocks, so that a route never ends in a seam. An obstacle without area has no inside. */
@@ -32,7 +33,7 @@ static void pass_obstacle(exit_search *s, const c2d_cspace_obstacle *obstacle) {
     route *r = s->route;
     c2d_path path = {{0, 0}, c2d_right(r->direction), r->direction, 0};
     double exit = c2d_cspace_exit(obstacle, 4 * obstacle->tolerance, &path, s->from);
-    if (exit > r->reach) {
+    if (exit > r->reach && (exit < INFINITY || obstacle->is_strip)) {
         r->reach = exit;
         r->tolerance = obstacle->tolerance;
     }
@@ -43,13 +44,17 @@ static bool pass_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part
     c2d_dvec point = c2d_scale(s->route->direction, s->from);
     c2d_cspace_obstacle obstacle;
     c2d_cspace_init(&obstacle, a, b);
-    if (blocks_route(&obstacle, point)) {
-        pass_obstacle(s, &obstacle);
-        if (s->blocking++ == 0 && c2d_enlarge_over(s->source, a, b, point, 0, &obstacle)) {
-            pass_obstacle(s, &obstacle);
-        }
+    if (!blocks_route(&obstacle, point)) {
+        return true;
     }
-    return s->blocking < PAIRS_PER_STEP;
+    const c2d_mtv_source *source = s->source;
+    bool is_first = s->cost == 0;
+    s->cost += c2d_cspace_cost(&obstacle);
+    pass_obstacle(s, &obstacle);
+    if (is_first && source->enlarge && source->enlarge(source, a, b, &obstacle)) {
+        pass_obstacle(s, &obstacle);
+    }
+    return s->cost < COST_OF_STEP;
 }
 
 /* If the place at a distance is blocked, takes the route past what blocks it and returns true. */
@@ -57,7 +62,7 @@ static bool step_from(c2d_mtv_source *source, route *r, double distance) {
     c2d_scope scope = c2d_scope_reaching(c2d_scale(r->direction, distance), r->tolerance);
     exit_search s = {{scope, pass_pair}, source, r, distance, 0};
     source->search(source, &s.search);
-    return s.blocking > 0;
+    return s.cost > 0;
 }
 
 /* Returns false if the route is at a free place. */

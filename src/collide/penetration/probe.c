@@ -106,7 +106,7 @@ static void note_pair(c2d_mtv_probe *probe, const c2d_part *a, const c2d_part *b
         probe->a = *a;
         probe->b = *b;
         c2d_cspace_copy(&probe->deepest, obstacle);
-        probe->since_deepest = 0;
+        probe->work_at_deepest = probe->work - c2d_cspace_cost(obstacle);
     } else if (!probe->blocked) {
         probe->depth = c2d_max(probe->depth, depth);
         note_touch(probe, a, b, obstacle);
@@ -122,7 +122,7 @@ static bool probe_pair(c2d_pair_search *search, const c2d_part *a, const c2d_par
     c2d_cspace_init(&obstacle, a, b);
     probe->work += c2d_cspace_cost(&obstacle);
     note_pair(probe, a, b, &obstacle);
-    return !probe->blocked || probe->since_deepest++ < probe->patience;
+    return !probe->blocked || probe->work - probe->work_at_deepest <= probe->patience;
 }
 
 void c2d_mtv_probe_init(c2d_mtv_probe *probe, c2d_mtv_source *source) {

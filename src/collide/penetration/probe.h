@@ -17,7 +17,7 @@ typedef struct c2d_mtv_probe {
 
     /* These last from one probe to the next. */
     c2d_mtv_source *source;
-    /* Once a pair blocks, the probe ends after this many in a row that are no deeper. */
+    /* Once a pair blocks, the probe ends after this much work finds none deeper. */
     uint32_t patience;
     uint64_t work; /* the sum of c2d_cspace_cost() over all pairs looked at */
     c2d_pose pose; /* A's, from the source's origin */
@@ -29,10 +29,10 @@ typedef struct c2d_mtv_probe {
     bool hopeless;    /* two lines cross, and `manifold.named` is the answer */
     double depth;     /* the greatest found */
 
-    /* If it is blocked: the deepest pair found, and how many have come since. */
+    /* If it is blocked: the deepest pair found, and the work done by then. */
     c2d_part a, b;
     c2d_cspace_obstacle deepest;
-    uint32_t since_deepest;
+    uint64_t work_at_deepest;
 
     /* If it is not: the pairs that touch. */
     uint32_t touching;

@@ -10,6 +10,7 @@
 #include "collide/penetration/solver.h"
 
 #include "collide/penetration/fallback.h"
+#include "collide/penetration/inscribed.h"
 #include "collide/penetration/probe.h"
 #include "collide/penetration/sectors.h"
 #include "collide/penetration/zero_clearance.h"
@@ -27,7 +28,7 @@ enum { MOST_TURNS = 512 };
 
 /* The deepest pair teaches the most, but looking for it among many is worth it only while the end
  * may be near. So a probe's patience is halved each round. */
-enum { FIRST_PATIENCE = 128, LEAST_PATIENCE = 4 };
+enum { FIRST_PATIENCE = 1024, LEAST_PATIENCE = 32 };
 
 /* A long seam is formed by many pairs, and a few of each sort are enough to show it. */
 enum { MOST_ALIKE_AT_A_SEAM = 8 };
@@ -38,15 +39,25 @@ typedef struct solver {
     c2d_obstacle_set set;
 } solver;
 
-/* Gives the set the obstacle of a pair that bars a point, or a larger one. The first is most often
- * the only one, and is not worth enlarging. */
+/* Gives the set an obstacle for a pair that bars a point. Any convex region within the union will
+ * do if it covers the point, and the best are large and have few sides. The first obstacle is most
+ * often the only one, and is not worth enlarging. */
 static bool learn_pair(solver *self, const c2d_part *a, const c2d_part *b,
                        const c2d_cspace_obstacle *obstacle, c2d_dvec point, double tolerance) {
+    const c2d_mtv_source *source = self->source;
     c2d_cspace_obstacle larger;
-    bool enlarged =
-        self->set.count > 0 && c2d_enlarge_over(self->source, a, b, point, tolerance, &larger);
+    c2d_cspace_obstacle simpler;
+    if (self->set.count > 0 && source->enlarge && source->enlarge(source, a, b, &larger) &&
+        c2d_cspace_surely_covers(&larger, point, tolerance)) {
+        obstacle = &larger;
+    }
+    if (obstacle->side_count > C2D_STORED_SIDES && c2d_cspace_inscribe(obstacle, point, &simpler) &&
+        c2d_cspace_surely_covers(&simpler, point, tolerance)) {
+        self->probe.work += 2 * (uint64_t)c2d_cspace_cost(obstacle);
+        obstacle = &simpler;
+    }
     self->probe.work += (uint64_t)WALKS_PER_OBSTACLE * c2d_cspace_cost(obstacle);
-    return c2d_obstacle_set_add(&self->set, enlarged ? &larger : obstacle);
+    return c2d_obstacle_set_add(&self->set, obstacle);
 }
 
 /* Seams */

@@ -37,11 +37,4 @@ C2D_INLINE c2d_scope c2d_scope_reaching(c2d_dvec translation, double tolerance) 
                        .margin = 0x1p-23 * c2d_norm1(translation) + 0x1p-149 + 4 * tolerance};
 }
 
-/* Writes an enlarged obstacle for a pair, if the source has one that surely covers the point. */
-C2D_INLINE bool c2d_enlarge_over(const c2d_mtv_source *source, const c2d_part *a, const c2d_part *b,
-                                 c2d_dvec point, double tolerance, c2d_cspace_obstacle *out) {
-    return source->enlarge && source->enlarge(source, a, b, out) &&
-           c2d_cspace_depth(out, point) > 2 * (out->tolerance + tolerance);
-}
-
 #endif

@@ -46,4 +46,7 @@
  * scale, which is how far two touching curves stay within a tolerance of each other. */
 #define C2D_SAME_CONTACT 0x1p22
 
+/* A shorter chord across an obstacle has no direction good enough to make it a side. */
+#define C2D_LEAST_CHORD 0x1p24
+
 #endif

@@ -52,7 +52,7 @@ static bool list_touch(c2d_pair_search *search, const c2d_part *a, const c2d_par
     double depth = c2d_cspace_depth(&obstacle, list->shift);
     if (fabs(depth) > tolerance) {
         list->blocked |= depth > 0;
-        return true;
+        return !list->blocked;
     }
     if (list->moved) {
         c2d_part moved = *a;

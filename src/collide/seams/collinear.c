@@ -91,10 +91,18 @@ static bool examine_neighbour(c2d_search *search, const c2d_part *part) {
     return true;
 }
 
+/* Whether a piece of a polygon touches only at a corner between two seams. The outer pieces of that
+ * fan, of which there may be any number, touch there too and find all that it would. */
+static bool touches_within_fan(const c2d_part *part, const c2d_collinear_contact *contact) {
+    return contact->from == contact->to && c2d_part_edge_is_seam(part, contact->from) &&
+           c2d_part_edge_is_seam(part, c2d_part_previous(part, contact->from));
+}
+
 bool c2d_follow_collinear(const c2d_open_segment *segment, const c2d_posed_shape *shape,
                           const c2d_part *start, c2d_crossing_visitor visit, void *context) {
     c2d_collinear_contact contact;
-    if (!c2d_find_collinear_contact(segment, start, &contact) || contact.side == 0) {
+    if (!c2d_find_collinear_contact(segment, start, &contact) || contact.side == 0 ||
+        touches_within_fan(start, &contact)) {
         return true;
     }
     collinear_chain c = {.search.visit = examine_neighbour,

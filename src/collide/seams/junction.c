@@ -7,9 +7,46 @@
 
 #include "collide/seams/vertex_fan.h"
 
+/* A point that owns its frame. */
+typedef struct waypoint {
+    c2d_frame frame;
+    c2d_vec2 point;
+} waypoint;
+
+static c2d_exact_point waypoint_position(const waypoint *s) {
+    return (c2d_exact_point){&s->frame, s->point};
+}
+
+/* Any number of pairs may meet at one point, and its fans tell each the same. So the latest points
+ * are remembered. */
+enum { REMEMBERED_POINTS = 2 };
+
+typedef struct recent_points {
+    uint32_t seen;
+    waypoint points[REMEMBERED_POINTS];
+} recent_points;
+
+static bool is_same_place(c2d_exact_point p, c2d_exact_point q) {
+    c2d_exact_vec gap = c2d_exact_vec_between(p, q);
+    return c2d_exact_vec_is_zero(&gap);
+}
+
+/* Returns false if the point is there already. */
+static bool remember_point(recent_points *recent, c2d_exact_point point) {
+    for (uint32_t i = 0; i < REMEMBERED_POINTS && i < recent->seen; i++) {
+        if (is_same_place(point, waypoint_position(&recent->points[i]))) {
+            return false;
+        }
+    }
+    recent->points[recent->seen++ % REMEMBERED_POINTS] = (waypoint){*point.frame, point.point};
+    return true;
+}
+
 typedef struct junction_search {
     c2d_pair_search search;
     c2d_posed_shape a, b;
+    recent_points vertices;      /* where the fans do not alternate */
+    recent_points not_within[2]; /* points of A that are not inside B, and the reverse */
 } junction_search;
 
 static junction_search junction_search_of(const c2d_operands *pair) {
@@ -32,16 +69,6 @@ static unsigned sides_at(const c2d_vertex_fan *a, const c2d_vertex_fan *b,
                          const c2d_fan_direction *ray) {
     return (c2d_fan_precedes(a, b, ray) ? A_ON_LEFT : 0U) |
            (c2d_fan_precedes(b, a, ray) ? B_ON_LEFT : 0U);
-}
-
-/* A point that owns its frame. */
-typedef struct waypoint {
-    c2d_frame frame;
-    c2d_vec2 point;
-} waypoint;
-
-static c2d_exact_point waypoint_position(const waypoint *s) {
-    return (c2d_exact_point){&s->frame, s->point};
 }
 
 /* A straight piece of a shared stretch, from one vertex of either shape to the next. */
@@ -153,8 +180,9 @@ typedef struct shared_rays {
     unsigned sides[2];
 } shared_rays;
 
-/* Returns whether the fans alternate, and otherwise writes the rays that a and b share. */
-C2D_NOINLINE static bool fans_cross(const junction_search *s, const c2d_part *a, const c2d_part *b,
+/* Returns whether the fans alternate, and otherwise writes the rays along which a part of A runs
+ * together with B. */
+C2D_NOINLINE static bool fans_cross(const junction_search *s, const c2d_part *a, bool run_together,
                                     c2d_exact_point vertex, shared_rays *shared) {
     c2d_vertex_fan fan_a;
     c2d_vertex_fan fan_b;
@@ -164,7 +192,6 @@ C2D_NOINLINE static bool fans_cross(const junction_search *s, const c2d_part *a,
         return true;
     }
     c2d_fan_sector rays[2];
-    bool run_together = is_segment(a) && is_segment(b) && are_parallel(a, b);
     shared->count = 0;
     for (uint32_t i = run_together ? c2d_part_sectors(a, vertex, rays) : 0; i-- > 0;) {
         c2d_fan_direction *ray = &shared->rays[shared->count];
@@ -176,10 +203,14 @@ C2D_NOINLINE static bool fans_cross(const junction_search *s, const c2d_part *a,
 }
 
 /* The vertex is one of a or b, and lies on the other. Only two fans are on the stack at a time. */
-static bool cross_at(const junction_search *s, const c2d_part *a, const c2d_part *b,
+static bool cross_at(junction_search *s, const c2d_part *a, const c2d_part *b,
                      c2d_exact_point vertex) {
+    bool run_together = is_segment(a) && is_segment(b) && are_parallel(a, b);
+    if (!remember_point(&s->vertices, vertex) && !run_together) {
+        return false;
+    }
     shared_rays shared;
-    if (fans_cross(s, a, b, vertex, &shared)) {
+    if (fans_cross(s, a, run_together, vertex, &shared)) {
         return true;
     }
     for (uint32_t i = 0; i < shared.count; i++) {
@@ -193,8 +224,7 @@ static bool cross_at(const junction_search *s, const c2d_part *a, const c2d_part
 
 static bool is_vertex_of(const c2d_part *part, c2d_exact_point point) {
     for (uint32_t i = 0; i < part->count; i++) {
-        c2d_exact_vec gap = c2d_exact_vec_between(point, c2d_part_exact_point(part, i));
-        if (c2d_exact_vec_is_zero(&gap)) {
+        if (is_same_place(point, c2d_part_exact_point(part, i))) {
             return true;
         }
     }
@@ -202,8 +232,7 @@ static bool is_vertex_of(const c2d_part *part, c2d_exact_point point) {
 }
 
 /* Two parts with area leave each other room to cross only where both have a corner. */
-static bool cross_at_vertices(const junction_search *s, const c2d_part *a, const c2d_part *b,
-                              bool of_a) {
+static bool cross_at_vertices(junction_search *s, const c2d_part *a, const c2d_part *b, bool of_a) {
     const c2d_part *own = of_a ? a : b;
     const c2d_part *other = of_a ? b : a;
     bool both_solid = c2d_part_has_area(a) && c2d_part_has_area(b);
@@ -233,8 +262,8 @@ static bool stop_at_any(void *context, const c2d_part *part, const c2d_collinear
 
 /* Whether a point is inside a shape, or a segment or line is crossed by it, judging from one of the
  * shape's parts. */
-static bool thin_part_penetrates(const c2d_part *thin, const c2d_posed_shape *shape,
-                                 const c2d_part *part) {
+C2D_NOINLINE static bool thin_part_penetrates(const c2d_part *thin, const c2d_posed_shape *shape,
+                                              const c2d_part *part, recent_points *not_within) {
     if (c2d_part_has_area(thin) || c2d_shape_is_convex(shape->shape)) {
         return false;
     }
@@ -246,17 +275,21 @@ static bool thin_part_penetrates(const c2d_part *thin, const c2d_posed_shape *sh
                                     thin->infinite};
         return !c2d_follow_collinear(&segment, shape, part, stop_at_any, NULL);
     }
+    if (!remember_point(not_within, c2d_part_exact_point(thin, 0))) {
+        return false;
+    }
     c2d_vertex_fan fan;
     c2d_fan_init(&fan, shape, c2d_part_exact_point(thin, 0));
     return c2d_fan_is_full(&fan);
 }
 
 static bool pair_has_no_junction(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    const junction_search *s = (const junction_search *)search;
+    junction_search *s = (junction_search *)search;
     if (c2d_parts_relate(a, b) == C2D_APART) {
         return true;
     }
-    if (thin_part_penetrates(a, &s->b, b) || thin_part_penetrates(b, &s->a, a)) {
+    if (thin_part_penetrates(a, &s->b, b, &s->not_within[0]) ||
+        thin_part_penetrates(b, &s->a, a, &s->not_within[1])) {
         return false;
     }
     /* A lone segment or line has no bend, and nothing crosses it at an end. */

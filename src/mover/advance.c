@@ -104,7 +104,8 @@ static rounding_outcome try_position(c2d_mover *m, const rounding_goal *a, c2d_v
             return ROUNDING_REFUSED;
         }
         double stray = c2d_norm1(c2d_sub(c2d_widen(position), goal));
-        if (stray > C2D_STRAY_ULPS * (c2d_mover_ulp(m) + 0x1p-23 * c2d_norm1(segment))) {
+        /* A lift along an axis that the surface is all but parallel to can reach infinity. */
+        if (!(stray < C2D_STRAY_ULPS * (c2d_mover_ulp(m) + 0x1p-23 * c2d_norm1(segment)))) {
             return ROUNDING_REFUSED;
         }
         if (!c2d_mover_cast(&m->neighbours, m->at, position, lean, hit)) {

@@ -111,6 +111,12 @@ static void a_move_ends_clear_whatever_the_magnitudes(void **state) {
     assert_true(met > worlds);
 }
 
+/* In this world a normal's x is 1e-46, and lifting the mover off it along x overflows a float. */
+static void a_lift_to_infinity_is_refused(void **state) {
+    (void)state;
+    assert_true(play(&(rng){0x4E667D1E433477D7U}) > 0);
+}
+
 /* A ball is pressed into a slanted hollow of 172 degrees, far enough from the origin that rounding
  * blurs where its two faces meet by many floats. */
 static void a_mover_comes_to_rest_in_a_shallow_hollow(void **state) {
@@ -144,6 +150,7 @@ static void a_mover_comes_to_rest_in_a_shallow_hollow(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_move_ends_clear_whatever_the_magnitudes),
+        cmocka_unit_test(a_lift_to_infinity_is_refused),
         cmocka_unit_test(a_mover_comes_to_rest_in_a_shallow_hollow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -55,6 +55,15 @@ enum c2d_move_default {
     C2D_MOVE_AUTO = -1 /**< The library chooses, as the field describes. */
 };
 
+/** A place on a collider's surface, and how it moves. @since 1.1 */
+typedef struct c2d_surface {
+    c2d_vec2 point;  /**< Where a mover touches it. */
+    c2d_vec2 normal; /**< Its outward unit normal there. */
+    /** How far it would go in one time step at its present velocity: the collider's own, from its
+     * travel and its turn, plus a conveyor's. */
+    c2d_vec2 motion;
+} c2d_surface;
+
 /** How to move. Start from c2d_move_options_init(): a plain slide, with no up. */
 typedef struct c2d_move_options {
     uint32_t size;    /**< The struct's size in bytes. */
@@ -88,6 +97,13 @@ typedef struct c2d_move_options {
     int32_t enter_gaps;
     c2d_move_filter filter; /**< NULL (the default), or what chooses each response. */
     void *filter_context;   /**< Passed to #filter. */
+    /** NULL (the default), or where c2d_world_move_platform() writes, for each passenger that it
+     * lists, the surface that last moved it. It needs the same capacity. @since 1.1 */
+    c2d_surface *surfaces;
+    /** The time that the move stands for, by which conveyors' velocities are multiplied. With 0
+     * they carry nothing. Default: 1. @since 1.1 */
+    float time_step;
+    uint32_t reserved; /**< Zero. */
 } c2d_move_options;
 
 /** What happened in a move, at a contact or to a passenger. */
@@ -214,6 +230,20 @@ typedef struct c2d_passenger {
 C2D_API size_t c2d_world_move_platform(c2d_world *world, c2d_id id, const c2d_pose *pose,
                                        const c2d_move_options *options, c2d_passenger *passengers,
                                        size_t capacity);
+
+/** Writes where a mover touched a surface, and how that surface moves: to keep a floor's speed in a
+ * jump, say, or to bounce off a moving bat.
+ *
+ * @p contact is a contact or the floor from a move of the mover @p id. @p from is the pose that the
+ * contact's collider had one time step ago, or NULL if it stands still. Of @p options, which may be
+ * NULL, only the time step matters.
+ * @fails On NULL, a stale id or collider, a bad pose, invalid options, or a contact whose position
+ * is out of range or whose normal is no unit vector, as a crossing's is not.
+ * @threads Any, while none changes the world.
+ * @since 1.1 */
+C2D_API bool c2d_world_surface_motion(const c2d_world *world, c2d_id id,
+                                      const c2d_move_contact *contact, const c2d_pose *from,
+                                      const c2d_move_options *options, c2d_surface *out);
 
 #ifdef __cplusplus
 }

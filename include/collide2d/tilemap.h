@@ -52,6 +52,9 @@ typedef struct c2d_tile_options {
     /** Zero (the default), or the outward direction of the only side that stops a mover: up, for a
      * platform. It flips with the cell. */
     c2d_vec2 one_way;
+    /** Zero (the default), or the velocity of a belt on its surface, which carries the movers that
+     * stand on it. It flips with the cell, and adds to the collider's own. @since 1.1 */
+    c2d_vec2 conveyor;
 } c2d_tile_options;
 
 /** A cell and what it holds. */

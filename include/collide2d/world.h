@@ -74,6 +74,10 @@ typedef struct c2d_collider_options {
      * platform. It is in the shape's frame, so it turns with the pose. Pairs and scene queries
      * treat a one-way collider as any other. */
     c2d_vec2 one_way;
+    /** Zero (the default), or the velocity of a belt, in the shape's frame. The belt follows the
+     * surface at that speed, whichever way is nearer to this, and carries a mover that stands on it
+     * in each of that mover's moves. See c2d_move_options::time_step. @since 1.1 */
+    c2d_vec2 conveyor;
 } c2d_collider_options;
 
 /** Two colliders that overlap. */

@@ -55,6 +55,21 @@ c2d_dvec c2d_direction_snapped(float radians) {
     return c2d_direction(radians);
 }
 
+/* Newton's method, from the nearest axis. Each step cubes the error, which starts within pi / 4. */
+double c2d_angle_of(c2d_dvec v) {
+    c2d_dvec upper = {v.x, fabs(v.y)};
+    double angle = v.x < 0 ? C2D_PI : 0;
+    if (v.y == 0) {
+        return angle;
+    }
+    angle = upper.y > fabs(v.x) ? C2D_PI / 2 : angle;
+    for (int step = 0; step < 4; step++) {
+        c2d_dvec direction = c2d_direction(angle);
+        angle += c2d_cross(direction, upper) / c2d_dot(direction, upper);
+    }
+    return v.y < 0 ? -angle : angle;
+}
+
 bool c2d_pose_set(c2d_pose *out, float x, float y, float radians) {
     if (!c2d_check_pointer(__func__, "out", out) || !c2d_check_coordinate(__func__, "x", x) ||
         !c2d_check_coordinate(__func__, "y", y) ||

@@ -3,6 +3,7 @@ c2d_sources(
   cast.c
   corner_correction.c
   depenetrate.c
+  footing.c
   grid_move.c
   move.c
   mover.c
@@ -15,6 +16,7 @@ c2d_sources(
   segment_cast.c
   sensors.c
   slide.c
+  surface.c
   transaction.c
   walk.c
 )

@@ -8,6 +8,7 @@
 #include "base/simd.h"
 #include "mover/cell_grid.h"
 #include "mover/rounding.h"
+#include "mover/surface.h"
 #include "mover/tolerances.h"
 
 enum { NO_AXIS = -1, MAX_GRID_TURNS = 4, MAX_GRID_MAPS = 4 };
@@ -406,7 +407,7 @@ C2D_INLINE bool choose_grid_map(grid_mover *g, const c2d_world *world, const c2d
         }
     }
     const c2d_collider_options *options = &g->map.options;
-    return options->one_way.x == 0 && options->one_way.y == 0 &&
+    return options->one_way.x == 0 && options->one_way.y == 0 && !c2d_conveys(&g->map, NULL) &&
            !(options->flags & C2D_COLLIDER_SENSOR) &&
            c2d_full_tiles_match(c2d_tilemap_of(g->map.shape), self->options.mask);
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/options.h"
+#include "mover/footing.h"
 #include "mover/grid_move.h"
 
 #include <string.h>
@@ -89,7 +90,8 @@ static void plan_move(c2d_mover *m, c2d_dvec motion, bool wants_crossings) {
     c2d_move_result *result = m->result;
     c2d_mover_look_ahead(m, motion);
     if (c2d_mover_is_clear(&m->neighbours, m->at) || c2d_depenetrate(m, c2d_mover_push_limit(m))) {
-        c2d_travel(m, motion);
+        bool may_ride = m->neighbours.near_conveyor && m->upright;
+        c2d_travel(m, may_ride ? c2d_ride_conveyor(m, motion) : motion);
     } else {
         m->velocity = (c2d_dvec){0, 0};
     }

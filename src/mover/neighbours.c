@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "mover/near_cells.h"
+#include "mover/surface.h"
 #include "shape/tile_storage.h"
 
 void c2d_neighbours_invalidate(c2d_neighbours *neighbours) {
@@ -16,6 +17,7 @@ void c2d_neighbours_init(c2d_neighbours *neighbours, c2d_transaction *transactio
     neighbours->only = 0;
     neighbours->passive = false;
     neighbours->crossable = false;
+    neighbours->near_conveyor = false;
     c2d_neighbours_invalidate(neighbours);
 }
 
@@ -119,6 +121,7 @@ static bool filter_piece(c2d_search *search, const c2d_part *part) {
     piece->tile = search->tile;
     piece->response = (uint8_t)response;
     piece->pushable = gives_way(s);
+    neighbours->near_conveyor |= c2d_conveys(s->collider, search->tile_options);
     if (!crossing && drops_through(neighbours->transaction, piece)) {
         return true;
     }
@@ -189,6 +192,7 @@ void c2d_neighbours_cache(c2d_neighbours *neighbours, const c2d_mover_aabb *regi
     neighbours->region = *region;
     if (!query_pieces(neighbours, NULL, &probe, &cover)) {
         c2d_neighbours_invalidate(neighbours);
+        neighbours->near_conveyor = true;
     }
 }
 

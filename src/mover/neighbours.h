@@ -12,9 +12,10 @@ typedef struct c2d_neighbours {
     c2d_transaction *transaction;
     c2d_collider self;
     c2d_mover_shape shape;
-    c2d_id only;    /* the one collider to meet, or 0 for all */
-    bool passive;   /* something else moves it, so it slides where it would stop or bounce */
-    bool crossable; /* a sensor, or something that it passes through, has been near */
+    c2d_id only;        /* the one collider to meet, or 0 for all */
+    bool passive;       /* something else moves it, so it slides where it would stop or bounce */
+    bool crossable;     /* a sensor, or something that it passes through, has been near */
+    bool near_conveyor; /* one may have been near */
     /* While it owns the transaction's cache, that has all that can be met from these positions. */
     c2d_mover_aabb region;
 } c2d_neighbours;

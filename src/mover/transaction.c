@@ -17,7 +17,8 @@ static const c2d_move_options default_move_options = {.size = sizeof default_mov
                                                       .snap_distance = C2D_MOVE_AUTO,
                                                       .corner_correction = C2D_MOVE_AUTO,
                                                       .max_push_out = C2D_MOVE_AUTO,
-                                                      .enter_gaps = C2D_MOVE_AUTO};
+                                                      .enter_gaps = C2D_MOVE_AUTO,
+                                                      .time_step = 1};
 
 bool c2d_move_options_init(c2d_move_options *options, size_t size) {
     return c2d_options_init(__func__, options, size, &default_move_options,
@@ -71,6 +72,8 @@ static bool check_move_options(const char *function, const c2d_move_options *o) 
            check_option_length(function, "snap_distance", o->snap_distance) &&
            check_option_length(function, "corner_correction", o->corner_correction) &&
            check_option_length(function, "max_push_out", o->max_push_out) &&
+           check_option_range(function, "time_step", o->time_step, C2D_MAX_COORDINATE) &&
+           check_option_choice(function, "reserved", (int32_t)o->reserved, 0, 0) &&
            check_option_choice(function, "enter_gaps", o->enter_gaps, C2D_MOVE_AUTO, 1);
 }
 

@@ -25,7 +25,9 @@ static bool read_tile_options(const char *function, const c2d_tile_options *opti
                         (unsigned)unknown);
     }
     return c2d_check_coordinate(function, "options.one_way.x", out->one_way.x) &&
-           c2d_check_coordinate(function, "options.one_way.y", out->one_way.y);
+           c2d_check_coordinate(function, "options.one_way.y", out->one_way.y) &&
+           c2d_check_coordinate(function, "options.conveyor.x", out->conveyor.x) &&
+           c2d_check_coordinate(function, "options.conveyor.y", out->conveyor.y);
 }
 
 static bool fail_empty_id(const char *function) {

@@ -65,7 +65,8 @@ static c2d_tile_plane plane_of(const c2d_tilemap *map, const c2d_tile *tile, uin
         return C2D_PLANE_SENSOR;
     }
     bool is_plain = !(options->flags & C2D_TILE_MOVABLE) && options->category != 0 &&
-                    options->one_way.x == 0 && options->one_way.y == 0;
+                    options->one_way.x == 0 && options->one_way.y == 0 &&
+                    options->conveyor.x == 0 && options->conveyor.y == 0;
     return is_plain && fills_cell(map, tile, cell) ? C2D_PLANE_FULL : C2D_PLANE_CUSTOM;
 }
 

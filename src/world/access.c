@@ -33,18 +33,21 @@ void c2d_world_end_callbacks(const c2d_world *world) {
 static void read_slot(const c2d_world *world, uint32_t slot, c2d_collider *out) {
     uint32_t flags = world->proxies[slot].flags;
     const c2d_filter_bits *filter_bits = c2d_filter_bits_of(world, slot);
+    const c2d_surface_settings *surface =
+        &world->filters.entries[world->links[slot].filter].surface;
     out->id = c2d_id_of(slot, flags);
     out->shape = world->shapes[slot];
     out->editable_map = flags & C2D_PROXY_EDITABLE ? world->shapes[slot] : NULL;
     out->pose = c2d_pose_of(world, slot);
-    out->options = (c2d_collider_options){
-        .size = sizeof out->options,
-        .flags = (flags & C2D_PROXY_PUBLIC) >> C2D_GENERATION_BITS,
-        .category = filter_bits->category,
-        .mask = filter_bits->mask,
-        .group = filter_bits->group,
-        .user_data = world->user_data[slot],
-        .one_way = world->filters.entries[world->links[slot].filter].one_way};
+    out->options =
+        (c2d_collider_options){.size = sizeof out->options,
+                               .flags = (flags & C2D_PROXY_PUBLIC) >> C2D_GENERATION_BITS,
+                               .category = filter_bits->category,
+                               .mask = filter_bits->mask,
+                               .group = filter_bits->group,
+                               .user_data = world->user_data[slot],
+                               .one_way = surface->one_way,
+                               .conveyor = surface->conveyor};
 }
 
 void c2d_world_read(const c2d_world *world, c2d_id id, c2d_collider *out) {

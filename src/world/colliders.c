@@ -25,7 +25,9 @@ static bool read_collider_options(const char *function, const c2d_collider_optio
                         (unsigned)known->flags);
     }
     return c2d_check_coordinate(function, "options.one_way.x", known->one_way.x) &&
-           c2d_check_coordinate(function, "options.one_way.y", known->one_way.y);
+           c2d_check_coordinate(function, "options.one_way.y", known->one_way.y) &&
+           c2d_check_coordinate(function, "options.conveyor.x", known->conveyor.x) &&
+           c2d_check_coordinate(function, "options.conveyor.y", known->conveyor.y);
 }
 
 /* Makes room for a collider with these flags, in `slots` slots. */

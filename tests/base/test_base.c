@@ -166,8 +166,21 @@ static void the_environment_caps_the_instruction_set(void **state) {
     }
 }
 
+static void the_angle_of_a_vector_matches_libm(void **state) {
+    (void)state;
+    rng random = rng_seeded(1403);
+    for (int i = 0; i < 10000; i++) {
+        c2d_dvec v = {rng_float(&random, -1, 1), 0};
+        v.y = ldexp(rng_float(&random, -1, 1), -(i % 4) * (i % 30));
+        assert_near(c2d_angle_of(v), atan2(v.y, v.x), 1e-15);
+    }
+    assert_near(c2d_angle_of((c2d_dvec){-2, 0}), C2D_PI, 0);
+    assert_near(c2d_angle_of((c2d_dvec){2, 0}), 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_angle_of_a_vector_matches_libm),
         cmocka_unit_test(an_error_stays_until_it_is_cleared_or_replaced),
         cmocka_unit_test(a_long_message_is_cut_between_characters),
         cmocka_unit_test(the_handler_hears_each_failure_but_not_its_own),

@@ -52,10 +52,14 @@ static void tile_map_structs_keep_their_fields(void **state) {
     assert_int_equal(sizeof(c2d_cell), 12);
     assert_at(c2d_cell, row, 4);
     assert_at(c2d_cell, tile, 8);
-    assert_int_equal(sizeof(c2d_tile_options), 24);
+    assert_int_equal(sizeof(c2d_tile_options), 32);
     assert_at(c2d_tile_options, flags, 4);
     assert_at(c2d_tile_options, category, 8);
     assert_at(c2d_tile_options, one_way, 16);
+    assert_at(c2d_tile_options, conveyor, 24);
+    assert_int_equal(sizeof(c2d_surface), 24);
+    assert_at(c2d_surface, normal, 8);
+    assert_at(c2d_surface, motion, 16);
 }
 
 static void enums_keep_their_values(void **state) {

@@ -1,4 +1,4 @@
-foreach(name slide walk push)
+foreach(name slide walk push surface)
   c2d_add_test(mover_${name} SOURCES test_${name}.c scene.c)
 endforeach()
 c2d_add_test(mover_errors SOURCES test_errors.c)

@@ -230,7 +230,8 @@ static void the_structs_keep_their_layout(void **state) {
     assert_at(c2d_passenger, state, 24);
     assert_at(c2d_passenger, part, 28);
     assert_at(c2d_move_options, filter, 56);
-    assert_int_equal(sizeof(c2d_move_options), 56 + 2 * sizeof(void *));
+    assert_at(c2d_move_options, surfaces, 56 + 2 * sizeof(void *));
+    assert_int_equal(sizeof(c2d_move_options), 64 + 3 * sizeof(void *));
     assert_at(c2d_move_result, floor, 40);
     assert_at(c2d_move_result, contacts, 96);
     assert_int_equal(sizeof(c2d_move_result), 128 + 4 * sizeof(void *));

@@ -62,7 +62,7 @@ static void populate(rng *r, int32_t usual, c2d_world *world, c2d_id *ids) {
         uint32_t flags = i == 1 ? C2D_COLLIDER_PUSHABLE : 0;
         ids[i] = c2d_world_add(
             world, shape, &pose,
-            &(c2d_collider_options){sizeof(c2d_collider_options), flags, 1, 1, 0, 0, {0, 0}});
+            &(c2d_collider_options){sizeof(c2d_collider_options), flags, .category = 1, .mask = 1});
         c2d_shape_release(shape);
     }
 }

@@ -28,8 +28,9 @@ static c2d_shape *random_map(const level *l, rng *r, int32_t percent) {
     c2d_shape *map = c2d_tilemap_new(SIDE, SIDE, l->tile.x, l->tile.y);
     c2d_shape *ramp = c2d_polygon_new((c2d_vec2[]){{0, 0}, {l->tile.x, 0}, l->tile}, 3);
     c2d_tilemap_define(map, RAMP, ramp, NULL);
-    c2d_tilemap_define(map, WATER, NULL,
-                       &(c2d_tile_options){sizeof(c2d_tile_options), C2D_TILE_SENSOR, 1, {0, 0}});
+    c2d_tilemap_define(
+        map, WATER, NULL,
+        &(c2d_tile_options){sizeof(c2d_tile_options), C2D_TILE_SENSOR, .category = 1});
     c2d_shape_release(ramp);
     for (int32_t blocks = SIDE * SIDE * percent / 600; blocks > 0; blocks--) {
         int32_t col = rng_int(r, 0, SIDE - 1);

@@ -30,6 +30,7 @@ local move_options = options.schema("c2d_move_options", C.c2d_move_options_init,
     snap_distance = options.number,
     corner_correction = options.number,
     max_push_out = options.number,
+    time_step = options.number,
 })
 
 local function copy_state(state, to)

@@ -28,6 +28,7 @@ local tile_options = options.schema("c2d_tile_options", C.c2d_tile_options_init,
     movable = options.flag(C.C2D_TILE_MOVABLE),
     category = options.bits,
     one_way = options.vector,
+    conveyor = options.vector,
 })
 
 function exports.tilemap(cols, rows, tile_w, tile_h)

@@ -29,6 +29,7 @@ local collider_options = options.schema("c2d_collider_options", C.c2d_collider_o
     mask = options.bits,
     group = options.bits,
     one_way = options.vector,
+    conveyor = options.vector,
 })
 
 local filters = options.schema("c2d_filter", C.c2d_filter_init, {

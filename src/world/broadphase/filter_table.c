@@ -13,11 +13,11 @@ void c2d_filter_table_free(c2d_filter_table *table) {
 }
 
 static uint32_t *bucket_of(const c2d_filter_table *table, const c2d_filter_bits *filter_bits,
-                           c2d_vec2 one_way) {
-    uint64_t words[4] = {filter_bits->category, filter_bits->mask, filter_bits->group, 0};
-    memcpy(&words[3], &one_way, sizeof one_way);
+                           c2d_surface_settings surface) {
+    uint64_t words[5] = {filter_bits->category, filter_bits->mask, filter_bits->group};
+    memcpy(&words[3], &surface, sizeof surface);
     uint64_t hash = 0;
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 5; i++) {
         hash = (hash ^ words[i]) * 0x9E3779B97F4A7C15U;
         hash ^= hash >> 32;
     }
@@ -25,7 +25,7 @@ static uint32_t *bucket_of(const c2d_filter_table *table, const c2d_filter_bits 
 }
 
 static void link_filter(c2d_filter_table *table, uint32_t index) {
-    uint32_t *bucket = bucket_of(table, &table->filter_bits[index], table->entries[index].one_way);
+    uint32_t *bucket = bucket_of(table, &table->filter_bits[index], table->entries[index].surface);
     table->entries[index].next = *bucket;
     *bucket = index;
 }
@@ -59,11 +59,11 @@ static bool grow_filter_table(const char *function, c2d_filter_table *table, uin
 }
 
 static uint32_t find_filter(const c2d_filter_table *table, const c2d_filter_bits *filter_bits,
-                            c2d_vec2 one_way) {
-    uint32_t i = table->capacity ? *bucket_of(table, filter_bits, one_way) : NO_FILTER;
+                            c2d_surface_settings surface) {
+    uint32_t i = table->capacity ? *bucket_of(table, filter_bits, surface) : NO_FILTER;
     while (i != NO_FILTER &&
            (memcmp(&table->filter_bits[i], filter_bits, sizeof *filter_bits) != 0 ||
-            memcmp(&table->entries[i].one_way, &one_way, sizeof one_way) != 0)) {
+            memcmp(&table->entries[i].surface, &surface, sizeof surface) != 0)) {
         i = table->entries[i].next;
     }
     return i;
@@ -72,7 +72,8 @@ static uint32_t find_filter(const c2d_filter_table *table, const c2d_filter_bits
 bool c2d_filter_table_acquire(const char *function, c2d_filter_table *table,
                               const c2d_collider_options *options, uint32_t *index) {
     c2d_filter_bits filter_bits = {options->category, options->mask, options->group};
-    uint32_t i = find_filter(table, &filter_bits, options->one_way);
+    c2d_surface_settings surface = {options->one_way, options->conveyor};
+    uint32_t i = find_filter(table, &filter_bits, surface);
     if (i == NO_FILTER) {
         if (table->free_count > 0) {
             i = table->first_free;
@@ -85,7 +86,7 @@ bool c2d_filter_table_acquire(const char *function, c2d_filter_table *table,
             return false;
         }
         table->filter_bits[i] = filter_bits;
-        table->entries[i].one_way = options->one_way;
+        table->entries[i].surface = surface;
         table->entries[i].users = 0;
         link_filter(table, i);
     }
@@ -99,7 +100,7 @@ void c2d_filter_table_release(c2d_filter_table *table, uint32_t index) {
     if (--filter->users > 0) {
         return;
     }
-    uint32_t *link = bucket_of(table, &table->filter_bits[index], filter->one_way);
+    uint32_t *link = bucket_of(table, &table->filter_bits[index], filter->surface);
     while (*link != index) {
         link = &table->entries[*link].next;
     }

@@ -1,5 +1,5 @@
-/* Interned collision filters: each distinct category, mask, group and one-way side is stored once.
- */
+/* Interned collision filters: each distinct category, mask, group, one-way side and conveyor is
+ * stored once. */
 #ifndef C2D_WORLD_BROADPHASE_FILTER_TABLE_H
 #define C2D_WORLD_BROADPHASE_FILTER_TABLE_H
 
@@ -7,8 +7,13 @@
 
 #include <collide2d/world.h>
 
+/* The settings that only movers read. */
+typedef struct c2d_surface_settings {
+    c2d_vec2 one_way, conveyor;
+} c2d_surface_settings;
+
 typedef struct c2d_interned_filter {
-    c2d_vec2 one_way;
+    c2d_surface_settings surface;
     uint32_t users;
     uint32_t next;   /* in its bucket of the hash table, or among the free ones */
     uint32_t bucket; /* the first filter whose hash is this one's index */

@@ -25,8 +25,8 @@ static bool is_above_surface(const oracle_operand *operand, oracle_vec probe, or
 /* Whether `outward` is a normal of the shape's boundary at a point, or just beside it. Where curves
  * are tangent the outside is a cusp, which may open above or below the tangent, and at a step s
  * along it is at least s s / size wide. So the probes climb from there on both sides. */
-static bool has_normal_at(const oracle_operand *operand, oracle_vec point, oracle_vec outward) {
-    double step = oracle_size(operand->body) / 256;
+static bool has_normal_within(const oracle_operand *operand, oracle_vec point, oracle_vec outward,
+                              double step) {
     for (int rung = 0; rung < 20; rung++) {
         for (int i = 0; i < 6; i++) {
             double up = (i < 3 ? step : -step) * pow(0.7, rung);
@@ -39,6 +39,13 @@ static bool has_normal_at(const oracle_operand *operand, oracle_vec point, oracl
         }
     }
     return false;
+}
+
+/* The shorter step finds a stretch of boundary that two other parts only just leave bare. */
+static bool has_normal_at(const oracle_operand *operand, oracle_vec point, oracle_vec outward) {
+    double step = oracle_size(operand->body) / 256;
+    return has_normal_within(operand, point, outward, step) ||
+           has_normal_within(operand, point, outward, step / 8);
 }
 
 /* Whether the normal is the boundary's at a vertex of the child, cell or polygon named. */

@@ -136,6 +136,14 @@ static bool is_hemmed_in(const soak *s) {
            !(is_free(s, contact->position, away) && is_free(s, s->result.position, away));
 }
 
+/* A move along such a gap is blocked by neither of its sides, so it can end with no contact. */
+static bool ends_in_slanted_gap(const soak *s) {
+    float scale = (float)(32 * ulp(s) / miss(s->motion, 0, 0));
+    c2d_vec2 left = {-scale * s->motion.y, scale * s->motion.x};
+    return left.x != 0 && left.y != 0 && !is_free(s, s->result.position, left) &&
+           !is_free(s, s->result.position, (c2d_vec2){-left.x, -left.y});
+}
+
 /* A plain slide loses only the motion into a surface, and stops only where nothing leads on. */
 static void check_progress(soak *s) {
     const c2d_move_result *result = &s->result;
@@ -149,7 +157,9 @@ static void check_progress(soak *s) {
     }
     if (result->contact_count == 0) {
         s->free_moves++;
-        require(s, miss(result->position, from.x + d.x, from.y + d.y) <= 8 * ulp(s),
+        require(s,
+                miss(result->position, from.x + d.x, from.y + d.y) <= 8 * ulp(s) ||
+                    ends_in_slanted_gap(s),
                 "a move that meets nothing is whole");
     } else if (result->contact_count == 1) {
         s->slides++;

@@ -369,7 +369,7 @@ static c2d_relation relate_round_path(minkowski_cast *s, c2d_relation at_start) 
     return crosses ? C2D_PENETRATING : best;
 }
 
-static bool cast_rounded(minkowski_cast *s, c2d_impact *out) {
+static bool cast_with_radius(minkowski_cast *s, c2d_impact *out) {
     c2d_impact entry = {0};
     if (!enter_rounded(s, &entry)) {
         return false;
@@ -410,7 +410,7 @@ static bool run_cast(minkowski_cast *s, const c2d_part *a, const c2d_part *b, c2
     if (s->d.endless) {
         return cast_strip(s, out);
     }
-    return s->d.radius > 0 ? cast_rounded(s, out) : cast_polygonal(s, out);
+    return s->d.radius > 0 ? cast_with_radius(s, out) : cast_polygonal(s, out);
 }
 
 bool c2d_parts_sweep(const c2d_part *a, c2d_vec2 motion, const c2d_part *b, bool penetrating,

@@ -23,9 +23,9 @@ typedef struct c2d_grid_axis {
 } c2d_grid_axis;
 
 /* Cells by the map's own numbers. */
-typedef struct c2d_cell_block {
+typedef struct c2d_grid_block {
     c2d_cell_span cols, rows;
-} c2d_cell_block;
+} c2d_grid_block;
 
 /* The most columns, and the most rows, that a move may come near. */
 enum { C2D_GRID_WINDOW = C2D_BIT_RUN - 1 };
@@ -35,7 +35,7 @@ typedef struct c2d_cell_grid {
     double radius;  /* of the mover's corners */
     double epsilon; /* at least 256 times c2d_cast_epsilon() of any segment of the move */
     /* The cells near the move, which may reach outside the map, and the full ones of each row. */
-    c2d_cell_block window;
+    c2d_grid_block window;
     uint64_t rows[C2D_GRID_WINDOW];
 } c2d_cell_grid;
 
@@ -63,7 +63,7 @@ C2D_INLINE int32_t c2d_trailing_cell(const c2d_grid_axis *axis, double position)
 
 /* The cells that they penetrate anywhere between two positions. With those the other way round, the
  * cells that they penetrate all the way. */
-C2D_INLINE c2d_cell_span c2d_cells_between(const c2d_grid_axis *axis, double from, double to) {
+C2D_INLINE c2d_cell_span c2d_cells_swept(const c2d_grid_axis *axis, double from, double to) {
     return (c2d_cell_span){c2d_trailing_cell(axis, from), c2d_leading_cell(axis, to)};
 }
 
@@ -78,12 +78,12 @@ C2D_INLINE c2d_cell_span c2d_unmirror_span(const c2d_grid_axis *axis, c2d_cell_s
 }
 
 /* The block that has the cells `along` one axis, and `across` the other. Neither is empty. */
-C2D_INLINE c2d_cell_block c2d_block_of(const c2d_cell_grid *grid, int axis, c2d_cell_span along,
+C2D_INLINE c2d_grid_block c2d_block_of(const c2d_cell_grid *grid, int axis, c2d_cell_span along,
                                        c2d_cell_span across) {
     c2d_cell_span spans[2];
     spans[axis] = along;
     spans[1 - axis] = across;
-    return (c2d_cell_block){c2d_unmirror_span(&grid->axes[0], spans[0]),
+    return (c2d_grid_block){c2d_unmirror_span(&grid->axes[0], spans[0]),
                             c2d_unmirror_span(&grid->axes[1], spans[1])};
 }
 
@@ -94,7 +94,7 @@ C2D_INLINE uint64_t c2d_window_columns(const c2d_cell_grid *grid, c2d_cell_span 
 }
 
 /* Whether any cell is full in a block of the window. Up to three rows take no branch. */
-C2D_INLINE bool c2d_block_is_blocked(const c2d_cell_grid *grid, c2d_cell_block block) {
+C2D_INLINE bool c2d_block_is_blocked(const c2d_cell_grid *grid, c2d_grid_block block) {
     int32_t first = block.rows.first - grid->window.rows.first;
     int32_t last = block.rows.last - grid->window.rows.first;
     uint64_t bits = grid->rows[first] | grid->rows[first + (first < last)] | grid->rows[last];
@@ -128,7 +128,7 @@ C2D_INLINE c2d_cell_span c2d_span_within(c2d_cell_span span, int32_t count) {
 /* Copies a map's full cells to the window. False if the window is too large, or if it holds any
  * other kind of tile. */
 C2D_INLINE bool c2d_load_window(c2d_cell_grid *grid, const c2d_tilemap *map) {
-    c2d_cell_block window = grid->window;
+    c2d_grid_block window = grid->window;
     int32_t height = window.rows.last - window.rows.first + 1;
     if (window.cols.last - window.cols.first >= C2D_GRID_WINDOW || height > C2D_GRID_WINDOW) {
         return false;
@@ -199,8 +199,8 @@ C2D_INLINE c2d_clip_answer c2d_keep_flat_side(const c2d_cell_grid *grid, c2d_cel
 /* For a mover that starts on a line of each axis and heads across both. */
 static inline c2d_clip_answer c2d_leave_grid_corner(const c2d_cell_grid *grid, const double from[2],
                                                     c2d_grid_hit *hit) {
-    c2d_cell_span covered[2] = {c2d_cells_between(&grid->axes[0], from[0], from[0]),
-                                c2d_cells_between(&grid->axes[1], from[1], from[1])};
+    c2d_cell_span covered[2] = {c2d_cells_swept(&grid->axes[0], from[0], from[0]),
+                                c2d_cells_swept(&grid->axes[1], from[1], from[1])};
     int count = 0;
     for (int axis = 0; axis < 2; axis++) {
         c2d_cell_face face = {axis, covered[axis].last + 1, covered[1 - axis]};

@@ -59,7 +59,7 @@ static void describe_face(const grid_mover *g, const c2d_cell_face *face, uint32
                           c2d_move_contact *out) {
     const c2d_tilemap *map = c2d_tilemap_of(g->map.shape);
     const c2d_cell_grid *grid = &g->grid;
-    c2d_cell_block block =
+    c2d_grid_block block =
         c2d_block_of(grid, face->axis, (c2d_cell_span){face->line, face->line}, face->across);
     uint64_t columns = c2d_window_columns(grid, block.cols);
     int32_t row = block.rows.first;
@@ -147,7 +147,7 @@ C2D_INLINE c2d_clip_answer advance_on_grid(grid_mover *g, const double motion[2]
  * face, so that it passed no gap. */
 C2D_INLINE bool passed_no_gap(const grid_mover *g, const c2d_cell_face *face, double start) {
     int b = 1 - face->axis;
-    c2d_cell_span shared = c2d_cells_between(&g->grid.axes[b], g->at[b], start);
+    c2d_cell_span shared = c2d_cells_swept(&g->grid.axes[b], g->at[b], start);
     return shared.first <= shared.last &&
            c2d_line_is_blocked(&g->grid, face->axis, face->line, shared);
 }
@@ -415,7 +415,7 @@ C2D_INLINE bool choose_grid_map(grid_mover *g, const c2d_world *world, const c2d
 /* Whether the filter, which is asked once for each run of equal tiles, wants only slides. */
 static bool filter_slides(const c2d_transaction *transaction, const grid_mover *g, c2d_id self) {
     const c2d_tilemap *map = c2d_tilemap_of(g->map.shape);
-    c2d_cell_block window = g->grid.window;
+    c2d_grid_block window = g->grid.window;
     uint32_t asked = 0;
     bool slides = true;
     c2d_transaction_open(transaction);
@@ -475,7 +475,7 @@ bool c2d_move_on_grid(c2d_transaction *transaction, const c2d_collider *self, c2
         return false;
     }
     find_next_cells(&g);
-    c2d_cell_block covered = c2d_block_of(&g.grid, 0, covered_cells(&g, 0), covered_cells(&g, 1));
+    c2d_grid_block covered = c2d_block_of(&g.grid, 0, covered_cells(&g, 0), covered_cells(&g, 1));
     if (c2d_block_is_blocked(&g.grid, covered) ||
         (g.options->filter && !filter_slides(transaction, &g, self->id))) {
         return false;

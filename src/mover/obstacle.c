@@ -88,7 +88,7 @@ static void find_half_planes(c2d_mover_obstacle *obstacle, const c2d_mover_aabb 
                            edge.x < 0 ? box->min.y : box->max.y};
         c2d_dvec start = c2d_checked_add(zero, c2d_frame_turn(frame, c2d_widen(from)), &exact);
         start = c2d_checked_add(start, c2d_neg(corner), &exact);
-        obstacle->planes[obstacle->plane_count++] = (c2d_half_plane){start, edge};
+        obstacle->planes[obstacle->plane_count++] = (c2d_slanted_side){start, edge};
     }
     obstacle->simple = exact;
 }

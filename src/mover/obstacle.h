@@ -34,9 +34,9 @@ typedef struct c2d_collider_piece {
 } c2d_collider_piece;
 
 /* What lies left of a slanted edge of an obstacle. Both vectors are exact. */
-typedef struct c2d_half_plane {
+typedef struct c2d_slanted_side {
     c2d_dvec start, direction;
-} c2d_half_plane;
+} c2d_slanted_side;
 
 enum { C2D_MAX_HALF_PLANES = 2 };
 
@@ -48,7 +48,7 @@ typedef struct c2d_mover_obstacle {
     float corner_radius;
     bool simple;
     uint8_t plane_count;
-    c2d_half_plane planes[C2D_MAX_HALF_PLANES];
+    c2d_slanted_side planes[C2D_MAX_HALF_PLANES];
     c2d_collider_piece piece;
 } c2d_mover_obstacle;
 

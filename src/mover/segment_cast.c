@@ -20,7 +20,8 @@ C2D_INLINE bool has_26_bits(double value) {
 }
 
 /* False if doubles cannot give the height over a half-plane to within 2^-20 of itself. */
-C2D_INLINE bool half_plane_height(const c2d_half_plane *plane, c2d_vec2 position, double *height) {
+C2D_INLINE bool half_plane_height(const c2d_slanted_side *plane, c2d_vec2 position,
+                                  double *height) {
     c2d_dvec offset = c2d_sub(c2d_widen(position), plane->start);
     double first = offset.x * plane->direction.y;
     double second = offset.y * plane->direction.x;
@@ -100,7 +101,7 @@ static c2d_clip_answer enter_simple(const c2d_motion_segment *segment,
     clip_plane sides[4 + C2D_MAX_HALF_PLANES];
     uint32_t count = 0;
     for (; count < obstacle->plane_count; count++) {
-        const c2d_half_plane *plane = &obstacle->planes[count];
+        const c2d_slanted_side *plane = &obstacle->planes[count];
         clip_plane *side = &sides[count];
         if (!half_plane_height(plane, segment->from, &side->before) ||
             !half_plane_height(plane, segment->to, &side->after)) {

@@ -178,7 +178,7 @@ static double first_edge_size(const c2d_part *part) {
     return part->infinite ? INFINITY : c2d_norm1(c2d_part_edge(part, 0)) + part->radius;
 }
 
-static void cross_lines(crossing_search *s, const c2d_part *a, const c2d_part *b) {
+static void cross_two_lines(crossing_search *s, const c2d_part *a, const c2d_part *b) {
     c2d_axis axis = c2d_parts_axis(a, b);
     if (axis.relation == C2D_PENETRATING) {
         c2d_contact contact;
@@ -210,7 +210,7 @@ static bool is_outside_batch(crossing_search *s, const c2d_part *part) {
 static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     crossing_search *s = (crossing_search *)search;
     if (a->infinite && b->infinite) {
-        cross_lines(s, a, b);
+        cross_two_lines(s, a, b);
         return true;
     }
     if (is_outside_batch(s, a) || is_outside_batch(s, b) || c2d_parts_relate(a, b) == C2D_APART) {

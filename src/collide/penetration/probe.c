@@ -2,7 +2,7 @@
 
 /* Contact points */
 
-static void widen_manifold(c2d_mtv_manifold *manifold, c2d_dvec across, c2d_dvec point) {
+static void widen_mtv_manifold(c2d_mtv_manifold *manifold, c2d_dvec across, c2d_dvec point) {
     if (manifold->count++ == 0) {
         manifold->ends[0] = manifold->ends[1] = point;
     } else if (c2d_dot(c2d_sub(point, manifold->ends[0]), across) < 0) {
@@ -24,7 +24,7 @@ static void add_to_manifold(c2d_mtv_probe *probe, const c2d_part *a, const c2d_p
     c2d_dvec points[2];
     uint32_t count = c2d_parts_contact_points(a, probe->place.point, b, &axis, points);
     for (uint32_t i = 0; i < count; i++) {
-        widen_manifold(&probe->manifold, c2d_left(direction), points[i]);
+        widen_mtv_manifold(&probe->manifold, c2d_left(direction), points[i]);
     }
     /* A face is a better name than a corner that happens to touch. */
     double score = resistance + (c2d_cone_is_flat(cone) && !cone->thin ? 2 : 0);

@@ -108,7 +108,7 @@ bool c2d_cone_union_is_full(const c2d_cone_union *around) {
 }
 
 /* The cosine of the angle by which moving along `direction` best leaves the worst cone. */
-static double clearance(const c2d_cone_union *around, c2d_dvec direction) {
+static double cone_clearance(const c2d_cone_union *around, c2d_dvec direction) {
     double least = 1;
     for (uint32_t i = 0; i < around->count; i++) {
         c2d_dvec normal = c2d_cone_nearest_normal(&around->cones[i], direction);
@@ -126,7 +126,8 @@ c2d_dvec c2d_cone_union_normal(const c2d_cone_union *around) {
         const c2d_cone *cone = &around->cones[i];
         for (int end = 0; end < 2; end++) {
             double score = (cone->thin ? 0 : 16) + (is_exposed(around, cone, end) ? 8 : 0) +
-                           (c2d_cone_is_flat(cone) ? 4 : 0) + clearance(around, cone->normals[end]);
+                           (c2d_cone_is_flat(cone) ? 4 : 0) +
+                           cone_clearance(around, cone->normals[end]);
             if (score > best_score) {
                 best_score = score;
                 best = cone->normals[end];

@@ -43,7 +43,7 @@ static void add_slab(c2d_query_volume *volume, const c2d_part *probe, const fram
     if (!probe->infinite && (along.x == 0 || along.y == 0)) {
         return;
     }
-    c2d_slab slab = {c2d_unit(c2d_left(along)), INFINITY, -INFINITY, 0};
+    c2d_probe_slab slab = {c2d_unit(c2d_left(along)), INFINITY, -INFINITY, 0};
     for (uint32_t i = 0; i < volume->slab_count; i++) {
         if (fabs(c2d_cross(slab.axis, volume->slabs[i].axis)) < 1e-6) {
             return;

@@ -16,11 +16,11 @@ C2D_INLINE c2d_dbox c2d_dbox_of(c2d_box box) {
 }
 
 /* The stretch of a unit axis that the probe's core covers. */
-typedef struct c2d_slab {
+typedef struct c2d_probe_slab {
     c2d_dvec axis;
     double low, high;
     double inverse_motion; /* 1 / the motion along the axis */
-} c2d_slab;
+} c2d_probe_slab;
 
 enum { C2D_VOLUME_SLABS = 4 };
 
@@ -39,7 +39,7 @@ typedef struct c2d_query_volume {
     bool is_round;
     /* More axes, for a probe whose bounds are large and mostly empty. */
     uint32_t slab_count;
-    c2d_slab slabs[C2D_VOLUME_SLABS];
+    c2d_probe_slab slabs[C2D_VOLUME_SLABS];
 } c2d_query_volume;
 
 /* A NULL probe sees everything. `part_size` is the usual size of the parts that are searched, and
@@ -74,7 +74,7 @@ typedef struct c2d_shifts {
     double least, most;
 } c2d_shifts;
 
-C2D_INLINE c2d_shifts c2d_slab_shifts(const c2d_slab *slab, const c2d_dbox *box) {
+C2D_INLINE c2d_shifts c2d_slab_shifts(const c2d_probe_slab *slab, const c2d_dbox *box) {
     c2d_dvec first = {slab->axis.x * box->low.x, slab->axis.y * box->low.y};
     c2d_dvec second = {slab->axis.x * box->high.x, slab->axis.y * box->high.y};
     return (c2d_shifts){c2d_min(first.x, second.x) + c2d_min(first.y, second.y) - slab->high,
@@ -110,7 +110,7 @@ C2D_INLINE bool c2d_volume_test_box(const c2d_query_volume *volume, const c2d_db
         c2d_span_narrow(&span, x, reach, volume->inverse_motion.x);
         c2d_span_narrow(&span, y, reach, volume->inverse_motion.y);
         for (uint32_t i = 0; i < volume->slab_count; i++) {
-            const c2d_slab *slab = &volume->slabs[i];
+            const c2d_probe_slab *slab = &volume->slabs[i];
             c2d_span_narrow(&span, c2d_slab_shifts(slab, box), reach, slab->inverse_motion);
         }
         if (volume->is_round && span.least <= span.most) {

@@ -60,7 +60,7 @@ else()
   if(CMAKE_C_COMPILER_ID MATCHES "Clang")
     list(APPEND C2D_WARNING_FLAGS -Wno-unknown-warning-option -Wno-bitwise-instead-of-logical)
   endif()
-  set(C2D_AVX2_FLAGS -mavx2 -mfma)
+  set(C2D_AVX2_FLAGS -mavx2 -mfma -mbmi -mbmi2)
   # GCC for Windows spills 32-byte vectors as if the stack were aligned for them, and it is not.
   if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
     list(APPEND C2D_AVX2_FLAGS -Wa,-muse-unaligned-vector-move)

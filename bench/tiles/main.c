@@ -75,6 +75,9 @@ static bool draw_trial(const terrain *t, const tile_row *row, rng *r, trial *p) 
         wanted = overlaps_at(t, at) && !c2d_penetrates(t->shape, at, t->map, NULL);
     }
     p->pose = (c2d_pose){at->x + t->place.x, at->y + t->place.y, at->c, at->s};
+    /* The baselines cannot call a tie. They sink a little to see a floor, or slide a skin above it.
+     */
+    at->y += row->start != FLUSH ? 0 : row->path > 0 ? 0.01F : -0.01F;
     return wanted;
 }
 
@@ -92,9 +95,7 @@ static void measure(const tile_row *row) {
         }
         differing += row->ours(t, &i, 1) != other(t, &i, 1);
     }
-    /* A baseline's answer on an exact tie is arbitrary. */
-    bench_require(row->start == FLUSH || differing < TRIALS / 100, "%s: %d answers differ",
-                  row->name, differing);
+    bench_require(differing < TRIALS / 100, "%s: %d answers differ", row->name, differing);
     bool is_peer = row->other == box2d2_manifolds || row->other == box2d2_shape_casts;
     bench_run(&(bench_row){.name = row->name,
                            .inputs = TRIALS,

@@ -15,8 +15,9 @@ enum { LEVEL_COUNT = sizeof simd_names / sizeof *simd_names };
 static bool has_all(uint64_t bits, uint64_t wanted) { return (bits & wanted) == wanted; }
 #endif
 
-/* How many of the highest levels the CPU lacks. AVX2 is taken to include FMA. AVX-512 is taken to
- * include VBMI2, which leaves out the first processors with it: those slow their clocks. */
+/* How many of the highest levels the CPU lacks. AVX2 is taken to include FMA and BMI2. AVX-512 is
+ * taken to include VBMI2, which leaves out the first processors with it: those slow their clocks.
+ */
 static int32_t missing_levels(void) {
 #if !defined(C2D_HAVE_X86_SIMD)
     return 0;
@@ -26,13 +27,15 @@ static int32_t missing_levels(void) {
     __cpuid(basic, 1);
     __cpuidex(extended, 7, 0);
     bool avx2 = has_all((uint32_t)basic[2], 1U << 12 | 1U << 27 | 1U << 28) &&
-                has_all(_xgetbv(0), 0x06) && has_all((uint32_t)extended[1], 1U << 5);
+                has_all(_xgetbv(0), 0x06) &&
+                has_all((uint32_t)extended[1], 1U << 3 | 1U << 5 | 1U << 8);
     bool avx512 = avx2 && has_all(_xgetbv(0), 0xE0) && has_all((uint32_t)extended[2], 1U << 6) &&
                   has_all((uint32_t)extended[1], 1U << 16 | 1U << 17 | 1U << 30 | 1U << 31);
     return !avx2 + !avx512;
 #else
     __builtin_cpu_init();
-    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
     bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
                   __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
                   __builtin_cpu_supports("avx512vbmi2");

@@ -1,5 +1,6 @@
 c2d_sources(
   composite.c
+  filtered.c
   plain.c
   point.c
   composite/circle_contacts.c
@@ -38,9 +39,9 @@ c2d_sources(
   seams/round_clip.c
   seams/union_boundary.c
   seams/vertex_fan.c
+  tiles/impact.c
   tiles/obstacle.c
   tiles/probe.c
-  tiles/push.c
   traversal/part_pairs.c
   traversal/parts.c
   traversal/query_volume.c
@@ -49,9 +50,9 @@ c2d_sources(
 
 set(pair_queries INTERSECT COLLIDE DISTANCE SWEEP)
 c2d_sources(dispatch.c QUERIES ${pair_queries} RAYCAST)
-c2d_sources(tilemap.c QUERIES INTERSECT SWEEP)
+c2d_kernel_sources(tilemap.c QUERIES INTERSECT SWEEP)
 c2d_kernel_sources(table.c QUERIES ${pair_queries} RAYCAST)
 c2d_kernel_sources(circle.c rect.c QUERIES ${pair_queries})
 c2d_kernel_sources(segment.c QUERIES INTERSECT RAYCAST)
 c2d_kernel_sources(polygon_sat.c QUERIES INTERSECT COLLIDE SWEEP)
-c2d_kernel_sources(polygon_distance.c)
+c2d_kernel_sources(polygon_distance.c tiles/push.c)

@@ -61,6 +61,16 @@ c2d_intersect_fn c2d_intersect_polygons, c2d_intersect_large;
 c2d_collide_fn c2d_collide_polygons, c2d_collide_large;
 c2d_sweep_fn c2d_sweep_polygons, c2d_sweep_large;
 
+/* tilemap.c and tiles/push.c */
+#define c2d_intersect_convex_tilemap C2D_KERNEL(c2d_intersect_convex_tilemap)
+#define c2d_collide_convex_tilemap C2D_KERNEL(c2d_collide_convex_tilemap)
+#define c2d_sweep_convex_tilemap C2D_KERNEL(c2d_sweep_convex_tilemap)
+#define c2d_raycast_tilemap C2D_KERNEL(c2d_raycast_tilemap)
+c2d_intersect_fn c2d_intersect_convex_tilemap;
+c2d_collide_fn c2d_collide_convex_tilemap;
+c2d_sweep_fn c2d_sweep_convex_tilemap;
+c2d_raycast_fn c2d_raycast_tilemap;
+
 /* polygon_distance.c */
 #define c2d_distance_polygons C2D_KERNEL(c2d_distance_polygons)
 #define c2d_distance_large C2D_KERNEL(c2d_distance_large)

@@ -33,10 +33,6 @@ c2d_raycast_fn c2d_raycast_general;
 
 /* The special tests that are compiled once. kernels.h has those compiled per instruction set. */
 c2d_intersect_fn c2d_intersect_point_concave;
-c2d_intersect_fn c2d_intersect_convex_tilemap;
-c2d_collide_fn c2d_collide_convex_tilemap;
-c2d_sweep_fn c2d_sweep_convex_tilemap;
-c2d_raycast_fn c2d_raycast_tilemap;
 c2d_intersect_fn c2d_intersect_circle_outline, c2d_intersect_composite;
 c2d_collide_fn c2d_collide_circle_outline, c2d_collide_composite;
 

@@ -52,14 +52,17 @@ C2D_INLINE uint64_t c2d_low_bits(uint32_t count) { return ((uint64_t)1 << count)
  * repeats the last to fill them up, so that up to four take no branch. */
 C2D_INLINE uint64_t c2d_bit_rows_union(const c2d_bit_rows *grid, uint32_t col, uint32_t first,
                                        uint32_t last) {
-    uint64_t bits = c2d_bit_rows_read(grid, col, last);
+    uint32_t index = first * grid->cols + col;
+    uint32_t end = last * grid->cols + col;
+    uint64_t bits = c2d_bit_rows_run(grid, end);
     do {
-        uint32_t second = first + 1 < last ? first + 1 : last;
-        uint32_t third = first + 2 < last ? first + 2 : last;
-        bits |= c2d_bit_rows_read(grid, col, first) | c2d_bit_rows_read(grid, col, second) |
-                c2d_bit_rows_read(grid, col, third);
-        first += 3;
-    } while (first < last);
+        uint32_t second = index + grid->cols;
+        uint32_t third = second + grid->cols;
+        bits |= c2d_bit_rows_run(grid, index) |
+                c2d_bit_rows_run(grid, second < end ? second : end) |
+                c2d_bit_rows_run(grid, third < end ? third : end);
+        index = third + grid->cols;
+    } while (C2D_UNLIKELY(index < end));
     return bits;
 }
 

@@ -60,6 +60,7 @@ c2d_shape *c2d_tilemap_make(const char *function, int32_t cols, int32_t rows, fl
     map->rows = rows;
     map->tile_size = (c2d_dvec){tile_w, tile_h};
     map->inverse_size = (c2d_dvec){1.0 / tile_w, 1.0 / tile_h};
+    memcpy(map->outermost_cells, (double[]){-1, -1, cols - 1, rows - 1}, sizeof(double[4]));
     map->full_cell[1] = (c2d_vec2){tile_w, 0};
     map->full_cell[2] = (c2d_vec2){tile_w, tile_h};
     map->full_cell[3] = (c2d_vec2){0, tile_h};

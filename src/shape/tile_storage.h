@@ -40,6 +40,7 @@ typedef struct c2d_tilemap {
     c2d_shape shape;
     int32_t cols, rows;
     c2d_dvec tile_size, inverse_size;
+    double outermost_cells[4]; /* -1, -1, cols - 1 and rows - 1: see collide/tiles/cells.h */
     c2d_bit_rows planes[C2D_PLANE_COUNT];
     /* Whether any definition can put a cell in a plane other than C2D_PLANE_FULL. If not, the
      * other planes and the pyramid of overhanging tiles may not exist. */

@@ -2,8 +2,8 @@
 #include "collide/checks.h"
 #include "collide/tile_cases.h"
 
+#include "collide/filtered.h"
 #include "collide/table.h"
-#include "collide/tilemap.h"
 
 static void overlaps_agree_with_the_oracle(void **state) {
     (void)state;
@@ -162,11 +162,11 @@ static void compare_filtered(tile_scene *s) {
     c2d_operands pair = {s->shape, s->map, s->pose, s->place, {.sensors = rng_int(r, 0, 1)}};
     pair.tiles.by_category = rng_int(r, 0, 3) > 0;
     pair.tiles.mask = (uint64_t)rng_int(r, 0, 3);
-    assert_int_equal(c2d_tiles_overlap(&pair), c2d_shapes_overlap(&pair));
+    assert_int_equal(c2d_filtered_overlap(&pair), c2d_shapes_overlap(&pair));
     c2d_hit ours;
     c2d_hit general;
     bool hit = c2d_shapes_sweep(&pair, s->motion, false, &general);
-    assert_int_equal(c2d_tiles_sweep(&pair, s->motion, false, &ours), hit);
+    assert_int_equal(c2d_filtered_sweep(&pair, s->motion, false, &ours), hit);
     if (hit) {
         assert_same_hit(s, &ours, &general);
     }

@@ -15,7 +15,7 @@ C2D_INLINE void place_grid_core(c2d_grid_shape *shape, const c2d_convex *convex,
                                 const grid_placement *at) {
     const c2d_vec2 *points = c2d_convex_points(convex);
     double handedness = c2d_cross(at->x_axis, at->y_axis);
-    c2d_dbox core = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    c2d_d4 core = c2d_d4_splat(-INFINITY);
     uint32_t slants = 0;
     c2d_dvec previous = c2d_widen(points[convex->short_count - 1]);
     for (uint32_t i = 0; i < convex->short_count; i++) {
@@ -24,15 +24,14 @@ C2D_INLINE void place_grid_core(c2d_grid_shape *shape, const c2d_convex *convex,
         c2d_dvec edge = grid_direction(at, c2d_sub(own, previous));
         previous = own;
         shape->points[i] = point;
-        core.low = (c2d_dvec){c2d_min(core.low.x, point.x), c2d_min(core.low.y, point.y)};
-        core.high = (c2d_dvec){c2d_max(core.high.x, point.x), c2d_max(core.high.y, point.y)};
+        core = c2d_d4_max(core, c2d_extents_of_point(point));
         if (edge.x * edge.y != 0) {
             c2d_dvec normal =
                 c2d_scale(c2d_right(edge), copysign(1, handedness) / c2d_length(edge));
             shape->slants[slants++] = (c2d_half_plane){normal, c2d_dot(normal, point)};
         }
     }
-    shape->core = core;
+    c2d_d4_store(shape->core, core);
     shape->count = slants > 0 ? convex->short_count : 0;
     shape->slant_count = slants;
 }
@@ -43,7 +42,7 @@ bool c2d_probe_turn(c2d_tile_probe *probe, const c2d_convex *convex, const c2d_p
     if (convex->tag > C2D_TAG_POLYGON || !(is_upright || c2d_pose_is_plain(pose))) {
         return false;
     }
-    if (convex->short_count == 1 && convex->core.min.x == 0 && convex->core.min.y == 0) {
+    if (c2d_core_is_zero(convex)) {
         return true;
     }
     c2d_dvec rotation = {is_upright ? 1 : pose->c, pose->s};

@@ -9,11 +9,9 @@
 #define C2D_COLLIDE_TILES_PROBE_H
 
 #include "base/pose.h"
-#include "base/simd.h"
 #include "collide/general/operands.h"
-#include "collide/traversal/query_volume.h"
+#include "collide/tiles/cells.h"
 #include "collide/traversal/tile_pyramid.h"
-#include "shape/tile_storage.h"
 
 typedef enum c2d_tile_answer { C2D_TILES_MISS, C2D_TILES_HIT, C2D_TILES_UNSURE } c2d_tile_answer;
 
@@ -27,7 +25,7 @@ typedef struct c2d_half_plane {
 
 /* A core and a radius in the map's frame. The core is its AABB, cut by its slanted edges. */
 typedef struct c2d_grid_shape {
-    c2d_dbox core;
+    double core[4]; /* the extents of its AABB */
     double radius;
     bool is_exact;  /* the core's AABB has no rounding, with the radius or without */
     uint32_t count; /* of the points; 0 if the core is all of its AABB */
@@ -42,13 +40,9 @@ typedef struct c2d_tile_probe {
     bool has_custom_cells; /* some cells that it sees may need their definitions */
     bool sees_full_cells;  /* it surely sees every cell of C2D_PLANE_FULL */
     double margin;
-    /* Added to an exact gap along an axis, so that a gap of zero counts as open if only penetration
-     * is a hit, and otherwise as shut. Any other gap absorbs it. */
-    double tie;
+    double tie; /* C2D_TIE_BREAK if only penetration is a hit, and otherwise its negative */
     c2d_grid_shape shape;
 } c2d_tile_probe;
-
-#define C2D_TIE_BREAK 0x1p-220
 
 /* Whether each float is zero, or a multiple of a power of two that is at least 2^-52 of the scale.
  * Doubles hold any sum of such floats exactly. */
@@ -58,16 +52,24 @@ C2D_INLINE c2d_f4 c2d_sums_exactly(const c2d_tile_probe *probe, c2d_f4 floats) {
                      c2d_f4_equal(floats, c2d_f4_splat(0)));
 }
 
-C2D_INLINE c2d_dbox c2d_dbox_moved(c2d_dbox box, c2d_dvec shift) {
-    return (c2d_dbox){c2d_add(box.low, shift), c2d_add(box.high, shift)};
+C2D_INLINE c2d_d4 c2d_grid_bounds(const c2d_grid_shape *shape) {
+    return c2d_d4_add(c2d_d4_load(shape->core), c2d_d4_splat(shape->radius));
 }
 
-C2D_INLINE c2d_dbox c2d_dbox_grown(c2d_dbox box, double by) {
-    return (c2d_dbox){{box.low.x - by, box.low.y - by}, {box.high.x + by, box.high.y + by}};
+/* Whether both positions are in range, and the map is unrotated. */
+C2D_INLINE bool c2d_poses_suit_tiles(const c2d_pose *pose, const c2d_pose *map_pose) {
+    c2d_f4 positions = c2d_f4_low_halves(c2d_f4_load(pose), c2d_f4_load(map_pose));
+    return c2d_f4_all(c2d_f4_at_most(c2d_f4_abs(positions), c2d_f4_splat(C2D_MAX_COORDINATE))) &&
+           c2d_pose_is_upright(map_pose);
 }
 
-C2D_INLINE c2d_dbox c2d_grid_bounds(const c2d_grid_shape *shape) {
-    return c2d_dbox_grown(shape->core, shape->radius);
+C2D_INLINE c2d_d4 c2d_extents_of_position(const c2d_pose *pose) {
+    c2d_f4 position = c2d_f4_load_pair(pose);
+    return c2d_negate_low_sides(c2d_d4_widen(c2d_f4_low_halves(position, position)));
+}
+
+C2D_INLINE c2d_d4 c2d_extents_of_box(const c2d_box *box) {
+    return c2d_negate_low_sides(c2d_d4_widen(c2d_f4_load(box)));
 }
 
 /* Whether a core is all of its AABB while it is not turned. */
@@ -77,6 +79,11 @@ C2D_INLINE bool c2d_core_is_aabb(const c2d_convex *convex) {
                                           : convex->tag <= C2D_TAG_RECT;
 }
 
+/* Whether a core is a point that no rotation moves. */
+C2D_INLINE bool c2d_core_is_zero(const c2d_convex *convex) {
+    return c2d_f4_all(c2d_f4_equal(c2d_f4_load(&convex->core), c2d_f4_splat(0)));
+}
+
 /* Starts a probe for an AABB with a radius, at a pose whose rotation it ignores. `reach` bounds its
  * coordinates and any motion. False if the filters do not apply, or an argument may be invalid. */
 C2D_INLINE bool c2d_probe_box(c2d_tile_probe *probe, const c2d_box *core, float radius,
@@ -84,13 +91,11 @@ C2D_INLINE bool c2d_probe_box(c2d_tile_probe *probe, const c2d_box *core, float 
                               const c2d_pose *map_pose, c2d_tile_filter filter, bool penetrating) {
     const c2d_tilemap *map = c2d_tilemap_of(tiles);
     c2d_f4 positions = c2d_f4_low_halves(c2d_f4_load(pose), c2d_f4_load(map_pose));
-    c2d_dvec place = {(double)pose->x - map_pose->x, (double)pose->y - map_pose->y};
-    double scale = c2d_norm1(place) + reach + map->cell_magnitude;
+    c2d_d4 place = c2d_d4_sub(c2d_extents_of_position(pose), c2d_extents_of_position(map_pose));
+    double scale = 2 * c2d_d4_greatest(place) + reach + map->cell_magnitude;
     /* Within 2^24 cells of the map's corner, the margin is under 2^-20 of a cell. */
-    if (C2D_UNLIKELY(
-            !c2d_f4_all(c2d_f4_at_most(c2d_f4_abs(positions), c2d_f4_splat(C2D_MAX_COORDINATE))) ||
-            !c2d_pose_is_upright(map_pose) ||
-            !(scale < 0x1p24 * c2d_min(map->tile_size.x, map->tile_size.y)))) {
+    if (C2D_UNLIKELY(!c2d_poses_suit_tiles(pose, map_pose) ||
+                     !(scale < 0x1p24 * c2d_min(map->tile_size.x, map->tile_size.y)))) {
         return false;
     }
     probe->map = map;
@@ -101,7 +106,7 @@ C2D_INLINE bool c2d_probe_box(c2d_tile_probe *probe, const c2d_box *core, float 
     probe->tie = penetrating ? C2D_TIE_BREAK : -C2D_TIE_BREAK;
 
     c2d_grid_shape *shape = &probe->shape;
-    shape->core = c2d_dbox_moved(c2d_dbox_of(*core), place);
+    c2d_d4_store(shape->core, c2d_d4_add(c2d_extents_of_box(core), place));
     shape->radius = radius;
     shape->count = shape->slant_count = 0;
     shape->is_exact = c2d_f4_all(c2d_f4_and(
@@ -129,58 +134,6 @@ C2D_INLINE bool c2d_probe_shape(c2d_tile_probe *probe, const c2d_shape *shape, c
            c2d_probe_turn(probe, convex, pose, map_pose);
 }
 
-/* Cells */
-
-/* Columns or rows from `first` to `last`, within the map. There are none if `first` is greater. */
-typedef struct c2d_cell_run {
-    int32_t first, last;
-} c2d_cell_run;
-
-typedef struct c2d_cell_block {
-    c2d_cell_run cols, rows;
-} c2d_cell_block;
-
-/* The cells, of `count` along an axis, whose gap to a span is negative once `tie` is added to it.
- * Each end is compared with the grid line nearest to it, which a double holds exactly. */
-C2D_INLINE c2d_cell_run c2d_cells_between(double low, double high, double size, double inverse,
-                                          int32_t count, double tie) {
-    const double rounder = 0x1.8p52;
-    double before = (low * inverse + rounder) - rounder;
-    double after = (high * inverse + rounder) - rounder;
-    int32_t first = (int32_t)before - (low - before * size < -tie);
-    int32_t last = (int32_t)after - (after * size - high >= -tie);
-    return (c2d_cell_run){first > 0 ? first : 0, last < count ? last : count - 1};
-}
-
-C2D_INLINE c2d_cell_block c2d_cells_under(const c2d_tilemap *map, c2d_dbox box, double tie) {
-    return (c2d_cell_block){c2d_cells_between(box.low.x, box.high.x, map->tile_size.x,
-                                              map->inverse_size.x, map->cols, tie),
-                            c2d_cells_between(box.low.y, box.high.y, map->tile_size.y,
-                                              map->inverse_size.y, map->rows, tie)};
-}
-
-C2D_INLINE bool c2d_block_is_empty(c2d_cell_block block) {
-    return (block.cols.first > block.cols.last) | (block.rows.first > block.rows.last);
-}
-
-/* Whether one read holds each row. Taller blocks are better left to the occupancy pyramid. */
-C2D_INLINE bool c2d_block_is_small(c2d_cell_block block) {
-    return (block.cols.last - block.cols.first < C2D_BIT_RUN) &
-           (block.rows.last - block.rows.first < 2 * C2D_BIT_RUN);
-}
-
-C2D_INLINE uint64_t c2d_run_mask(c2d_cell_run cols) {
-    return c2d_low_bits((uint32_t)(cols.last - cols.first + 1));
-}
-
-/* The columns of a small block, which is not empty, in which a plane has any cell. */
-C2D_INLINE uint64_t c2d_block_columns(const c2d_tilemap *map, c2d_tile_plane plane,
-                                      c2d_cell_block block) {
-    return c2d_bit_rows_union(&map->planes[plane], (uint32_t)block.cols.first,
-                              (uint32_t)block.rows.first, (uint32_t)block.rows.last) &
-           c2d_run_mask(block.cols);
-}
-
 /* The cells of a row, from a column on, that the probe may see. */
 C2D_INLINE uint64_t c2d_probe_row(const c2d_tile_probe *probe, int32_t col, int32_t row) {
     const c2d_bit_rows *planes = probe->map->planes;
@@ -193,14 +146,59 @@ C2D_INLINE uint64_t c2d_probe_row(const c2d_tile_probe *probe, int32_t col, int3
     return cells;
 }
 
+/* A scan over the cells of a readable block that the probe may see. It packs as many rows as fit
+ * into one word, so that a small block takes one loop, and one branch that is hard to predict. */
+typedef struct c2d_block_scan {
+    const c2d_tile_probe *probe;
+    c2d_cell_block left; /* the rows that are not yet packed */
+    uint32_t row_bits;   /* the logarithm of the bits that a row takes */
+    int32_t first_row;
+    uint64_t cells;
+    int32_t col, row;
+} c2d_block_scan;
+
+C2D_INLINE c2d_block_scan c2d_block_scan_start(const c2d_tile_probe *probe, c2d_cell_block block) {
+    uint32_t row_bits = c2d_highest_bit64((uint32_t)(block.cols.last - block.cols.first) | 8) + 1;
+    return (c2d_block_scan){.probe = probe, .left = block, .row_bits = row_bits};
+}
+
+/* Sets `col` and `row`, or returns false at the end. */
+C2D_INLINE bool c2d_block_scan_next(c2d_block_scan *scan) {
+    c2d_cell_run cols = scan->left.cols;
+    c2d_cell_run *rows = &scan->left.rows;
+    while (scan->cells == 0) {
+        if (rows->first > rows->last) {
+            return false;
+        }
+        scan->first_row = rows->first;
+        for (uint32_t shift = 0; shift < 64; shift += 1U << scan->row_bits, rows->first++) {
+            bool is_inside = rows->first <= rows->last;
+            uint64_t cells =
+                c2d_probe_row(scan->probe, cols.first, is_inside ? rows->first : rows->last);
+            scan->cells |= (cells & c2d_run_mask(cols) & (0 - (uint64_t)is_inside)) << shift;
+        }
+    }
+    uint32_t bit = c2d_lowest_bit64(scan->cells);
+    scan->cells &= scan->cells - 1;
+    scan->row = scan->first_row + (int32_t)(bit >> scan->row_bits);
+    scan->col = cols.first + (int32_t)(bit & ((1U << scan->row_bits) - 1));
+    return true;
+}
+
+/* Whether a filled cell is surely a full one that the probe sees. */
+C2D_INLINE bool c2d_probe_sees_full_cell(const c2d_tile_probe *probe, int32_t col, int32_t row) {
+    const c2d_bit_rows *full = &probe->map->planes[C2D_PLANE_FULL];
+    return !probe->has_custom_cells ||
+           (c2d_bit_rows_read(full, (uint32_t)col, (uint32_t)row) & probe->sees_full_cells);
+}
+
 /* c2d_probe_cell() for a cell that may need its definition. */
 c2d_tile_answer c2d_probe_custom_cell(const c2d_tile_probe *probe, int32_t col, int32_t row,
                                       c2d_grid_shape *out);
 
 C2D_INLINE void c2d_grid_shape_of_cell(const c2d_tilemap *map, int32_t col, int32_t row,
                                        c2d_grid_shape *out) {
-    c2d_dvec low = {col * map->tile_size.x, row * map->tile_size.y};
-    out->core = (c2d_dbox){low, c2d_add(low, map->tile_size)};
+    c2d_d4_store(out->core, c2d_extents_of_cell(map, col, row));
     out->radius = 0;
     out->is_exact = true;
     out->count = out->slant_count = 0;
@@ -210,9 +208,7 @@ C2D_INLINE void c2d_grid_shape_of_cell(const c2d_tilemap *map, int32_t col, int3
  * if the tile is not convex or has too many vertices. */
 C2D_INLINE c2d_tile_answer c2d_probe_cell(const c2d_tile_probe *probe, int32_t col, int32_t row,
                                           c2d_grid_shape *out) {
-    const c2d_bit_rows *full = &probe->map->planes[C2D_PLANE_FULL];
-    if (probe->has_custom_cells &&
-        !(c2d_bit_rows_read(full, (uint32_t)col, (uint32_t)row) & probe->sees_full_cells)) {
+    if (!c2d_probe_sees_full_cell(probe, col, row)) {
         return c2d_probe_custom_cell(probe, col, row, out);
     }
     c2d_grid_shape_of_cell(probe->map, col, row, out);
@@ -221,9 +217,14 @@ C2D_INLINE c2d_tile_answer c2d_probe_cell(const c2d_tile_probe *probe, int32_t c
 
 /* The filters look only at the cells under a region, so they must leave it to the general path if a
  * tile may reach into it from another cell. */
-C2D_INLINE bool c2d_probe_is_overhung(const c2d_tile_probe *probe, c2d_dbox region) {
-    return C2D_UNLIKELY(probe->map->has_overhang) &&
-           c2d_tiles_may_overhang(probe->map, c2d_dbox_grown(region, probe->margin));
+C2D_INLINE bool c2d_probe_is_overhung(const c2d_tile_probe *probe, c2d_d4 region) {
+    if (C2D_LIKELY(!probe->map->has_overhang)) {
+        return false;
+    }
+    double sides[4];
+    c2d_d4_store(sides, c2d_negate_low_sides(c2d_d4_add(region, c2d_d4_splat(probe->margin))));
+    return c2d_tiles_may_overhang(probe->map,
+                                  (c2d_dbox){{sides[0], sides[1]}, {sides[2], sides[3]}});
 }
 
 #endif

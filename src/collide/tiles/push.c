@@ -4,7 +4,7 @@
  * that is beyond the sides chosen so far, finds the tile that it is deepest in, and tries each of
  * that tile's sides in turn. More sides only lengthen the push, so the best so far prunes the rest.
  * A shallow contact takes two or three steps, and one that takes many is handed on. */
-#include "collide/table.h"
+#include "collide/kernels.h"
 #include "collide/tiles/obstacle.h"
 
 enum { MOST_CHOSEN_SIDES = 6, MOST_PUSH_STEPS = 24, MOST_TOUCHED_CELLS = 6 };
@@ -34,10 +34,11 @@ typedef struct tile_push {
 } tile_push;
 
 /* How deep the moved probe is in a tile, and the way out. */
-static double depth_in_tile(const c2d_tile_obstacle *obstacle, c2d_dvec shift, c2d_dvec *normal) {
+C2D_INLINE double depth_in_tile(const c2d_tile_obstacle *obstacle, c2d_dvec shift,
+                                c2d_dvec *normal) {
     uint32_t side;
     double depth = -c2d_tile_widest_gap(obstacle, shift, &side);
-    *normal = obstacle->normals[side];
+    *normal = c2d_side_normal(obstacle, side);
     if (obstacle->radius == 0 || depth > obstacle->radius - obstacle->probe->margin) {
         return depth;
     }
@@ -50,48 +51,49 @@ static double depth_in_tile(const c2d_tile_obstacle *obstacle, c2d_dvec shift, c
     return obstacle->radius - distance;
 }
 
-C2D_INLINE void meet_cell(tile_push *push, grid_cell cell, c2d_dvec shift, cells_met *met) {
+/* Any cell but a full one that a box meets. */
+static C2D_NOINLINE double depth_in_cell(tile_push *push, grid_cell cell, c2d_dvec shift) {
     c2d_tile_obstacle obstacle;
+    c2d_dvec normal;
     c2d_tile_answer seen = c2d_tile_obstacle_init(&obstacle, &push->probe, cell.col, cell.row);
-    if (C2D_UNLIKELY(seen != C2D_TILES_HIT)) {
-        push->steps = seen == C2D_TILES_UNSURE ? MOST_PUSH_STEPS : push->steps;
-        return;
+    if (seen == C2D_TILES_UNSURE ||
+        (seen == C2D_TILES_HIT && obstacle.radius > 0 && !c2d_tile_radius_is_resolved(&obstacle))) {
+        push->steps = MOST_PUSH_STEPS;
     }
-    const double *gaps = obstacle.gaps;
-    double depth = -c2d_max(c2d_max(gaps[0] - shift.x, gaps[1] - shift.y),
-                            c2d_max(gaps[2] + shift.x, gaps[3] + shift.y));
-    if (obstacle.count > C2D_AXIS_SIDES || obstacle.radius > 0) {
-        c2d_dvec normal;
-        depth = depth_in_tile(&obstacle, shift, &normal);
-        bool is_resolved = obstacle.radius == 0 || c2d_tile_radius_is_resolved(&obstacle);
-        push->steps = is_resolved ? push->steps : MOST_PUSH_STEPS;
-    }
-    grid_cell deepest[2] = {met->deepest, cell};
-    met->deepest = deepest[depth > met->depth];
+    return seen == C2D_TILES_HIT ? depth_in_tile(&obstacle, shift, &normal) : -INFINITY;
+}
+
+C2D_INLINE void meet_cell(cells_met *met, grid_cell cell, double depth, double tolerance) {
+    met->deepest = depth > met->depth ? cell : met->deepest;
     met->depth = c2d_max(met->depth, depth);
-    uint32_t place = met->touched_count - (met->touched_count == MOST_TOUCHED_CELLS);
-    grid_cell touched[2] = {met->touched[place], cell};
-    bool touches = depth >= -push->tolerance;
-    met->touched[place] = touched[touches];
-    met->touched_count = touches ? place + 1 : met->touched_count;
+    if (depth >= -tolerance) {
+        met->touched_count += met->touched_count < MOST_TOUCHED_CELLS;
+        met->touched[met->touched_count - 1] = cell;
+    }
 }
 
 /* Returns false if the search has become unsure. */
 static bool meet_cells(tile_push *push, c2d_dvec shift, cells_met *met) {
     const c2d_tile_probe *probe = &push->probe;
-    c2d_dbox bounds = c2d_dbox_moved(c2d_grid_bounds(&probe->shape), shift);
+    c2d_d4 bounds = c2d_d4_add(c2d_grid_bounds(&probe->shape), c2d_extents_of_point(shift));
     c2d_cell_block block = c2d_cells_under(probe->map, bounds, -push->tolerance);
-    *met = (cells_met){.depth = -INFINITY};
-    if (!c2d_block_is_small(block) || c2d_probe_is_overhung(probe, bounds)) {
-        push->steps = MOST_PUSH_STEPS;
-    } else if (!c2d_block_is_empty(block)) {
-        for (int32_t row = block.rows.first; row <= block.rows.last; row++) {
-            uint64_t cells = c2d_probe_row(probe, block.cols.first, row) & c2d_run_mask(block.cols);
-            for (; cells; cells &= cells - 1) {
-                int32_t col = block.cols.first + (int32_t)c2d_lowest_bit64(cells);
-                meet_cell(push, (grid_cell){col, row}, shift, met);
-            }
-        }
+    met->depth = -INFINITY;
+    met->deepest = (grid_cell){0, 0};
+    met->touched_count = 0;
+    if (C2D_UNLIKELY(c2d_probe_is_overhung(probe, bounds) || !c2d_block_is_readable(block))) {
+        bool is_outside = c2d_block_is_empty(block) && !probe->map->has_overhang;
+        push->steps = is_outside ? push->steps : MOST_PUSH_STEPS;
+        return is_outside;
+    }
+    bool is_box = probe->shape.radius == 0 && probe->shape.count == 0;
+    c2d_d4 opposite = c2d_d4_sub(c2d_d4_splat(0), c2d_d4_swap_halves(bounds));
+    for (c2d_block_scan scan = c2d_block_scan_start(probe, block); c2d_block_scan_next(&scan);) {
+        grid_cell cell = {scan.col, scan.row};
+        c2d_d4 gaps = c2d_d4_sub(opposite, c2d_extents_of_cell(probe->map, cell.col, cell.row));
+        double depth = is_box && c2d_probe_sees_full_cell(probe, cell.col, cell.row)
+                           ? -c2d_d4_greatest(gaps)
+                           : depth_in_cell(push, cell, shift);
+        meet_cell(met, cell, depth, push->tolerance);
     }
     return ++push->steps < MOST_PUSH_STEPS;
 }
@@ -129,7 +131,7 @@ static bool is_full_cell(const c2d_tile_probe *probe, int32_t col, int32_t row) 
 static double distance_to_arcs(const c2d_tile_obstacle *obstacle, grid_cell cell) {
     const c2d_tile_probe *probe = obstacle->probe;
     double radius = obstacle->radius;
-    if (obstacle->count > C2D_AXIS_SIDES) {
+    if (!c2d_cores_are_boxes(obstacle)) {
         return 0;
     }
     bool can_hide = is_full_cell(probe, cell.col, cell.row) &&
@@ -196,7 +198,7 @@ static void leave_cell(tile_push *push, uint32_t chosen, grid_cell cell) {
             return;
         }
         obstacle.gaps[side] = -INFINITY;
-        try_side(push, chosen, (c2d_half_plane){obstacle.normals[side], -gap});
+        try_side(push, chosen, (c2d_half_plane){c2d_side_normal(&obstacle, side), -gap});
     }
 }
 
@@ -227,14 +229,16 @@ static bool rests_flush(const tile_push *push, const cells_met *met, c2d_dvec *n
         c2d_tile_obstacle obstacle;
         c2d_tile_obstacle_init(&obstacle, &push->probe, met->touched[i].col, met->touched[i].row);
         c2d_core_offset offset = c2d_tile_core_offset(&obstacle, (c2d_dvec){0, 0});
-        if (obstacle.axis_error != 0 || offset.side >= C2D_AXIS_SIDES ||
-            obstacle.gaps[offset.side] < push->probe.tie) {
+        uint32_t side;
+        double gap = c2d_tile_widest_gap(&obstacle, (c2d_dvec){0, 0}, &side);
+        if (obstacle.axis_error != 0 || side >= C2D_AXIS_SIDES || gap < push->probe.tie) {
             return false;
         }
-        if (!has_face && offset.inset > push->tolerance &&
-            c2d_tile_obstacle_test(&obstacle) == C2D_TILES_HIT) {
+        if (gap < 0 && offset.inset > push->tolerance &&
+            (c2d_cores_are_boxes(&obstacle) ||
+             c2d_tile_obstacle_test(&obstacle) == C2D_TILES_HIT)) {
             has_face = true;
-            *normal = obstacle.normals[offset.side];
+            *normal = c2d_side_normal(&obstacle, side);
         }
     }
     return has_face && met->touched_count < MOST_TOUCHED_CELLS;
@@ -267,18 +271,14 @@ static tile_manifold manifold_of_push(const tile_push *push, c2d_dvec direction)
         c2d_tile_obstacle_init(&obstacle, &push->probe, cell.col, cell.row);
         depth_in_tile(&obstacle, push->best, &normal);
         double resistance = c2d_dot(normal, direction);
-        c2d_facing_stretch shared = c2d_tile_facing_stretch(&obstacle, normal, push->best);
-        if (resistance < 0x1p-20 || shared.start > shared.end + 4 * push->tolerance) {
+        if (resistance < 0x1p-20) {
             continue;
         }
-        c2d_dvec start = c2d_tile_surface_point(&obstacle, normal, shared.start);
-        widen_manifold(&manifold, start, direction);
-        widen_manifold(
-            &manifold,
-            c2d_add_scaled(start, c2d_left(normal), c2d_max(shared.end - shared.start, 0)),
-            direction);
+        c2d_tile_touch touch = c2d_tile_obstacle_touch(&obstacle, normal, push->best);
+        widen_manifold(&manifold, touch.ends[0], direction);
+        widen_manifold(&manifold, touch.ends[1], direction);
         /* A face is a better name than a corner that happens to touch. */
-        resistance += shared.end > shared.start;
+        resistance += c2d_norm1(c2d_sub(touch.ends[0], touch.ends[1])) > push->tolerance;
         if (resistance > manifold.resistance) {
             manifold.resistance = resistance;
             manifold.cell = (uint32_t)(cell.row * push->probe.map->cols + cell.col);
@@ -312,9 +312,10 @@ static bool write_tile_contact(const tile_push *push, c2d_dvec direction, const 
 
 /* Seams run along the axes, and a shape this thick each way fits none of them. */
 static bool fits_no_seam(const tile_push *push, const c2d_shape *shape) {
-    c2d_dbox bounds = c2d_grid_bounds(&push->probe.shape);
-    c2d_dvec size = c2d_sub(bounds.high, bounds.low);
-    return c2d_is_convex_with_area(shape) && c2d_min(size.x, size.y) > 0x1p10 * push->tolerance;
+    c2d_d4 bounds = c2d_grid_bounds(&push->probe.shape);
+    c2d_d4 sizes = c2d_d4_add(bounds, c2d_d4_swap_halves(bounds));
+    return c2d_is_convex_with_area(shape) &&
+           c2d_d4_greatest(c2d_d4_sub(c2d_d4_splat(0x1p10 * push->tolerance), sizes)) < 0;
 }
 
 static c2d_tile_answer push_out_of_tiles(const c2d_shape *shape, const c2d_pose *pose,

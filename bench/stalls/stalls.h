@@ -28,5 +28,6 @@ c2d_shape *stall_spiral(uint32_t count);
 
 void stall_hunt_rows(void);
 void stall_penetration_rows(void);
+void stall_world_rows(void);
 
 #endif

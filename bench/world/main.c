@@ -9,6 +9,7 @@
  * COLLIDE2D_BENCH_ALONE=1 in the environment leaves out the peers, for profiling. */
 #define _POSIX_C_SOURCE 200809L
 
+#include "even.h"
 #include "harness/bench.h"
 #include "scene.h"
 #include "support/allocator.h"
@@ -317,6 +318,7 @@ int main(int argc, char **argv) {
             run_frames(&frame_contests[i]);
         }
     }
+    run_even_frames();
     run_queries(&(contest){"a move and a query", SCENE_EQUAL, 10000, 1, EVERYONE}, move_and_query,
                 0);
     run_queries(&(contest){"a teleport and a query", SCENE_TELEPORTS, 10000, 1, EVERYONE},

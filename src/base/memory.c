@@ -36,6 +36,12 @@ void *c2d_resize(const char *function, void *block, size_t count, size_t size) {
     return resized;
 }
 
+void *c2d_shrink(void *block, size_t count, size_t size) {
+    void *shrunk =
+        block ? allocator_function(allocator_context, block, count ? count * size : 1) : NULL;
+    return shrunk ? shrunk : block;
+}
+
 void *c2d_allocate(const char *function, size_t count, size_t size) {
     return c2d_resize(function, NULL, count, size);
 }

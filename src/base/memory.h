@@ -8,6 +8,10 @@
  * it reports against `function`, leaves the block alone and returns NULL. */
 void *c2d_resize(const char *function, void *block, size_t count, size_t size);
 
+/* Resizes a block to less than it has. If the allocator refuses, the block stays as it is, which is
+ * no failure. NULL stays NULL. */
+void *c2d_shrink(void *block, size_t count, size_t size);
+
 /* A new block, uninitialised or zeroed. */
 void *c2d_allocate(const char *function, size_t count, size_t size);
 void *c2d_allocate_zeroed(const char *function, size_t count, size_t size);

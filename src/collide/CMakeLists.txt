@@ -45,6 +45,7 @@ c2d_sources(
   traversal/part_pairs.c
   traversal/parts.c
   traversal/query_volume.c
+  traversal/tile_outline.c
   traversal/tile_pyramid.c
 )
 

@@ -43,12 +43,15 @@ static bool check_tile_id(const char *function, uint32_t id) {
     return id != 0 || fail_empty_id(function);
 }
 
-/* Makes room for one more definition. */
-static bool reserve_definition(const char *function, c2d_tilemap *map) {
-    if (2 * (map->tile_count + 1) <= map->tile_slots) {
+/* Makes room for that many definitions in all. */
+static bool reserve_definitions(const char *function, c2d_tilemap *map, uint32_t count) {
+    if (2 * count <= map->tile_slots) {
         return true;
     }
-    uint32_t slots = map->tile_slots ? 2 * map->tile_slots : 8;
+    uint32_t slots = 8;
+    while (slots < 2 * count) {
+        slots *= 2;
+    }
     c2d_tile *tiles = c2d_allocate_zeroed(function, slots, sizeof *tiles);
     if (!tiles) {
         return false;
@@ -68,29 +71,55 @@ static volatile int32_t overhang_growth;
 
 int32_t c2d_tilemap_growth(void) { return c2d_atomic_load(&overhang_growth); }
 
-bool c2d_tilemap_same_definitions(const c2d_shape *a, const c2d_shape *b) {
-    const c2d_tilemap *first = c2d_tilemap_of(a);
-    const c2d_tilemap *second = c2d_tilemap_of(b);
-    bool same = first->tile_slots == second->tile_slots;
-    for (uint32_t i = 0; same && i < first->tile_slots; i++) {
-        const c2d_tile *p = &first->tiles[i];
-        const c2d_tile *q = &second->tiles[i];
-        same = p->id == q->id && p->shape == q->shape &&
-               memcmp(&p->options, &q->options, sizeof p->options) == 0;
-    }
-    return same;
-}
-
-static void replace_definition(c2d_tilemap *map, c2d_tile *slot, const c2d_tile *tile) {
+/* Returns whether the map now reaches further. */
+static bool replace_definition(c2d_tilemap *map, c2d_tile *slot, const c2d_tile *tile) {
     c2d_tile old = *slot;
     c2d_dvec overhang = map->overhang;
     *slot = *tile;
     map->tile_count += old.id == 0;
     c2d_tile_index_redefine(map, slot, &old);
-    if (map->overhang.x > overhang.x || map->overhang.y > overhang.y) {
-        c2d_atomic_add(&overhang_growth, 1);
-    }
     c2d_shape_release(old.shape);
+    return map->overhang.x > overhang.x || map->overhang.y > overhang.y;
+}
+
+bool c2d_tilemap_defines_no_more(const c2d_shape *map, const c2d_shape *other) {
+    const c2d_tilemap *grid = c2d_tilemap_of(map);
+    for (uint32_t i = 0; i < grid->tile_slots; i++) {
+        uint32_t id = grid->tiles[i].id;
+        if (id != 0 && c2d_tilemap_tile(c2d_tilemap_of(other), id) == &c2d_default_tile) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool c2d_tilemap_reserve_definitions(const char *function, c2d_shape *to, const c2d_shape *from) {
+    c2d_tilemap *map = (c2d_tilemap *)to;
+    const c2d_tilemap *source = c2d_tilemap_of(from);
+    for (uint32_t i = 0; source->has_custom_tiles && i < source->tile_slots; i++) {
+        if (!c2d_tile_index_reserve(function, map, &source->tiles[i])) {
+            return false;
+        }
+    }
+    return reserve_definitions(function, map, source->tile_count);
+}
+
+void c2d_tilemap_copy_definitions(c2d_shape *to, const c2d_shape *from) {
+    c2d_tilemap *map = (c2d_tilemap *)to;
+    const c2d_tilemap *source = c2d_tilemap_of(from);
+    for (uint32_t i = 0; i < source->tile_slots; i++) {
+        const c2d_tile *tile = &source->tiles[i];
+        c2d_tile *own =
+            tile->id ? &map->tiles[c2d_tile_slot(map->tiles, map->tile_slots, tile->id)] : NULL;
+        if (own && (own->id == 0 || own->shape != tile->shape ||
+                    memcmp(&own->options, &tile->options, sizeof own->options) != 0)) {
+            c2d_shape_retain(tile->shape);
+            /* A map that is still being cloned is in no index. */
+            if (replace_definition(map, own, tile) && map->is_clone) {
+                c2d_atomic_add(&overhang_growth, 1);
+            }
+        }
+    }
 }
 
 bool c2d_tilemap_define(c2d_shape *map, uint32_t id, const c2d_shape *shape,
@@ -105,11 +134,15 @@ bool c2d_tilemap_define(c2d_shape *map, uint32_t id, const c2d_shape *shape,
     tile.shape = c2d_shape_retain(shape);
     tile.extent = shape ? c2d_shape_extent(shape) : c2d_box_empty();
     if (!c2d_tile_index_reserve(__func__, grid, &tile) ||
-        (c2d_tilemap_tile(grid, id) == &c2d_default_tile && !reserve_definition(__func__, grid))) {
+        (c2d_tilemap_tile(grid, id) == &c2d_default_tile &&
+         !reserve_definitions(__func__, grid, grid->tile_count + 1))) {
         c2d_shape_release(tile.shape);
         return false;
     }
-    replace_definition(grid, &grid->tiles[c2d_tile_slot(grid->tiles, grid->tile_slots, id)], &tile);
+    c2d_tile *slot = &grid->tiles[c2d_tile_slot(grid->tiles, grid->tile_slots, id)];
+    if (replace_definition(grid, slot, &tile)) {
+        c2d_atomic_add(&overhang_growth, 1);
+    }
     return true;
 }
 

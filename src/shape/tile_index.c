@@ -30,14 +30,18 @@ bool c2d_tile_index_allocate(const char *function, c2d_tilemap *map) {
     size_t cell_pairs = ((size_t)map->cols * (size_t)map->rows + 1) / 2;
     size_t filters = 2 * cell_pairs / CELLS_PER_ID_FILTER + 1;
     size_t words = lay_out_pyramid(map, C2D_CONTAINED, NULL);
-    size_t length = cell_pairs + filters + (2 * words + plane_size(map)) / 8 + 1;
+    size_t blocks = 2 * cell_pairs / C2D_STAMPED_BLOCK + 1;
+    size_t chunks = 2 * cell_pairs / C2D_STAMPED_CHUNK + 1;
+    size_t length = cell_pairs + filters + blocks + chunks + (2 * words + plane_size(map)) / 8 + 1;
     uint64_t *block = c2d_allocate_zeroed(function, length, sizeof *block);
     if (!block) {
         return false;
     }
     map->cells = (uint32_t *)block;
     map->id_filters = block + cell_pairs;
-    uint16_t *pyramid = (uint16_t *)(map->id_filters + filters);
+    map->block_stamps = map->id_filters + filters;
+    map->chunk_stamps = map->block_stamps + blocks;
+    uint16_t *pyramid = (uint16_t *)(map->chunk_stamps + chunks);
     lay_out_pyramid(map, C2D_CONTAINED, pyramid);
     map->planes[C2D_PLANE_FULL] = (c2d_bit_rows){(uint8_t *)(pyramid + words), (uint32_t)map->cols};
     map->categories_of_all = map->categories_of_any = c2d_default_tile.options.category;
@@ -204,9 +208,24 @@ static bool count_overhang(c2d_tilemap *map, uint32_t cell, bool added) {
     return added ? (*count)++ == 0 : --*count == 0;
 }
 
+/* Stamps the blocks and chunks of the cells from `first` to `last`, which are no more than a run. A
+ * map takes a number of its own at its first change, and whenever its count runs out. */
+static void stamp_cells(c2d_tilemap *map, size_t first, size_t last) {
+    static volatile int32_t numbers;
+    if (map->last_stamp == 0 || (uint32_t)map->last_stamp == UINT32_MAX) {
+        map->last_stamp = (uint64_t)(uint32_t)c2d_atomic_add(&numbers, 1) << 32;
+    }
+    uint64_t stamp = ++map->last_stamp;
+    map->block_stamps[first / C2D_STAMPED_BLOCK] = map->block_stamps[last / C2D_STAMPED_BLOCK] =
+        stamp;
+    map->chunk_stamps[first / C2D_STAMPED_CHUNK] = map->chunk_stamps[last / C2D_STAMPED_CHUNK] =
+        stamp;
+}
+
 void c2d_tile_index_store(c2d_tilemap *map, uint32_t col, uint32_t row, uint32_t count,
                           const uint32_t *tiles) {
-    uint32_t *cells = map->cells + (size_t)row * (size_t)map->cols + col;
+    size_t first = (size_t)row * (size_t)map->cols + col;
+    uint32_t *cells = map->cells + first;
     bool can_overhang = map->overhang.x > 0 || map->overhang.y > 0;
     bool overhang_changed = false;
     for (uint32_t start = 0, end; start < count; start = end) {
@@ -224,6 +243,7 @@ void c2d_tile_index_store(c2d_tilemap *map, uint32_t col, uint32_t row, uint32_t
         }
         if (changed) {
             index_run(map, col + start, row, map->has_custom_tiles);
+            stamp_cells(map, first + start, first + end - 1);
         }
     }
     if (overhang_changed) {

@@ -226,49 +226,47 @@ bool c2d_tilemap_push(c2d_shape *map, int32_t col, int32_t row, int32_t step_col
     return true;
 }
 
-void c2d_tilemap_copy_cells(c2d_shape *to, const c2d_shape *from) {
-    c2d_tilemap *map = (c2d_tilemap *)to;
-    for (int32_t row = 0; row < map->rows; row++) {
-        const uint32_t *tiles = cell_of(c2d_tilemap_of(from), 0, row);
-        if (memcmp(cell_of(map, 0, row), tiles, (size_t)map->cols * sizeof *tiles) != 0) {
-            c2d_tile_index_store(map, 0, (uint32_t)row, (uint32_t)map->cols, tiles);
-        }
+/* Copies the cells from `first` up to `end`, which may span rows. */
+static void copy_cell_range(c2d_tilemap *to, const c2d_tilemap *from, uint32_t first,
+                            uint32_t end) {
+    uint32_t cols = (uint32_t)to->cols;
+    for (uint32_t count; first < end; first += count) {
+        count = cols - first % cols < end - first ? cols - first % cols : end - first;
+        c2d_tile_index_store(to, first % cols, first / cols, count, from->cells + first);
     }
 }
 
-static bool copy_definitions(const char *function, c2d_tilemap *to, const c2d_tilemap *from) {
-    if (from->tile_slots == 0) {
-        return true;
-    }
-    to->tiles = c2d_allocate(function, from->tile_slots, sizeof *to->tiles);
-    if (!to->tiles) {
-        return false;
-    }
-    for (uint32_t i = 0; i < from->tile_slots; i++) {
-        to->tiles[i] = from->tiles[i];
-        c2d_shape_retain(to->tiles[i].shape);
-    }
-    to->tile_slots = from->tile_slots;
-    to->tile_count = from->tile_count;
-    for (uint32_t i = 0; i < to->tile_slots; i++) {
-        if (!c2d_tile_index_reserve(function, to, &to->tiles[i])) {
-            return false;
+void c2d_tilemap_copy_cells(c2d_shape *to, const c2d_shape *from) {
+    c2d_tilemap *map = (c2d_tilemap *)to;
+    const c2d_tilemap *source = c2d_tilemap_of(from);
+    uint32_t total = (uint32_t)map->cols * (uint32_t)map->rows;
+    for (uint32_t chunk = 0; chunk * C2D_STAMPED_CHUNK < total; chunk++) {
+        if (map->chunk_stamps[chunk] == source->chunk_stamps[chunk]) {
+            continue;
         }
-        if (to->tiles[i].id != 0) {
-            c2d_tile_index_redefine(to, &to->tiles[i], &c2d_default_tile);
+        for (uint32_t first = chunk * C2D_STAMPED_CHUNK;
+             first < total && first / C2D_STAMPED_CHUNK == chunk; first += C2D_STAMPED_BLOCK) {
+            uint32_t block = first / C2D_STAMPED_BLOCK;
+            if (map->block_stamps[block] != source->block_stamps[block]) {
+                uint32_t end = first + C2D_STAMPED_BLOCK;
+                copy_cell_range(map, source, first, end < total ? end : total);
+                map->block_stamps[block] = source->block_stamps[block];
+            }
         }
+        map->chunk_stamps[chunk] = source->chunk_stamps[chunk];
     }
-    return true;
 }
 
 c2d_shape *c2d_tilemap_clone(const char *function, const c2d_shape *map) {
     const c2d_tilemap *from = c2d_tilemap_of(map);
     c2d_shape *clone = c2d_tilemap_make(function, from->cols, from->rows, (float)from->tile_size.x,
                                         (float)from->tile_size.y);
-    if (!clone || !copy_definitions(function, (c2d_tilemap *)clone, from)) {
+    if (!clone || !c2d_tilemap_reserve_definitions(function, clone, map)) {
         c2d_shape_release(clone);
         return NULL;
     }
+    c2d_tilemap_copy_definitions(clone, map);
     c2d_tilemap_copy_cells(clone, map);
+    ((c2d_tilemap *)clone)->is_clone = true;
     return clone;
 }

@@ -31,6 +31,8 @@ typedef enum c2d_tile_plane {
 enum { C2D_TILEMAP_LEVELS = 12 };
 enum { C2D_CONTAINED, C2D_OVERHANGING };
 
+enum { C2D_STAMPED_BLOCK = 256, C2D_STAMPED_CHUNK = 256 * C2D_STAMPED_BLOCK }; /* in cells */
+
 typedef struct c2d_occupancy {
     uint16_t *words;
     uint32_t stride; /* words in a row */
@@ -66,6 +68,13 @@ typedef struct c2d_tilemap {
     c2d_occupancy pyramids[2][C2D_TILEMAP_LEVELS];
     /* For each run of cells, a Bloom filter of the ids that it has held. */
     uint64_t *id_filters;
+
+    /* Each block of cells, and each chunk of blocks, bears the stamp of its last change, or 0. No
+     * two changes in a process have the same, and a copy takes the stamps along. So where a map and
+     * its clone have equal stamps, they have equal cells. */
+    uint64_t *block_stamps, *chunk_stamps;
+    uint64_t last_stamp; /* a number that is this map's alone, above a count of changes */
+    bool is_clone;
 } c2d_tilemap;
 
 /* The shape must be a tile map, here and in the calls below that take a handle. */
@@ -76,11 +85,15 @@ C2D_INLINE const c2d_tilemap *c2d_tilemap_of(const c2d_shape *shape) {
 /* A new map with the same cells and definitions, or NULL with a report against `function`. */
 c2d_shape *c2d_tilemap_clone(const char *function, const c2d_shape *map);
 
-/* Copies the cells, and not the definitions, between maps with the same columns and rows. */
+/* Copies the cells, and not the definitions, between maps with the same columns and rows. It
+ * reads only the blocks whose stamps differ. */
 void c2d_tilemap_copy_cells(c2d_shape *to, const c2d_shape *from);
 
-/* True for a map and its clone until either is given a different definition. */
-bool c2d_tilemap_same_definitions(const c2d_shape *a, const c2d_shape *b);
+/* Whether every id that `map` defines is defined by `other` too. If so, it can take the other's
+ * definitions: the second call makes room or reports against `function`, and the third copies. */
+bool c2d_tilemap_defines_no_more(const c2d_shape *map, const c2d_shape *other);
+bool c2d_tilemap_reserve_definitions(const char *function, c2d_shape *to, const c2d_shape *from);
+void c2d_tilemap_copy_definitions(c2d_shape *to, const c2d_shape *from);
 
 /* A number that changes whenever a definition makes any map in the process reach further. A map
  * does not know which indexes hold its box, so this is how they learn to look again. */

@@ -17,12 +17,12 @@ void c2d_dynamic_bvh_init(c2d_dynamic_bvh *tree) {
 
 void c2d_dynamic_bvh_free(c2d_dynamic_bvh *tree) { c2d_free(tree->block); }
 
-static bool resize_nodes(const char *function, c2d_dynamic_bvh *tree, uint32_t capacity) {
-    size_t old_offset = tree->block ? (size_t)((char *)tree->nodes - (char *)tree->block) : 0;
-    char *block = c2d_resize(function, tree->block, (size_t)capacity + 1, sizeof *tree->nodes);
-    if (!block) {
-        return false;
-    }
+static size_t offset_of_nodes(const c2d_dynamic_bvh *tree) {
+    return tree->block ? (size_t)((char *)tree->nodes - (char *)tree->block) : 0;
+}
+
+/* Takes over the block, resized to one node more than `capacity`, and aligns the nodes in it. */
+static void settle_nodes(c2d_dynamic_bvh *tree, char *block, size_t old_offset, uint32_t capacity) {
     size_t offset = (ALIGNMENT - (uintptr_t)block % ALIGNMENT) % ALIGNMENT;
     if (offset != old_offset) {
         memmove(block + offset, block + old_offset, tree->node_count * sizeof *tree->nodes);
@@ -30,14 +30,36 @@ static bool resize_nodes(const char *function, c2d_dynamic_bvh *tree, uint32_t c
     tree->block = block;
     tree->nodes = (void *)(block + offset);
     tree->node_capacity = capacity;
-    return true;
+}
+
+static bool resize_nodes(const char *function, c2d_dynamic_bvh *tree, uint32_t capacity) {
+    size_t offset = offset_of_nodes(tree);
+    char *block = c2d_resize(function, tree->block, (size_t)capacity + 1, sizeof *tree->nodes);
+    if (block) {
+        settle_nodes(tree, block, offset, capacity);
+    }
+    return block != NULL;
 }
 
 /* A build takes at most a node for every 6 items, and one more for each level of each root. The
  * rest are there to be split into. */
+static uint32_t nodes_for(uint32_t item_count) {
+    return item_count * 5 / 24 + C2D_DYNAMIC_BVH_ROOTS * C2D_DYNAMIC_BVH_MAX_HEIGHT;
+}
+
 bool c2d_dynamic_bvh_reserve(const char *function, c2d_dynamic_bvh *tree, uint32_t item_count) {
-    uint32_t needed = item_count * 5 / 24 + C2D_DYNAMIC_BVH_ROOTS * C2D_DYNAMIC_BVH_MAX_HEIGHT;
+    uint32_t needed = nodes_for(item_count);
     return needed <= tree->node_capacity || resize_nodes(function, tree, needed + needed / 32 + 4);
+}
+
+void c2d_dynamic_bvh_shrink(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items) {
+    uint32_t needed = nodes_for(tree->item_count);
+    if (needed < tree->node_capacity / 2) {
+        c2d_dynamic_bvh_build(tree, items, 0);
+        size_t offset = offset_of_nodes(tree);
+        settle_nodes(tree, c2d_shrink(tree->block, (size_t)needed + 1, sizeof *tree->nodes), offset,
+                     needed);
+    }
 }
 
 bool c2d_dynamic_bvh_reserve_copy(const char *function, c2d_dynamic_bvh *tree,

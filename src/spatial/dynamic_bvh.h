@@ -82,6 +82,9 @@ bool c2d_dynamic_bvh_reserve_copy(const char *function, c2d_dynamic_bvh *tree,
                                   const c2d_dynamic_bvh *from);
 void c2d_dynamic_bvh_copy(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh *from);
 
+/* Gives back the room that it does not need, if that is most. It may build the tree again. */
+void c2d_dynamic_bvh_shrink(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items);
+
 /* Room must have been reserved. Each of these two may build the tree again, from all the items'
  * present boxes, and returns whether it did. */
 bool c2d_dynamic_bvh_insert(c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_items *items,

@@ -29,7 +29,19 @@ C2D_INLINE bool c2d_slab_meets_box(c2d_slab slab, c2d_box box) {
     return fabsf(slab.normal.x * sum.x + slab.normal.y * sum.y - 2 * slab.offset) <= reach;
 }
 
-/* The same for eight boxes, with a bit for each. */
+/* False only if A shares no point with the part of B that is in a box. A's normal is split into a
+ * multiple of B's, along which B's width bounds the points, and a rest, along which the box does.
+ * The slack covers both slabs' allowances and the rounding here. */
+C2D_INLINE bool c2d_slabs_meet_in_box(c2d_slab a, c2d_slab b, c2d_box box) {
+    float share = a.normal.x * b.normal.x + a.normal.y * b.normal.y;
+    float width = a.half_width + fabsf(share) * b.half_width;
+    float magnitude = c2d_maxf(box.max.x, -box.min.x) + c2d_maxf(box.max.y, -box.min.y);
+    float slack = 2 * C2D_SLAB_ROUNDING * (magnitude + width + fabsf(a.offset) + fabsf(b.offset));
+    c2d_vec2 rest = {a.normal.x - share * b.normal.x, a.normal.y - share * b.normal.y};
+    return c2d_slab_meets_box((c2d_slab){rest, a.offset - share * b.offset, width + slack}, box);
+}
+
+/* c2d_slab_meets_box() for eight boxes, with a bit for each. */
 C2D_INLINE uint32_t c2d_slab_meets_boxes(c2d_slab slab, c2d_f8 min_x, c2d_f8 min_y, c2d_f8 max_x,
                                          c2d_f8 max_y) {
     c2d_f8 rounding = c2d_f8_splat(C2D_SLAB_ROUNDING);

@@ -4,6 +4,7 @@ c2d_sources(
   events.c
   rollback.c
   storage.c
+  trim.c
   update.c
   broadphase/confirm_pairs.c
   broadphase/fat_aabb.c
@@ -11,6 +12,7 @@ c2d_sources(
   broadphase/pair_cache.c
   broadphase/renewal_wave.c
   broadphase/set_pose.c
+  broadphase/set_poses.c
   broadphase/slender.c
   query/angular_envelope.c
   query/cast.c

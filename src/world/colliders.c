@@ -68,7 +68,7 @@ static bool reserve_shape(const char *function, c2d_world *world, const c2d_shap
 /* An editable map that came from this world's own c2d_world_get_tilemap() stands for the same
  * original as it does there. */
 static c2d_map_entry editable_entry(const c2d_world *world, uint32_t slot, c2d_shape *map) {
-    for (uint32_t i = 0; i < world->counters.map_count; i++) {
+    for (uint32_t i = 0; c2d_tilemap_of(map)->is_clone && i < world->counters.map_count; i++) {
         const c2d_map_entry *entry = &world->maps[i];
         if (entry->original && world->shapes[entry->slot] == map) {
             return (c2d_map_entry){slot, entry->home, c2d_shape_retain(entry->original)};
@@ -114,7 +114,7 @@ static uint32_t take_slot(c2d_world *world) {
     uint32_t slot = world->counters.free_slot;
     if (slot == C2D_DYNAMIC_BVH_NONE) {
         slot = world->counters.slot_count++;
-        world->proxies[slot].flags = 1;
+        world->proxies[slot].flags = world->counters.dropped_generation + 1;
     } else {
         world->counters.free_slot = world->links[slot].location;
         world->proxies[slot].flags = (world->proxies[slot].flags & C2D_GENERATION_MASK) + 1;
@@ -151,7 +151,9 @@ static c2d_id add_collider(const char *function, c2d_world *world, const c2d_sha
     world->histories[slot] = C2D_FIRST_HISTORY;
     world->links[slot].filter = filter;
     world->user_data[slot] = known.user_data;
-    world->counters.collider_count++;
+    if (++world->counters.collider_count > world->counters.peak_count) {
+        world->counters.peak_count = world->counters.collider_count;
+    }
     world->counters.has_unseen = true;
     attach_shape(world, slot, c2d_shape_retain(shape), editable);
     c2d_mark_stale(world, slot);

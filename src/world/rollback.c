@@ -25,50 +25,85 @@ static bool reserve_copy(const char *function, c2d_world *world, const c2d_world
            c2d_reserve_events(function, world, results->began_count + results->ended_count);
 }
 
-/* The first of the first `count` entries that is for an editable map, or `count`. */
-static uint32_t find_original(const c2d_world *world, uint32_t hint, uint32_t count,
-                              const c2d_shape *original) {
-    if (hint < count && world->maps[hint].original == original) {
-        return hint;
+/* Finds a world's editable maps by their originals: a hash table of entries' indexes plus 1. */
+typedef struct original_index {
+    const c2d_map_entry *entries;
+    uint32_t *places;
+    size_t size;
+} original_index;
+
+/* The place that has an original's entry, or the empty one where it belongs. */
+static uint32_t *place_of_original(original_index index, const c2d_shape *original) {
+    uint64_t hash = (uint64_t)(uintptr_t)original * 0x9E3779B97F4A7C15U;
+    size_t i = (size_t)((hash >> 32) * index.size >> 32);
+    while (index.places[i] && index.entries[index.places[i] - 1].original != original) {
+        i = i + 1 < index.size ? i + 1 : 0;
     }
-    uint32_t i = 0;
-    while (i < count && world->maps[i].original != original) {
-        i++;
-    }
-    return i;
+    return &index.places[i];
 }
 
-/* Gives a reference to the map that is to take the cells of entry i of `from`: the user's own if it
- * was handed to this world, and otherwise a clone, which is kept from before where it can be. */
-static c2d_shape *choose_map(const char *function, const c2d_world *world, const c2d_world *from,
-                             uint32_t i, c2d_shape *const *chosen) {
-    const c2d_map_entry *entry = &from->maps[i];
-    const c2d_shape *source = from->shapes[entry->slot];
+/* The choice of the maps that are to take the cells of those in `from`. It lives in the scratch. */
+typedef struct map_choice {
+    const c2d_world *world, *from;
+    c2d_shape **chosen; /* by entry of `from`, and NULL for a map that is not editable */
+    original_index own,
+        cloned; /* the clones in `world`, and the entries that have been given one */
+} map_choice;
+
+static bool start_choice(const char *function, c2d_world *world, const c2d_world *from,
+                         map_choice *choice) {
+    size_t count = from->counters.map_count;
+    size_t own_count = world->counters.map_count;
+    /* A word holds a pointer, or two places. */
+    if (!c2d_reserve_words(function, &world->scratch, 2 * count + own_count + 2)) {
+        return false;
+    }
+    uint32_t *places = (void *)(world->scratch.words + count);
+    memset(places, 0, (count + own_count + 2) * sizeof *world->scratch.words);
+    *choice = (map_choice){world,
+                           from,
+                           (void *)world->scratch.words,
+                           {world->maps, places, 2 * own_count + 2},
+                           {from->maps, places + 2 * own_count + 2, 2 * count + 2}};
+    for (uint32_t i = 0; i < own_count; i++) {
+        const c2d_map_entry *entry = &world->maps[i];
+        if (entry->original && entry->original != world->shapes[entry->slot]) {
+            *place_of_original(choice->own, entry->original) = i + 1;
+        }
+    }
+    return true;
+}
+
+/* Gives a reference to the map for entry i of `from`: the user's own if it was handed to this
+ * world, and otherwise a clone, which is kept from before where it can be. */
+static c2d_shape *choose_map(const char *function, const map_choice *choice, uint32_t i) {
+    const c2d_world *world = choice->world;
+    const c2d_map_entry *entry = &choice->from->maps[i];
+    const c2d_shape *source = choice->from->shapes[entry->slot];
     if (entry->home == world->serial) {
         return c2d_shape_retain(entry->original);
     }
-    uint32_t twin = find_original(from, i, i, entry->original);
-    if (twin < i) {
-        return c2d_shape_retain(chosen[twin]);
+    uint32_t *twin = place_of_original(choice->cloned, entry->original);
+    if (*twin) {
+        return c2d_shape_retain(choice->chosen[*twin - 1]);
     }
-    uint32_t own = find_original(world, i, world->counters.map_count, entry->original);
-    if (own < world->counters.map_count) {
-        const c2d_shape *clone = world->shapes[world->maps[own].slot];
-        if (clone != entry->original && c2d_tilemap_same_definitions(clone, source)) {
-            return c2d_shape_retain(clone);
-        }
+    *twin = i + 1;
+    uint32_t own = *place_of_original(choice->own, entry->original);
+    c2d_shape *clone = own ? world->shapes[world->maps[own - 1].slot] : NULL;
+    if (clone && c2d_tilemap_defines_no_more(clone, source)) {
+        return c2d_tilemap_reserve_definitions(function, clone, source) ? c2d_shape_retain(clone)
+                                                                        : NULL;
     }
     return c2d_tilemap_clone(function, source);
 }
 
-/* Fills `chosen`, by entry of `from`, with NULL for a map that is not editable. */
-static bool choose_maps(const char *function, const c2d_world *world, const c2d_world *from,
-                        c2d_shape **chosen) {
+static bool choose_maps(const char *function, const map_choice *choice) {
+    const c2d_world *from = choice->from;
     for (uint32_t i = 0; i < from->counters.map_count; i++) {
-        chosen[i] = from->maps[i].original ? choose_map(function, world, from, i, chosen) : NULL;
-        if (from->maps[i].original && !chosen[i]) {
+        choice->chosen[i] = from->maps[i].original ? choose_map(function, choice, i) : NULL;
+        if (from->maps[i].original && !choice->chosen[i]) {
             while (i-- > 0) {
-                c2d_shape_release(chosen[i]);
+                c2d_shape_release(choice->chosen[i]);
             }
             return false;
         }
@@ -95,6 +130,9 @@ static void copy_shapes(c2d_world *world, const c2d_world *from, c2d_shape *cons
         c2d_map_entry entry = world->maps[i] = from->maps[i];
         if (chosen[i]) {
             c2d_shape_retain(entry.original);
+            if (chosen[i] != entry.original) {
+                c2d_tilemap_copy_definitions(chosen[i], from->shapes[entry.slot]);
+            }
             c2d_tilemap_copy_cells(chosen[i], from->shapes[entry.slot]);
             c2d_shape_release(world->shapes[entry.slot]);
             world->shapes[entry.slot] = chosen[i];
@@ -130,15 +168,13 @@ static void copy_results(c2d_world *world, const c2d_results *from) {
 }
 
 static bool restore_world(const char *function, c2d_world *world, const c2d_world *from) {
-    if (!reserve_copy(function, world, from)) {
+    map_choice maps;
+    if (!reserve_copy(function, world, from) || !start_choice(function, world, from, &maps) ||
+        !choose_maps(function, &maps)) {
         return false;
     }
-    /* There are no more maps than slots, and a word holds a pointer. */
-    c2d_shape **chosen = (void *)world->scratch.words;
-    if (!choose_maps(function, world, from, chosen)) {
-        return false;
-    }
-    copy_shapes(world, from, chosen);
+    bool shrinks = world->counters.peak_count / 4 > from->counters.peak_count + C2D_MIN_TRIMMED / 4;
+    copy_shapes(world, from, maps.chosen);
     copy_slots(world, from);
     copy_results(world, &from->results);
     copy_array(world->cache.words, from->cache.words, from->counters.cached_count,
@@ -150,6 +186,9 @@ static bool restore_world(const char *function, c2d_world *world, const c2d_worl
     /* The user's map keeps its definitions, which may reach further than those of a clone. */
     world->counters.map_growth = c2d_tilemap_growth() ^ 1 << 30;
     c2d_check_map_boxes(world);
+    if (shrinks) {
+        c2d_release_spare_memory(world);
+    }
     return true;
 }
 

@@ -104,13 +104,18 @@ typedef struct c2d_renewal_wave {
     bool roomy; /* whether colliders are added so often that nodes should leave room */
 } c2d_renewal_wave;
 
+/* A world with fewer colliders than this at its peak has too little memory to give back. */
+enum { C2D_MIN_TRIMMED = 1024 };
+
 /* The plain numbers of a world, which a copy takes as they are. */
 typedef struct c2d_world_counters {
     uint32_t slot_count, collider_count, map_count;
     uint32_t free_slot;   /* chained through the links' locations, as the next is */
     uint32_t ending_slot; /* removed, and kept for the events of the next update */
     uint32_t stale_count;
-    uint32_t frame; /* counts updates, from 1 to 255 and round again */
+    uint32_t peak_count;         /* of the colliders, since the world was last trimmed */
+    uint32_t dropped_generation; /* the greatest of any slot that has been dropped */
+    uint32_t frame;              /* counts updates, from 1 to 255 and round again */
     uint32_t max_pairs;
     int32_t map_growth;  /* c2d_tilemap_growth() when the maps' boxes were last checked */
     bool has_unseen;     /* a collider has been added since the last update */
@@ -227,11 +232,9 @@ C2D_INLINE c2d_dynamic_bvh_items c2d_items_of(const c2d_world *world) {
                                    .scratch = world->scratch.words};
 }
 
-C2D_INLINE void c2d_swap_results(c2d_world *world) {
-    c2d_results spare = world->spare_results;
-    world->spare_results = world->results;
-    world->results = spare;
-}
+/* Makes the spare results the world's own. */
+void c2d_swap_results(c2d_world *world);
+void c2d_free_results(c2d_results *results);
 
 /* An empty world with no settings, or NULL with a report against `function`. */
 c2d_world *c2d_world_make(const char *function);
@@ -243,6 +246,11 @@ bool c2d_reserve_words(const char *function, c2d_words *words, size_t count);
 /* These two are for the spare results. */
 bool c2d_reserve_pairs(const char *function, c2d_world *world, size_t count);
 bool c2d_reserve_events(const char *function, c2d_world *world, size_t count);
+
+/* Gives back the room of the slots that there are not, or all the room that is not in use. The
+ * second overwrites the scratch. */
+void c2d_shrink_slots(c2d_world *world);
+void c2d_release_spare_memory(c2d_world *world);
 
 /* Builds a tree again, with the workers. Changes must be guarded against meanwhile. */
 void c2d_build_tree(c2d_world *world, uint32_t tree);

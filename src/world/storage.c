@@ -57,6 +57,12 @@ bool c2d_world_set_options(c2d_world *world, const c2d_world_options *options) {
     return true;
 }
 
+void c2d_free_results(c2d_results *results) {
+    c2d_free(results->pairs);
+    c2d_free(results->events);
+    *results = (c2d_results){0};
+}
+
 void c2d_world_free(c2d_world *world) {
     if (!world || !c2d_world_check_changeable(__func__, world)) {
         return;
@@ -70,59 +76,63 @@ void c2d_world_free(c2d_world *world) {
     c2d_dynamic_bvh_free(&world->trees[C2D_MOVING_TREE]);
     c2d_dynamic_bvh_free(&world->trees[C2D_STATIC_TREE]);
     c2d_filter_table_free(&world->filters);
-    void *blocks[] = {world->proxies,
-                      world->rotations,
-                      world->boxes,
-                      world->histories,
-                      world->shapes,
-                      world->links,
-                      world->user_data,
-                      world->starts,
-                      world->stale,
-                      world->due,
-                      world->maps,
-                      world->cache.words,
-                      world->scratch.words,
-                      world->results.pairs,
-                      world->results.events,
-                      world->spare_results.pairs,
-                      world->spare_results.events,
-                      world};
+    c2d_free_results(&world->results);
+    c2d_free_results(&world->spare_results);
+    void *blocks[] = {world->proxies,       world->rotations,
+                      world->boxes,         world->histories,
+                      world->shapes,        world->links,
+                      world->user_data,     world->starts,
+                      world->stale,         world->due,
+                      world->maps,          world->cache.words,
+                      world->scratch.words, world};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) {
         c2d_free(blocks[i]);
     }
 }
 
-/* Resizes a row of arrays, up to the first failure. Those before it stay larger, harmlessly. */
+/* Resizes a row of arrays, up to the first failure. Those before it stay larger, harmlessly. With
+ * no function to report against, it only shrinks them. */
 typedef struct resizer {
     const char *function;
     bool failed;
 } resizer;
 
 static void *resized(resizer *r, void *block, size_t count, size_t size) {
+    if (!r->function) {
+        return c2d_shrink(block, count, size);
+    }
     void *larger = r->failed ? NULL : c2d_resize(r->function, block, count, size);
     r->failed = !larger;
     return larger ? larger : block;
 }
 
 /* Slots grow by only a sixteenth, since their slack counts toward the bytes a collider takes. */
+static uint32_t slots_with_room(uint32_t count) { return count + count / 16 + 32; }
+
+static void resize_slots(resizer *r, c2d_world *world, uint32_t capacity) {
+    world->proxies = resized(r, world->proxies, capacity, sizeof *world->proxies);
+    world->rotations = resized(r, world->rotations, capacity, sizeof *world->rotations);
+    world->boxes = resized(r, world->boxes, capacity, sizeof *world->boxes);
+    world->histories = resized(r, world->histories, capacity, sizeof *world->histories);
+    world->shapes = resized(r, world->shapes, capacity, sizeof(c2d_shape *));
+    world->links = resized(r, world->links, capacity, sizeof *world->links);
+    world->user_data = resized(r, world->user_data, capacity, sizeof *world->user_data);
+    world->stale = resized(r, world->stale, c2d_bitset_words(capacity), sizeof *world->stale);
+    world->due = resized(r, world->due, c2d_bitset_words(capacity), sizeof *world->due);
+    if (world->starts) {
+        world->starts = resized(r, world->starts, capacity, sizeof *world->starts);
+    }
+}
+
 bool c2d_reserve_slots(const char *function, c2d_world *world, uint32_t count, bool starts) {
     resizer r = {function, false};
     uint32_t before = world->slot_capacity;
-    uint32_t capacity = count > before ? count + count / 16 + 32 : before;
+    uint32_t capacity = count > before ? slots_with_room(count) : before;
     if (capacity > before) {
-        world->proxies = resized(&r, world->proxies, capacity, sizeof *world->proxies);
-        world->rotations = resized(&r, world->rotations, capacity, sizeof *world->rotations);
-        world->boxes = resized(&r, world->boxes, capacity, sizeof *world->boxes);
-        world->histories = resized(&r, world->histories, capacity, sizeof *world->histories);
-        world->shapes = resized(&r, world->shapes, capacity, sizeof(c2d_shape *));
-        world->links = resized(&r, world->links, capacity, sizeof *world->links);
-        world->user_data = resized(&r, world->user_data, capacity, sizeof *world->user_data);
-        world->stale = resized(&r, world->stale, c2d_bitset_words(capacity), sizeof *world->stale);
-        world->due = resized(&r, world->due, c2d_bitset_words(capacity), sizeof *world->due);
+        resize_slots(&r, world, capacity);
     }
-    if (world->starts ? capacity > before : starts) {
-        world->starts = resized(&r, world->starts, capacity, sizeof *world->starts);
+    if (starts && !world->starts) {
+        world->starts = resized(&r, NULL, capacity, sizeof *world->starts);
     }
     if (r.failed || !c2d_reserve_words(function, &world->scratch, capacity)) {
         return false;
@@ -132,6 +142,14 @@ bool c2d_reserve_slots(const char *function, c2d_world *world, uint32_t count, b
     }
     world->slot_capacity = capacity;
     return true;
+}
+
+void c2d_shrink_slots(c2d_world *world) {
+    uint32_t capacity = slots_with_room(world->counters.slot_count);
+    if (capacity < world->slot_capacity) {
+        resize_slots(&(resizer){NULL, false}, world, capacity);
+        world->slot_capacity = capacity;
+    }
 }
 
 bool c2d_reserve_maps(const char *function, c2d_world *world, uint32_t count) {
@@ -178,6 +196,15 @@ bool c2d_reserve_events(const char *function, c2d_world *world, size_t count) {
     spare->events = with_headroom(&r, spare->events, sizeof *spare->events, &spare->event_capacity,
                                   count, world->results.event_capacity);
     return !r.failed;
+}
+
+void c2d_swap_results(c2d_world *world) {
+    c2d_results spare = world->spare_results;
+    world->spare_results = world->results;
+    world->results = spare;
+    if (world->spare_results.pair_capacity == 0 && world->spare_results.event_capacity == 0) {
+        c2d_free_results(&world->spare_results);
+    }
 }
 
 /* A slot that has used up its generations is retired, so that no id comes twice. */

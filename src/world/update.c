@@ -40,6 +40,7 @@ static void commit(c2d_world *world) {
         c2d_recycle_slot(world, slot);
     }
     clear_stale(world);
+    c2d_trim_world(world);
     c2d_update_predictor(world);
     c2d_advance_wave(world);
     next_frame(world);

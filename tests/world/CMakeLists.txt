@@ -8,5 +8,6 @@ c2d_add_test(world_failures SOURCES test_failures.c)
 
 find_package(Threads)
 if(CMAKE_USE_PTHREADS_INIT AND NOT EMSCRIPTEN)
+  c2d_add_test(world_memory SOURCES test_memory.c LIBRARIES Threads::Threads)
   c2d_add_test(world_threads SOURCES test_threads.c LIBRARIES Threads::Threads)
 endif()

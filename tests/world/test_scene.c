@@ -90,8 +90,8 @@ static void filters_choose_tiles_by_category_and_sensors_on_request(void **state
     (void)state;
     enum { STONE = 1, GLASS = 2, WATER = 4 };
     c2d_shape *map = c2d_tilemap_new(3, 1, 10, 10);
-    c2d_tile_options water = {sizeof water, C2D_TILE_SENSOR, WATER, {0, 0}};
-    c2d_tile_options glass = {sizeof glass, 0, GLASS, {0, 0}};
+    c2d_tile_options water = {.size = sizeof water, .flags = C2D_TILE_SENSOR, .category = WATER};
+    c2d_tile_options glass = {.size = sizeof glass, .category = GLASS};
     assert_true(c2d_tilemap_define(map, 1, NULL, &water) &&
                 c2d_tilemap_define(map, 2, NULL, &glass));
     assert_true(c2d_tilemap_write(map, 0, 0, 3, 1, (uint32_t[]){1, 2, 3}));

@@ -67,13 +67,24 @@ static void assert_each_is_found(const crowd *c, const c2d_world *world, size_t 
     }
 }
 
-/* Frames take turns at setting poses in bulk and singly. Later ones spawn, and roll back. */
+static void run_backward(void *context, c2d_task task, void *job, uint32_t count) {
+    (void)context;
+    while (count-- > 0) {
+        task(job, count);
+    }
+}
+
+/* Frames take turns at setting poses in bulk and singly. Later ones spawn, and roll back. Every
+ * second one is split into tasks. */
 static void a_large_world_renews_every_box_a_strip_at_a_time(void **state) {
     (void)state;
     c2d_world *world = c2d_world_new(NULL);
     crowd c = crowd_new(world, LARGE, 1);
     rng r = rng_seeded(1);
     for (int frame = 0; frame < 24; frame++) {
+        c2d_world_options options = {sizeof options, C2D_DEFAULT_MAX_PAIRS,
+                                     frame % 2 ? run_backward : NULL, NULL};
+        assert_true(c2d_world_set_options(world, &options));
         respawn(&c, world, &r, frame > 12 ? LARGE / 50 : 0);
         crowd_step(&c);
         for (size_t i = 0; frame % 3 == 2 && i < c.count; i++) {

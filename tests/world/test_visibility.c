@@ -1,6 +1,7 @@
 /* The visibility polygon, against exact rays and against rooms that must hold their light. */
 #include "fixture.h"
 #include "model.h"
+#include "support/allocator.h"
 
 #include <stdlib.h>
 
@@ -204,6 +205,85 @@ static void random_scenes_are_lit_as_rays_say(void **state) {
     assert_true(lit > 1000);
 }
 
+/* Tile 1 is rock, 2 is glass, 3 a post and 4 a sensor. The twin world has a collider for each cell
+ * that the filter sees. */
+static c2d_shape *cave_and_twin(rng *r, const c2d_pose *pose, const c2d_filter *filter,
+                                c2d_world *twin) {
+    c2d_shape *map = c2d_tilemap_new(125, 12, 2, 3);
+    c2d_shape *post = c2d_rect_new(0.5F, -1, 1, 2);
+    c2d_tile_options glass = {.size = sizeof glass, .category = 2};
+    c2d_tile_options water = {.size = sizeof water, .flags = C2D_TILE_SENSOR, .category = 1};
+    assert_true(c2d_tilemap_define(map, 2, NULL, &glass) &&
+                c2d_tilemap_define(map, 3, post, NULL) && c2d_tilemap_define(map, 4, NULL, &water));
+    uint32_t tile = 0;
+    for (int32_t i = 0; i < 125 * 12; i++) {
+        int32_t col = i % 125;
+        int32_t row = i / 125;
+        if (rng_int(r, 0, 2) == 0) {
+            tile = rng_int(r, 0, 7) ? 0 : (uint32_t)rng_int(r, 1, 4);
+        }
+        assert_true(c2d_tilemap_set(map, col, row, tile));
+        float x = 2 * (float)col;
+        float y = 3 * (float)row;
+        if (tile && (tile != 2 || filter->tile_mask & 2) && (tile != 4 || filter->flags)) {
+            give(twin, tile == 3 ? c2d_rect_new(x + 0.5F, y - 1, 1, 2) : c2d_rect_new(x, y, 2, 3),
+                 pose, 0);
+        }
+    }
+    c2d_shape_release(post);
+    return map;
+}
+
+static void a_map_casts_the_shadows_of_its_cells(void **state) {
+    (void)state;
+    static light l;
+    static light expected;
+    rng r = rng_seeded(2);
+    for (int trial = 0; trial < 16; trial++) {
+        c2d_pose pose;
+        c2d_filter filter;
+        assert_true(c2d_pose_set(&pose, 40, -70, trial & 1 ? rng_float(&r, 0, 7) : 0));
+        assert_true(c2d_filter_init(&filter, sizeof filter));
+        filter.tile_mask = trial & 2 ? 1 : UINT64_MAX;
+        filter.flags = trial & 4 ? C2D_FILTER_SENSOR_TILES : 0;
+        c2d_world *world = c2d_world_new(NULL);
+        c2d_world *twin = c2d_world_new(NULL);
+        give(world, cave_and_twin(&r, &pose, &filter, twin), &pose, 0);
+        for (int i = 0; i < 20; i++) {
+            float x = rng_float(&r, -20, 270);
+            l.eye = placed(&pose, x, rng_float(&r, -9, 45));
+            float radius = i % 2 ? 300 : rng_float(&r, 1, 120);
+            shine(&expected, twin, l.eye, radius, 0.1F);
+            l.count = c2d_world_visibility(world, l.eye.x, l.eye.y, radius, 0.1F, &filter, l.points,
+                                           ROOM);
+            assert_near(area_of(&l), area_of(&expected), 1e-4 * radius * radius / 100 + 1e-2);
+        }
+        c2d_world_free(twin);
+        c2d_world_free(world);
+    }
+}
+
+/* The memory that a call takes counts the occluders that it handles. */
+static void buried_cells_cost_the_light_nothing(void **state) {
+    (void)state;
+    static light l;
+    heap h = {0};
+    heap_install(&h);
+    c2d_world *world = c2d_world_new(NULL);
+    c2d_shape *map = c2d_tilemap_new(200, 200, 1, 1);
+    for (int32_t i = 0; i < 200 * 200; i++) {
+        assert_true(c2d_tilemap_set(map, i % 200, i / 200, i % 200 / 10 != 11 || i / 2000 != 9));
+    }
+    give(world, map, NULL, 0);
+    h.peak_bytes = h.bytes;
+    shine(&l, world, (c2d_vec2){113, 94}, 200, 1);
+    assert_int_equal(l.count, 4);
+    assert_near(area_of(&l), 100, 1e-3);
+    assert_in_range(h.peak_bytes - h.bytes, 1, 20000);
+    c2d_world_free(world);
+    heap_uninstall();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_empty_world_gives_the_circle_and_a_collider_gives_nothing),
@@ -211,6 +291,8 @@ int main(void) {
         cmocka_unit_test(no_light_passes_between_round_shapes_that_touch),
         cmocka_unit_test(a_curve_closer_than_the_tolerance_still_casts_its_shadow),
         cmocka_unit_test(random_scenes_are_lit_as_rays_say),
+        cmocka_unit_test(a_map_casts_the_shadows_of_its_cells),
+        cmocka_unit_test(buried_cells_cost_the_light_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

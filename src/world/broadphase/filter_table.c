@@ -7,6 +7,8 @@
 
 #define NO_FILTER UINT32_MAX
 
+enum { FIRST_FILTERS = 8 };
+
 void c2d_filter_table_free(c2d_filter_table *table) {
     c2d_free(table->filter_bits);
     c2d_free(table->entries);
@@ -80,7 +82,8 @@ bool c2d_filter_table_acquire(const char *function, c2d_filter_table *table,
             table->first_free = table->entries[i].next;
             table->free_count--;
         } else if (table->count < table->capacity ||
-                   grow_filter_table(function, table, table->capacity ? 2 * table->capacity : 8)) {
+                   grow_filter_table(function, table,
+                                     table->capacity ? 2 * table->capacity : FIRST_FILTERS)) {
             i = table->count++;
         } else {
             return false;
@@ -108,6 +111,31 @@ void c2d_filter_table_release(c2d_filter_table *table, uint32_t index) {
     filter->next = table->first_free;
     table->first_free = index;
     table->free_count++;
+}
+
+bool c2d_filter_table_shrink(c2d_filter_table *table, uint64_t *new_indexes, size_t room) {
+    uint32_t capacity = FIRST_FILTERS;
+    while (capacity < table->count - table->free_count) {
+        capacity *= 2;
+    }
+    if (capacity > table->capacity / 4 || table->count > room) {
+        return false;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < table->count; i++) {
+        if (table->entries[i].users > 0) {
+            table->filter_bits[count] = table->filter_bits[i];
+            table->entries[count] = table->entries[i];
+            new_indexes[i] = count++;
+        }
+    }
+    *table = (c2d_filter_table){
+        .filter_bits = c2d_shrink(table->filter_bits, capacity, sizeof *table->filter_bits),
+        .entries = c2d_shrink(table->entries, capacity, sizeof *table->entries),
+        .capacity = capacity,
+        .count = count};
+    rehash(table);
+    return true;
 }
 
 bool c2d_filter_table_reserve_copy(const char *function, c2d_filter_table *table,

@@ -35,6 +35,10 @@ bool c2d_filter_table_acquire(const char *function, c2d_filter_table *table,
                               const c2d_collider_options *options, uint32_t *index);
 void c2d_filter_table_release(c2d_filter_table *table, uint32_t index);
 
+/* Packs the filters and gives back the room, if most of it is free and `room` words can hold their
+ * new indexes, which it writes by old index. Returns whether it did. */
+bool c2d_filter_table_shrink(c2d_filter_table *table, uint64_t *new_indexes, size_t room);
+
 /* Makes room for a copy of a table, or reports against `function`. */
 bool c2d_filter_table_reserve_copy(const char *function, c2d_filter_table *table,
                                    const c2d_filter_table *from);

@@ -20,14 +20,16 @@ C2D_INLINE bool may_pair(const c2d_world *world, c2d_slab_memo *slabs, uint32_t 
 
 typedef enum join_scope { STALE_PAIRS, ALL_PAIRS, OVERLAPPING_PAIRS } join_scope;
 
-/* Where tasks put the pairs that they find. Those that do not fit are still counted, up to the
- * limit, so that tasks need not allocate. Candidates are pairs of boxes, kept or not. */
+/* Where tasks put the pairs that they find. A lone task makes room as it goes. Several must not
+ * allocate, so they count the pairs that do not fit, up to the limit. Candidates are pairs of
+ * boxes, kept or not. */
 typedef struct pair_sink {
-    const c2d_world *world;
+    const char *function;
+    c2d_world *world;
     join_scope scope;
-    uint32_t tasks;
-    uint64_t *pairs;
-    size_t capacity, limit, candidate_limit;
+    c2d_split work;
+    size_t kept, limit, candidate_limit; /* the pairs go after those that are kept */
+    bool out_of_memory;
     volatile int32_t count, candidates;
 } pair_sink;
 
@@ -36,9 +38,15 @@ typedef struct pair_sink {
 
 /* Returns false once a limit is passed. */
 static bool gather(pair_sink *h, const uint64_t *pairs, uint32_t count, uint32_t candidates) {
-    size_t end = (size_t)c2d_atomic_add(&h->count, (int32_t)count);
-    if (end <= h->capacity && count > 0) {
-        memcpy(h->pairs + end - count, pairs, count * sizeof *pairs);
+    c2d_words *cache = &h->world->cache;
+    size_t end = h->kept + (size_t)c2d_atomic_add(&h->count, (int32_t)count);
+    if (end > cache->capacity && end <= h->limit && h->work.tasks == 1 &&
+        !c2d_reserve_words(h->function, cache, end + end / 4)) {
+        h->out_of_memory = true;
+        return false;
+    }
+    if (end <= cache->capacity && count > 0) {
+        memcpy(cache->words + end - count, pairs, count * sizeof *pairs);
     }
     size_t seen = (size_t)c2d_atomic_load(&h->candidates);
     if (seen <= MOST_COUNTED) {
@@ -88,12 +96,12 @@ static void join_trees(void *job, uint32_t task) {
     pair_join j = {{.a = &trees[C2D_MOVING_TREE],
                     .b = &trees[C2D_MOVING_TREE],
                     .task = task,
-                    .task_count = h->tasks,
+                    .task_count = h->work.tasks,
                     .marked_only = h->scope == STALE_PAIRS,
                     .slab_of = slab_of_joined,
                     .visit = take_joined},
                    h,
-                   {.world = h->world, .slot = C2D_DYNAMIC_BVH_NONE}};
+                   c2d_slab_memo_for(h->world, h->work, task)};
     if (h->world->searches->join(&j.join)) {
         j.join.b = &trees[C2D_STATIC_TREE];
         h->world->searches->join(&j.join);
@@ -147,26 +155,31 @@ static search_outcome join_pairs(const char *function, c2d_world *world, join_sc
     size_t work = scope == STALE_PAIRS ? 8 * (size_t)counters->stale_count
                                        : world->trees[C2D_MOVING_TREE].item_count;
     for (;;) {
-        pair_sink h = {.world = world,
+        pair_sink h = {.function = function,
+                       .world = world,
                        .scope = scope,
-                       .tasks = c2d_split_work(&world->workers, work).tasks,
-                       .pairs = world->cache.words + kept,
-                       .capacity = room_in_both(world) - kept,
-                       .limit = limit - kept,
+                       .work = c2d_split_work(&world->workers, work),
+                       .kept = kept,
+                       .limit = limit,
                        .candidate_limit = candidate_limit};
-        c2d_run_tasks(&world->workers, join_trees, &h, h.tasks);
+        c2d_run_tasks(&world->workers, join_trees, &h, h.work.tasks);
         *count = (size_t)h.count;
-        if ((size_t)h.candidates > candidate_limit || *count > h.limit) {
+        size_t total = kept + *count;
+        if (h.out_of_memory) {
+            return NO_MEMORY;
+        }
+        if ((size_t)h.candidates > candidate_limit || total > limit) {
             return (size_t)h.candidates > candidate_limit ? TOO_LOOSE : TOO_MANY;
         }
         if (scope == ALL_PAIRS && !counters->predictor.has_guessed) {
             counters->predictor.tight_candidates = (size_t)h.candidates;
         }
-        if (*count <= h.capacity) {
-            return FOUND;
-        }
-        if (!reserve_both(function, world, (kept + *count) / 4 * 5 + 8)) {
+        bool fits = total <= world->cache.capacity;
+        if (total > room_in_both(world) && !reserve_both(function, world, total + total / 4)) {
             return NO_MEMORY;
+        }
+        if (fits) {
+            return FOUND;
         }
     }
 }

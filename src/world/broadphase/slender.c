@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "shape/composite.h"
+#include "world/update.h"
 
 /* The slab of an outline with more points than this is taken from its extent. */
 enum { MAX_SLAB_POINTS = 32 };
@@ -91,13 +92,35 @@ static c2d_slab slab_of_slot(const c2d_world *world, uint32_t slot) {
     return slab_around(world->shapes[slot], &pose);
 }
 
-c2d_slab c2d_pinned_slab(c2d_slab_memo *memo, uint32_t slot) {
-    if (memo->slot != slot) {
-        bool pinned = memo->world->proxies[slot].flags & C2D_PROXY_PINNED;
-        memo->slot = slot;
-        memo->slab = pinned ? slab_of_slot(memo->world, slot) : (c2d_slab){{0, 0}, 0, 0};
+/* Work is split only where each task has hundreds of slots, and so of words. */
+c2d_slab_memo c2d_slab_memo_for(const c2d_world *world, c2d_split work, uint32_t task) {
+    size_t room = world->scratch.capacity * sizeof(uint64_t) / sizeof(c2d_known_slab) / work.tasks;
+    uint32_t size = (uint32_t)(room < work.count / 2 + 64 ? room : work.count / 2 + 64);
+    c2d_known_slab *all = (void *)world->scratch.words;
+    return (c2d_slab_memo){world, all + (size_t)task * size, size, false};
+}
+
+static C2D_NOINLINE void learn_slab(c2d_slab_memo *memo, c2d_known_slab *place, uint32_t slot) {
+    for (uint32_t i = 0; !memo->is_ready && i < memo->size; i++) {
+        memo->known[i].slot = C2D_DYNAMIC_BVH_NONE;
     }
-    return memo->slab;
+    memo->is_ready = true;
+    *place = (c2d_known_slab){slot, slab_of_slot(memo->world, slot)};
+}
+
+/* The collider must be pinned. */
+C2D_INLINE c2d_slab known_slab(c2d_slab_memo *memo, uint32_t slot) {
+    c2d_known_slab *place =
+        &memo->known[(uint64_t)(uint32_t)(slot * 0x9E3779B9U) * memo->size >> 32];
+    if (!memo->is_ready || place->slot != slot) {
+        learn_slab(memo, place, slot);
+    }
+    return place->slab;
+}
+
+c2d_slab c2d_pinned_slab(c2d_slab_memo *memo, uint32_t slot) {
+    return memo->world->proxies[slot].flags & C2D_PROXY_PINNED ? known_slab(memo, slot)
+                                                               : (c2d_slab){{0, 0}, 0, 0};
 }
 
 bool c2d_fills_little_of(const c2d_world *world, uint32_t slot, c2d_box box) {
@@ -107,83 +130,41 @@ bool c2d_fills_little_of(const c2d_world *world, uint32_t slot, c2d_box box) {
     return across > 8 * (slab.half_width + world->trees[C2D_MOVING_TREE].typical_size);
 }
 
-/* Whether a shape's slab is quicker to find than an exact test is to make. */
-static bool has_cheap_slab(const c2d_shape *shape) {
-    return c2d_shape_is_convex(shape) && shape->convex.short_count >= 2 &&
-           shape->convex.short_count <= 4;
-}
-
-/* Whether a bounded shape with a cheap slab lies wholly to one side of a slab. The width takes in
- * the slab's allowance at the furthest that a point can be, which also dwarfs the doubles'
- * rounding. */
-static bool is_beside_slab(c2d_slab slab, const c2d_convex *convex, const c2d_pose *pose) {
-    c2d_dvec normal = c2d_widen(slab.normal);
-    c2d_dvec rotation = {pose->c, pose->s};
-    c2d_dvec position = {pose->x, pose->y};
-    c2d_dvec local = {c2d_dot(normal, rotation), c2d_cross(rotation, normal)};
-    double centre = slab.offset - c2d_dot(normal, position);
-    double width = (double)slab.half_width + convex->radius +
-                   0x1p-20 * (c2d_norm1(position) + c2d_convex_magnitude(convex));
-    const c2d_vec2 *points = c2d_convex_points(convex);
-    bool above = true;
-    bool below = true;
-    for (uint32_t i = 0; i < convex->short_count; i++) {
-        double side = c2d_dot(local, c2d_widen(points[i])) - centre;
-        above &= side > width;
-        below &= side < -width;
-    }
-    return above | below;
-}
-
-static bool long_shapes_miss(c2d_slab_memo *memo, uint32_t a, uint32_t b) {
-    const c2d_shape *shape_a = memo->world->shapes[a];
-    const c2d_shape *shape_b = memo->world->shapes[b];
-    c2d_pose pose_b = c2d_pose_of(memo->world, b);
-    if (has_cheap_slab(shape_a) && has_cheap_slab(shape_b) && shape_b->convex.tag != C2D_TAG_LINE &&
-        is_beside_slab(c2d_pinned_slab(memo, a), &shape_b->convex, &pose_b)) {
-        return true;
-    }
-    c2d_pose pose_a = c2d_pose_of(memo->world, a);
-    return !c2d_overlap(shape_a, &pose_a, shape_b, &pose_b);
-}
-
-/* Whether a pinned shape misses a far smaller box. A slab no wider than the box says all that is
- * worth knowing. A wide or hollow shape is tested against a circle around the box. */
-static bool misses_box(c2d_slab_memo *memo, uint32_t pinned, c2d_box box) {
-    const c2d_shape *shape = memo->world->shapes[pinned];
-    float size = c2d_box_longer_side(box);
-    if (has_cheap_slab(shape)) {
-        c2d_slab slab = c2d_pinned_slab(memo, pinned);
-        bool meets = c2d_slab_meets_box(slab, box);
-        if (!meets || slab.half_width <= size) {
-            return !meets;
-        }
-    }
-    c2d_pose pose = c2d_pose_of(memo->world, pinned);
+static C2D_NOINLINE bool misses_circle_around(const c2d_world *world, uint32_t slot, c2d_box box) {
     c2d_vec2 centre = c2d_box_centre(box);
-    float radius = 0.71F * size + 0x1p-22F * (fabsf(centre.x) + fabsf(centre.y)) + FLT_MIN;
+    float radius =
+        0.71F * c2d_box_longer_side(box) + 0x1p-22F * (fabsf(centre.x) + fabsf(centre.y)) + FLT_MIN;
     if (!c2d_in_range(centre.x) || !c2d_in_range(centre.y) || !c2d_in_range(radius)) {
         return false;
     }
+    c2d_pose pose = c2d_pose_of(world, slot);
     c2d_shape circle = {.references = 1};
     c2d_convex_init(&circle.convex, C2D_KIND_CIRCLE, &(c2d_vec2){0, 0}, 1, radius);
-    return !c2d_overlap(shape, &pose, &circle, &(c2d_pose){centre.x, centre.y, 1, 0});
+    return !c2d_overlap(world->shapes[slot], &pose, &circle, &(c2d_pose){centre.x, centre.y, 1, 0});
 }
 
+/* Two long shapes that are both pinned are apart for as long as they are now. Against a far smaller
+ * box, a slab no wider than that says all that is worth knowing, and only a wide or hollow shape is
+ * tested itself. */
 bool c2d_stay_apart(c2d_slab_memo *memo, uint32_t a, uint32_t b) {
     const c2d_world *world = memo->world;
     float size_a = c2d_box_longer_side(world->boxes[a]);
     float size_b = c2d_box_longer_side(world->boxes[b]);
-    uint32_t larger = size_a > size_b ? a : b;
-    uint32_t smaller = size_a > size_b ? b : a;
     float least = c2d_minf(size_a, size_b);
-    if (!(world->proxies[larger].flags & C2D_PROXY_PINNED)) {
+    if ((world->proxies[a].flags & world->proxies[b].flags & C2D_PROXY_PINNED) &&
+        least > C2D_LONG_BOX * world->trees[C2D_MOVING_TREE].typical_size) {
+        c2d_slab slab_a = known_slab(memo, a);
+        return !c2d_slabs_meet_in_box(slab_a, known_slab(memo, b), world->boxes[b]) ||
+               !c2d_colliders_overlap(world, a, b);
+    }
+    uint32_t larger = size_a > size_b ? a : b;
+    if (c2d_maxf(size_a, size_b) <= C2D_LONG_BOX * least ||
+        !(world->proxies[larger].flags & C2D_PROXY_PINNED)) {
         return false;
     }
-    if ((world->proxies[smaller].flags & C2D_PROXY_PINNED) &&
-        least > C2D_LONG_BOX * world->trees[C2D_MOVING_TREE].typical_size) {
-        return long_shapes_miss(memo, a, b);
-    }
-    return c2d_maxf(size_a, size_b) > C2D_LONG_BOX * least &&
-           misses_box(memo, larger, world->boxes[smaller]);
+    c2d_box box = world->boxes[a ^ b ^ larger];
+    c2d_slab slab = known_slab(memo, larger);
+    bool is_narrow = slab.half_width > 0 && slab.half_width <= least;
+    return !c2d_slab_meets_box(slab, box) ||
+           (!is_narrow && misses_circle_around(world, larger, box));
 }

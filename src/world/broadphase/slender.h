@@ -7,13 +7,21 @@
 
 #include "world/state.h"
 
-/* The slab of the collider last asked about, since a join gives each one's pairs in runs. Start it
- * with no slot. */
-typedef struct c2d_slab_memo {
-    const c2d_world *world;
+typedef struct c2d_known_slab {
     uint32_t slot;
     c2d_slab slab;
+} c2d_known_slab;
+
+/* The slabs that one task of a join has worked out: a cache in which each slot has one place. */
+typedef struct c2d_slab_memo {
+    const c2d_world *world;
+    c2d_known_slab *known;
+    uint32_t size;
+    bool is_ready; /* most joins need no slab, so the cache is cleared only for the first */
 } c2d_slab_memo;
+
+/* A memo in a task's share of the scratch, for a join whose work is split so. */
+c2d_slab_memo c2d_slab_memo_for(const c2d_world *world, c2d_split work, uint32_t task);
 
 /* A slab that holds a pinned collider, and for any other the whole plane. */
 c2d_slab c2d_pinned_slab(c2d_slab_memo *memo, uint32_t slot);

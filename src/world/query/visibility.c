@@ -1,6 +1,7 @@
 /* The visibility polygon. It departs from the usual angular sweep, since occluders may cross: their
  * angular envelope is found instead. Positions are measured from the viewpoint. */
 #include "base/pose.h"
+#include "collide/traversal/tile_outline.h"
 #include "world/query/angular_envelope.h"
 #include "world/query/filter.h"
 #include "world/query/visibility_tolerances.h"
@@ -164,10 +165,25 @@ static bool occlude_by_part(c2d_search *search, const c2d_part *part) {
     return !v->envelope.failed;
 }
 
+static void occlude_by_side(c2d_search *search, c2d_exact_point from, c2d_exact_point to) {
+    visibility *v = (visibility *)search;
+    c2d_exact_point eye = {&c2d_world_frame, v->eye};
+    c2d_exact_vec edge = c2d_exact_vec_between(from, to);
+    c2d_exact_vec start = c2d_exact_vec_between(eye, from);
+    double cross = c2d_cross_accurate(&edge, &start);
+    if (cross > 0) {
+        c2d_exact_vec end = c2d_exact_vec_between(eye, to);
+        c2d_envelope_add(&v->envelope, value_of(&end), value_of(&start), cross);
+    }
+}
+
 static bool occlude_by_collider(void *context, uint32_t slot) {
     visibility *v = context;
     c2d_pose pose = c2d_pose_of(v->world, slot);
-    return c2d_visit_parts(v->world->shapes[slot], &pose, &v->search);
+    const c2d_shape *shape = v->world->shapes[slot];
+    return shape->convex.tag == C2D_TAG_TILEMAP
+               ? c2d_visit_tile_outline(shape, &pose, v->eye, &v->search, occlude_by_side)
+               : c2d_visit_parts(shape, &pose, &v->search);
 }
 
 /* Whether a path that goes through `middle` may as well go straight. */

@@ -21,6 +21,7 @@ c2d_sources(
   general/tile_cells.c
   general/turning_sweep.c
   penetration/cspace.c
+  penetration/depth_bound.c
   penetration/fallback.c
   penetration/inscribed.c
   penetration/nearest_free.c

@@ -182,7 +182,7 @@ static void init_bounded(c2d_cspace_obstacle *obstacle, const c2d_part *a, const
 }
 
 /* A core's perimeter if that is less than `limit`, and otherwise 0. */
-static double perimeter_below(const c2d_part *part, double limit) {
+C2D_INLINE double perimeter_below(const c2d_part *part, double limit) {
     double perimeter = 0;
     for (uint32_t i = 0; i < part->count && perimeter < limit; i++) {
         perimeter += c2d_norm1(c2d_part_edge(part, i));

@@ -50,10 +50,8 @@ C2D_INLINE void c2d_cspace_copy(c2d_cspace_obstacle *to, const c2d_cspace_obstac
     memcpy(to, from, offsetof(c2d_cspace_obstacle, sides) + sides);
 }
 
-/* About what it costs to make or to walk round, in sides. */
-C2D_INLINE uint32_t c2d_cspace_cost(const c2d_cspace_obstacle *obstacle) {
-    return obstacle->side_count + 4;
-}
+/* About what it costs to make an obstacle or to walk round it, in sides. */
+C2D_INLINE uint64_t c2d_cost_of_sides(uint32_t sides) { return (uint64_t)sides + 4; }
 
 /* Whether two were made from the same geometry. */
 bool c2d_cspace_equal(const c2d_cspace_obstacle *p, const c2d_cspace_obstacle *q);

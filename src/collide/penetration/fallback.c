@@ -1,10 +1,12 @@
 #include "collide/penetration/fallback.h"
 
+#include "collide/penetration/depth_bound.h"
+
 /* A route steps over one obstacle at a time, and so finds the first free place on its line. After
  * PLAIN_STEPS it also skips ahead, by doubling and then by bisection, which the range of doubles
  * brings to an end. A step takes the furthest exit among the first pairs that block, until
- * their c2d_cspace_cost() comes to COST_OF_STEP. */
-enum { ROUTES = 8, PLAIN_STEPS = 16, MOST_ROUTE_STEPS = 2200, COST_OF_STEP = 16 };
+ * their c2d_cost_of_sides() comes to COST_OF_STEP. */
+enum { ROUTES = 8, PLAIN_STEPS = 12, MOST_ROUTE_STEPS = 2200, COST_OF_STEP = 16 };
 
 typedef struct route {
     c2d_dvec direction;
@@ -19,7 +21,7 @@ typedef struct exit_search {
     const c2d_mtv_source *source;
     route *route;
     double from;
-    uint32_t cost; /* of the pairs that blocked */
+    uint64_t cost; /* of the pairs that blocked */
 } exit_search;
 
 /* Touching blocks, so that a route never ends in a seam. An obstacle without area has no inside. */
@@ -42,6 +44,9 @@ static void pass_obstacle(exit_search *s, const c2d_cspace_obstacle *obstacle) {
 static bool pass_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     exit_search *s = (exit_search *)search;
     c2d_dvec point = c2d_scale(s->route->direction, s->from);
+    if (c2d_is_surely_shallower(a, b, point, 0)) {
+        return true;
+    }
     c2d_cspace_obstacle obstacle;
     c2d_cspace_init(&obstacle, a, b);
     if (!blocks_route(&obstacle, point)) {
@@ -49,7 +54,7 @@ static bool pass_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part
     }
     const c2d_mtv_source *source = s->source;
     bool is_first = s->cost == 0;
-    s->cost += c2d_cspace_cost(&obstacle);
+    s->cost += c2d_cost_of_sides(obstacle.side_count);
     pass_obstacle(s, &obstacle);
     if (is_first && source->enlarge && source->enlarge(source, a, b, &obstacle)) {
         pass_obstacle(s, &obstacle);

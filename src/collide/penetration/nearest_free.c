@@ -128,7 +128,8 @@ static void march_along(march *m, const c2d_path *path, double from, double to) 
     /* A free point at the very end must not be lost to rounding. */
     double last = to + m->best.tolerance / (path->radius > 0 ? path->radius : 1);
     double parameter = from;
-    if (to < INFINITY && c2d_length(c2d_path_point(path, to)) < surely_barred(m)) {
+    if (to < INFINITY && surely_barred(m) > 0 &&
+        c2d_length(c2d_path_point(path, to)) < surely_barred(m)) {
         return;
     }
     for (int step = 0; step < MOST_STEPS && parameter <= last && parameter < INFINITY; step++) {
@@ -183,7 +184,11 @@ static void march_arc(march *m, const c2d_cspace_side *side) {
         c2d_dot(side->previous, side->direction) > 0) {
         return;
     }
-    c2d_path path = circle_about(side->start, m->owner->obstacle.radius);
+    double radius = m->owner->obstacle.radius;
+    if (fabs(radius - c2d_length(side->start)) > m->best.distance + m->best.tolerance) {
+        return;
+    }
+    c2d_path path = circle_about(side->start, radius);
     double low = c2d_path_parameter(&path, c2d_right(side->previous));
     double high = c2d_path_parameter(&path, c2d_right(side->direction));
     if (low <= high) {
@@ -194,7 +199,29 @@ static void march_arc(march *m, const c2d_cspace_side *side) {
     }
 }
 
+/* From within a lone obstacle's core, the way out is through the nearest side. */
+static bool leave_lone_core(march *m) {
+    const c2d_cspace_obstacle *obstacle = &m->owner->obstacle;
+    if (m->set->count > 1 || obstacle->side_count < 3 || obstacle->side_count > C2D_STORED_SIDES) {
+        return false;
+    }
+    c2d_dvec normal = {0, 0};
+    double least = INFINITY;
+    for (uint32_t i = 0; i < obstacle->side_count; i++) {
+        c2d_dvec outward = c2d_right(obstacle->sides[i].direction);
+        double height = c2d_dot(obstacle->sides[i].start, outward);
+        normal = height < least ? outward : normal;
+        least = c2d_min(height, least);
+    }
+    double distance = least + obstacle->radius;
+    m->best = (c2d_translation){c2d_scale(normal, distance), normal, distance, obstacle->tolerance};
+    return least > obstacle->tolerance;
+}
+
 static void march_round(march *m) {
+    if (leave_lone_core(m)) {
+        return;
+    }
     const c2d_cspace_obstacle *obstacle = &m->owner->obstacle;
     m->best = (c2d_translation){.distance = INFINITY, .tolerance = obstacle->tolerance};
     if (obstacle->side_count == 0 && obstacle->radius > 0) {

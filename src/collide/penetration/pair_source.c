@@ -61,6 +61,23 @@ static bool enlarge_pair(const c2d_mtv_source *source, const c2d_part *a, const 
     return grew_a || grew_b;
 }
 
+typedef struct part_countdown {
+    c2d_search search;
+    uint32_t left;
+} part_countdown;
+
+static bool count_part_down(c2d_search *search, const c2d_part *part) {
+    (void)part;
+    return ((part_countdown *)search)->left-- > 0;
+}
+
+static bool pair_has_few_parts(const c2d_mtv_source *source, uint32_t most) {
+    const c2d_operands *pair = ((const c2d_pair_source *)source)->pair;
+    part_countdown count = {{.scope.tiles = pair->tiles, .visit = count_part_down}, most};
+    return c2d_visit_parts(pair->a, &pair->pa, &count.search) &&
+           c2d_visit_parts(pair->b, &pair->pb, &count.search);
+}
+
 static float exact_origin(float a, float b) { return c2d_sum_is_exact(a, -b, a - b) ? b : 0; }
 
 c2d_pair_source c2d_pair_source_of(const c2d_operands *pair) {
@@ -68,6 +85,7 @@ c2d_pair_source c2d_pair_source_of(const c2d_operands *pair) {
         {.search = search_pair,
          .penetrates = c2d_has_junctions(pair) ? pair_penetrates : NULL,
          .enlarge = enlarge_pair,
+         .has_few_parts = pair_has_few_parts,
          .origin = {exact_origin(pair->pa.x, pair->pb.x), exact_origin(pair->pa.y, pair->pb.y)}},
         pair};
 }

@@ -1,5 +1,7 @@
 #include "collide/penetration/probe.h"
 
+#include "collide/penetration/depth_bound.h"
+
 /* Contact points */
 
 static void widen_mtv_manifold(c2d_mtv_manifold *manifold, c2d_dvec across, c2d_dvec point) {
@@ -59,6 +61,8 @@ void c2d_mtv_probe_result(const c2d_mtv_probe *probe, double depth, c2d_mtv *out
 
 /* Probes */
 
+enum { WORK_OF_FIRST_PAIRS = 64 };
+
 static bool are_crossing_lines(c2d_mtv_probe *probe, const c2d_part *a, const c2d_part *b) {
     if (!a->infinite || !b->infinite || c2d_parts_relate(a, b) != C2D_PENETRATING) {
         return false;
@@ -105,12 +109,27 @@ static void note_pair(c2d_mtv_probe *probe, const c2d_part *a, const c2d_part *b
         probe->depth = depth;
         probe->a = *a;
         probe->b = *b;
-        c2d_cspace_copy(&probe->deepest, obstacle);
-        probe->work_at_deepest = probe->work - c2d_cspace_cost(obstacle);
+        if (obstacle != &probe->deepest) {
+            c2d_cspace_copy(&probe->deepest, obstacle);
+        }
+        probe->work_at_deepest = probe->work;
     } else if (!probe->blocked) {
         probe->depth = c2d_max(probe->depth, depth);
         note_touch(probe, a, b, obstacle);
     }
+}
+
+static bool is_same_part(const c2d_part *p, const c2d_part *q) {
+    return p->points == q->points && p->ids[0] == q->ids[0] && p->ids[1] == q->ids[1] &&
+           memcmp(&p->frame, &q->frame, sizeof p->frame) == 0;
+}
+
+/* The first few pairs nearly always matter, and one that is hardly deeper teaches nothing more. */
+static bool can_skip(const c2d_mtv_probe *probe, const c2d_part *a, const c2d_part *b) {
+    return probe->work > WORK_OF_FIRST_PAIRS &&
+           c2d_is_surely_shallower(a, b, probe->place.point,
+                                   probe->blocked ? probe->depth * (1 + 0x1p-6)
+                                                  : -probe->place.tolerance);
 }
 
 static bool probe_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
@@ -118,10 +137,14 @@ static bool probe_pair(c2d_pair_search *search, const c2d_part *a, const c2d_par
     if (are_crossing_lines(probe, a, b)) {
         return false;
     }
-    c2d_cspace_obstacle obstacle;
-    c2d_cspace_init(&obstacle, a, b);
-    probe->work += c2d_cspace_cost(&obstacle);
-    note_pair(probe, a, b, &obstacle);
+    if (is_same_part(b, &probe->b) && is_same_part(a, &probe->a)) {
+        note_pair(probe, a, b, &probe->deepest);
+    } else if (!can_skip(probe, a, b)) {
+        c2d_cspace_obstacle obstacle;
+        c2d_cspace_init(&obstacle, a, b);
+        note_pair(probe, a, b, &obstacle);
+    }
+    probe->work += c2d_cost_of_sides(a->count + b->count);
     return !probe->blocked || probe->work - probe->work_at_deepest <= probe->patience;
 }
 
@@ -129,6 +152,7 @@ void c2d_mtv_probe_init(c2d_mtv_probe *probe, c2d_mtv_source *source) {
     probe->source = source;
     probe->patience = 0;
     probe->work = 0;
+    probe->b.points = NULL;
 }
 
 void c2d_mtv_probe_at(c2d_mtv_probe *probe, c2d_translation place) {

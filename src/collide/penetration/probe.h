@@ -19,7 +19,7 @@ typedef struct c2d_mtv_probe {
     c2d_mtv_source *source;
     /* Once a pair blocks, the probe ends after this much work finds none deeper. */
     uint32_t patience;
-    uint64_t work; /* the sum of c2d_cspace_cost() over all pairs looked at */
+    uint64_t work; /* the sum of c2d_cost_of_sides() over all pairs looked at */
     c2d_pose pose; /* A's, from the source's origin */
 
     c2d_translation place;
@@ -29,7 +29,8 @@ typedef struct c2d_mtv_probe {
     bool hopeless;    /* two lines cross, and `manifold.named` is the answer */
     double depth;     /* the greatest found */
 
-    /* If it is blocked: the deepest pair found, and the work done by then. */
+    /* The deepest pair of the latest probe that was blocked, and the work done by then. The next
+     * probe is likely to meet it again. */
     c2d_part a, b;
     c2d_cspace_obstacle deepest;
     uint64_t work_at_deepest;

@@ -15,19 +15,22 @@
 #include "collide/penetration/sectors.h"
 #include "collide/penetration/zero_clearance.h"
 
-/* A push is the shortest if no more pairs than these lie within its length. */
-enum { PROMISED_PAIRS = 256, PROMISED_PAIRS_OF_COMPOSITES = 1024 };
+/* A push is the shortest if no more than these lie within its length. */
+enum { PROMISED_PARTS = 256, PROMISED_PAIRS_OF_COMPOSITES = 1024 };
 
-/* The allowance, in the unit of c2d_cspace_cost(), is a fixed part and a multiple of the work done
- * before the sectors, which grows with the shapes. Holding an obstacle costs as many walks round it
- * as WALKS_PER_OBSTACLE. */
-enum { FIXED_ALLOWANCE = 1 << 15, ALLOWANCE_MULTIPLE = 3, WALKS_PER_OBSTACLE = 12 };
+/* The allowance, in the unit of c2d_cost_of_sides(), is a fixed part and a multiple of the work
+ * done before the sectors, which grows with the shapes. Holding an obstacle costs as many walks
+ * round it as WALKS_PER_OBSTACLE. */
+enum { FIXED_ALLOWANCE = 1 << 15, ALLOWANCE_MULTIPLE = 2, WALKS_PER_OBSTACLE = 12 };
+
+/* What a probe of two composites costs before it comes to its first pair. */
+enum { WORK_OF_TWO_DESCENTS = 160 };
 
 /* Ends a search that keeps meeting the same pairs. */
 enum { MOST_TURNS = 512 };
 
 /* The deepest pair teaches the most, but looking for it among many is worth it only while the end
- * may be near. So a probe's patience is halved each round. */
+ * may be counter. So a probe's patience is halved each round. */
 enum { FIRST_PATIENCE = 1024, LEAST_PATIENCE = 32 };
 
 /* A long seam is formed by many pairs, and a few of each sort are enough to show it. */
@@ -38,6 +41,10 @@ typedef struct solver {
     c2d_mtv_probe probe;
     c2d_obstacle_set set;
 } solver;
+
+static bool are_both_composite(const c2d_part *a, const c2d_part *b) {
+    return !c2d_part_is_whole(a) && !c2d_part_is_whole(b);
+}
 
 /* Gives the set an obstacle for a pair that bars a point. Any convex region within the union will
  * do if it covers the point, and the best are large and have few sides. The first obstacle is most
@@ -53,10 +60,10 @@ static bool learn_pair(solver *self, const c2d_part *a, const c2d_part *b,
     }
     if (obstacle->side_count > C2D_STORED_SIDES && c2d_cspace_inscribe(obstacle, point, &simpler) &&
         c2d_cspace_surely_covers(&simpler, point, tolerance)) {
-        self->probe.work += 2 * (uint64_t)c2d_cspace_cost(obstacle);
+        self->probe.work += 2 * c2d_cost_of_sides(obstacle->side_count);
         obstacle = &simpler;
     }
-    self->probe.work += (uint64_t)WALKS_PER_OBSTACLE * c2d_cspace_cost(obstacle);
+    self->probe.work += WALKS_PER_OBSTACLE * c2d_cost_of_sides(obstacle->side_count);
     return c2d_obstacle_set_add(&self->set, obstacle);
 }
 
@@ -76,7 +83,7 @@ static bool add_seam_pair(c2d_pair_search *search, const c2d_part *a, const c2d_
     seam_search *s = (seam_search *)search;
     c2d_cspace_obstacle obstacle;
     c2d_cspace_init(&obstacle, a, b);
-    s->solver->probe.work += (uint64_t)WALKS_PER_OBSTACLE * c2d_cspace_cost(&obstacle);
+    s->solver->probe.work += WALKS_PER_OBSTACLE * c2d_cost_of_sides(obstacle.side_count);
     double tolerance = obstacle.tolerance + s->tolerance;
     double depth = c2d_cspace_depth(&obstacle, s->point);
     if (depth > tolerance) {
@@ -118,6 +125,7 @@ static bool is_barred(solver *self) {
     const c2d_mtv_probe *probe = &self->probe;
     const c2d_translation *place = &probe->place;
     if (probe->blocked) {
+        self->probe.work += are_both_composite(&probe->a, &probe->b) ? WORK_OF_TWO_DESCENTS : 0;
         learn_pair(self, &probe->a, &probe->b, &probe->deepest, place->point, place->tolerance);
         return true;
     }
@@ -184,23 +192,26 @@ typedef struct pair_counter {
 
 /* Two vertices within the margin save most pairs a closer look. */
 static bool count_near_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    pair_counter *near = (pair_counter *)search;
+    pair_counter *counter = (pair_counter *)search;
     c2d_exact_vec apart =
         c2d_exact_vec_between(c2d_part_exact_point(a, 0), c2d_part_exact_point(b, 0));
-    near->count += c2d_length(apart.estimate) + 2 * apart.error < search->scope.margin ||
-                   c2d_parts_distance(a, b, NULL) < search->scope.margin;
-    bool has_whole = c2d_part_is_whole(a) || c2d_part_is_whole(b);
-    if (near->count > (has_whole ? PROMISED_PAIRS : PROMISED_PAIRS_OF_COMPOSITES)) {
-        near->count = UINT32_MAX;
+    counter->count += c2d_length(apart.estimate) + 2 * apart.error < search->scope.margin ||
+                      c2d_parts_distance(a, b, NULL) < search->scope.margin;
+    if (counter->count >
+        (are_both_composite(a, b) ? PROMISED_PAIRS_OF_COMPOSITES : PROMISED_PARTS)) {
+        counter->count = UINT32_MAX;
     }
-    return near->count != UINT32_MAX;
+    return counter->count != UINT32_MAX;
 }
 
 /* Whether a push of this length still has to be the shortest. */
 static bool is_promised(c2d_mtv_source *source, double length) {
-    pair_counter near = {{{.limit = 1, .margin = length}, count_near_pair}, 0};
-    source->search(source, &near.search);
-    return near.count != UINT32_MAX;
+    if (source->has_few_parts && source->has_few_parts(source, PROMISED_PARTS)) {
+        return true;
+    }
+    pair_counter counter = {{{.limit = 1, .margin = length}, count_near_pair}, 0};
+    source->search(source, &counter.search);
+    return counter.count != UINT32_MAX;
 }
 
 /* Goes on from an unfinished set, and returns whether `best` is then the nearest free place. Once

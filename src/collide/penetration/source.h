@@ -19,6 +19,8 @@ typedef struct c2d_mtv_source {
      * regions of the shapes that hold these parts, and returns whether it did. */
     bool (*enlarge)(const struct c2d_mtv_source *source, const c2d_part *a, const c2d_part *b,
                     c2d_cspace_obstacle *out);
+    /* NULL, or whether all the shapes together have at most so many parts. */
+    bool (*has_few_parts)(const struct c2d_mtv_source *source, uint32_t most);
     /* `search` may set this before each shape, to learn which one the push ends on. */
     uint64_t tag;
     /* The poses given to `penetrates` are measured from here, which takes nothing from any pose by

@@ -12,6 +12,7 @@ typedef struct world_cast {
     /* For the first hit: the best by fraction and id, and the least fraction of any other. */
     c2d_world_hit best;
     float runner_up;
+    bool is_best_stale; /* its hit is still that of another collider */
     /* For all hits. */
     c2d_hit_list all;
 } world_cast;
@@ -35,7 +36,7 @@ C2D_INLINE bool ray_passes_wide(const world_cast *c, const c2d_proxy *proxy) {
     return offset * fabs(offset) > radius * radius * c2d_dot(motion, motion) * (1 + 0x1p-20);
 }
 
-C2D_INLINE bool cast_at(const world_cast *c, uint32_t slot, c2d_hit *out) {
+C2D_INLINE bool cast_by(const world_cast *c, uint32_t slot, c2d_vec2 motion, c2d_hit *out) {
     const c2d_world *world = c->base.world;
     C2D_PREFETCH(&world->shapes[slot]);
     C2D_PREFETCH(&world->rotations[slot]);
@@ -43,7 +44,6 @@ C2D_INLINE bool cast_at(const world_cast *c, uint32_t slot, c2d_hit *out) {
         (!c->shape && ray_passes_wide(c, &world->proxies[slot]))) {
         return false;
     }
-    c2d_vec2 motion = c->base.query.motion;
     if (c2d_world_search_needs_operands(&c->base, slot)) {
         c2d_shape ray;
         c2d_operands pair = operands_of(c, slot, &ray);
@@ -54,6 +54,10 @@ C2D_INLINE bool cast_at(const world_cast *c, uint32_t slot, c2d_hit *out) {
     return c->shape
                ? c2d_sweep(c->shape, &c->pose, motion.x, motion.y, target, &pose, c->flags, out)
                : c2d_raycast(target, &pose, c->pose.x, c->pose.y, motion.x, motion.y, out);
+}
+
+C2D_INLINE bool cast_at(const world_cast *c, uint32_t slot, c2d_hit *out) {
+    return cast_by(c, slot, c->base.query.motion, out);
 }
 
 static bool visit_for_any(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
@@ -77,9 +81,23 @@ static float tie_window(const world_cast *c) {
     return 0x1p-14F * (size < length ? c->best.hit.fraction + size / length : 1);
 }
 
+/* Of the colliders that a shape starts in, the least id wins. Only that one's push is wanted, so
+ * once one is found the others are just tested. */
+static void offer_start(world_cast *c, uint32_t slot) {
+    c2d_id id = c2d_world_search_id(&c->base, slot);
+    if (id < c->best.id && cast_by(c, slot, (c2d_vec2){0, 0}, NULL)) {
+        c->best.id = id;
+        c->is_best_stale = true;
+    }
+}
+
 static bool visit_for_first(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
     (void)count;
     world_cast *c = (world_cast *)query;
+    if (c->best.hit.started_overlapping) {
+        offer_start(c, *slots);
+        return true;
+    }
     c2d_world_hit found;
     if (!cast_at(c, *slots, &found.hit)) {
         return true;
@@ -174,11 +192,15 @@ static bool find_first(world_cast *c, c2d_world_hit *out) {
     c->base.query.visit = visit_for_first;
     c->best = (c2d_world_hit){.hit.fraction = INFINITY};
     c->runner_up = INFINITY;
+    c->is_best_stale = false;
     c2d_world_search_run(&c->base);
     if (c->best.id == 0) {
         return false;
     }
-    if (!c->best.hit.started_overlapping && c->runner_up <= c->best.hit.fraction + tie_window(c)) {
+    if (c->is_best_stale) {
+        cast_at(c, c2d_slot_of_id(c->best.id), &c->best.hit);
+    } else if (!c->best.hit.started_overlapping &&
+               c->runner_up <= c->best.hit.fraction + tie_window(c)) {
         break_tie(c);
     }
     *out = c->best;

@@ -3,15 +3,8 @@
 #define C2D_BASE_POSE_H
 
 #include "base/error.h"
-#include "base/vec.h"
 
 static const c2d_pose c2d_identity_pose = {0, 0, 1, 0};
-
-/* Whether a pose has no rotation, in either of the two ways to say so. */
-C2D_INLINE bool c2d_pose_is_upright(const c2d_pose *pose) {
-    uint32_t c = c2d_bits_of_float(pose->c);
-    return c2d_bits_of_float(pose->s) << 1 == 0 && (c == c2d_bits_of_float(1) || c << 1 == 0);
-}
 
 /* True only for a pose that c2d_check_pose() accepts and that already means what its canonical form
  * does: the sum of squares rounds by under 1e-6, so this stays inside the limit of 1e-4. It is

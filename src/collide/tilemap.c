@@ -47,12 +47,6 @@ typedef struct mask_result {
 
 static const mask_result masks_unsure = {false, true};
 
-C2D_INLINE bool masks_apply(const c2d_tilemap *map, const c2d_pose *pose, const c2d_pose *map_pose,
-                            const c2d_tile_filter *filter) {
-    return c2d_poses_suit_tiles(pose, map_pose) && !map->has_overhang &&
-           (!filter->by_category || c2d_full_tiles_match(map, filter->mask));
-}
-
 C2D_INLINE bool has_custom_cell(const c2d_tilemap *map, const c2d_tile_filter *filter,
                                 c2d_cell_block block) {
     return map->has_custom_tiles &&
@@ -60,26 +54,17 @@ C2D_INLINE bool has_custom_cell(const c2d_tilemap *map, const c2d_tile_filter *f
             (filter->sensors ? c2d_block_columns(map, C2D_PLANE_SENSOR, block) : 0)) != 0;
 }
 
-/* Adds, and clears the bits of `exact` for the lanes that rounded: see c2d_sum_is_exact(). */
-C2D_INLINE c2d_d4 add_exactly(c2d_d4 a, c2d_d4 b, uint32_t *exact) {
-    c2d_d4 sum = c2d_d4_add(a, b);
-    *exact &= c2d_d4_equal_bits(c2d_d4_sub(sum, a), b) & c2d_d4_equal_bits(c2d_d4_sub(sum, b), a);
-    return sum;
-}
-
 /* A box meets every cell under it. With a radius, it surely meets those in a row or a column of its
- * core. The pose's rotation is not read. */
+ * core. */
 C2D_INLINE mask_result mask_box(const c2d_box *box, float radius, const c2d_pose *pose,
                                 const c2d_tilemap *map, const c2d_pose *map_pose,
                                 const c2d_tile_filter *filter, bool penetrating) {
     uint32_t exact = 15;
-    c2d_d4 to_map = c2d_d4_swap_halves(c2d_extents_of_position(map_pose));
-    c2d_d4 place = add_exactly(c2d_extents_of_position(pose), to_map, &exact);
-    c2d_d4 core = add_exactly(c2d_extents_of_box(box), place, &exact);
-    c2d_d4 bounds = radius > 0 ? add_exactly(core, c2d_d4_splat(radius), &exact) : core;
+    c2d_d4 core = c2d_place_box(box, pose, map_pose, &exact);
+    c2d_d4 bounds = radius > 0 ? c2d_add_exactly(core, c2d_d4_splat(radius), &exact) : core;
     c2d_cell_block block =
         c2d_cells_under(map, bounds, penetrating ? C2D_TIE_BREAK : -C2D_TIE_BREAK);
-    if (C2D_UNLIKELY(exact != 15 || !c2d_block_is_readable(block))) {
+    if (C2D_UNLIKELY(exact != 15 || !c2d_block_is_readable(block) || map->has_overhang)) {
         return masks_unsure;
     }
     uint64_t columns = c2d_block_columns(map, C2D_PLANE_FULL, block);
@@ -89,9 +74,13 @@ C2D_INLINE mask_result mask_box(const c2d_box *box, float radius, const c2d_pose
         if (C2D_UNLIKELY(c2d_block_is_empty(inner))) {
             return masks_unsure;
         }
-        columns = columns >> (inner.cols.first - block.cols.first) & c2d_run_mask(inner.cols);
-        block.rows = inner.rows;
-        result.hits = (columns | c2d_block_columns(map, C2D_PLANE_FULL, block)) != 0;
+        /* Of the core's rows, the first and the last will do. */
+        const c2d_bit_rows *full = &map->planes[C2D_PLANE_FULL];
+        uint32_t col = (uint32_t)block.cols.first;
+        uint64_t beside = c2d_bit_rows_read(full, col, (uint32_t)inner.rows.first) |
+                          c2d_bit_rows_read(full, col, (uint32_t)inner.rows.last);
+        uint64_t across = c2d_run_mask(inner.cols) << (inner.cols.first - block.cols.first);
+        result.hits = (columns & (beside | across)) != 0;
     }
     return result;
 }
@@ -109,7 +98,8 @@ C2D_INLINE mask_result mask_bounding_circle(const c2d_convex *convex, const c2d_
     double reach = convex->bounding_radius * (1 + 0x1p-12) + slack;
     c2d_cell_block block = c2d_cells_under(map, c2d_d4_add(centre, c2d_d4_splat(reach)), 0);
     c2d_cell_block inner = c2d_cells_under(map, centre, slack);
-    if (C2D_UNLIKELY(!c2d_block_is_readable(block) || c2d_block_is_empty(inner))) {
+    if (C2D_UNLIKELY(!c2d_block_is_readable(block) || c2d_block_is_empty(inner) ||
+                     map->has_overhang)) {
         return masks_unsure;
     }
     uint64_t at_centre = c2d_bit_rows_read(&map->planes[C2D_PLANE_FULL], (uint32_t)inner.cols.first,
@@ -123,12 +113,12 @@ C2D_INLINE mask_result mask_shape(const c2d_shape *shape, const c2d_pose *pose,
                                   const c2d_tilemap *map, const c2d_pose *map_pose,
                                   const c2d_tile_filter *filter, bool penetrating) {
     const c2d_convex *convex = &shape->convex;
-    if (C2D_UNLIKELY(!masks_apply(map, pose, map_pose, filter) ||
-                     (penetrating && !c2d_is_convex_with_area(shape)))) {
+    uint32_t upright = c2d_upright_bits(pose, map_pose);
+    if (C2D_UNLIKELY(penetrating && !c2d_is_convex_with_area(shape))) {
         return masks_unsure;
     }
-    if (C2D_UNLIKELY(!c2d_pose_is_upright(pose) || !c2d_core_is_aabb(convex))) {
-        if (!c2d_pose_is_plain(pose)) {
+    if (upright != C2D_BOTH_ARE_UPRIGHT || !c2d_core_is_aabb(convex)) {
+        if (!c2d_map_is_upright(upright) || !c2d_pose_is_plain(pose)) {
             return masks_unsure;
         }
         if (!c2d_core_is_zero(convex)) {
@@ -148,7 +138,7 @@ static C2D_NOINLINE bool intersect_each_cell(C2D_PAIR_PARAMETERS, bool penetrati
 }
 
 /* The answer is as good as random, so only the need to look further takes a branch. */
-bool c2d_intersect_convex_tilemap(C2D_PAIR_PARAMETERS, bool penetrating) {
+C2D_NOINLINE bool c2d_intersect_convex_tilemap(C2D_PAIR_PARAMETERS, bool penetrating) {
     bool swap = a->convex.tag == C2D_TAG_TILEMAP;
     mask_result masks = mask_shape(swap ? b : a, swap ? pb : pa, c2d_tilemap_of(swap ? a : b),
                                    swap ? pa : pb, &blocking_tiles, penetrating);
@@ -156,9 +146,31 @@ bool c2d_intersect_convex_tilemap(C2D_PAIR_PARAMETERS, bool penetrating) {
                                                    : intersect_each_cell(a, pa, b, pb, penetrating);
 }
 
-bool C2D_KERNEL(c2d_overlap_filtered_tilemap)(const c2d_operands *pair) {
+/* The same for the commonest shapes, with all that they do not need left out. */
+C2D_INLINE bool intersect_upright(C2D_PAIR_PARAMETERS, bool penetrating, float radius) {
+    if (C2D_UNLIKELY(b->convex.tag != C2D_TAG_TILEMAP ||
+                     c2d_upright_bits(pa, pb) != C2D_BOTH_ARE_UPRIGHT)) {
+        return c2d_intersect_convex_tilemap(a, pa, b, pb, penetrating);
+    }
     mask_result masks =
-        mask_shape(pair->a, &pair->pa, c2d_tilemap_of(pair->b), &pair->pb, &pair->tiles, false);
+        mask_box(&a->convex.core, radius, pa, c2d_tilemap_of(b), pb, &blocking_tiles, penetrating);
+    return C2D_LIKELY(masks.hits == masks.may_hit) ? masks.hits
+                                                   : intersect_each_cell(a, pa, b, pb, penetrating);
+}
+
+bool c2d_intersect_rect_tilemap(C2D_PAIR_PARAMETERS, bool penetrating) {
+    return intersect_upright(a, pa, b, pb, penetrating, 0);
+}
+
+bool c2d_intersect_circle_tilemap(C2D_PAIR_PARAMETERS, bool penetrating) {
+    return intersect_upright(a, pa, b, pb, penetrating, a->convex.radius);
+}
+
+bool C2D_KERNEL(c2d_overlap_filtered_tilemap)(const c2d_operands *pair) {
+    const c2d_tilemap *map = c2d_tilemap_of(pair->b);
+    mask_result masks = !pair->tiles.by_category || c2d_full_tiles_match(map, pair->tiles.mask)
+                            ? mask_shape(pair->a, &pair->pa, map, &pair->pb, &pair->tiles, false)
+                            : masks_unsure;
     if (C2D_LIKELY(masks.hits == masks.may_hit)) {
         return masks.hits;
     }
@@ -221,20 +233,6 @@ C2D_INLINE bool cast_at_cell(tile_cast *cast, int32_t col, int32_t row) {
     return !impact.started && !cast->stops_at_first;
 }
 
-/* The probe's path, measured in cells. */
-typedef struct cell_path {
-    double start[4]; /* the extents of its bounds, with slack for all rounding */
-    c2d_dvec motion;
-} cell_path;
-
-/* The columns or rows that the path meets between two distances along an axis. */
-C2D_INLINE c2d_cell_run cells_on_path(const cell_path *path, int axis, double from, double to,
-                                      int32_t count) {
-    int32_t first = (int32_t)(c2d_min(from, to) - path->start[axis]);
-    int32_t last = (int32_t)(c2d_max(from, to) + path->start[axis + 2] + 1) - 1;
-    return (c2d_cell_run){first > 0 ? first : 0, last < count ? last : count - 1};
-}
-
 /* Visits the cells of a run in the order of the motion. Past the first hit, few are left that the
  * probe can still reach, so it is not worth shortening the run. */
 static C2D_NOINLINE bool cast_along_run(tile_cast *cast, c2d_cell_run cols, int32_t row) {
@@ -266,38 +264,43 @@ static C2D_NOINLINE bool cast_along_run(tile_cast *cast, c2d_cell_run cols, int3
     return true;
 }
 
-C2D_INLINE void cast_along_rows(tile_cast *cast) {
+/* The rows that the probe meets are a run, and the columns that it meets in each lie between two
+ * ends that advance by the same step from row to row. All is measured in cells, with slack for
+ * rounding. */
+C2D_INLINE void cast_along_rows(tile_cast *cast, c2d_cell_block block) {
     const c2d_tilemap *map = cast->probe.map;
     c2d_dvec motion = cast->motion.vector;
-    cell_path path = {.motion = {motion.x * map->inverse_size.x, motion.y * map->inverse_size.y}};
+    double start[4];
     c2d_d4 bounds =
-        c2d_d4_add(c2d_grid_bounds(&cast->probe.shape), c2d_d4_splat(2 * cast->probe.margin));
-    c2d_d4_store(path.start, c2d_d4_mul(bounds, c2d_d4_load_twice(&map->inverse_size)));
-    c2d_cell_run rows = cells_on_path(&path, 1, 0, path.motion.y, map->rows);
+        c2d_d4_add(c2d_grid_bounds(&cast->probe.shape), c2d_d4_splat(4 * cast->probe.margin));
+    c2d_d4_store(start, c2d_d4_mul(bounds, c2d_d4_load_twice(&map->inverse_size)));
 
-    /* The path is in a row from when its front reaches the row until its back leaves it. */
+    /* Times are in rows: the probe's front reaches the first row, and later its back leaves it. */
     bool forward = motion.y >= 0;
-    int32_t step = 2 * forward - 1;
-    double row_time = step * cast->motion.inverse.y * map->tile_size.y;
-    double ends[2] = {-path.start[1] - 1, path.start[3]};
-    double front = ends[forward];
-    double back = ends[!forward];
-    int32_t row = forward ? rows.first : rows.last;
-    int32_t count = rows.last - rows.first + 1;
-    for (int32_t i = 0; i < count; i++, row += step) {
-        double entry = c2d_max((row - front) * row_time, 0);
-        double exit = c2d_clamp((row - back) * row_time, 0, cast->limit);
-        if (entry > cast->limit || ++cast->steps >= MOST_CAST_STEPS) {
-            return;
+    int32_t way = 2 * forward - 1;
+    int32_t row = forward ? block.rows.first : block.rows.last;
+    double entry = way * row - !forward - start[1 + 2 * forward];
+    double exit = entry + 1 + start[1] + start[3];
+    double row_time = cast->motion.inverse.y * map->tile_size.y;
+    double step = motion.x * map->inverse_size.x * row_time;
+    double low = c2d_min(entry * step, exit * step) - start[0];
+    double high = c2d_max(entry * step, exit * step) + start[2];
+
+    int32_t count = block.rows.last - block.rows.first + 1;
+    int32_t walked = count < MOST_CAST_STEPS ? count : MOST_CAST_STEPS;
+    for (int32_t i = 0; i < walked; i++, row += way, low += step, high += step) {
+        c2d_cell_run cols = {(int32_t)c2d_max(low, block.cols.first),
+                             (int32_t)c2d_min(high, block.cols.last)};
+        if ((uint32_t)(cols.last - cols.first) < C2D_BIT_RUN &&
+            (c2d_probe_row(&cast->probe, cols.first, row) & c2d_run_mask(cols)) == 0) {
+            continue;
         }
-        c2d_cell_run cols =
-            cells_on_path(&path, 0, entry * path.motion.x, exit * path.motion.x, map->cols);
-        bool is_clear = (uint32_t)(cols.last - cols.first) < C2D_BIT_RUN &&
-                        (c2d_probe_row(&cast->probe, cols.first, row) & c2d_run_mask(cols)) == 0;
-        if (!is_clear && !cast_along_run(cast, cols, row)) {
+        if ((entry + i) * row_time > cast->limit || !cast_along_run(cast, cols, row)) {
             return;
         }
     }
+    cast->steps = (entry + walked) * row_time > cast->limit || walked == count ? cast->steps
+                                                                               : MOST_CAST_STEPS;
 }
 
 /* False for a start that is a hit, unless both shapes are boxes and no way out is asked for. */
@@ -349,7 +352,11 @@ static c2d_tile_answer cast_probe(tile_cast *cast, c2d_vec2 motion, const c2d_po
     cast->limit = 1;
     cast->spare = 0;
     cast->deadlines[0] = cast->deadlines[1] = cast->deadlines[2] = INFINITY;
-    cast_along_rows(cast);
+    c2d_cell_block block = c2d_cells_under(cast->probe.map, swept, -cast->probe.margin);
+    if (c2d_block_is_empty(block)) {
+        return C2D_TILES_MISS;
+    }
+    cast_along_rows(cast, block);
 
     bool is_complete = cast->steps < MOST_CAST_STEPS;
     if (!cast->found) {

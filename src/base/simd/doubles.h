@@ -18,6 +18,10 @@ C2D_INLINE c2d_d4 c2d_d4_load_twice(const c2d_dvec *from) {
     __m128d pair = _mm_loadu_pd(&from->x);
     return _mm256_set_m128d(pair, pair);
 }
+C2D_INLINE c2d_d4 c2d_d4_twice(double x, double y) {
+    __m128d pair = _mm_setr_pd(x, y);
+    return _mm256_set_m128d(pair, pair);
+}
 C2D_INLINE c2d_d4 c2d_d4_widen(c2d_f4 a) { return _mm256_cvtps_pd(a); }
 C2D_INLINE void c2d_d4_store(double *to, c2d_d4 a) { _mm256_storeu_pd(to, a); }
 C2D_INLINE void c2d_d4_truncate(int32_t *to, c2d_d4 a) {
@@ -56,7 +60,7 @@ C2D_INLINE c2d_d4 c2d_d4_splat(double a) { return (c2d_d4){a, a, a, a}; }
 C2D_INLINE c2d_d4 c2d_d4_load(const double *from) {
     return (c2d_d4){from[0], from[1], from[2], from[3]};
 }
-/* x, y, x, y */
+C2D_INLINE c2d_d4 c2d_d4_twice(double x, double y) { return (c2d_d4){x, y, x, y}; }
 C2D_INLINE c2d_d4 c2d_d4_load_twice(const c2d_dvec *from) {
     return (c2d_d4){from->x, from->y, from->x, from->y};
 }

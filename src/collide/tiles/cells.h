@@ -12,17 +12,64 @@
  * shut. Any other gap is at least 2^-149, and absorbs it. */
 #define C2D_TIE_BREAK 0x1p-220
 
+/* The direction of an extent. */
+C2D_INLINE c2d_dvec c2d_axis_normal(uint32_t side) {
+    static const c2d_dvec normals[4] = {{-1, 0}, {0, -1}, {1, 0}, {0, 1}};
+    return normals[side];
+}
+
 C2D_INLINE c2d_d4 c2d_negate_low_sides(c2d_d4 sides) {
     return c2d_d4_mul(sides, c2d_d4_set(-1, -1, 1, 1));
 }
 
 C2D_INLINE c2d_d4 c2d_extents_of_point(c2d_dvec point) {
-    return c2d_negate_low_sides(c2d_d4_load_twice(&point));
+    return c2d_negate_low_sides(c2d_d4_twice(point.x, point.y));
 }
 
 C2D_INLINE c2d_d4 c2d_extents_of_cell(const c2d_tilemap *map, int32_t col, int32_t row) {
     c2d_d4 lines = c2d_d4_add(c2d_extents_of_point((c2d_dvec){col, row}), c2d_d4_set(0, 0, 1, 1));
     return c2d_d4_mul(lines, c2d_d4_load_twice(&map->tile_size));
+}
+
+C2D_INLINE c2d_d4 c2d_extents_of_position(const c2d_pose *pose) {
+    c2d_f4 position = c2d_f4_load_pair(pose);
+    return c2d_negate_low_sides(c2d_d4_widen(c2d_f4_low_halves(position, position)));
+}
+
+C2D_INLINE c2d_d4 c2d_extents_of_box(const c2d_box *box) {
+    return c2d_negate_low_sides(c2d_d4_widen(c2d_f4_load(box)));
+}
+
+/* Adds, and clears the bits of `exact` for the lanes that rounded: see c2d_sum_is_exact(). */
+C2D_INLINE c2d_d4 c2d_add_exactly(c2d_d4 a, c2d_d4 b, uint32_t *exact) {
+    c2d_d4 sum = c2d_d4_add(a, b);
+    *exact &= c2d_d4_equal_bits(c2d_d4_sub(sum, a), b) & c2d_d4_equal_bits(c2d_d4_sub(sum, b), a);
+    return sum;
+}
+
+/* Where a box stands in a map. The rotations are not read. */
+C2D_INLINE c2d_d4 c2d_place_box(const c2d_box *box, const c2d_pose *pose, const c2d_pose *map_pose,
+                                uint32_t *exact) {
+    c2d_d4 to_map = c2d_d4_swap_halves(c2d_extents_of_position(map_pose));
+    c2d_d4 place = c2d_add_exactly(c2d_extents_of_position(pose), to_map, exact);
+    return c2d_add_exactly(c2d_extents_of_box(box), place, exact);
+}
+
+enum { C2D_MAP_IS_UPRIGHT = 0xCF, C2D_BOTH_ARE_UPRIGHT = 0xFF };
+
+/* A bit for each coordinate of two poses that is in range, and then for each of the cosines and
+ * sines that means no rotation. */
+C2D_INLINE uint32_t c2d_upright_bits(const c2d_pose *pose, const c2d_pose *map_pose) {
+    c2d_f4 positions = c2d_f4_low_halves(c2d_f4_load(pose), c2d_f4_load(map_pose));
+    c2d_f4 rotations = c2d_f4_high_halves(c2d_f4_load(pose), c2d_f4_load(map_pose));
+    c2d_f4 in_range = c2d_f4_at_most(c2d_f4_abs(positions), c2d_f4_splat(C2D_MAX_COORDINATE));
+    c2d_f4 upright = c2d_f4_or(c2d_f4_equal(rotations, c2d_f4_set(1, 0, 1, 0)),
+                               c2d_f4_equal(rotations, c2d_f4_splat(0)));
+    return c2d_f4_bits(in_range) | c2d_f4_bits(upright) << 4;
+}
+
+C2D_INLINE bool c2d_map_is_upright(uint32_t upright_bits) {
+    return (upright_bits & C2D_MAP_IS_UPRIGHT) == C2D_MAP_IS_UPRIGHT;
 }
 
 /* Columns or rows from `first` to `last`, within the map. There are none if `first` is greater. */
@@ -34,12 +81,18 @@ typedef struct c2d_cell_block {
     c2d_cell_run cols, rows;
 } c2d_cell_block;
 
-/* The cells whose gaps to a box are all negative once `tie` is added to them. Each side is compared
- * with the grid line nearest to it, which a double holds exactly. */
-C2D_INLINE c2d_cell_block c2d_cells_under(const c2d_tilemap *map, c2d_d4 extents, double tie) {
+/* How many whole cells each extent passes, where it passes a grid line only by more than `tie`: the
+ * box's last column and row, and before those, -1 less its first. Each side is compared with the
+ * line nearest to it, which a double holds exactly. */
+C2D_INLINE c2d_d4 c2d_outermost_cells(const c2d_tilemap *map, c2d_d4 extents, double tie) {
     c2d_d4 lines = c2d_d4_round(c2d_d4_mul(extents, c2d_d4_load_twice(&map->inverse_size)));
     c2d_d4 past = c2d_d4_sub(extents, c2d_d4_mul(lines, c2d_d4_load_twice(&map->tile_size)));
-    c2d_d4 outermost = c2d_d4_sub(lines, c2d_d4_one_if_at_most(past, c2d_d4_splat(tie)));
+    return c2d_d4_sub(lines, c2d_d4_one_if_at_most(past, c2d_d4_splat(tie)));
+}
+
+/* The cells of the map whose gaps to a box are all negative once `tie` is added to them. */
+C2D_INLINE c2d_cell_block c2d_cells_under(const c2d_tilemap *map, c2d_d4 extents, double tie) {
+    c2d_d4 outermost = c2d_outermost_cells(map, extents, tie);
     c2d_d4 limits = c2d_d4_load(map->outermost_cells);
     int32_t cells[4];
     c2d_d4_truncate(cells, c2d_d4_max(c2d_d4_min(outermost, limits), c2d_d4_splat(-0x1p29)));

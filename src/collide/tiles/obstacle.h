@@ -23,8 +23,8 @@ typedef struct c2d_tile_obstacle {
 } c2d_tile_obstacle;
 
 C2D_INLINE c2d_dvec c2d_side_normal(const c2d_tile_obstacle *obstacle, uint32_t side) {
-    static const c2d_dvec axes[C2D_AXIS_SIDES] = {{-1, 0}, {0, -1}, {1, 0}, {0, 1}};
-    return side < C2D_AXIS_SIDES ? axes[side] : obstacle->slant_normals[side - C2D_AXIS_SIDES];
+    return side < C2D_AXIS_SIDES ? c2d_axis_normal(side)
+                                 : obstacle->slant_normals[side - C2D_AXIS_SIDES];
 }
 
 /* Whether both cores are all of their AABBs. */

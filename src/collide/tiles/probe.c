@@ -38,7 +38,7 @@ C2D_INLINE void place_grid_core(c2d_grid_shape *shape, const c2d_convex *convex,
 
 bool c2d_probe_turn(c2d_tile_probe *probe, const c2d_convex *convex, const c2d_pose *pose,
                     const c2d_pose *map_pose) {
-    bool is_upright = c2d_pose_is_upright(pose);
+    bool is_upright = c2d_upright_bits(pose, map_pose) == C2D_BOTH_ARE_UPRIGHT;
     if (convex->tag > C2D_TAG_POLYGON || !(is_upright || c2d_pose_is_plain(pose))) {
         return false;
     }

@@ -56,22 +56,6 @@ C2D_INLINE c2d_d4 c2d_grid_bounds(const c2d_grid_shape *shape) {
     return c2d_d4_add(c2d_d4_load(shape->core), c2d_d4_splat(shape->radius));
 }
 
-/* Whether both positions are in range, and the map is unrotated. */
-C2D_INLINE bool c2d_poses_suit_tiles(const c2d_pose *pose, const c2d_pose *map_pose) {
-    c2d_f4 positions = c2d_f4_low_halves(c2d_f4_load(pose), c2d_f4_load(map_pose));
-    return c2d_f4_all(c2d_f4_at_most(c2d_f4_abs(positions), c2d_f4_splat(C2D_MAX_COORDINATE))) &&
-           c2d_pose_is_upright(map_pose);
-}
-
-C2D_INLINE c2d_d4 c2d_extents_of_position(const c2d_pose *pose) {
-    c2d_f4 position = c2d_f4_load_pair(pose);
-    return c2d_negate_low_sides(c2d_d4_widen(c2d_f4_low_halves(position, position)));
-}
-
-C2D_INLINE c2d_d4 c2d_extents_of_box(const c2d_box *box) {
-    return c2d_negate_low_sides(c2d_d4_widen(c2d_f4_load(box)));
-}
-
 /* Whether a core is all of its AABB while it is not turned. */
 C2D_INLINE bool c2d_core_is_aabb(const c2d_convex *convex) {
     const c2d_box *core = &convex->core;
@@ -94,7 +78,7 @@ C2D_INLINE bool c2d_probe_box(c2d_tile_probe *probe, const c2d_box *core, float 
     c2d_d4 place = c2d_d4_sub(c2d_extents_of_position(pose), c2d_extents_of_position(map_pose));
     double scale = 2 * c2d_d4_greatest(place) + reach + map->cell_magnitude;
     /* Within 2^24 cells of the map's corner, the margin is under 2^-20 of a cell. */
-    if (C2D_UNLIKELY(!c2d_poses_suit_tiles(pose, map_pose) ||
+    if (C2D_UNLIKELY(!c2d_map_is_upright(c2d_upright_bits(pose, map_pose)) ||
                      !(scale < 0x1p24 * c2d_min(map->tile_size.x, map->tile_size.y)))) {
         return false;
     }
@@ -130,7 +114,8 @@ C2D_INLINE bool c2d_probe_shape(c2d_tile_probe *probe, const c2d_shape *shape, c
     }
     /* A shape without area can penetrate along a seam, so its ties need the general path. */
     probe->shape.is_exact &= !penetrating || c2d_is_convex_with_area(shape);
-    return C2D_LIKELY(c2d_pose_is_upright(pose) && c2d_core_is_aabb(convex)) ||
+    return C2D_LIKELY(c2d_upright_bits(pose, map_pose) == C2D_BOTH_ARE_UPRIGHT &&
+                      c2d_core_is_aabb(convex)) ||
            c2d_probe_turn(probe, convex, pose, map_pose);
 }
 
@@ -146,42 +131,29 @@ C2D_INLINE uint64_t c2d_probe_row(const c2d_tile_probe *probe, int32_t col, int3
     return cells;
 }
 
-/* A scan over the cells of a readable block that the probe may see. It packs as many rows as fit
- * into one word, so that a small block takes one loop, and one branch that is hard to predict. */
+/* A scan over the cells of a readable block that the probe may see. */
 typedef struct c2d_block_scan {
     const c2d_tile_probe *probe;
-    c2d_cell_block left; /* the rows that are not yet packed */
-    uint32_t row_bits;   /* the logarithm of the bits that a row takes */
-    int32_t first_row;
-    uint64_t cells;
+    c2d_cell_block block;
+    uint64_t cells; /* those left in the row */
     int32_t col, row;
 } c2d_block_scan;
 
 C2D_INLINE c2d_block_scan c2d_block_scan_start(const c2d_tile_probe *probe, c2d_cell_block block) {
-    uint32_t row_bits = c2d_highest_bit64((uint32_t)(block.cols.last - block.cols.first) | 8) + 1;
-    return (c2d_block_scan){.probe = probe, .left = block, .row_bits = row_bits};
+    return (c2d_block_scan){.probe = probe, .block = block, .row = block.rows.first - 1};
 }
 
 /* Sets `col` and `row`, or returns false at the end. */
 C2D_INLINE bool c2d_block_scan_next(c2d_block_scan *scan) {
-    c2d_cell_run cols = scan->left.cols;
-    c2d_cell_run *rows = &scan->left.rows;
+    c2d_cell_run cols = scan->block.cols;
     while (scan->cells == 0) {
-        if (rows->first > rows->last) {
+        if (scan->row++ == scan->block.rows.last) {
             return false;
         }
-        scan->first_row = rows->first;
-        for (uint32_t shift = 0; shift < 64; shift += 1U << scan->row_bits, rows->first++) {
-            bool is_inside = rows->first <= rows->last;
-            uint64_t cells =
-                c2d_probe_row(scan->probe, cols.first, is_inside ? rows->first : rows->last);
-            scan->cells |= (cells & c2d_run_mask(cols) & (0 - (uint64_t)is_inside)) << shift;
-        }
+        scan->cells = c2d_probe_row(scan->probe, cols.first, scan->row) & c2d_run_mask(cols);
     }
-    uint32_t bit = c2d_lowest_bit64(scan->cells);
+    scan->col = cols.first + (int32_t)c2d_lowest_bit64(scan->cells);
     scan->cells &= scan->cells - 1;
-    scan->row = scan->first_row + (int32_t)(bit >> scan->row_bits);
-    scan->col = cols.first + (int32_t)(bit & ((1U << scan->row_bits) - 1));
     return true;
 }
 

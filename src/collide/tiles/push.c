@@ -5,6 +5,7 @@
  * that tile's sides in turn. More sides only lengthen the push, so the best so far prunes the rest.
  * A shallow contact takes two or three steps, and one that takes many is handed on. */
 #include "collide/kernels.h"
+#include "collide/tiles/contact.h"
 #include "collide/tiles/obstacle.h"
 
 enum { MOST_CHOSEN_SIDES = 6, MOST_PUSH_STEPS = 24, MOST_TOUCHED_CELLS = 6 };
@@ -287,26 +288,17 @@ static tile_manifold manifold_of_push(const tile_push *push, c2d_dvec direction)
     return manifold;
 }
 
-static bool write_tile_contact(const tile_push *push, c2d_dvec direction, const c2d_pose *map_pose,
-                               bool map_is_a, c2d_contact *out) {
+static bool write_pushed_contact(const tile_push *push, c2d_dvec direction,
+                                 const c2d_pose *map_pose, c2d_contact *out) {
     tile_manifold manifold = manifold_of_push(push, direction);
     if (manifold.resistance == 0) {
         return false;
     }
-    /* The surfaces meet after the push, so midway between them is half of it back. */
-    c2d_dvec to_world = c2d_add_scaled((c2d_dvec){map_pose->x, map_pose->y}, push->best, -0.5);
-    c2d_vec2 first = c2d_narrow(c2d_add(manifold.ends[0], to_world));
-    c2d_vec2 second = c2d_narrow(c2d_add(manifold.ends[1], to_world));
-    bool distinct = (first.x != second.x || first.y != second.y) &&
-                    -manifold.across[1] - manifold.across[0] > 0x1p10 * push->tolerance;
-    *out = (c2d_contact){.normal = c2d_narrow(map_is_a ? direction : c2d_neg(direction)),
-                         .depth = (float)push->best_length,
-                         .point_count = distinct ? 2 : 1,
-                         .points = {first, distinct ? second : first},
-                         .part_a = map_is_a ? manifold.cell : C2D_NO_PART,
-                         .part_b = map_is_a ? C2D_NO_PART : manifold.cell,
-                         .subpart_a = C2D_NO_PART,
-                         .subpart_b = C2D_NO_PART};
+    if (-manifold.across[1] - manifold.across[0] < 0x1p10 * push->tolerance) {
+        manifold.ends[1] = manifold.ends[0];
+    }
+    c2d_write_tile_contact(out, c2d_neg(direction), push->best_length, manifold.ends, map_pose,
+                           manifold.cell);
     return true;
 }
 
@@ -320,7 +312,7 @@ static bool fits_no_seam(const tile_push *push, const c2d_shape *shape) {
 
 static c2d_tile_answer push_out_of_tiles(const c2d_shape *shape, const c2d_pose *pose,
                                          const c2d_shape *map, const c2d_pose *map_pose,
-                                         bool map_is_a, c2d_contact *out) {
+                                         c2d_contact *out) {
     tile_push push;
     cells_met *met = &push.at_best;
     if (!c2d_probe_shape(&push.probe, shape, pose, 0, map, map_pose, (c2d_tile_filter){0}, false)) {
@@ -343,15 +335,19 @@ static c2d_tile_answer push_out_of_tiles(const c2d_shape *shape, const c2d_pose 
     if (is_sure && push.best_length > 0) {
         direction = c2d_unit(push.best);
     }
-    return is_sure && write_tile_contact(&push, direction, map_pose, map_is_a, out)
-               ? C2D_TILES_HIT
-               : C2D_TILES_UNSURE;
+    return is_sure && write_pushed_contact(&push, direction, map_pose, out) ? C2D_TILES_HIT
+                                                                            : C2D_TILES_UNSURE;
 }
 
 bool c2d_collide_convex_tilemap(C2D_PAIR_PARAMETERS, c2d_contact *out) {
     bool swap = a->convex.tag == C2D_TAG_TILEMAP;
     c2d_tile_answer answer =
-        push_out_of_tiles(swap ? b : a, swap ? pb : pa, swap ? a : b, swap ? pa : pb, swap, out);
+        push_out_of_tiles(swap ? b : a, swap ? pb : pa, swap ? a : b, swap ? pa : pb, out);
+    if (swap && answer == C2D_TILES_HIT) {
+        out->normal = c2d_narrow(c2d_neg(c2d_widen(out->normal)));
+        out->part_a = out->part_b;
+        out->part_b = C2D_NO_PART;
+    }
     return C2D_LIKELY(answer != C2D_TILES_UNSURE) ? answer == C2D_TILES_HIT
                                                   : c2d_collide_general(a, pa, b, pb, out);
 }

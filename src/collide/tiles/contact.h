@@ -1,0 +1,27 @@
+/* Writing the contact of a convex A with a tile map as B. */
+#ifndef C2D_COLLIDE_TILES_CONTACT_H
+#define C2D_COLLIDE_TILES_CONTACT_H
+
+#include "base/vec.h"
+
+#include <collide2d/query.h>
+
+/* `ends` are where the surfaces meet after the push, in the map's frame. Midway between the
+ * surfaces is half of the push back from there. */
+C2D_INLINE void c2d_write_tile_contact(c2d_contact *out, c2d_dvec normal, double depth,
+                                       const c2d_dvec ends[2], const c2d_pose *map_pose,
+                                       uint32_t cell) {
+    c2d_dvec to_world = c2d_add_scaled((c2d_dvec){map_pose->x, map_pose->y}, normal, 0.5 * depth);
+    c2d_vec2 first = c2d_narrow(c2d_add(ends[0], to_world));
+    c2d_vec2 second = c2d_narrow(c2d_add(ends[1], to_world));
+    *out = (c2d_contact){.normal = c2d_narrow(normal),
+                         .depth = (float)depth,
+                         .point_count = 1U + ((first.x != second.x) | (first.y != second.y)),
+                         .points = {first, second},
+                         .part_a = C2D_NO_PART,
+                         .part_b = cell,
+                         .subpart_a = C2D_NO_PART,
+                         .subpart_b = C2D_NO_PART};
+}
+
+#endif

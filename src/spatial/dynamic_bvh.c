@@ -145,15 +145,20 @@ static uint32_t choose_leaf(const c2d_dynamic_bvh *tree, const c2d_dynamic_bvh_n
     return chosen;
 }
 
+C2D_INLINE uint32_t cheapest_child(const c2d_dynamic_bvh_node *node, c2d_box box) {
+    c2d_f8 costs = costs_of(node, box);
+    return node->children[c2d_f8_find(costs, c2d_f8_least(costs))];
+}
+
 /* Some nodes of one height. */
-enum { MAX_FRONTIER = 8 };
+enum { MAX_FRONTIER = 3 };
 typedef struct frontier {
     uint32_t count;
     uint32_t nodes[MAX_FRONTIER + C2D_DYNAMIC_BVH_LANES];
 } frontier;
 
-static const c2d_dynamic_bvh_node *cheapest_of(const c2d_dynamic_bvh *tree, const frontier *level,
-                                               c2d_box box) {
+C2D_INLINE const c2d_dynamic_bvh_node *cheapest_of(const c2d_dynamic_bvh *tree,
+                                                   const frontier *level, c2d_box box) {
     uint32_t cheapest = level->nodes[0];
     float least = INFINITY;
     for (uint32_t i = 0; level->count > 1 && i < level->count; i++) {
@@ -179,9 +184,7 @@ static void descend(const c2d_dynamic_bvh *tree, const frontier *level, c2d_box 
         }
     }
     if (count == 0) {
-        const c2d_dynamic_bvh_node *node = cheapest_of(tree, level, box);
-        c2d_f8 costs = costs_of(node, box);
-        below->nodes[count++] = node->children[c2d_f8_find(costs, c2d_f8_least(costs))];
+        below->nodes[count++] = cheapest_child(cheapest_of(tree, level, box), box);
     }
     below->count = count;
 }
@@ -190,6 +193,10 @@ static uint32_t find_leaf(const c2d_dynamic_bvh *tree, uint32_t root, c2d_box bo
     uint32_t height = tree->nodes[root].height;
     if (height == 0) {
         return root;
+    }
+    /* A tree that is mostly edits will soon be built again, and is not worth the care. */
+    for (; height > 1 && 2 * tree->edits > tree->item_count; height--) {
+        root = cheapest_child(&tree->nodes[root], box);
     }
     frontier levels[2];
     levels[height % 2].count = 1;

@@ -191,7 +191,11 @@ static bool join_nodes(joining *j, const join_side *a, const join_side *b, bool 
         return open_one(j, a, b, width_a > width_b || (!owned && height_b == 0), owned);
     }
     if (height_a != height_b) {
-        return open_one(j, a, b, height_a > height_b, owned);
+        bool a_is_taller = height_a > height_b;
+        /* A leaf about as wide as a taller node has its items far apart. */
+        bool is_sparse = a_is_taller ? owned && height_b == 0 && 2 * width_b > width_a
+                                     : height_a == 0 && 2 * width_a > width_b;
+        return open_one(j, a, b, a_is_taller != is_sparse, owned);
     }
     if (height_a == 0) {
         return join_leaves(j, a->node, b->node);

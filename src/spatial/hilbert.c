@@ -96,9 +96,6 @@ static void write_keys(void *job, uint32_t task) {
         for (size_t i = 0; i < KEY_BLOCK; i++) {
             boxes[i] = box_of_key(&c.source, keys[i < count ? i : 0]);
         }
-        for (size_t i = KEY_BLOCK; !c.source.nodes && i < 2 * KEY_BLOCK && start + i < end; i++) {
-            C2D_PREFETCH(&c.source.boxes[(uint32_t)keys[i]]);
-        }
         uint16_t x[KEY_BLOCK];
         uint16_t y[KEY_BLOCK];
         for (size_t i = 0; i < KEY_BLOCK; i++) {

@@ -127,8 +127,8 @@ static c2d_box with_room_to_turn(const c2d_proxy *proxy, c2d_box box, float angl
 /* A steady collider's box is stretched ahead of it, and an erratic one's is widened all round by
  * about the reach of a random walk. A step that is long both for the collider and for the world is
  * a jump, which says nothing about the next, so it leaves room for a short one. */
-c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed,
-                     c2d_displacement moved) {
+c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed, c2d_displacement moved,
+                     bool with_all) {
     const c2d_motion_predictor *predictor = &world->counters.predictor;
     const c2d_proxy *proxy = &world->proxies[slot];
     float lookahead = predictor->lookahead;
@@ -139,12 +139,13 @@ c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed,
         box = with_room_to_turn(proxy, box, moved.turn * lookahead);
     }
     float limit = predictor->stretch_limit;
+    float after_jump = with_all ? 0 : c2d_minf(size, limit) / 4;
     if (!c2d_is_steady(world->histories[slot])) {
         float margin = c2d_minf(0.4F * c2d_minf(lookahead * length, limit), size);
-        return c2d_box_clamped(c2d_box_grown(box, length > 4 * size ? size / 4 : margin));
+        return c2d_box_clamped(c2d_box_grown(box, length > 4 * size ? after_jump : margin));
     }
     if (length > c2d_maxf(4 * size, predictor->jump) || MIN_LOOKAHEAD * length > limit) {
-        return c2d_box_clamped(c2d_box_grown(box, c2d_minf(size, limit) / 4));
+        return c2d_box_clamped(c2d_box_grown(box, after_jump));
     }
     lookahead = lookahead * length > limit ? limit / length : lookahead;
     c2d_vec2 ahead = {lookahead * moved.step.x, lookahead * moved.step.y};

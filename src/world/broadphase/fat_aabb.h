@@ -86,8 +86,10 @@ typedef struct c2d_displacement {
     float turn; /* about the angle */
 } c2d_displacement;
 
-/* A fat AABB around `needed`, for a collider that goes on as it has been going. */
-c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed, c2d_displacement moved);
+/* A fat AABB around `needed`, for a collider that goes on as it has been going. `with_all` says
+ * that the whole tree is being renewed, as after a jump it will be again. */
+c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed, c2d_displacement moved,
+                     bool with_all);
 
 /* Lets the predictor learn from a step that took a collider out of its box. */
 void c2d_note_escape(c2d_motion_predictor *predictor, c2d_motion_history history, c2d_box box,

@@ -10,7 +10,8 @@ C2D_INLINE bool box_serves(uint32_t flags, c2d_box box, c2d_box needed) {
              c2d_box_longer_side(box) > 128 * c2d_box_longer_side(needed));
 }
 
-C2D_INLINE c2d_box next_box(c2d_world *world, uint32_t slot, c2d_box needed, c2d_f4 change) {
+C2D_INLINE c2d_box next_box(c2d_world *world, uint32_t slot, c2d_box needed, c2d_f4 change,
+                            bool with_all) {
     uint32_t *flags = &world->proxies[slot].flags;
     if (c2d_is_slender(world, slot, needed)) {
         *flags |= C2D_PROXY_PINNED;
@@ -20,7 +21,7 @@ C2D_INLINE c2d_box next_box(c2d_world *world, uint32_t slot, c2d_box needed, c2d
     c2d_pose by;
     c2d_f4_store(&by, change);
     return c2d_fat_aabb(world, slot, needed,
-                        (c2d_displacement){{by.x, by.y}, fabsf(by.c) + fabsf(by.s)});
+                        (c2d_displacement){{by.x, by.y}, fabsf(by.c) + fabsf(by.s)}, with_all);
 }
 
 C2D_NOINLINE c2d_box_change c2d_store_pose(c2d_world *world, uint32_t slot, c2d_f4 pose,
@@ -50,7 +51,7 @@ C2D_NOINLINE c2d_box_change c2d_store_pose(c2d_world *world, uint32_t slot, c2d_
     if (!renew && !(due && !c2d_has_bit(world->stale, slot)) && box_serves(flags, before, needed)) {
         return C2D_BOX_KEPT;
     }
-    c2d_box box = world->boxes[slot] = next_box(world, slot, needed, c2d_f4_sub(pose, old));
+    c2d_box box = world->boxes[slot] = next_box(world, slot, needed, c2d_f4_sub(pose, old), renew);
     return due && c2d_box_meets(box, before) &&
                    c2d_box_longer_side(box) <= c2d_oversize_limit(&world->trees[C2D_MOVING_TREE])
                ? C2D_BOX_RENEWED

@@ -218,9 +218,11 @@ typedef struct c2d_passenger {
 
 /** Takes a collider of any shape to @p pose, whatever is in the way, and its passengers with it.
  *
- * Passengers are movers marked ::C2D_COLLIDER_RIDER or ::C2D_COLLIDER_PUSHABLE. Those that stand on
- * the platform, or on one that does, are carried, if @p options gives an up. Those in its way are
- * pushed. They do not turn, and are blocked as in any move, so the platform may crush them.
+ * It travels and turns at a steady rate, the shorter way round. Passengers are movers marked
+ * ::C2D_COLLIDER_RIDER or ::C2D_COLLIDER_PUSHABLE. Those that stand on the platform, or on one that
+ * does, are carried, if @p options gives an up; of several floors under one, only one carries it.
+ * Those in its way are pushed, however far it goes or turns. They do not turn, and are blocked as
+ * in any move, so the platform may crush them.
  *
  * Lists up to @p capacity passengers, by ascending id, and returns how many there are. It allocates
  * only if there are more than 64. @p options may be NULL.

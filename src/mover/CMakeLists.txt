@@ -11,6 +11,9 @@ c2d_sources(
   neighbours.c
   obstacle.c
   platform.c
+  platform_carry.c
+  platform_ghost.c
+  platform_riders.c
   pushing.c
   rounded_cast.c
   segment_cast.c

@@ -87,9 +87,12 @@ c2d_shape *some_map(run *r, int32_t cols, int32_t rows) {
     c2d_shape *post = c2d_circle_new(u / 2, u / 2, u / 2);
     c2d_tilemap_define(map, 2, slope, NULL);
     c2d_tilemap_define(map, 3, post, NULL);
-    c2d_tilemap_define(map, 4, NULL, &(c2d_tile_options){sizeof(c2d_tile_options), 0, 1, {0, 1}});
-    c2d_tilemap_define(map, 5, NULL, &(c2d_tile_options){16, C2D_TILE_SENSOR, 2, {0, 0}});
-    c2d_tilemap_define(map, 6, NULL, &(c2d_tile_options){16, C2D_TILE_MOVABLE, 1, {0, 0}});
+    c2d_tilemap_define(map, 4, NULL,
+                       &(c2d_tile_options){sizeof(c2d_tile_options), 0, 1, .one_way = {0, 1}});
+    c2d_tilemap_define(map, 5, NULL,
+                       &(c2d_tile_options){16, C2D_TILE_SENSOR, 2, .one_way = {0, 0}});
+    c2d_tilemap_define(map, 6, NULL,
+                       &(c2d_tile_options){16, C2D_TILE_MOVABLE, 1, .one_way = {0, 0}});
     c2d_shape_release(slope);
     c2d_shape_release(post);
     for (int32_t i = 0; i < cols * rows; i++) {

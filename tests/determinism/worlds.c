@@ -130,6 +130,10 @@ void act_movers(run *r) {
     }
     c2d_pose lift = {r->origin, -r->origin - 5 * u, 1, 0};
     c2d_id platform = add(world, c2d_rect_new(-3 * u, 0, 6 * u, u / 2), lift, 0);
+    c2d_collider_options belt;
+    c2d_collider_options_init(&belt, sizeof belt);
+    belt.conveyor.x = u / 16;
+    c2d_world_set_collider(world, platform, &belt);
     c2d_id movers[MOVERS];
     for (int i = 0; i < MOVERS; i++) {
         movers[i] = add(world, mover_shape(i, u), some_pose(r, 4),
@@ -146,10 +150,14 @@ void act_movers(run *r) {
             note_move(r, world, movers[i], &options);
         }
         c2d_passenger passengers[LIST_ROOM];
-        lift.y += u / 8;
-        note_list(r,
-                  c2d_world_move_platform(world, platform, &lift, &options, passengers, LIST_ROOM),
-                  passengers, sizeof *passengers);
+        c2d_surface surfaces[LIST_ROOM];
+        float tilt = step % 16 == 15 ? 2 : (float)(step % 5) / 64;
+        c2d_pose_set(&lift, lift.x, lift.y + u / 8, step < STEPS / 2 ? 0 : tilt);
+        options.surfaces = surfaces;
+        size_t count =
+            c2d_world_move_platform(world, platform, &lift, &options, passengers, LIST_ROOM);
+        note_list(r, count, passengers, sizeof *passengers);
+        note_list(r, count, surfaces, sizeof *surfaces);
     }
     c2d_world_free(world);
 }

@@ -132,8 +132,10 @@ test("movers push crates and platforms carry movers", function()
     expect(hero, { pushed = true, pushed_ids = { crate } })
     local lift = world:mover(ids.floor, { up = { x = 0, y = -1 } })
     expect(lift:move_platform(c2d.pose(-5, 0)),
-        { { id = ids.hero, dx = -5, on_floor = true }, { id = crate, dx = -5 } })
+        { { id = ids.hero, dx = -5, on_floor = true }, { id = crate, surface = { dx = -5 } } })
     expect(lift.x, -5)
+    hero:move(0, 1)
+    expect(hero:surface(hero.floor, c2d.pose(0, 0)), { dx = -5, dy = 0, normal_y = -1 })
 end)
 
 test("a filter chooses responses, even once the moves are compiled", function()

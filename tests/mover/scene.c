@@ -130,6 +130,10 @@ c2d_id add_one_way(scene *s, c2d_shape *shape, double x, double y) {
     return add_with(s, shape, 0, local(s, x, y));
 }
 
+c2d_id add_crate(scene *s, double x, double y) {
+    return add_flagged(s, rect(s, x, y, x + 8, y + 8), C2D_COLLIDER_PUSHABLE);
+}
+
 c2d_id add_mover(scene *s, c2d_shape *shape) {
     return s->mover = add_flagged(s, shape, C2D_COLLIDER_RIDER);
 }
@@ -138,11 +142,11 @@ static void define_tiles(c2d_shape *map, float size) {
     c2d_shape *ramp = c2d_polygon_new((c2d_vec2[]){{0, 0}, {size, 0}, {size, size}}, 3);
     c2d_tilemap_define(map, TILE_RAMP, ramp, NULL);
     c2d_shape_release(ramp);
-    c2d_tile_options options = {sizeof options, 0, 1, {0, 1}};
+    c2d_tile_options options = {sizeof options, .category = 1, .one_way = {0, 1}};
     c2d_tilemap_define(map, TILE_ONE_WAY, NULL, &options);
-    options = (c2d_tile_options){sizeof options, C2D_TILE_SENSOR, 2, {0, 0}};
+    options = (c2d_tile_options){sizeof options, C2D_TILE_SENSOR, .category = 2};
     c2d_tilemap_define(map, TILE_WATER, NULL, &options);
-    options = (c2d_tile_options){sizeof options, C2D_TILE_MOVABLE, 1, {0, 0}};
+    options = (c2d_tile_options){sizeof options, C2D_TILE_MOVABLE, .category = 1};
     c2d_tilemap_define(map, TILE_MOVABLE, NULL, &options);
 }
 

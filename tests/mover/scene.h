@@ -64,6 +64,8 @@ c2d_shape *outline(const scene *s, const point *points, size_t count, bool solid
 c2d_id add(scene *s, c2d_shape *shape);
 c2d_id add_flagged(scene *s, c2d_shape *shape, uint32_t flags);
 c2d_id add_one_way(scene *s, c2d_shape *shape, double x, double y);
+/* A pushable square of side 8, from its lowest left corner. */
+c2d_id add_crate(scene *s, double x, double y);
 /* A rider, which becomes the scene's mover. */
 c2d_id add_mover(scene *s, c2d_shape *shape);
 

@@ -325,7 +325,7 @@ static void masks_groups_and_disabling_decide_what_blocks(scene *s) {
     add_tiles(s, 16, "~\n");
     c2d_id wall = add(s, rect(s, 20, 0, 21, 9));
     add_mover(s, rect(s, 0, 0, 1, 1));
-    const c2d_collider_options plain = {sizeof plain, 0, 1, 1, 7, 0, {0, 0}};
+    const c2d_collider_options plain = {sizeof plain, 0, 1, 1, 7, 0, .one_way = {0, 0}};
     c2d_collider_options others[] = {plain, plain, plain, plain, plain};
     c2d_world_set_collider(s->world, s->mover, &plain);
     for (size_t i = 1; i < COUNT_OF(others); i++) {

@@ -129,7 +129,7 @@ static inline c2d_shape *sample_tilemap(rng *r, int32_t side, int32_t most_fille
     int32_t rows = rng_int(r, 1, side);
     float tile_w = sizes[rng_int(r, 0, 4)];
     c2d_shape *map = c2d_tilemap_new(cols, rows, tile_w, sizes[rng_int(r, 0, 4)]);
-    c2d_tile_options sensor = {sizeof sensor, C2D_TILE_SENSOR, 2, {0, 0}};
+    c2d_tile_options sensor = {sizeof sensor, C2D_TILE_SENSOR, 2, .one_way = {0, 0}};
     assert_true(c2d_tilemap_define(map, 3, NULL, &sensor));
     for (uint32_t id = rng_int(r, 0, 1) ? 4 : 7; id <= 6; id++) {
         c2d_shape *shape = rng_int(r, 0, 1) ? sample_bounded(r, (c2d_vec2){0, 0}, 2)

@@ -259,7 +259,7 @@ static void cells_under_a_shape_come_once_each_row_by_row(void **state) {
 static void a_movable_tile_is_pushed_only_into_a_free_cell(void **state) {
     (void)state;
     c2d_shape *map = c2d_tilemap_new(4, 1, 1, 1);
-    c2d_tile_options crate = {sizeof crate, C2D_TILE_MOVABLE, 1, {0, 0}};
+    c2d_tile_options crate = {sizeof crate, C2D_TILE_MOVABLE, 1, .one_way = {0, 0}};
     const uint32_t before[] = {FLIP_H | 2, 0, 1, 0};
     const uint32_t after[] = {0, FLIP_H | 2, 1, 0};
     uint32_t read[4];
@@ -324,7 +324,7 @@ static void bad_edits_are_refused_and_change_nothing(void **state) {
     assert_refused(c2d_tilemap_define(map, FLIP_H | 1, NULL, NULL), ARGUMENT, "flips");
     assert_refused(c2d_tilemap_define(map, 1, line, NULL), ARGUMENT, "shape is a line");
     assert_refused(c2d_tilemap_define(map, 1, map, NULL), ARGUMENT, "shape is a tile map");
-    c2d_tile_options options = {sizeof options, 4, 1, {0, NAN}};
+    c2d_tile_options options = {sizeof options, 4, 1, .one_way = {0, NAN}};
     assert_refused(c2d_tilemap_define(map, 1, NULL, &options), ARGUMENT, "options.flags");
     options.flags = 0;
     assert_refused(c2d_tilemap_define(map, 1, NULL, &options), ARGUMENT, "one_way.y is NaN");

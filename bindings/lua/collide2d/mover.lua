@@ -58,6 +58,15 @@ local function contact_view(contact)
     end
 end
 
+local function surface_view(surface)
+    local point, normal, motion = surface.point, surface.normal, surface.motion
+    return function(to)
+        to.x, to.y, to.normal_x, to.normal_y = point.x, point.y, normal.x, normal.y
+        to.dx, to.dy = motion.x, motion.y
+        return to
+    end
+end
+
 local function passenger_view(passenger)
     local id = results.integer_at(passenger, ffi.offsetof("c2d_passenger", "collider"))
     local motion = passenger.motion
@@ -163,10 +172,32 @@ function Mover:fits(shape, pose)
     return check(C.c2d_world_fits(self.world, self.id, shape, pose, self._options))
 end
 
-local passengers = results.list("c2d_passenger", passenger_view, LIST_CAPACITY)
+local touched = ffi.new("c2d_move_contact")
+local touched_position, touched_normal = touched.position, touched.normal
+local surface, read_surface = results.single("c2d_surface", surface_view)
+
+function Mover:surface(contact, from, to)
+    touched.collider, touched.tile = contact.id, contact.tile
+    touched_position.x, touched_position.y = contact.x, contact.y
+    touched_normal.x, touched_normal.y = contact.normal_x, contact.normal_y
+    check(C.c2d_world_surface_motion(self.world, self.id, touched, from, self._options, surface))
+    return read_surface(to)
+end
+
+local surfaces = ffi.new("c2d_surface[?]", LIST_CAPACITY)
+local passengers
+passengers = results.list("c2d_passenger", function(passenger)
+    local read = passenger_view(passenger)
+    local read_own_surface = surface_view(surfaces + (passenger - passengers.items))
+    return function(to)
+        to.surface = read_own_surface(to.surface or {})
+        return read(to)
+    end
+end, LIST_CAPACITY)
 
 function Mover:move_platform(pose, to)
     local call, count = C.c2d_world_move_platform
+    self._options.surfaces = surfaces
     if self._filter then
         count = call_with_filter(self, call, pose, self._options, passengers.items, LIST_CAPACITY)
     else

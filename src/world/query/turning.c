@@ -1,6 +1,7 @@
 /* A turning shape against a world. */
+#include "world/query/turning.h"
+
 #include "base/error.h"
-#include "collide/general/turning_sweep.h"
 #include "world/query/filter.h"
 #include "world/query/hit_list.h"
 
@@ -12,11 +13,9 @@ typedef struct world_turning {
     c2d_hit_list list;
 } world_turning;
 
-/* A box that holds the shape through its turn, were it not to move, with the sweep's tolerance. */
-static c2d_box turned_box(const c2d_shape *shape, const c2d_pose *pose,
-                          const c2d_turning *turning) {
+c2d_box c2d_turned_box(const c2d_shape *shape, const c2d_pose *pose, const c2d_turning *turning) {
     c2d_box box = c2d_posed_box(shape, pose);
-    if (turning->radians == 0 || c2d_box_is_empty(box)) {
+    if (turning->radians == 0) {
         return box;
     }
     double reach = c2d_shape_reach(shape);
@@ -57,7 +56,7 @@ size_t c2d_world_sweep_turning(const c2d_world *world, const c2d_shape *shape, c
     }
     c2d_bvh_query *query = &t.base.query;
     query->kind = C2D_BVH_PATH;
-    query->box = turned_box(shape, &t.pose, &t.turning);
+    query->box = c2d_turned_box(shape, &t.pose, &t.turning);
     query->motion = t.turning.motion;
     query->limit = 1;
     query->visit = visit_for_turning;

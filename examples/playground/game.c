@@ -25,21 +25,42 @@ bool game_is_a(const game *g, c2d_id id, const char *class_name) {
            strcmp(source.object->class_name, class_name) == 0;
 }
 
+static c2d_pose platform_pose(const platform *p, int frame) {
+    float from_middle = fabsf((float)(frame % p->frames) - (float)p->frames / 2);
+    float along = fminf(fmaxf(0.5F + ((float)p->frames / 4 - from_middle) / p->stroke, 0), 1);
+    c2d_pose pose;
+    c2d_pose_set(&pose, p->hinge.x + p->travel.x * along, p->hinge.y + p->travel.y * along,
+                 p->swing * along);
+    return pose;
+}
+
+/* The player leaves the surface no slower than it moves. */
+static void throw_player(game *g, const c2d_surface *surface) {
+    c2d_vec2 n = surface->normal;
+    float closing =
+        (surface->motion.x - g->velocity.x) * n.x + (surface->motion.y - g->velocity.y) * n.y;
+    g->velocity.x += fmaxf(closing, 0) * n.x;
+    g->velocity.y += fmaxf(closing, 0) * n.y;
+}
+
 /* Platforms move first. Each carries its riders, pushes what is in its way, and may crush it. */
 static void move_platforms(game *g) {
+    c2d_passenger passengers[MAX_ACTORS];
+    c2d_surface surfaces[MAX_ACTORS];
     c2d_move_options options = platformer();
+    options.surfaces = surfaces;
     for (size_t i = 0; i < g->platform_count; i++) {
         const platform *p = &g->platforms[i];
-        float phase = (float)(g->frame % p->frames) / (float)p->frames;
-        float along = fminf(fmaxf(1.25F - fabsf(3 * phase - 1.5F), 0), 1);
-        c2d_pose pose = {.x = p->travel.x * along, .y = p->travel.y * along};
-        c2d_passenger passengers[MAX_ACTORS];
+        c2d_pose pose = platform_pose(p, g->frame);
         size_t count =
             c2d_world_move_platform(g->world, p->id, &pose, &options, passengers, MAX_ACTORS);
         for (size_t j = 0; j < count && j < MAX_ACTORS; j++) {
-            if (passengers[j].collider == g->player && (passengers[j].state & C2D_CRUSHED)) {
+            uint32_t state = passengers[j].collider == g->player ? passengers[j].state : 0;
+            if (state & C2D_CRUSHED) {
                 g->crushes++;
                 c2d_world_teleport(g->world, g->player, &g->spawn);
+            } else if ((state & C2D_PUSHED) && p->throws) {
+                throw_player(g, &surfaces[j]);
             }
         }
     }
@@ -67,16 +88,37 @@ static void choose_shape(game *g, unsigned buttons) {
     }
 }
 
+/* A jump keeps the speed of the floor, be that a platform or a conveyor. */
+static void jump_off_floor(game *g) {
+    c2d_pose last_pose;
+    const c2d_pose *from = NULL;
+    for (size_t i = 0; i < g->platform_count; i++) {
+        if (g->platforms[i].id == g->move.floor.collider) {
+            last_pose = platform_pose(&g->platforms[i], g->frame - 1);
+            from = &last_pose;
+        }
+    }
+    c2d_surface floor;
+    c2d_world_surface_motion(g->world, g->player, &g->move.floor, from, NULL, &floor);
+    g->drift = floor.motion.x;
+    g->velocity.x += g->drift;
+    g->velocity.y += fminf(floor.motion.y, 0);
+}
+
 static void accelerate(game *g, unsigned buttons, bool jumping) {
     float unit = g->swimming ? 0.7F * g->unit : g->unit;
-    float wanted = run_speed * unit * (float)(!!(buttons & RIGHT) - !!(buttons & LEFT));
+    bool on_floor = g->move.state & C2D_ON_FLOOR;
+    g->drift = on_floor || g->swimming ? 0 : g->drift;
+    float wanted = g->drift + run_speed * unit * (float)(!!(buttons & RIGHT) - !!(buttons & LEFT));
     g->velocity.x += fminf(fmaxf(wanted - g->velocity.x, -run_gain * unit), run_gain * unit);
     g->velocity.y = fminf(g->velocity.y + gravity * unit, (g->swimming ? 1 : top_fall) * unit);
-    bool on_floor = g->move.state & C2D_ON_FLOOR;
     if (on_floor && game_is_a(g, g->move.floor.collider, "spring")) {
         g->velocity.y = -spring_speed * unit;
     } else if (jumping && (on_floor || g->swimming)) {
         g->velocity.y = -jump_speed * unit;
+        if (on_floor) {
+            jump_off_floor(g);
+        }
     }
 }
 

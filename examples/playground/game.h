@@ -10,8 +10,12 @@ enum button { LEFT = 1, RIGHT = 2, JUMP = 4, DOWN = 8, ROUND = 16 };
 
 typedef struct platform {
     c2d_id id;
+    c2d_vec2 hinge;  /* where its origin starts */
     c2d_vec2 travel; /* from one end of its track to the other */
-    int frames;      /* there and back */
+    float swing;     /* the radians that it turns on the way */
+    int frames;      /* there and back, with a rest at each end */
+    float stroke;    /* the frames that one way takes */
+    bool throws;     /* it passes its speed on to the player */
 } platform;
 
 typedef struct crate {
@@ -30,6 +34,7 @@ typedef struct game {
     float abyss; /* falling past this y starts the player again */
     c2d_shape *standing, *crouching, *ball;
     c2d_vec2 velocity;
+    float drift; /* the sideways speed of the floor that it jumped off */
     bool swimming;
     unsigned held; /* the buttons of the last frame */
     int frame, coins, crushes;

@@ -1,10 +1,11 @@
 /* Sets a level up for play. It needs nothing but something solid, and may also have objects of the
- * classes "player", "crate", "platform" (with the properties dx, dy and frames), "spring", "coin"
- * and "label". */
+ * classes "player", "crate", "spring", "coin", "label", "conveyor" (with the property speed), and
+ * "platform" and "flipper" (with dx, dy, degrees, frames and stroke). */
 #include "game.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { SPAWN_GRID = 64, MAX_MEASURED = 65536 };
 
@@ -20,24 +21,45 @@ static float number(const c2d_level_item *object, const char *name, float otherw
     return property && fabs(property->number) < 1e6 ? (float)property->number : otherwise;
 }
 
-/* Objects that the level has made solid itself stay as they are. */
-static void add_actors(game *g) {
-    const c2d_level_item *objects[MAX_ACTORS];
-    size_t count = c2d_level_objects(g->level, "platform", objects, MAX_ACTORS);
-    for (size_t i = 0; i < count && i < MAX_ACTORS; i++) {
-        const c2d_level_item *o = objects[i];
-        if (o->shape && o->role == C2D_ROLE_NONE) {
-            g->platforms[g->platform_count++] = (platform){add_actor(g, o->shape, 0),
-                                                           {number(o, "dx", 0), number(o, "dy", 0)},
-                                                           (int)fmaxf(number(o, "frames", 240), 1)};
-        }
+/* A collider turns about its shape's origin, so that is moved to the object's own position. */
+static void add_platform(game *g, const c2d_level_item *o) {
+    c2d_shape *shape = c2d_shape_transformed(
+        o->shape, &(c2d_affine){1, 0, 0, 1, -o->position.x, -o->position.y}, 1);
+    if (shape && g->platform_count < MAX_ACTORS) {
+        float frames = fmaxf(number(o, "frames", 240), 1);
+        g->platforms[g->platform_count++] =
+            (platform){.id = c2d_world_add(g->world, shape,
+                                           &(c2d_pose){o->position.x, o->position.y, 1, 0}, NULL),
+                       .hinge = o->position,
+                       .travel = {number(o, "dx", 0), number(o, "dy", 0)},
+                       .swing = number(o, "degrees", 0) * 3.14159265F / 180,
+                       .frames = (int)frames,
+                       .stroke = fmaxf(number(o, "stroke", frames / 3), 1),
+                       .throws = strcmp(o->class_name, "flipper") == 0};
     }
-    count = c2d_level_objects(g->level, "crate", objects, MAX_ACTORS);
+    c2d_shape_release(shape);
+}
+
+static void add_conveyor(game *g, const c2d_level_item *o) {
+    c2d_collider_options options;
+    c2d_collider_options_init(&options, sizeof options);
+    options.conveyor.x = number(o, "speed", 1);
+    c2d_world_add(g->world, o->shape, NULL, &options);
+}
+
+static void add_crate(game *g, const c2d_level_item *o) {
+    if (c2d_shape_kind(o->shape) == C2D_KIND_RECT && c2d_shape_area(o->shape) > 0) {
+        g->crates[g->crate_count++] = (crate){add_actor(g, o->shape, C2D_COLLIDER_PUSHABLE), 0};
+    }
+}
+
+/* Objects that the level has made solid itself stay as they are. */
+static void add_each(game *g, const char *class_name, void (*add)(game *, const c2d_level_item *)) {
+    const c2d_level_item *objects[MAX_ACTORS];
+    size_t count = c2d_level_objects(g->level, class_name, objects, MAX_ACTORS);
     for (size_t i = 0; i < count && i < MAX_ACTORS; i++) {
-        const c2d_level_item *o = objects[i];
-        if (o->shape && o->role == C2D_ROLE_NONE && c2d_shape_kind(o->shape) == C2D_KIND_RECT &&
-            c2d_shape_area(o->shape) > 0) {
-            g->crates[g->crate_count++] = (crate){add_actor(g, o->shape, C2D_COLLIDER_PUSHABLE), 0};
+        if (objects[i]->shape && objects[i]->role == C2D_ROLE_NONE) {
+            add(g, objects[i]);
         }
     }
 }
@@ -134,7 +156,10 @@ bool game_open(game *g, const char *path) {
     }
     print_warnings(g->file);
     c2d_clear_error();
-    add_actors(g);
+    add_each(g, "platform", add_platform);
+    add_each(g, "flipper", add_platform);
+    add_each(g, "conveyor", add_conveyor);
+    add_each(g, "crate", add_crate);
     add_player(g);
     g->abyss = solid_bounds(g).max.y + 256 * g->unit;
     if (!find_spawn(g)) {

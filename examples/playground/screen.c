@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { VIEW_UNITS = 432, MAX_VISIBLE = 4096, MAX_SPANS = 256 };
+enum { VIEW_UNITS = 432, MAX_VISIBLE = 4096, MAX_SPANS = 256, NOTCHES = 8 };
 
 /* 0xRRGGBBAA */
 static const uint32_t sky = 0x161A24FF;
@@ -135,6 +135,25 @@ static void draw_segment(void *context, float x1, float y1, float x2, float y2, 
     SDL_RenderDrawLineF(c->renderer, a.x, a.y, b.x, b.y);
 }
 
+/* Notches that run along the top of a conveyor. */
+static void mark_conveyor(const camera *c, const game *g, c2d_id id, const c2d_pose *pose) {
+    c2d_collider_options options = {.size = sizeof options};
+    c2d_world_get_collider(g->world, id, &options);
+    if (options.conveyor.x == 0) {
+        return;
+    }
+    c2d_box box;
+    c2d_shape_bounds(c2d_world_get_shape(g->world, id), pose, &box);
+    float length = box.max.x - box.min.x;
+    set_color(c, chalk);
+    for (int i = 0; i < NOTCHES; i++) {
+        float along = length * (float)i / NOTCHES + options.conveyor.x * (float)g->frame;
+        SDL_FPoint at =
+            to_pixels(c, box.min.x + along - length * floorf(along / length), box.min.y);
+        SDL_RenderFillRectF(c->renderer, &(SDL_FRect){at.x, at.y, 2, 4 * g->unit * c->scale});
+    }
+}
+
 static void draw_colliders(const camera *c, const game *g, const c2d_renderer *outlines) {
     static c2d_id ids[MAX_VISIBLE];
     c2d_filter all;
@@ -152,6 +171,7 @@ static void draw_colliders(const camera *c, const game *g, const c2d_renderer *o
         }
         set_color(c, color_of(g, ids[i]));
         fill_shape(c, shape, &pose);
+        mark_conveyor(c, g, ids[i], &pose);
         if (c2d_shape_kind(shape) == C2D_KIND_TILEMAP) {
             mark_cells(c, shape, &pose);
         }

@@ -17,6 +17,7 @@ function(expect_of_script script wanted_status pattern)
 endfunction()
 
 expect(0 "coins 4, crushes 0" --replay ${CMAKE_CURRENT_LIST_DIR}/tour.txt)
+expect(0 "coins 3, crushes 0" --replay ${CMAKE_CURRENT_LIST_DIR}/machines.txt)
 
 # The ferry squeezes a swimmer against the side of the pool.
 expect_of_script("168 right\n184\n108 right\ncrushes = 1\n" 0 "crushes 1")

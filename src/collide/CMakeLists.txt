@@ -1,13 +1,14 @@
 c2d_sources(
-  composite.c
   filtered.c
   plain.c
   point.c
+  composite/boundary_normal.c
+  composite/child_push.c
   composite/circle_contacts.c
   composite/circle_edges.c
   composite/convolution.c
-  composite/edge_overlap.c
   composite/near_edges.c
+  composite/relate.c
   composite/shallow_push.c
   general/contact.c
   general/contacts.c
@@ -52,7 +53,9 @@ c2d_sources(
 
 set(pair_queries INTERSECT COLLIDE DISTANCE SWEEP)
 c2d_sources(dispatch.c QUERIES ${pair_queries} RAYCAST)
+c2d_sources(composite.c QUERIES INTERSECT COLLIDE)
 c2d_kernel_sources(tilemap.c QUERIES INTERSECT SWEEP)
+c2d_kernel_sources(composite/circle_view.c composite/edge_overlap.c)
 c2d_kernel_sources(table.c QUERIES ${pair_queries} RAYCAST)
 c2d_kernel_sources(circle.c rect.c QUERIES ${pair_queries})
 c2d_kernel_sources(segment.c QUERIES INTERSECT RAYCAST)

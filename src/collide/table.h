@@ -34,7 +34,7 @@ c2d_raycast_fn c2d_raycast_general;
 /* The special tests that are compiled once. kernels.h has those compiled per instruction set. */
 c2d_intersect_fn c2d_intersect_point_concave;
 c2d_intersect_fn c2d_intersect_circle_outline, c2d_intersect_composite;
-c2d_collide_fn c2d_collide_circle_outline, c2d_collide_composite;
+c2d_collide_fn c2d_collide_circle_outline, c2d_collide_compound, c2d_collide_composite;
 
 /* Each query has a table of its own, for each instruction set. */
 typedef c2d_intersect_fn *const c2d_intersect_row[C2D_TAG_COUNT];

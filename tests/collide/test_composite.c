@@ -2,8 +2,10 @@
 #include "support/stack.h"
 
 #include "collide/checks.h"
+#include "collide/composite/boundary_normal.h"
 #include "collide/composite/circle_contacts.h"
 #include "collide/composite/shallow_push.h"
+#include "collide/seams/boundary_points.h"
 #include "collide/table.h"
 #include "support/coastline.h"
 
@@ -183,6 +185,53 @@ static void circle_contacts_are_those_of_the_general_path(void **state) {
                                             .kinds_b = OUTLINE_KINDS & ~(1 << ORACLE_COMPOUND)});
 }
 
+/* Normals of the boundary */
+
+/* At the ends and the middle of each edge and just beside them, in the edge's and other directions.
+ */
+static const char *check_exposure(oracle_case *c) {
+    if (c->b.shape->convex.tag != C2D_TAG_CONCAVE) {
+        return NULL;
+    }
+    c2d_pose pose = pose_of(&c->b);
+    c2d_posed_shape posed = {c->b.shape, &pose, {0}};
+    double tolerance = 0x1p-28 * oracle_size(c->b.body);
+    size_t count;
+    const oracle_landmark *edges = oracle_landmarks(c->b.body, &count);
+    for (size_t i = 0; i < 8 * count; i++) {
+        oracle_vec from = in_world(&c->b, edges[i / 8].from);
+        oracle_vec along = stepped(in_world(&c->b, edges[i / 8].to), -1, from);
+        oracle_vec place = stepped(from, 0.5 * rng_int(c->random, 0, 2), along);
+        double angle = atan2(along.y, along.x) + 0.7853981633974483 * (double)i +
+                       (rng_int(c->random, 0, 1) ? ldexp(1, -rng_int(c->random, 0, 24)) : 0);
+        c2d_dvec normal = {cos(angle), sin(angle)};
+        c2d_dvec point = {place.x + tolerance * rng_int(c->random, -1, 1) *
+                                        ldexp(1, rng_int(c->random, -4, 6)),
+                          place.y};
+        c2d_exposure found = c2d_polygon_exposure(c->b.shape, &pose, point, tolerance, normal);
+        if (found != C2D_MAYBE_EXPOSED &&
+            (found == C2D_EXPOSED) != c2d_boundary_has_normal(&posed, point, tolerance, normal)) {
+            oracle_note("%d at %.17g %.17g along %.17g %.17g", found, point.x, point.y, normal.x,
+                        normal.y);
+            return "the general path disagrees";
+        }
+    }
+    return NULL;
+}
+
+/* Off the lattice a piece may be thinner than the tolerance, and the general path then guesses. */
+static void boundary_normals_are_those_of_the_general_path(void **state) {
+    (void)state;
+    assert_property_holds((oracle_property){
+        .name = "normals",
+        .check = check_exposure,
+        .quick_cases = 1e3,
+        .long_cases = 5e4,
+        .kinds_a = 1 << ORACLE_POINT,
+        .kinds_b = 1 << ORACLE_CONCAVE | 1 << ORACLE_HOLED | 1 << ORACLE_SELF_TOUCHING,
+        .regimes = ORACLE_LATTICE_REGIMES | 1 << ORACLE_TIED_ROTATED});
+}
+
 /* Long outlines, which the oracle cannot hold */
 
 enum { COAST_POINTS = 600, MOVERS = 6 };
@@ -330,6 +379,7 @@ int main(void) {
         cmocka_unit_test(overlap_and_penetration_are_exact),
         cmocka_unit_test(pushes_are_those_of_the_general_path),
         cmocka_unit_test(circle_contacts_are_those_of_the_general_path),
+        cmocka_unit_test(boundary_normals_are_those_of_the_general_path),
         cmocka_unit_test(contacts_of_deeply_nested_shapes_fit_the_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,13 +6,14 @@
  * path could decide between the two, this is unsure. */
 #include "collide/composite/circle_contacts.h"
 
+#include "collide/composite/boundary_normal.h"
 #include "collide/composite/circle_edges.h"
 #include "collide/composite/shallow_push.h"
 
-/* Directions further apart than this, in radians, are distinct to the general path too. */
-#define DISTINCT_ANGLE 0x1p-12
-
 enum { MOST_ITEM_SIDES = 8 };
+
+/* The greatest margin of an item, as a share of the radius. */
+#define MOST_MARGIN 0x1p-10
 
 typedef struct circle_search {
     const c2d_operands *pair;
@@ -23,6 +24,10 @@ typedef struct circle_search {
     bool has_whole;
     c2d_contact whole;
     c2d_dvec way_out; /* the circle's, by the whole push, in the outline's frame */
+    /* The edges within a margin of the circle, which alone can hide a point that it covers. */
+    uint32_t close_count;
+    const c2d_circle_edge *close[C2D_MOST_CIRCLE_EDGES];
+    bool is_unsure; /* of the list of items */
     uint32_t count;
     uint32_t items[C2D_MOST_CIRCLE_CONTACTS];
 } circle_search;
@@ -40,31 +45,48 @@ typedef struct seen_item {
 
 /* Finding the parts */
 
-/* False if there is no room. */
-static bool note_item(circle_search *s, uint32_t item) {
+static void note_item(circle_search *s, uint32_t item) {
     bool is_known = false;
     for (uint32_t i = 0; i < s->count; i++) {
         is_known |= s->items[i] == item;
     }
-    if (is_known || s->count == C2D_MOST_CIRCLE_CONTACTS) {
-        return is_known;
-    }
-    s->items[s->count++] = item;
-    return true;
+    s->items[s->count] = item;
+    s->count += !is_known;
+    s->is_unsure |= s->count == C2D_MOST_CIRCLE_CONTACTS;
+    s->count -= s->count == C2D_MOST_CIRCLE_CONTACTS;
 }
 
-/* Notes the item if the circle overlaps the edge. False if that is unsure, or there is no room. */
-C2D_INLINE bool note_item_beyond(circle_search *s, const c2d_seen_edge *edge, uint32_t item) {
+/* Whether the circle overlaps an edge. */
+C2D_INLINE bool reaches_edge(circle_search *s, const c2d_seen_edge *edge) {
     const c2d_circle_view *view = &s->view;
     double error = view->resolution + 0x1p-36 * (c2d_norm1(edge->from) + c2d_norm1(edge->along));
     double excess = edge->square - view->radius * view->radius;
-    return fabs(excess) > error * (2 * view->radius + error) && (excess > 0 || note_item(s, item));
+    s->is_unsure |= fabs(excess) <= error * (2 * view->radius + error);
+    return excess < 0;
+}
+
+static void note_close_edges(circle_search *s) {
+    const c2d_circle_view *view = &s->view;
+    double reach = (1 + MOST_MARGIN) * view->radius;
+    uint32_t count = 0;
+    for (const c2d_circle_edge *edge = view->edges; edge < view->edges + view->count; edge++) {
+        s->close[count] = edge;
+        count += edge->seen.square <= reach * reach;
+    }
+    s->close_count = count;
+    s->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const c2d_circle_edge *edge = s->close[i];
+        if (reaches_edge(s, &edge->seen)) {
+            note_item(s, edge->run->items[edge->lane]);
+        }
+    }
 }
 
 /* The name of a side's nearest point may change at its ends and at its middle. */
 static bool has_plain_name(const c2d_seen_edge *side, double margin) {
     double off_middle = fabs(side->share - 0.5);
-    double room = off_middle == 0.5 ? 1 : c2d_min(off_middle, 0.5 - off_middle);
+    double room = c2d_min(off_middle, 0.5 - off_middle) + (off_middle == 0.5);
     return room * c2d_norm1(side->along) > margin;
 }
 
@@ -79,26 +101,30 @@ static bool see_item(circle_search *s, uint32_t item, seen_item *seen) {
         return false;
     }
     double size = s->view.radius;
+    double least = INFINITY;
+    uint32_t crossed = 0; /* a bit for each seam that the circle overlaps */
     for (uint32_t i = 0; i < seen->count; i++) {
         c2d_seen_edge *side = &seen->sides[i];
         *side = c2d_see_stored_edge(&s->view, seen->points[i],
                                     seen->points[i + 1 < seen->count ? i + 1 : 0]);
         size += c2d_norm1(side->along);
-        seen->nearest = side->square < seen->sides[seen->nearest].square ? i : seen->nearest;
-        if (seen->labels && (seen->labels[i] & C2D_LABEL_SEAM) &&
-            !note_item_beyond(s, side, pieces->neighbours[pieces->starts[item] + i])) {
-            return false;
+        seen->nearest = side->square < least ? i : seen->nearest;
+        least = c2d_min(least, side->square);
+        if (seen->labels) {
+            crossed |= (uint32_t)(reaches_edge(s, side) & (seen->labels[i] >= C2D_LABEL_SEAM)) << i;
         }
     }
-    seen->distance = sqrt(seen->sides[seen->nearest].square);
+    for (; crossed; crossed &= crossed - 1) {
+        note_item(s, pieces->neighbours[pieces->starts[item] + c2d_lowest_bit(crossed)]);
+    }
+    seen->distance = sqrt(least);
     seen->margin = 0x1p-26 * size + s->least_margin;
-    return seen->distance > s->thickness + 0x1p-10 * s->view.radius + seen->margin &&
+    double most = MOST_MARGIN * s->view.radius;
+    return seen->margin < most && seen->distance > s->thickness + 2 * most &&
            has_plain_name(&seen->sides[seen->nearest], seen->margin);
 }
 
 /* A part's own contact */
-
-typedef enum exposure { IS_HIDDEN, MAY_BE_EXPOSED, IS_EXPOSED } exposure;
 
 C2D_INLINE bool edge_has_end(const c2d_circle_edge *edge, uint32_t end, c2d_vec2 point) {
     return (edge->run->x[edge->lane + 1 + end] == point.x) &
@@ -120,16 +146,16 @@ static bool starts_at_reflex_vertex(const c2d_circle_edge *edge) {
 
 /* A vertex faces the centre unless an edge leads from it toward that side. A polygon's edges part
  * solid from empty, so nothing else of it can be in the way. */
-static exposure expose_vertex(const circle_search *s, const seen_item *item, c2d_vec2 vertex,
-                              c2d_dvec surface) {
+static c2d_exposure expose_vertex(const circle_search *s, const seen_item *item, c2d_vec2 vertex,
+                                  c2d_dvec surface) {
     c2d_dvec inward = c2d_sub(c2d_widen(vertex), s->view.centre);
     /* Beside a radius, an edge that leads out at an angle a covers the point by only a a / 2. */
-    double least = DISTINCT_ANGLE * DISTINCT_ANGLE;
+    double least = C2D_DISTINCT_ANGLE * C2D_DISTINCT_ANGLE;
     least += s->thickness > 0 ? 4 * item->margin / s->thickness : 0;
     bool is_hidden = false;
     bool is_plain = true;
-    for (const c2d_circle_edge *edge = s->view.edges; edge < s->view.edges + s->view.count;
-         edge++) {
+    for (uint32_t i = 0; i < s->close_count; i++) {
+        const c2d_circle_edge *edge = s->close[i];
         bool starts_here = edge_has_end(edge, 0, vertex);
         if (!starts_here && !edge_has_end(edge, 1, vertex)) {
             is_plain = is_plain && (item->labels || !may_cover(s, item, edge, surface));
@@ -138,33 +164,33 @@ static exposure expose_vertex(const circle_search *s, const seen_item *item, c2d
         double rise = c2d_dot(edge->seen.along, inward);
         if (rise * rise <=
             least * c2d_dot(edge->seen.along, edge->seen.along) * c2d_dot(inward, inward)) {
-            return MAY_BE_EXPOSED;
+            return C2D_MAYBE_EXPOSED;
         }
         is_hidden |= starts_here == (rise < 0);
         is_plain = is_plain && !(item->labels && starts_here && starts_at_reflex_vertex(edge));
     }
-    return is_hidden && (item->labels || is_plain) ? IS_HIDDEN
-           : is_plain                              ? IS_EXPOSED
-                                                   : MAY_BE_EXPOSED;
+    return is_hidden && (item->labels || is_plain) ? C2D_HIDDEN
+           : is_plain                              ? C2D_EXPOSED
+                                                   : C2D_MAYBE_EXPOSED;
 }
 
 /* A polygon's edge is exposed all along, but a polyline may run over itself. */
-static exposure expose_edge(const circle_search *s, const seen_item *item, c2d_dvec surface) {
+static c2d_exposure expose_edge(const circle_search *s, const seen_item *item, c2d_dvec surface) {
     if (item->labels && !(item->labels[item->nearest] & C2D_LABEL_SEAM)) {
-        return IS_EXPOSED;
+        return C2D_EXPOSED;
     }
-    for (const c2d_circle_edge *edge = s->view.edges; edge < s->view.edges + s->view.count;
-         edge++) {
+    for (uint32_t i = 0; i < s->close_count; i++) {
+        const c2d_circle_edge *edge = s->close[i];
         if ((item->labels || edge->run->items[edge->lane] != item->item) &&
             may_cover(s, item, edge, surface)) {
-            return MAY_BE_EXPOSED;
+            return C2D_MAYBE_EXPOSED;
         }
     }
-    return item->labels ? IS_HIDDEN : IS_EXPOSED;
+    return item->labels ? C2D_HIDDEN : C2D_EXPOSED;
 }
 
 /* Writes the contact, and tells whether the boundary has its normal. */
-static exposure own_contact(const circle_search *s, const seen_item *item, c2d_contact *out) {
+static c2d_exposure own_contact(const circle_search *s, const seen_item *item, c2d_contact *out) {
     const c2d_seen_edge *side = &item->sides[item->nearest];
     uint32_t next = item->nearest + 1 < item->count ? item->nearest + 1 : 0;
     bool is_within = side->share > 0 && side->share < 1;
@@ -209,8 +235,8 @@ static bool side_may_lead_out(const circle_search *s, const seen_item *item, c2d
     double inner = c2d_max(s->thickness - item->margin, 0);
     double outer = s->thickness + item->margin;
     double least = INFINITY;
-    for (uint32_t i = 0; i < s->view.count; i++) {
-        least = c2d_min(least, c2d_seen_square_from(&s->view.edges[i].seen, surface));
+    for (uint32_t i = 0; i < s->close_count; i++) {
+        least = c2d_min(least, c2d_seen_square_from(&s->close[i]->seen, surface));
     }
     return least >= inner * inner && least <= outer * outer;
 }
@@ -223,18 +249,15 @@ static bool follow_whole_push(const circle_search *s, const seen_item *item, c2d
     for (const c2d_seen_edge *side = item->sides; side < item->sides + item->count; side++) {
         double aside = c2d_cross(s->way_out, side->from);
         double room = radius * radius - aside * aside;
-        if (room >= 0) {
-            exit = c2d_max(exit, c2d_dot(s->way_out, side->from) + sqrt(room));
-        }
+        double past_vertex = c2d_dot(s->way_out, side->from) + sqrt(fabs(room));
         double length = c2d_length(side->along);
         c2d_dvec normal = c2d_scale(c2d_right(side->along), 1 / length);
         double height = -c2d_dot(normal, side->from);
         double speed = c2d_dot(normal, s->way_out);
-        if (speed > 0) {
-            double time = (radius - height) / speed;
-            double place = c2d_cross(normal, c2d_sub(c2d_scale(s->way_out, time), side->from));
-            exit = place >= 0 && place <= length ? c2d_max(exit, time) : exit;
-        }
+        double past_side = (radius - height) / (fabs(speed) + 0x1p-200);
+        double place = c2d_cross(normal, c2d_sub(c2d_scale(s->way_out, past_side), side->from));
+        bool leaves_side = (speed > 0) & (place >= 0) & (place <= length);
+        exit = c2d_max(exit, c2d_max(past_vertex * (room >= 0), past_side * leaves_side));
         if (side_may_lead_out(s, item, normal, height)) {
             return false;
         }
@@ -252,7 +275,7 @@ bool c2d_find_circle_contacts(const c2d_operands *pair,
     }
     circle_search s;
     c2d_circle_view *view = &s.view;
-    c2d_finding found = c2d_view_from_circle(view, pair->a, &pair->pa, pair->b, &pair->pb, true);
+    c2d_finding found = c2d_view_from_circle(view, pair, true);
     *count = 0;
     if (found != C2D_FOUND_PENETRATION || !view->is_outside ||
         view->resolution > 0x1p-20 * view->radius) {
@@ -264,23 +287,18 @@ bool c2d_find_circle_contacts(const c2d_operands *pair,
     s.least_margin = view->resolution + 0x1p-30 * c2d_norm1(view->centre) +
                      0x1p-30 * c2d_norm1(c2d_widen(view->circle->convex.core.min)) +
                      0x1p-44 * c2d_norm1((c2d_dvec){view->pose->x, view->pose->y});
-    s.has_whole = false;
-    s.count = 0;
-    for (const c2d_circle_edge *edge = view->edges; edge < view->edges + view->count; edge++) {
-        if (!note_item_beyond(&s, &edge->seen, edge->run->items[edge->lane])) {
-            return false;
-        }
-    }
+    s.has_whole = s.is_unsure = false;
+    note_close_edges(&s);
     for (uint32_t i = 0; i < s.count; i++) {
         seen_item item;
-        exposure own =
-            see_item(&s, s.items[i], &item) ? own_contact(&s, &item, &contacts[i]) : MAY_BE_EXPOSED;
-        if (own == MAY_BE_EXPOSED ||
-            (own == IS_HIDDEN &&
+        c2d_exposure own = see_item(&s, s.items[i], &item) ? own_contact(&s, &item, &contacts[i])
+                                                           : C2D_MAYBE_EXPOSED;
+        if (own == C2D_MAYBE_EXPOSED ||
+            (own == C2D_HIDDEN &&
              !(find_whole_push(&s) && follow_whole_push(&s, &item, &contacts[i])))) {
             return false;
         }
     }
     *count = s.count;
-    return true;
+    return !s.is_unsure;
 }

@@ -2,7 +2,8 @@
 #ifndef C2D_COLLIDE_COMPOSITE_CIRCLE_EDGES_H
 #define C2D_COLLIDE_COMPOSITE_CIRCLE_EDGES_H
 
-#include "collide/composite/edge_overlap.h"
+#include "collide/composite/relate.h"
+#include "collide/composite/sorted_pair.h"
 
 enum { C2D_MOST_CIRCLE_RUNS = 16, C2D_MOST_CIRCLE_EDGES = 32 };
 
@@ -38,10 +39,20 @@ C2D_INLINE bool c2d_is_outline(const c2d_shape *shape) {
     return shape->convex.tag == C2D_TAG_CONCAVE || shape->convex.tag == C2D_TAG_POLYLINE;
 }
 
-/* One shape is a circle and the other an outline. The poses are canonical, and must outlive the
- * view. The edges are listed only if `wants_edges`, and the finding is a penetration. */
-c2d_finding c2d_view_from_circle(c2d_circle_view *view, const c2d_shape *a, const c2d_pose *pa,
-                                 const c2d_shape *b, const c2d_pose *pb, bool wants_edges);
+/* One shape is a circle and the other an outline. The pair must outlive the view. The edges are
+ * listed only if `wants_edges`, and the finding is a penetration. */
+typedef c2d_finding c2d_circle_view_fn(c2d_circle_view *view, const c2d_operands *pair,
+                                       bool wants_edges);
+
+#define C2D_DECLARE_CIRCLE_VIEW(set) c2d_circle_view_fn c2d_view_from_circle_##set;
+#define C2D_CIRCLE_VIEW_FOR(set) c2d_view_from_circle_##set,
+C2D_FOR_EACH_SIMD(C2D_DECLARE_CIRCLE_VIEW)
+
+C2D_INLINE c2d_finding c2d_view_from_circle(c2d_circle_view *view, const c2d_operands *pair,
+                                            bool wants_edges) {
+    static c2d_circle_view_fn *const by_level[] = {C2D_FOR_EACH_SIMD(C2D_CIRCLE_VIEW_FOR)};
+    return by_level[pair->a->convex.simd](view, pair, wants_edges);
+}
 
 /* The shortest push, if one edge or vertex alone resists it. Otherwise it writes nothing. */
 bool c2d_circle_push(const c2d_circle_view *view, c2d_contact *out);
@@ -57,7 +68,10 @@ C2D_INLINE c2d_dvec c2d_seen_point(const c2d_seen_edge *edge) {
 
 /* The edge from `from` along a vector that is not zero, as seen from the origin. */
 C2D_INLINE c2d_seen_edge c2d_see_edge(c2d_dvec from, c2d_dvec along) {
-    double share = c2d_clamp(-c2d_dot(from, along) / c2d_dot(along, along), 0, 1);
+    double behind = c2d_dot(from, along);
+    double square = c2d_dot(along, along);
+    /* A clamp between constants would become two branches that no one can predict. */
+    double share = c2d_min(0.5 * (fabs(behind) - behind), square) / square;
     c2d_dvec point = c2d_add_scaled(from, along, share);
     return (c2d_seen_edge){from, along, share, c2d_dot(point, point)};
 }

@@ -8,9 +8,9 @@
  * a difference, a rotation in floats and a sum. So each factor of a cross product is off by 13 u W,
  * and the product by 28 u W^2 with its own rounding; a sum of two such is off by under 64 u W^2. A
  * distance to an edge is off by 17 u W from its ends, and by 9 u W from finding the foot. */
-#include "collide/composite/edge_overlap.h"
-
 #include "collide/composite/edge_lanes.h"
+#include "collide/composite/relate.h"
+#include "collide/composite/sorted_pair.h"
 #include "collide/point.h"
 
 /* Past these the general path, which descends both shapes together, is the quicker. */
@@ -296,7 +296,10 @@ static void set_anchor(edge_search *s) {
               C2D_LEAST_SPAN;
 }
 
-c2d_finding c2d_relate_by_edges(const c2d_sorted_pair *pair, bool penetrating) {
+c2d_finding C2D_KERNEL(c2d_relate_by_edges)(const c2d_operands *given, bool penetrating) {
+    c2d_sorted_pair sorted;
+    c2d_sort_pair(&sorted, given);
+    const c2d_sorted_pair *pair = &sorted;
     const c2d_edge_index *index = &c2d_composite_of(pair->large.shape)->edges;
     c2d_box box =
         c2d_carry_box(&pair->small_in_large, pair->small.extent, pair->large.shape->convex.radius);

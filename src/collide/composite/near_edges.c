@@ -250,8 +250,8 @@ static bool pair_runs(c2d_near_edges *near, rough_run *a, rough_run *b) {
 
 void c2d_near_edges_init(c2d_near_edges *near, const c2d_operands *pair) {
     c2d_pair_member *members = near->members;
-    members[0] = (c2d_pair_member){pair->a, &pair->pa, c2d_shape_extent(pair->a)};
-    members[1] = (c2d_pair_member){pair->b, &pair->pb, c2d_shape_extent(pair->b)};
+    members[0] = c2d_member_of(pair->a, &pair->pa);
+    members[1] = c2d_member_of(pair->b, &pair->pb);
     double breadths[2] = {2 * c2d_norm1(c2d_box_half_size(members[0].extent)),
                           2 * c2d_norm1(c2d_box_half_size(members[1].extent))};
     uint32_t small = breadths[0] > 2 * breadths[1];

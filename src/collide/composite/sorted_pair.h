@@ -1,5 +1,4 @@
-/* Two posed shapes with the smaller first, and the map between their frames. This is the one place
- * where the filters for composites swap A and B. */
+/* The map between the frames of two posed shapes, and a pair of those with the smaller first. */
 #ifndef C2D_COLLIDE_COMPOSITE_SORTED_PAIR_H
 #define C2D_COLLIDE_COMPOSITE_SORTED_PAIR_H
 
@@ -70,22 +69,26 @@ typedef struct c2d_pair_member {
     c2d_box extent; /* see c2d_shape_extent() */
 } c2d_pair_member;
 
+C2D_INLINE c2d_pair_member c2d_member_of(const c2d_shape *shape, const c2d_pose *pose) {
+    return (c2d_pair_member){shape, pose,
+                             c2d_shape_is_convex(shape) ? c2d_shape_extent(shape)
+                                                        : c2d_composite_of(shape)->extent};
+}
+
 typedef struct c2d_sorted_pair {
     c2d_pair_member small, large; /* a convex shape counts as the smaller */
     c2d_relative_pose small_in_large;
-    bool swapped; /* the smaller is B */
 } c2d_sorted_pair;
 
 /* The shapes are bounded, not empty and not tile maps, and at most one is convex. */
 C2D_INLINE void c2d_sort_pair(c2d_sorted_pair *pair, const c2d_operands *given) {
-    c2d_pair_member a = {given->a, &given->pa, c2d_shape_extent(given->a)};
-    c2d_pair_member b = {given->b, &given->pb, c2d_shape_extent(given->b)};
+    c2d_pair_member a = c2d_member_of(given->a, &given->pa);
+    c2d_pair_member b = c2d_member_of(given->b, &given->pb);
     bool swapped = c2d_shape_is_convex(b.shape);
     if (!swapped && !c2d_shape_is_convex(a.shape)) {
         /* Between shapes of like size the choice matters little, and would be hard to predict. */
         swapped = c2d_box_longer_side(a.extent) > 2 * c2d_box_longer_side(b.extent);
     }
-    pair->swapped = swapped;
     pair->small = swapped ? b : a;
     pair->large = swapped ? a : b;
     pair->small_in_large = c2d_pose_within(pair->small.pose, pair->large.pose);

@@ -10,6 +10,7 @@
  * so that the two never share the stack. */
 #include "base/error.h"
 #include "base/heap.h"
+#include "collide/composite/boundary_normal.h"
 #include "collide/composite/circle_contacts.h"
 #include "collide/general/operands.h"
 #include "collide/seams/boundary_points.h"
@@ -32,22 +33,29 @@ typedef struct contact_list {
 
 /* Order */
 
+C2D_INLINE uint64_t whole_name(uint32_t part, uint32_t subpart) {
+    return (uint64_t)part << 32 | subpart;
+}
+
 /* Pieces of one polygon may share a part id, so the numbers break ties. */
 static bool contact_precedes(const void *first, const void *second, const void *context) {
     (void)context;
     const c2d_contact *p = first;
     const c2d_contact *q = second;
-    double keys[][2] = {{p->part_a, q->part_a},
-                        {p->subpart_a, q->subpart_a},
-                        {p->part_b, q->part_b},
-                        {p->subpart_b, q->subpart_b},
-                        {p->points[0].x, q->points[0].x},
-                        {p->points[0].y, q->points[0].y},
-                        {p->points[1].x, q->points[1].x},
-                        {p->points[1].y, q->points[1].y},
-                        {p->normal.x, q->normal.x},
-                        {p->normal.y, q->normal.y},
-                        {p->depth, q->depth}};
+    uint64_t names[][2] = {
+        {whole_name(p->part_a, p->subpart_a), whole_name(q->part_a, q->subpart_a)},
+        {whole_name(p->part_b, p->subpart_b), whole_name(q->part_b, q->subpart_b)}};
+    size_t first_to_differ = names[0][0] == names[0][1];
+    if (names[first_to_differ][0] != names[first_to_differ][1]) {
+        return names[first_to_differ][0] < names[first_to_differ][1];
+    }
+    float keys[][2] = {{p->points[0].x, q->points[0].x},
+                       {p->points[0].y, q->points[0].y},
+                       {p->points[1].x, q->points[1].x},
+                       {p->points[1].y, q->points[1].y},
+                       {p->normal.x, q->normal.x},
+                       {p->normal.y, q->normal.y},
+                       {p->depth, q->depth}};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         if (keys[i][0] != keys[i][1]) {
             return keys[i][0] < keys[i][1];
@@ -59,6 +67,26 @@ static bool contact_precedes(const void *first, const void *second, const void *
 static c2d_heap contact_heap(const contact_list *list, c2d_contact *spare) {
     size_t stored = list->count < list->capacity ? list->count : list->capacity;
     return (c2d_heap){list->contacts, stored, sizeof *spare, contact_precedes, spare, NULL};
+}
+
+/* False if a pair's names alone put it after all of a full list. A piece's edges have their own
+ * names, which fill the first level that the piece leaves empty, and may be as low as 0. */
+static bool may_be_stored(const contact_list *list, const c2d_part *a, const c2d_part *b) {
+    if (list->capacity == 0 || list->count <= list->capacity) {
+        return list->capacity > 0;
+    }
+    uint64_t least[2];
+    for (int side = 0; side < 2; side++) {
+        const c2d_part *part = side ? b : a;
+        bool has_edge_names = part->labels && part->ids[1] == C2D_NO_PART;
+        least[side] = !has_edge_names               ? whole_name(part->ids[0], part->ids[1])
+                      : part->ids[0] == C2D_NO_PART ? 0
+                                                    : whole_name(part->ids[0], 0);
+    }
+    const c2d_contact *last = list->contacts;
+    uint64_t last_of_a = whole_name(last->part_a, last->subpart_a);
+    return least[0] != last_of_a ? least[0] < last_of_a
+                                 : least[1] <= whole_name(last->part_b, last->subpart_b);
 }
 
 static void store_contact(contact_list *list, const c2d_contact *contact) {
@@ -87,9 +115,15 @@ typedef struct contact_pair {
 /* Whether one shape's boundary has, at a point, its side of a normal that runs from A to B. */
 static bool is_boundary_normal(const contact_pair *pair, int side, c2d_dvec point,
                                c2d_dvec normal) {
-    return c2d_boundary_has_normal(&pair->shapes[side], point,
-                                   C2D_POINT_ERROR * pair->obstacle.tolerance,
-                                   side ? c2d_neg(normal) : normal);
+    const c2d_posed_shape *shape = &pair->shapes[side];
+    double tolerance = C2D_POINT_ERROR * pair->obstacle.tolerance;
+    c2d_dvec outward = side ? c2d_neg(normal) : normal;
+    c2d_exposure found =
+        shape->shape->convex.tag == C2D_TAG_CONCAVE
+            ? c2d_polygon_exposure(shape->shape, shape->pose, point, tolerance, outward)
+            : C2D_MAYBE_EXPOSED;
+    return found == C2D_MAYBE_EXPOSED ? c2d_boundary_has_normal(shape, point, tolerance, outward)
+                                      : found == C2D_EXPOSED;
 }
 
 /* The contact points once A has been pushed out along the axis. Returns their count. */
@@ -168,12 +202,49 @@ static double consistent_depth(const contact_pair *pair, double depth) {
     return pair->only_touches ? 0 : c2d_max(depth, 0x1p-149);
 }
 
+/* Many sides of a large polygon end their pushes on each corner of a small part, one after another.
+ * The boundary there is looked at once for them all. */
+typedef struct corner_view {
+    uint32_t vertex; /* UINT32_MAX at first */
+    bool is_on_boundary;
+    c2d_cone_union around;
+} corner_view;
+
+static bool ends_on_hidden_corner(const contact_pair *pair, c2d_dvec normal, corner_view *view) {
+    enum { FEW_VERTICES = 16 };
+    int side = pair->parts[0]->count > FEW_VERTICES;
+    const c2d_part *part = pair->parts[side];
+    if (pair->parts[1 - side]->count <= FEW_VERTICES || part->count > FEW_VERTICES ||
+        part->radius > 0 || part->infinite) {
+        return false;
+    }
+    c2d_dvec outward = side ? c2d_neg(normal) : normal;
+    c2d_feature feature = c2d_axis_along(part, part, outward).feature_a;
+    if (feature.is_edge) {
+        return false;
+    }
+    if (feature.index != view->vertex) {
+        c2d_vec2 storage;
+        c2d_dvec point = c2d_exact_point_position(c2d_part_exact_point(part, feature.index));
+        c2d_part anchor = c2d_point_part_near(point, &storage);
+        c2d_anchored_point corner = {&anchor,
+                                     {0, 0},
+                                     C2D_POINT_ERROR * pair->obstacle.tolerance +
+                                         0x1p-46 * c2d_norm1(point)};
+        view->vertex = feature.index;
+        view->is_on_boundary = c2d_is_on_boundary(&pair->shapes[side], &corner, &view->around);
+    }
+    return !view->is_on_boundary || !c2d_cone_union_has_normal(&view->around, outward);
+}
+
 /* The shallowest SAT axis that is a normal of both boundaries and no deeper than `whole_depth`. */
 static bool find_boundary_axis(const contact_pair *pair, double whole_depth, c2d_axis *axis,
                                bool *overhangs) {
     const c2d_cspace_obstacle *obstacle = &pair->obstacle;
     double limit = whole_depth * (1 + 0x1p-20) + obstacle->tolerance;
     c2d_dvec own_normal = axis->normal;
+    corner_view corner;
+    corner.vertex = UINT32_MAX;
     bool found = false;
     for (c2d_cspace_sides walk = c2d_cspace_sides_of(obstacle); c2d_cspace_next_side(&walk);) {
         c2d_dvec outward = c2d_right(walk.side.direction);
@@ -181,7 +252,8 @@ static bool find_boundary_axis(const contact_pair *pair, double whole_depth, c2d
         /* Parts that only touch get a depth of 0, which is no push through to the far side. */
         bool passes_through = pair->only_touches && depth > obstacle->tolerance &&
                               c2d_dot(outward, own_normal) > 1 - C2D_SAME_ANGLE;
-        if (depth > limit || passes_through) {
+        if (depth > limit || passes_through ||
+            ends_on_hidden_corner(pair, c2d_neg(outward), &corner)) {
             continue;
         }
         c2d_axis candidate = c2d_axis_along(pair->parts[0], pair->parts[1], c2d_neg(outward));
@@ -262,9 +334,12 @@ static bool list_pair_contact(c2d_pair_search *search, const c2d_part *a, const 
     }
     if (axis.relation != C2D_APART && !list->is_waiting) {
         c2d_contact contact;
-        list->is_waiting = list->capacity > 0 && !make_pair_contact(list, a, b, axis, &contact);
-        if (!list->is_waiting) {
+        if (!may_be_stored(list, a, b)) {
+            list->count++;
+        } else if (make_pair_contact(list, a, b, axis, &contact)) {
             store_contact(list, &contact);
+        } else {
+            list->is_waiting = true;
         }
     }
     list->done += !list->is_waiting;

@@ -20,10 +20,9 @@ C2D_INLINE c2d_filter_result circles_filter(const c2d_pair_frame *pair) {
 /* The first two lanes test the box shrunk by the error, and the other two the box grown by it. */
 C2D_INLINE c2d_filter_result circle_rect_filter(const c2d_pair_frame *pair) {
     c2d_f4 centres = c2d_f4_abs(c2d_other_centre(pair));
-    c2d_f4 half = c2d_pair_half_sizes(pair);
+    c2d_f4 half = c2d_xy_scale(c2d_xy_size(&pair->shapes[1]->core), 0.5F);
     c2d_f4 errors = c2d_f4_xor(c2d_f4_splat(pair->error), c2d_f4_set(0, 0, -0.0F, -0.0F));
-    c2d_f4 separations = c2d_f4_add(c2d_f4_high_halves(centres, centres),
-                                    c2d_f4_sub(errors, c2d_f4_high_halves(half, half)));
+    c2d_f4 separations = c2d_f4_add(c2d_f4_high_halves(centres, centres), c2d_f4_sub(errors, half));
     c2d_f4 outside = c2d_f4_max(separations, c2d_f4_splat(0));
     float radius = pair->shapes[0]->radius;
     uint32_t within = c2d_f4_bits(
@@ -193,6 +192,7 @@ C2D_INLINE separating_edge find_max_separation(const c2d_pair_frame *pair) {
  * contact there is refined. This filter turns no edge, so its true error is under half the pair's.
  */
 C2D_INLINE closest_feature closest_on_polygon(const c2d_pair_frame *pair) {
+    c2d_prefetch_edges(pair->shapes[1]);
     separating_edge edge = find_max_separation(pair);
     uint32_t slot = c2d_lane_in_block(pair, edge.lane);
 

@@ -85,8 +85,8 @@ typedef struct closest_pair {
 } closest_pair;
 
 C2D_INLINE closest_pair closest_pair_of_all(const c2d_pair_frame *pair) {
-    const c2d_per_edge closeness[2] = {c2d_closest_vertices(pair, 0),
-                                       c2d_closest_vertices(pair, 1)};
+    c2d_per_edge closeness[2];
+    c2d_closest_vertices(pair, closeness);
     float best = c2d_f8_greatest(c2d_both_max(closeness));
     return (closest_pair){c2d_choose_edge(closeness, best),
                           c2d_bits_of_float(best) & c2d_vertex_index_mask(pair), sqrtf(-best)};
@@ -102,8 +102,10 @@ C2D_INLINE bool closest_pair_on_edge(const c2d_pair_frame *pair, c2d_edge_choice
     c2d_vec2 centre = c2d_xy_get(c2d_other_centre(pair), edge.which);
     c2d_vec2 arm = {centre.x - start.x, centre.y - start.y};
     c2d_vec2 rotated = c2d_xy_get(c2d_normal_in_other_axes(pair, edge), 0);
-    c2d_per_edge separations = c2d_project_own(pair, other, rotated, false);
-    c2d_per_edge beyond = c2d_project_own(pair, other, (c2d_vec2){-rotated.y, rotated.x}, false);
+    c2d_per_edge separations;
+    c2d_project_own(pair, other, rotated, false, &separations);
+    c2d_per_edge beyond;
+    c2d_project_own(pair, other, (c2d_vec2){-rotated.y, rotated.x}, false, &beyond);
     c2d_per_edge closeness;
     closeness.count = separations.count;
     uint32_t block = 0;
@@ -136,8 +138,8 @@ C2D_INLINE bool polygons_distance(const c2d_pair_frame *pair, float *distance, c
         (write_inner_support(pair, 0, out) || write_inner_support(pair, 1, out))) {
         return true;
     }
-    const c2d_per_edge separations[2] = {c2d_sat_separations(pair, 0, false, NULL),
-                                         c2d_sat_separations(pair, 1, false, NULL)};
+    c2d_per_edge separations[2];
+    c2d_sat_separations(pair, false, separations, NULL);
     c2d_f8 greatest = c2d_both_max(separations);
     c2d_filter_result cores = c2d_filter_separations(pair, greatest);
     if (C2D_UNLIKELY(!cores.sure || !c2d_pair_is_precise(pair))) {
@@ -160,6 +162,8 @@ C2D_INLINE bool polygons_distance(const c2d_pair_frame *pair, float *distance, c
 }
 
 float c2d_distance_polygons(C2D_PAIR_PARAMETERS, c2d_nearest *out) {
+    c2d_prefetch_edges(&a->convex);
+    c2d_prefetch_edges(&b->convex);
     c2d_pair_frame pair;
     float distance;
     bool sure =

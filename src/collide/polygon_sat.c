@@ -10,8 +10,8 @@
 /* Overlap */
 
 C2D_INLINE c2d_filter_result cores_filter(const c2d_pair_frame *pair) {
-    const c2d_per_edge separations[2] = {c2d_sat_separations(pair, 0, true, NULL),
-                                         c2d_sat_separations(pair, 1, true, NULL)};
+    c2d_per_edge separations[2];
+    c2d_sat_separations(pair, true, separations, NULL);
     return c2d_filter_separations(pair, c2d_both_max(separations));
 }
 
@@ -39,8 +39,8 @@ C2D_INLINE c2d_filter_result rounded_polygons_filter(const c2d_pair_frame *pair)
     if (pair->radius == 0 || cores.hit) {
         return cores;
     }
-    const c2d_per_edge closeness[2] = {c2d_closest_vertices(pair, 0),
-                                       c2d_closest_vertices(pair, 1)};
+    c2d_per_edge closeness[2];
+    c2d_closest_vertices(pair, closeness);
     c2d_f8 squares = c2d_f8_abs(c2d_both_max(closeness));
     return c2d_hit_or_miss(c2d_any_within(pair, squares),
                            cores.sure & c2d_all_beyond(pair, squares));
@@ -73,8 +73,8 @@ C2D_NOINLINE bool c2d_intersect_polygons(C2D_PAIR_PARAMETERS, bool penetrating) 
 /* The edge of a shape that faces most squarely against a direction of its own frame. */
 C2D_INLINE uint32_t find_incident_edge(const c2d_pair_frame *pair, uint32_t which,
                                        c2d_vec2 direction) {
-    c2d_per_edge facing =
-        c2d_project_own(pair, which, (c2d_vec2){-direction.x, -direction.y}, true);
+    c2d_per_edge facing;
+    c2d_project_own(pair, which, (c2d_vec2){-direction.x, -direction.y}, true, &facing);
     return c2d_per_edge_argmax(&facing).lane;
 }
 
@@ -84,8 +84,8 @@ C2D_INLINE c2d_filter_result polygons_contact(const c2d_pair_frame *pair, c2d_co
         return (c2d_filter_result){true, false};
     }
     c2d_rotated_normals normals[2];
-    const c2d_per_edge separations[2] = {c2d_sat_separations(pair, 0, false, &normals[0]),
-                                         c2d_sat_separations(pair, 1, false, &normals[1])};
+    c2d_per_edge separations[2];
+    c2d_sat_separations(pair, false, separations, normals);
     c2d_f8 greatest = c2d_both_max(separations);
     if (c2d_f8_above(greatest, pair->radius + pair->error) != 0) {
         return (c2d_filter_result){true, false};
@@ -101,6 +101,8 @@ C2D_INLINE c2d_filter_result polygons_contact(const c2d_pair_frame *pair, c2d_co
 
 #if C2D_BUILDS(COLLIDE)
 C2D_NOINLINE bool c2d_collide_polygons(C2D_PAIR_PARAMETERS, c2d_contact *out) {
+    c2d_prefetch_edges(&a->convex);
+    c2d_prefetch_edges(&b->convex);
     c2d_pair_frame pair;
     c2d_filter_result result = C2D_LIKELY(c2d_open_pair(&pair, a, pa, b, pb, C2D_NARROW))
                                    ? polygons_contact(&pair, out)
@@ -126,38 +128,33 @@ C2D_INLINE bool bounding_circles_miss(const c2d_pair_frame *pair, c2d_vec2 motio
     return aside * aside > reach * reach * c2d_dotf(motion, motion) + 0x1p-60F;
 }
 
-/* The axes of one shape during a sweep: each gap changes at a steady rate. */
+/* The axes of both shapes during a sweep: each gap changes at a steady rate. */
 typedef struct swept_axes {
-    c2d_per_edge separations, rates;
+    c2d_per_edge separations[2], rates[2];
 } swept_axes;
 
-C2D_INLINE swept_axes swept_axes_of(const c2d_pair_frame *pair, uint32_t which, c2d_vec2 motion) {
-    return (swept_axes){
-        c2d_sat_separations(pair, which, false, NULL),
-        c2d_project_own(pair, which, c2d_xy_get(c2d_local_motions(pair, motion), which), true)};
-}
-
 /* Until when each closing gap is wider than `clear`; 0 for the others. */
-C2D_INLINE c2d_per_edge entry_times(const swept_axes *axes, float clear) {
-    c2d_per_edge until;
-    until.count = axes->separations.count;
+C2D_INLINE void find_entry_times(const swept_axes *axes, uint32_t which, float clear,
+                                 c2d_per_edge *until) {
+    const c2d_per_edge *separations = &axes->separations[which];
+    until->count = separations->count;
     uint32_t block = 0;
     do {
-        c2d_f8 rates = axes->rates.blocks[block];
-        until.blocks[block] = c2d_f8_and(
+        c2d_f8 rates = axes->rates[which].blocks[block];
+        until->blocks[block] = c2d_f8_and(
             c2d_f8_less(rates, c2d_f8_splat(0)),
-            c2d_f8_div(c2d_f8_sub(c2d_f8_splat(clear), axes->separations.blocks[block]), rates));
-    } while (++block < until.count);
-    return until;
+            c2d_f8_div(c2d_f8_sub(c2d_f8_splat(clear), separations->blocks[block]), rates));
+    } while (++block < until->count);
 }
 
 /* The separations that are wider than `clear` from a time to the end. */
-C2D_INLINE uint32_t axes_separating_after(const swept_axes *axes, float from, float clear) {
+C2D_INLINE uint32_t axes_separating_after(const swept_axes *axes, uint32_t which, float from,
+                                          float clear) {
     uint32_t lanes = 0;
-    for (uint32_t block = 0; block < axes->separations.count; block++) {
-        c2d_f8 rates = axes->rates.blocks[block];
+    for (uint32_t block = 0; block < axes->separations[which].count; block++) {
+        c2d_f8 rates = axes->rates[which].blocks[block];
         c2d_f8 change = c2d_f8_min(c2d_f8_mul(rates, c2d_f8_splat(from)), rates);
-        lanes |= c2d_f8_above(c2d_f8_add(axes->separations.blocks[block], change), clear);
+        lanes |= c2d_f8_above(c2d_f8_add(axes->separations[which].blocks[block], change), clear);
     }
     return lanes;
 }
@@ -171,8 +168,8 @@ C2D_INLINE bool vertex_hits_edge(const c2d_pair_frame *pair, c2d_edge_choice edg
     const c2d_convex *other = pair->shapes[which];
     c2d_f4 outward = c2d_xy_splat(c2d_lane_normal(pair, edge.which, edge.lane));
     c2d_f4 normal = c2d_normal_in_other_axes(pair, edge);
-    c2d_per_edge depths =
-        c2d_project_own(pair, which, c2d_xy_get(c2d_xy_scale(normal, -1), 0), false);
+    c2d_per_edge depths;
+    c2d_project_own(pair, which, c2d_xy_get(c2d_xy_scale(normal, -1), 0), false, &depths);
     uint32_t deepest = c2d_per_edge_at_least(&depths, c2d_f8_greatest(c2d_per_edge_max(&depths)) -
                                                           2 * pair->error) &
                        (other->short_count == 2 ? 5 : c2d_live_lanes(pair, which));
@@ -203,14 +200,19 @@ C2D_INLINE c2d_filter_result polygons_time_of_impact(const c2d_pair_frame *pair,
     if (bounding_circles_miss(pair, motion)) {
         return (c2d_filter_result){true, false};
     }
-    const swept_axes axes[2] = {swept_axes_of(pair, 0, motion), swept_axes_of(pair, 1, motion)};
+    swept_axes axes;
+    c2d_f4 motions = c2d_local_motions(pair, motion);
+    c2d_sat_separations(pair, false, axes.separations, NULL);
+    c2d_project_own(pair, 0, c2d_xy_get(motions, 0), true, &axes.rates[0]);
+    c2d_project_own(pair, 1, c2d_xy_get(motions, 1), true, &axes.rates[1]);
     float clear = pair->radius + pair->error;
-    const c2d_per_edge until[2] = {entry_times(&axes[0], clear + 0.25F * pair->error),
-                                   entry_times(&axes[1], clear + 0.25F * pair->error)};
+    c2d_per_edge until[2];
+    find_entry_times(&axes, 0, clear + 0.25F * pair->error, &until[0]);
+    find_entry_times(&axes, 1, clear + 0.25F * pair->error, &until[1]);
     float latest = c2d_f8_greatest(c2d_both_max(until));
     float time = c2d_clampf(latest, 0, 1);
-    if (axes_separating_after(&axes[0], time, clear) |
-        axes_separating_after(&axes[1], time, clear)) {
+    if (axes_separating_after(&axes, 0, time, clear) |
+        axes_separating_after(&axes, 1, time, clear)) {
         return (c2d_filter_result){true, false};
     }
     return (c2d_filter_result){
@@ -219,6 +221,8 @@ C2D_INLINE c2d_filter_result polygons_time_of_impact(const c2d_pair_frame *pair,
 
 #if C2D_BUILDS(SWEEP)
 C2D_NOINLINE bool c2d_sweep_polygons(C2D_SWEEP_PARAMETERS) {
+    c2d_prefetch_edges(&a->convex);
+    c2d_prefetch_edges(&b->convex);
     c2d_vec2 motion = {dx, dy};
     c2d_pair_frame pair;
     c2d_filter_result result = C2D_LIKELY(c2d_open_poses(&pair, a, pa, b, pb, C2D_NARROW) &&

@@ -227,6 +227,8 @@ C2D_INLINE c2d_filter_result rects_contact(const c2d_pair_frame *pair, c2d_conta
 
 #if C2D_BUILDS(COLLIDE)
 C2D_NOINLINE bool c2d_collide_rect_rect(C2D_PAIR_PARAMETERS, c2d_contact *out) {
+    c2d_prefetch_edges(&a->convex);
+    c2d_prefetch_edges(&b->convex);
     c2d_pair_frame pair;
     c2d_filter_result result = C2D_LIKELY(c2d_open_pair(&pair, a, pa, b, pb, C2D_NARROW))
                                    ? rects_contact(&pair, out)

@@ -131,6 +131,7 @@ C2D_NOINLINE bool c2d_intersect_segment_polygon(C2D_PAIR_PARAMETERS, bool penetr
 C2D_INLINE bool pair_set_ray(c2d_pair_frame *pair, c2d_f4 ray) {
     const c2d_convex *target = pair->shapes[0];
     c2d_f4 start = c2d_f4_sub(ray, pair->position);
+    float least_error = C2D_LEAST_LENGTH;
     pair->slack = 0;
     if (target->centre_offset != C2D_AT_ZERO) {
         if (C2D_LIKELY(target->centre_offset == C2D_NEAR_ZERO)) {
@@ -141,6 +142,7 @@ C2D_INLINE bool pair_set_ray(c2d_pair_frame *pair, c2d_f4 ray) {
             exact = c2d_sub(exact, c2d_pair_rotate(pair, 0, c2d_convex_centre(target)));
             start = c2d_xy_narrow(exact, exact);
             pair->slack = 0x1p-26F * c2d_convex_magnitude(target);
+            least_error += 0x1p-30F * c2d_convex_magnitude(target);
         }
     }
     pair->between = c2d_f4_low_halves(start, c2d_f4_swap_halves(ray));
@@ -148,8 +150,7 @@ C2D_INLINE bool pair_set_ray(c2d_pair_frame *pair, c2d_f4 ray) {
     c2d_f4 lengths = c2d_xy_sum(c2d_f4_abs(pair->between));
     pair->size =
         c2d_f4_lane(c2d_f4_add(lengths, c2d_f4_swap_halves(lengths)), 0) + target->bounding_radius;
-    pair->error = pair->relative_error * pair->size +
-                  (0x1p-30F * c2d_convex_magnitude(target) + C2D_LEAST_LENGTH);
+    pair->error = pair->relative_error * pair->size + least_error;
     return c2d_f4_all(c2d_lanes_in_range(ray));
 }
 
@@ -320,6 +321,7 @@ C2D_NOINLINE bool c2d_raycast_large(C2D_RAY_PARAMETERS) {
 }
 
 C2D_NOINLINE bool c2d_raycast_polygon(C2D_RAY_PARAMETERS) {
+    c2d_prefetch_edges(&target->convex);
     c2d_f4 ray = c2d_f4_set(x, y, dx, dy);
     c2d_pair_frame pair;
     c2d_filter_result result =

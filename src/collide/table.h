@@ -36,11 +36,12 @@ c2d_intersect_fn c2d_intersect_point_concave;
 c2d_intersect_fn c2d_intersect_circle_outline, c2d_intersect_composite;
 c2d_collide_fn c2d_collide_circle_outline, c2d_collide_compound, c2d_collide_composite;
 
-/* Each query has a table of its own, for each instruction set. */
-typedef c2d_intersect_fn *const c2d_intersect_row[C2D_TAG_COUNT];
-typedef c2d_collide_fn *const c2d_collide_row[C2D_TAG_COUNT];
-typedef c2d_distance_fn *const c2d_distance_row[C2D_TAG_COUNT];
-typedef c2d_sweep_fn *const c2d_sweep_row[C2D_TAG_COUNT];
+/* Each query has a table of its own, for each instruction set. A shift finds a row. */
+enum { C2D_ROW_LENGTH = 16 };
+typedef c2d_intersect_fn *const c2d_intersect_row[C2D_ROW_LENGTH];
+typedef c2d_collide_fn *const c2d_collide_row[C2D_ROW_LENGTH];
+typedef c2d_distance_fn *const c2d_distance_row[C2D_ROW_LENGTH];
+typedef c2d_sweep_fn *const c2d_sweep_row[C2D_ROW_LENGTH];
 
 #define C2D_DECLARE_TABLES(set)                                                                    \
     extern c2d_intersect_row c2d_intersect_table_##set[C2D_TAG_COUNT];                             \

@@ -127,6 +127,7 @@ void c2d_convex_init(c2d_convex *convex, int32_t kind, const c2d_vec2 *points, u
                            .simd = (uint8_t)c2d_simd_level(),
                            .short_count = (uint8_t)(count <= C2D_MAX_SHORT_COUNT ? count : 0),
                            .kind = (uint32_t)kind % 16,
+                           .references = 1,
                            .radius = radius + 0.0F,
                            .core = box};
     const c2d_vec2 corners[4] = {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
@@ -150,10 +151,13 @@ void c2d_convex_init_point(c2d_convex *convex, c2d_vec2 point) {
                            .short_count = 1,
                            .centre_offset = point.x != 0 || point.y != 0 ? C2D_REMOTE : C2D_AT_ZERO,
                            .kind = C2D_KIND_POINT,
+                           .references = 1,
                            .core = {point, point}};
 }
 
 void c2d_convex_init_composite(c2d_convex *convex, int32_t kind, c2d_tag tag) {
-    *convex = (c2d_convex){
-        .tag = (uint8_t)tag, .simd = (uint8_t)c2d_simd_level(), .kind = (uint32_t)kind % 16};
+    *convex = (c2d_convex){.tag = (uint8_t)tag,
+                           .simd = (uint8_t)c2d_simd_level(),
+                           .kind = (uint32_t)kind % 16,
+                           .references = 1};
 }

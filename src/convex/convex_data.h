@@ -54,7 +54,9 @@ typedef struct c2d_convex {
     uint8_t simd;        /* c2d_simd_level(), kept here so that a query needs no other state */
     uint8_t short_count; /* the number of vertices, or 0 if they are too many */
     uint8_t centre_offset : 2;
-    uint8_t input_form : 2, kind : 4; /* the handle's c2d_input_form and c2d_kind */
+    /* The handle's own: its c2d_input_form, its c2d_kind, and a count that starts at 1. */
+    uint8_t input_form : 2, kind : 4;
+    volatile int32_t references;
     float radius;
     float bounding_radius; /* at least the distance from the centre to any point of the shape */
     c2d_box core;          /* the exact bounds of the core */

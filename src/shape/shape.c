@@ -26,7 +26,6 @@ c2d_shape *c2d_handle_new(const char *function, int32_t kind, size_t size, size_
     c2d_shape *shape = c2d_allocate(function, size + spare, 1);
     if (shape) {
         memset(shape, 0, size);
-        shape->references = 1;
         c2d_convex_init_composite(&shape->convex, kind, composite_tag(kind));
     }
     return shape;
@@ -97,7 +96,6 @@ c2d_shape *c2d_convex_shape_new(const char *function, int32_t kind, const c2d_ve
     if (!shape) {
         return NULL;
     }
-    shape->references = 1;
     c2d_convex_init(&shape->convex, kind, core, count, radius);
     for (uint32_t form = 0; form < C2D_INPUT_IS_COPIED; form++) {
         shape->convex.input_form = form % 4;
@@ -149,13 +147,13 @@ c2d_shape *c2d_shape_retain(const c2d_shape *shape) {
     /* The count is no part of the shape's value, and no handle is ever a const object. */
     c2d_shape *counted = (c2d_shape *)shape;
     if (counted) {
-        c2d_atomic_add(&counted->references, 1);
+        c2d_atomic_add(&counted->convex.references, 1);
     }
     return counted;
 }
 
 void c2d_shape_release(c2d_shape *shape) {
-    if (!shape || c2d_atomic_add(&shape->references, -1) != 0) {
+    if (!shape || c2d_atomic_add(&shape->convex.references, -1) != 0) {
         return;
     }
     if (shape->convex.kind == C2D_KIND_TILEMAP) {

@@ -24,7 +24,6 @@ typedef enum c2d_input_form {
 
 /* Every shape begins with this and goes on: see convex_data.h, composite.h and tile_storage.h. */
 struct c2d_shape {
-    volatile int32_t references;
     c2d_convex convex;
 };
 

@@ -93,7 +93,6 @@ bool c2d_sweep_general(const c2d_shape *a, const c2d_pose *pa, float dx, float d
 }
 
 void c2d_ray_origin(c2d_shape *shape, c2d_vec2 origin) {
-    shape->references = 1;
     c2d_convex_init_point(&shape->convex, origin);
 }
 

@@ -32,14 +32,23 @@ C2D_INLINE c2d_f8 c2d_edge_lengths(const c2d_convex *convex, uint32_t block) {
     if (convex->tag != C2D_TAG_RECT) {
         return c2d_f8_load(c2d_convex_edges(convex)[block].length);
     }
-    c2d_f4 box = c2d_f4_load(&convex->core);
-    c2d_f4 sides = c2d_f4_abs(c2d_f4_sub(c2d_f4_swap_halves(box), box));
+    c2d_f4 sides = c2d_xy_size(&convex->core);
     return c2d_f8_join(sides, sides);
+}
+
+/* Asks at once for the cache lines of a shape's first block. Where a scene has many shapes, a test
+ * would otherwise wait for them one after another. */
+C2D_INLINE void c2d_prefetch_edges(const c2d_convex *convex) {
+    const c2d_edge_block *block = c2d_convex_edges(convex);
+    C2D_PREFETCH(block->y);
+    C2D_PREFETCH(block->ny);
+    C2D_PREFETCH(block + 1);
 }
 
 C2D_INLINE bool c2d_at_most_one(uint32_t lanes) { return (lanes & (lanes - 1)) == 0; }
 
-/* One number for each edge of a shape. */
+/* One number for each edge of a shape. It is filled in place: a compiler may copy it in halves of
+ * vectors, and a load of a whole one then stalls. */
 typedef struct c2d_per_edge {
     c2d_f8 blocks[C2D_MAX_BLOCKS];
     uint32_t count;
@@ -142,18 +151,17 @@ C2D_INLINE c2d_dvec c2d_lane_exact_end(const c2d_pair_frame *pair, uint32_t whic
 }
 
 /* How far along a direction of its own frame each vertex, or each normal, of a shape lies. */
-C2D_INLINE c2d_per_edge c2d_project_own(const c2d_pair_frame *pair, uint32_t which,
-                                        c2d_vec2 direction, bool normals) {
-    c2d_per_edge along;
-    along.count = c2d_edge_block_count(pair, which);
+C2D_INLINE void c2d_project_own(const c2d_pair_frame *pair, uint32_t which, c2d_vec2 direction,
+                                bool normals, c2d_per_edge *along) {
+    uint32_t count = c2d_edge_block_count(pair, which);
+    along->count = count;
     uint32_t block = 0;
     do {
         const c2d_edge_block *lanes = c2d_convex_edges(pair->shapes[which]) + block;
-        along.blocks[block] = c2d_f8_dot(c2d_f8_load(normals ? lanes->nx : lanes->x),
-                                         c2d_f8_load(normals ? lanes->ny : lanes->y),
-                                         c2d_f8_splat(direction.x), c2d_f8_splat(direction.y));
-    } while (++block < along.count);
-    return along;
+        along->blocks[block] = c2d_f8_dot(c2d_f8_load(normals ? lanes->nx : lanes->x),
+                                          c2d_f8_load(normals ? lanes->ny : lanes->y),
+                                          c2d_f8_splat(direction.x), c2d_f8_splat(direction.y));
+    } while (++block < count);
 }
 
 /* Edges with their normals in the axes of some frame, and where that frame's zero lies from each:
@@ -237,26 +245,33 @@ typedef struct c2d_rotated_normals {
 
 /* The separating axis test on the axes of one shape: how far outside each edge the other's core is.
  * `rough` is for a caller that wants only a decision. `normals` may be NULL. */
-C2D_INLINE c2d_per_edge c2d_sat_separations(const c2d_pair_frame *pair, uint32_t which, bool rough,
-                                            c2d_rotated_normals *normals) {
+C2D_INLINE void c2d_sat_on_axes(const c2d_pair_frame *pair, uint32_t which, bool rough,
+                                c2d_per_edge separations[2], c2d_rotated_normals normals[2]) {
     const c2d_edge_block *other = c2d_convex_edges(pair->shapes[1 - which]);
-    c2d_per_edge separations;
-    separations.count = c2d_edge_block_count(pair, which);
+    uint32_t count = c2d_edge_block_count(pair, which);
+    uint32_t quads = c2d_vertex_quads(pair, 1 - which);
+    separations[which].count = count;
     uint32_t block = 0;
     do {
         c2d_edges edges = c2d_edges_in_other_axes(pair, which, block);
         c2d_f8 least = c2d_edges_project_four(&edges, other, 0, rough);
-        for (uint32_t quad = 1; quad < c2d_vertex_quads(pair, 1 - which); quad++) {
+        for (uint32_t quad = 1; quad < quads; quad++) {
             least = c2d_f8_min(
                 least, c2d_edges_project_four(&edges, other + quad / 2, quad % 2 * 4, rough));
         }
-        separations.blocks[block] = c2d_f8_add(least, edges.separation);
+        separations[which].blocks[block] = c2d_f8_add(least, edges.separation);
         if (normals) {
-            c2d_f8_store(&normals->x[(size_t)8 * block], edges.nx);
-            c2d_f8_store(&normals->y[(size_t)8 * block], edges.ny);
+            c2d_f8_store(&normals[which].x[(size_t)8 * block], edges.nx);
+            c2d_f8_store(&normals[which].y[(size_t)8 * block], edges.ny);
         }
-    } while (++block < separations.count);
-    return separations;
+    } while (++block < count);
+}
+
+/* The same on the axes of both. */
+C2D_INLINE void c2d_sat_separations(const c2d_pair_frame *pair, bool rough,
+                                    c2d_per_edge separations[2], c2d_rotated_normals normals[2]) {
+    c2d_sat_on_axes(pair, 0, rough, separations, normals);
+    c2d_sat_on_axes(pair, 1, rough, separations, normals);
 }
 
 /* Squared distances against the radius: whether one is surely within it, or all surely beyond. */

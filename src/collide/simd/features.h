@@ -13,7 +13,8 @@ C2D_INLINE c2d_filter_result c2d_filter_separations(const c2d_pair_frame *pair, 
 /* The vertex of a shape that is furthest in a direction of its own frame, and how far that is. */
 C2D_INLINE c2d_argmax c2d_support_vertex(const c2d_pair_frame *pair, uint32_t which,
                                          c2d_vec2 direction) {
-    c2d_per_edge along = c2d_project_own(pair, which, direction, false);
+    c2d_per_edge along;
+    c2d_project_own(pair, which, direction, false, &along);
     return c2d_per_edge_argmax(&along);
 }
 
@@ -63,19 +64,26 @@ C2D_INLINE c2d_f8 c2d_closest_of_four(const c2d_pair_frame *pair, const c2d_edge
 }
 
 /* For each edge of one shape, the nearest vertex of the other. */
-C2D_INLINE c2d_per_edge c2d_closest_vertices(const c2d_pair_frame *pair, uint32_t which) {
-    c2d_per_edge closeness;
-    closeness.count = c2d_edge_block_count(pair, which);
+C2D_INLINE void c2d_closest_to_edges(const c2d_pair_frame *pair, uint32_t which,
+                                     c2d_per_edge *closeness) {
+    uint32_t count = c2d_edge_block_count(pair, which);
+    uint32_t quads = c2d_vertex_quads(pair, 1 - which);
+    closeness->count = count;
     uint32_t block = 0;
     do {
         c2d_edges edges = c2d_edges_in_other_axes(pair, which, block);
         c2d_f8 best = c2d_closest_of_four(pair, &edges, 1 - which, 0);
-        for (uint32_t quad = 1; quad < c2d_vertex_quads(pair, 1 - which); quad++) {
+        for (uint32_t quad = 1; quad < quads; quad++) {
             best = c2d_f8_max(best, c2d_closest_of_four(pair, &edges, 1 - which, 4 * quad));
         }
-        closeness.blocks[block] = best;
-    } while (++block < closeness.count);
-    return closeness;
+        closeness->blocks[block] = best;
+    } while (++block < count);
+}
+
+/* The same for the edges of both. */
+C2D_INLINE void c2d_closest_vertices(const c2d_pair_frame *pair, c2d_per_edge closeness[2]) {
+    c2d_closest_to_edges(pair, 0, &closeness[0]);
+    c2d_closest_to_edges(pair, 1, &closeness[1]);
 }
 
 #endif

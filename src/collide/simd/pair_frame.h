@@ -71,6 +71,12 @@ C2D_INLINE c2d_f4 c2d_xy_repeat(c2d_f4 v, uint32_t which) {
 C2D_INLINE c2d_f4 c2d_xy_splat(c2d_vec2 v) { return c2d_f4_set(v.x, v.y, v.x, v.y); }
 C2D_INLINE c2d_f4 c2d_xy_scale(c2d_f4 v, float k) { return c2d_f4_mul(v, c2d_f4_splat(k)); }
 
+/* The width and height of a box, in both pairs. */
+C2D_INLINE c2d_f4 c2d_xy_size(const c2d_box *box) {
+    c2d_f4 corners = c2d_f4_load(box);
+    return c2d_f4_abs(c2d_f4_sub(c2d_f4_swap_halves(corners), corners));
+}
+
 /* Flips the sign bits if `flag` is 1, without a branch. */
 C2D_INLINE c2d_f4 c2d_negate_if(c2d_f4 v, uint32_t flag) {
     return c2d_f4_xor(v, c2d_f4_splat(c2d_float_of_bits(flag << 31)));

@@ -187,7 +187,9 @@ C2D_INLINE bool c2d_pair_set_motion(c2d_pair_frame *pair, c2d_vec2 motion) {
         !c2d_pair_set_centres(pair, fabsf(motion.x) + fabsf(motion.y))) {
         return false;
     }
-    pair->error += 0x1p-30F * c2d_pair_magnitude(pair);
+    if ((pair->shapes[0]->centre_offset | pair->shapes[1]->centre_offset) == C2D_REMOTE) {
+        pair->error += 0x1p-30F * c2d_pair_magnitude(pair);
+    }
     return true;
 }
 

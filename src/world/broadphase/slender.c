@@ -138,7 +138,7 @@ static C2D_NOINLINE bool misses_circle_around(const c2d_world *world, uint32_t s
         return false;
     }
     c2d_pose pose = c2d_pose_of(world, slot);
-    c2d_shape circle = {.references = 1};
+    c2d_shape circle;
     c2d_convex_init(&circle.convex, C2D_KIND_CIRCLE, &(c2d_vec2){0, 0}, 1, radius);
     return !c2d_overlap(world->shapes[slot], &pose, &circle, &(c2d_pose){centre.x, centre.y, 1, 0});
 }

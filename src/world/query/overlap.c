@@ -20,7 +20,6 @@ static void make_box_shape(overlap_search *s) {
     c2d_vec2 corners[4] = {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
     uint32_t sides = (uint32_t)(box.min.x < box.max.x) + (uint32_t)(box.min.y < box.max.y);
     corners[1] = sides == 2 ? corners[1] : box.max;
-    s->box_shape.references = 1;
     c2d_convex_init(&s->box_shape.convex, C2D_KIND_RECT, corners, 1U << sides, 0);
     s->shape = &s->box_shape;
     s->pose = c2d_identity_pose;

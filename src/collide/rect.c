@@ -2,6 +2,7 @@
  * sums settle resting contact: any two unrotated convex shapes whose AABBs just touch. */
 #include "collide/kernels.h"
 #include "collide/simd/manifold.h"
+#include "convex/face.h"
 
 /* Exact AABBs */
 

@@ -1,6 +1,7 @@
 #include "convex/convex_data.h"
 
 #include "base/cpu.h"
+#include "convex/face.h"
 #include "convex/support_table.h"
 
 #include <collide2d/shape.h>
@@ -78,25 +79,6 @@ static void measure_convex(c2d_convex *convex, const c2d_vec2 *points, uint32_t 
                                 : (offset > 0 ? C2D_NEAR_ZERO : C2D_AT_ZERO);
 }
 
-static c2d_face find_face(const c2d_convex *convex, uint32_t side) {
-    const c2d_vec2 *points = c2d_convex_points(convex);
-    c2d_vec2 corner = side < 2 ? convex->core.min : convex->core.max;
-    c2d_face face = {FLT_MAX, -FLT_MAX};
-    for (uint32_t i = 0; i < c2d_convex_count(convex); i++) {
-        c2d_vec2 p = points[i];
-        if (side % 2 ? p.y == corner.y : p.x == corner.x) {
-            face.start = c2d_minf(face.start, side % 2 ? p.x : p.y);
-            face.end = c2d_maxf(face.end, side % 2 ? p.x : p.y);
-        }
-    }
-    return face;
-}
-
-c2d_face c2d_convex_face(const c2d_convex *convex, uint32_t side) {
-    const c2d_long_core *long_core = c2d_convex_storage(convex);
-    return convex->short_count ? find_face(convex, side) : long_core->faces[side];
-}
-
 static void fill_edge_blocks(c2d_convex *convex, const c2d_vec2 *points, uint32_t count) {
     c2d_edge_block *lanes = (c2d_edge_block *)c2d_convex_edges(convex);
     for (uint32_t lane = 0; lane < 8 * edge_blocks_for(count); lane++) {
@@ -140,7 +122,7 @@ void c2d_convex_init(c2d_convex *convex, int32_t kind, const c2d_vec2 *points, u
         c2d_long_core *long_core = (c2d_long_core *)c2d_convex_storage(convex);
         long_core->count = count;
         for (uint32_t side = 0; side < 4; side++) {
-            long_core->faces[side] = find_face(convex, side);
+            long_core->faces[side] = c2d_scan_for_face(convex, side);
         }
     }
 }

@@ -128,9 +128,6 @@ C2D_INLINE float c2d_convex_magnitude(const c2d_convex *convex) {
     return (sum + convex->radius) * (1 + 0x1p-22F);
 }
 
-/* Sides are numbered in the order of c2d_box's fields. */
-c2d_face c2d_convex_face(const c2d_convex *convex, uint32_t side);
-
 /* The bytes that must follow a c2d_convex of these points. */
 size_t c2d_convex_storage_size(const c2d_vec2 *points, uint32_t count, float radius);
 

@@ -296,8 +296,9 @@ static bool faces_motion(const minkowski_cast *s) {
 }
 
 /* The entry of the line of motion through the current side, moved out by the radius. An entry that
- * is off the side's end by no more than rounding counts, since the circle there may be missed. */
-static bool enter_grown_side(const minkowski_cast *s, c2d_impact *out) {
+ * is off the side's end by no more than rounding counts, since the circle there may be missed,
+ * but only one that is clear of both ends is `sure`. */
+static bool enter_grown_side(const minkowski_cast *s, c2d_impact *out, bool *sure) {
     const c2d_side *side = &s->d.side;
     if (!faces_motion(s)) {
         return false;
@@ -306,10 +307,12 @@ static bool enter_grown_side(const minkowski_cast *s, c2d_impact *out) {
     double length = c2d_length(side->direction);
     double lift = s->d.radius * c2d_dot(motion, side->direction) / length;
     double slack = c2d_norm1(motion) * (side->error + 0x1p-48 * s->d.radius);
-    if (c2d_cross(motion, side->start.at) - lift < -slack ||
-        c2d_cross(motion, side->end.at) - lift > slack) {
+    double inset =
+        c2d_min(c2d_cross(motion, side->start.at) - lift, lift - c2d_cross(motion, side->end.at));
+    if (inset < -slack) {
         return false;
     }
+    *sure = inset > slack;
     time_of_side_impact(s, out);
     c2d_dvec point = c2d_scale(motion, out->fraction);
     slack = length * (2 * side->error + 2 * out->error * c2d_norm1(motion));
@@ -318,20 +321,25 @@ static bool enter_grown_side(const minkowski_cast *s, c2d_impact *out) {
            c2d_dot(c2d_sub(point, side->end.at), side->direction) <= slack;
 }
 
-/* Exactly whether the ray's whole line hits the grown difference, and about where. */
+/* Exactly whether the ray's whole line hits the grown difference, and about where. A grazing line
+ * can be within rounding of several sides that are far apart. It is inside no sooner than it has
+ * passed all their lines, so the latest entry is the true one. */
 static bool enter_rounded(minkowski_cast *s, c2d_impact *out) {
     c2d_minkowski *d = &s->d;
     int deep_enough = s->wanted == C2D_TOUCHING ? 0 : -1;
     bool meets_circle = false;
     bool meets_side = false;
+    bool settled = false;
     int sides = 0;
     bool stepped = c2d_minkowski_step(d);
     do {
         const c2d_corner *corner = &d->side.end;
         c2d_impact entry;
-        if (stepped && !meets_side && enter_grown_side(s, &entry)) {
-            *out = entry;
+        bool sure;
+        if (stepped && !settled && enter_grown_side(s, &entry, &sure)) {
+            *out = sure || !meets_side || entry.fraction > out->fraction ? entry : *out;
             meets_side = true;
+            settled = sure;
         }
         if (c2d_corner_path_offset(d, corner, &s->exact_motion) > deep_enough) {
             sides |= left_of_ray(s, corner) > 0 ? 1 : 2;
@@ -342,7 +350,7 @@ static bool enter_rounded(minkowski_cast *s, c2d_impact *out) {
             }
             meets_circle = true;
         }
-    } while (!(meets_side && (meets_circle || sides == 3)) && c2d_minkowski_step(d));
+    } while (!(settled && (meets_circle || sides == 3)) && c2d_minkowski_step(d));
     return meets_circle || (meets_side && sides == 3);
 }
 

@@ -1,4 +1,4 @@
-/* Parts far smaller than the rounding of the part that they meet. */
+/* Parts and motions far smaller than the rounding of the part that they meet. */
 #include "support/test.h"
 
 /* B's core is clear of A's corner, which is at the origin, so B's first vertex, the nearest to
@@ -24,9 +24,28 @@ static void a_tiny_shape_at_a_corner_is_pushed_from_its_nearest_vertex(void **st
     c2d_shape_release(b);
 }
 
+/* A capsule, all but upright, slides along a wall that it touches and drifts into it. Its path is
+ * also within rounding of where its own side would meet the wall's end, far behind. */
+static void a_tiny_drift_into_a_wall_is_a_hit(void **state) {
+    (void)state;
+    for (int mirror = 0; mirror < 4; mirror++) {
+        float x = mirror & 1 ? -1 : 1;
+        float y = mirror & 2 ? -1 : 1;
+        c2d_shape *capsule = c2d_capsule_new(0, 0, -x * 0x1p-30F, y, 1);
+        c2d_shape *wall = c2d_rect_from_corners(x, -100, 2 * x, 100);
+        c2d_hit hit;
+        assert_true(
+            c2d_sweep(capsule, NULL, x * 0x1p-70F, y, wall, NULL, C2D_SWEEP_PENETRATING, &hit));
+        assert_true(hit.fraction == 0 && hit.normal.x == -x);
+        c2d_shape_release(capsule);
+        c2d_shape_release(wall);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tiny_shape_at_a_corner_is_pushed_from_its_nearest_vertex),
+        cmocka_unit_test(a_tiny_drift_into_a_wall_is_a_hit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* c2d_collide() with a composite on either side. */
 #include "collide/lattice_shape.h"
 #include "collide/shorthand.h"
+#include "collide/table.h"
 #include "collide/tile_cases.h"
 
 #include "support/allocator.h"
@@ -338,6 +339,23 @@ static void box_in_a_slot_of_its_size_rests_against_a_segment(void **state) {
     c2d_shape_release(slot);
 }
 
+/* The hole all but touches the top, edge 0, so the diagonals from it to the corners lie within
+ * rounding behind that edge. Shallow pushes have a test of their own, which this goes round. */
+static void diagonal_just_behind_an_edge_does_not_name_the_contact(void **state) {
+    (void)state;
+    const c2d_vec2 rings[] = {{8, 0}, {-8, 0}, {0, -8}, {1, -2}, {0, -0x1p-50F}, {-1, -2}};
+    c2d_shape *holed = c2d_polygon_with_holes(rings, (size_t[]){3, 3}, 2);
+    c2d_shape *ball = c2d_circle_new(0, 0, 1);
+    for (int side = -1; side <= 1; side += 2) {
+        c2d_pose pose = {.x = 6.0F * (float)side, .y = 0.5F};
+        c2d_contact contact;
+        assert_true(c2d_collide_general(ball, &pose, holed, NULL, &contact));
+        assert_int_equal(contact.part_b, 0);
+    }
+    c2d_shape_release(holed);
+    c2d_shape_release(ball);
+}
+
 static void touching_never_gives_a_seams_normal(void **state) {
     (void)state;
     static const char *const movers[] = {
@@ -458,6 +476,7 @@ int main(void) {
         cmocka_unit_test(known_pushes_are_found),
         cmocka_unit_test(bow_ties_do_not_rest_across_each_other),
         cmocka_unit_test(box_in_a_slot_of_its_size_rests_against_a_segment),
+        cmocka_unit_test(diagonal_just_behind_an_edge_does_not_name_the_contact),
         cmocka_unit_test(touching_never_gives_a_seams_normal),
         cmocka_unit_test(tile_map_answers_as_its_outline_near_and_far),
         cmocka_unit_test(buried_shapes_come_out_without_allocating),

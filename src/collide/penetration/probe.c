@@ -28,8 +28,11 @@ static void add_to_manifold(c2d_mtv_probe *probe, const c2d_part *a, const c2d_p
     for (uint32_t i = 0; i < count; i++) {
         widen_mtv_manifold(&probe->manifold, c2d_left(direction), points[i]);
     }
-    /* A face is a better name than a corner that happens to touch. */
-    double score = resistance + (c2d_cone_is_flat(cone) && !cone->thin ? 2 : 0);
+    /* A face is a better name than a corner that happens to touch, or than a diagonal that lies
+     * within rounding behind it. */
+    bool on_diagonal = (axis.feature_a.is_edge && c2d_part_edge_is_seam(a, axis.feature_a.index)) ||
+                       (axis.feature_b.is_edge && c2d_part_edge_is_seam(b, axis.feature_b.index));
+    double score = resistance + (c2d_cone_is_flat(cone) && !cone->thin && !on_diagonal ? 2 : 0);
     if (score > probe->manifold.best_score) {
         c2d_contact *named = &probe->manifold.named.contact;
         probe->manifold.best_score = score;

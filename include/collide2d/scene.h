@@ -17,11 +17,29 @@
 extern "C" {
 #endif
 
-/** What a filter lets through besides solid colliders and blocking tiles. */
+/** What a filter lets through besides solid colliders and blocking tiles, and how it casts. */
 enum c2d_filter_flag {
-    C2D_FILTER_SENSORS = 1,     /**< Colliders that are sensors. */
-    C2D_FILTER_SENSOR_TILES = 2 /**< Tiles that are sensors. */
+    C2D_FILTER_SENSORS = 1,      /**< Colliders that are sensors. */
+    C2D_FILTER_SENSOR_TILES = 2, /**< Tiles that are sensors. */
+    /** A ray or a sweep hits a one-way collider or tile only as a mover would: from outside, on a
+     * surface that faces its side. Other queries ignore this. @since 1.1 */
+    C2D_FILTER_ONE_WAY = 4,
+    /** A ray or a sweep leaves any surface that it starts on, to within rounding, and hits it only
+     * by heading into it. Other queries ignore this.
+     *
+     * c2d_world_raycast() then puts c2d_hit::point just short of the surface, and c2d_world_sweep()
+     * does the same with the start plus c2d_hit::fraction of the motion. After a miss, the start
+     * plus the motion is clear. So casts that each go on from the last never stick, and never pass
+     * a wall, however thin. @since 1.1 */
+    C2D_FILTER_SKIP_START = 8
 };
+
+/** Tells whether a query may see a collider that the rest of its filter admits.
+ *
+ * It is asked about colliders near the query, in no fixed order and perhaps several times, and must
+ * answer alike. It may query the world, but may not change it or its tile maps.
+ * @since 1.1 */
+typedef bool (*c2d_query_filter)(void *context, c2d_id id, uint64_t user_data);
 
 /** Which enabled colliders and tiles a query sees. Start from c2d_filter_init(). */
 typedef struct c2d_filter {
@@ -33,6 +51,9 @@ typedef struct c2d_filter {
     uint64_t tile_mask;
     uint64_t group; /**< 0 (the default), or a group to leave out. */
     c2d_id ignore;  /**< 0 (the default), or a collider to leave out. It may be stale. */
+    /** NULL (the default), or what has the last word on each collider. @since 1.1 */
+    c2d_query_filter accept;
+    void *accept_context; /**< Passed to #accept. @since 1.1 */
 } c2d_filter;
 
 /** Where a ray or a moving shape touches a collider. */
@@ -105,7 +126,8 @@ C2D_API bool c2d_world_sweep(const c2d_world *world, const c2d_shape *shape, con
  * the hit that c2d_sweep_turning() gives, by fraction and then id, and returns how many there are.
  *
  * With no turn it lists all that a straight sweep hits.
- * @fails With 0, as every scene query does.
+ * @fails With 0, as every scene query does, and if it turns with ::C2D_FILTER_ONE_WAY or
+ * ::C2D_FILTER_SKIP_START.
  * @threads Any, while none changes the world.
  * @since 1.1 */
 C2D_API size_t c2d_world_sweep_turning(const c2d_world *world, const c2d_shape *shape,

@@ -71,8 +71,8 @@ typedef struct c2d_collider_options {
     uint64_t group;     /**< 0 (the default), or a number whose holders never meet each other. */
     uint64_t user_data; /**< An index, say, or a pointer cast through uintptr_t. Default: 0. */
     /** Zero (the default), or the outward direction of the only side that stops a mover: up, for a
-     * platform. It is in the shape's frame, so it turns with the pose. Pairs and scene queries
-     * treat a one-way collider as any other. */
+     * platform. It is in the shape's frame, so it turns with the pose. Pairs treat a one-way
+     * collider as any other, and so do scene queries without ::C2D_FILTER_ONE_WAY. */
     c2d_vec2 one_way;
     /** Zero (the default), or the velocity of a belt, in the shape's frame. The belt follows the
      * surface at that speed, whichever way is nearer to this, and carries a mover that stands on it

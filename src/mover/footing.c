@@ -82,7 +82,7 @@ static double measure_footing(const c2d_mover *m, const c2d_collider *collider,
     c2d_vec2 storage;
     underfoot_search s = {{.scope = {.limit = 1,
                                      .margin = C2D_STATIONARY_ULPS * c2d_mover_ulp(m),
-                                     .tiles = {false, mask != UINT64_MAX, mask}},
+                                     .tiles = {.by_category = mask != UINT64_MAX, .mask = mask}},
                            .visit = keep_nearest_underfoot},
                           c2d_point_part_near(middle_of_feet(m), &storage),
                           INFINITY,

@@ -172,7 +172,8 @@ static bool query_pieces(c2d_neighbours *neighbours, c2d_piece_query *pieces, co
     if (pieces) {
         s.parts.scope = pieces->scope;
     }
-    s.parts.scope.tiles = (c2d_tile_filter){true, mask != UINT64_MAX, mask};
+    s.parts.scope.tiles =
+        (c2d_tile_filter){.sensors = true, .by_category = mask != UINT64_MAX, .mask = mask};
     return c2d_transaction_visit_neighbours(neighbours->transaction, &neighbours->self, cover,
                                             filter_neighbour, &s);
 }

@@ -55,11 +55,12 @@ c2d_dvec c2d_contact_point(const c2d_collider *mover, const c2d_collider *collid
     c2d_box box = c2d_posed_box(mover->shape, &mover->pose);
     double size = c2d_norm1(c2d_sub(c2d_widen(box.max), c2d_widen(box.min)));
     double ulp = 0x1p-23 * (c2d_norm1(position) + c2d_shape_reach(mover->shape));
-    c2d_operands pair = {mover->shape,
-                         collider->shape,
-                         {contact->position.x, contact->position.y, mover->pose.c, mover->pose.s},
-                         collider->pose,
-                         {false, mover->options.mask != UINT64_MAX, mover->options.mask}};
+    c2d_operands pair = {
+        mover->shape,
+        collider->shape,
+        {contact->position.x, contact->position.y, mover->pose.c, mover->pose.s},
+        collider->pose,
+        {.by_category = mover->options.mask != UINT64_MAX, .mask = mover->options.mask}};
     contact_point_search s = {{{.limit = 1, .margin = C2D_STRAY_ULPS * ulp}, fit_contact_point},
                               c2d_widen(contact->normal),
                               size,

@@ -18,6 +18,8 @@ c2d_sources(
   query/cast.c
   query/filter.c
   query/overlap.c
+  query/part_cast.c
+  query/ricochet.c
   query/turning.c
   query/visibility.c
 )

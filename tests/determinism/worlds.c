@@ -8,6 +8,7 @@ static c2d_id add(c2d_world *world, c2d_shape *shape, c2d_pose pose, uint32_t fl
     c2d_collider_options_init(&options, sizeof options);
     options.flags = flags;
     options.user_data = flags;
+    options.one_way.y = flags == C2D_COLLIDER_STATIC && pose.s > 0 ? 1 : 0;
     c2d_id id = c2d_world_add(world, shape, &pose, &options);
     c2d_shape_release(shape);
     return id;
@@ -59,6 +60,33 @@ static void note_queries(run *r, const c2d_world *world, int kind) {
     c2d_shape_release(shape);
 }
 
+static bool is_of_odd_number(void *context, c2d_id id, uint64_t user_data) {
+    (void)context;
+    return (id % 7 + user_data) % 2;
+}
+
+/* A ray bounces on from each hit, and a shape follows it. */
+static void note_ricochets(run *r, const c2d_world *world, int kind) {
+    c2d_shape *shape = some_shape(r, kind);
+    c2d_pose at = some_pose(r, 25);
+    c2d_filter filter;
+    c2d_filter_init(&filter, sizeof filter);
+    filter.flags = C2D_FILTER_ONE_WAY | C2D_FILTER_SKIP_START;
+    filter.accept = is_of_odd_number;
+    for (int leg = 0; leg < 3; leg++) {
+        c2d_vec2 d = some_vector(r, 15);
+        c2d_world_hit hit = {0};
+        note_list(r, c2d_world_sweep(world, shape, &at, d.x, d.y, 0, &filter, &hit), &hit,
+                  sizeof hit);
+        if (c2d_world_raycast(world, at.x, at.y, d.x, d.y, &filter, &hit)) {
+            note_bytes(r, &hit, sizeof hit);
+            at.x = hit.hit.point.x;
+            at.y = hit.hit.point.y;
+        }
+    }
+    c2d_shape_release(shape);
+}
+
 void act_world(run *r) {
     c2d_world *world = c2d_world_new(NULL);
     c2d_id ids[COLLIDERS];
@@ -81,6 +109,7 @@ void act_world(run *r) {
         for (int i = 0; i < 5; i++) {
             note_queries(r, world, (5 * frame + i) % SHAPE_KINDS);
         }
+        note_ricochets(r, world, 2 + frame);
     }
     c2d_world_restore(world, saved);
     note_update(r, world);

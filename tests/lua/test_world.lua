@@ -169,6 +169,15 @@ test("an error in a filter reaches the caller, and the move is not made", functi
     expect({ hero:move(100, 0) }, { 42, 50 })
 end)
 
+test("a ray passes one-way sides and leaves its start", function()
+    local world = c2d.world()
+    world:add(box, nil, { one_way = { 1, 0 } })
+    expect({ world:raycast_any(-4, 4, 20, 0), world:raycast_any(-4, 4, 20, 0, { one_way = true }) },
+        { true, false })
+    expect({ world:raycast_any(8, 4, 9, 0), world:raycast_any(8, 4, 9, 0, { skip_start = true }) },
+        { true, false })
+end)
+
 test("failures are errors", function()
     local world, ids, hero = room()
     raises("c2d_world_add", function() world:add(nil) end)

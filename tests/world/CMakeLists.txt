@@ -2,6 +2,7 @@ c2d_add_test(world_sequences SOURCES test_sequences.c model.c model_queries.c EA
 c2d_add_test(world_pairs SOURCES test_pairs.c)
 c2d_add_test(world_upkeep SOURCES test_upkeep.c)
 c2d_add_test(world_scene SOURCES test_scene.c)
+c2d_add_test(world_filters SOURCES test_filters.c model.c)
 c2d_add_test(world_visibility SOURCES test_visibility.c model.c)
 c2d_add_test(world_rollback SOURCES test_rollback.c)
 c2d_add_test(world_failures SOURCES test_failures.c)

@@ -106,11 +106,13 @@ static bool list_cell(c2d_search *search, const c2d_part *part) {
 size_t c2d_tilemap_cells(const c2d_shape *map, const c2d_pose *map_pose, const c2d_shape *shape,
                          const c2d_pose *pose, uint64_t mask, c2d_cell *cells, size_t capacity) {
     c2d_pose placed;
-    cell_list list = {.search = {.scope = {.tiles = {true, true, mask}}, .visit = list_cell},
-                      .shape = shape,
-                      .latest = C2D_NO_PART,
-                      .heap = cells,
-                      .capacity = capacity};
+    cell_list list = {
+        .search = {.scope = {.tiles = {.sensors = true, .by_category = true, .mask = mask}},
+                   .visit = list_cell},
+        .shape = shape,
+        .latest = C2D_NO_PART,
+        .heap = cells,
+        .capacity = capacity};
     if (!c2d_check_tilemap(__func__, map) ||
         !c2d_check_pose(__func__, "map_pose", map_pose, &placed) ||
         !c2d_check_pointer(__func__, "shape", shape) ||

@@ -12,14 +12,16 @@
 
 /* Which tiles a search sees. Zeroed, it sees all that block. Other shapes ignore it. */
 typedef struct c2d_tile_filter {
-    bool sensors;     /* sensor tiles too */
-    bool by_category; /* only tiles whose category shares a bit with the mask */
+    bool sensors;      /* sensor tiles too */
+    bool by_category;  /* only tiles whose category shares a bit with the mask */
+    bool two_way_only; /* none that has a one-way side */
     uint64_t mask;
 } c2d_tile_filter;
 
 C2D_INLINE bool c2d_tile_passes(const c2d_tile_filter *filter, const c2d_tile_options *options) {
     return (filter->sensors || !(options->flags & C2D_TILE_SENSOR)) &&
-           (!filter->by_category || options->category & filter->mask);
+           (!filter->by_category || options->category & filter->mask) &&
+           (!filter->two_way_only || (options->one_way.x == 0 && options->one_way.y == 0));
 }
 
 /* Which parts are wanted: those that come within `margin` of the other side while A moves by

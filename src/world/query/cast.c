@@ -1,7 +1,7 @@
 /* Rays and moving shapes against a world. */
 #include "base/pose.h"
-#include "world/query/filter.h"
 #include "world/query/hit_list.h"
+#include "world/query/ricochet.h"
 
 typedef struct world_cast {
     c2d_world_search base;
@@ -25,6 +25,24 @@ static c2d_operands operands_of(const world_cast *c, uint32_t slot, c2d_shape *r
     return c2d_world_search_operands(&c->base, ray, &c2d_identity_pose, slot);
 }
 
+/* A ray's shape is made in `ray`. */
+static c2d_part_cast by_parts(const world_cast *c, c2d_shape *ray) {
+    c2d_ray_origin(ray, (c2d_vec2){0, 0});
+    return (c2d_part_cast){.search = &c->base,
+                           .shape = c->shape ? c->shape : ray,
+                           .pose = c->pose,
+                           .motion = c->base.query.motion,
+                           .penetrating = c->flags != 0};
+}
+
+static C2D_NOINLINE bool cast_at_one_way(const world_cast *c, uint32_t slot, c2d_vec2 motion,
+                                         c2d_hit *out) {
+    c2d_shape ray;
+    c2d_part_cast cast = by_parts(c, &ray);
+    cast.motion = motion;
+    return c2d_sweep_one_way(&cast, slot, out);
+}
+
 /* Whether the ray's line passes clear of a bounding circle. The cross product is off by under 2^-22
  * of its two terms, and the rest by less than the slack. */
 C2D_INLINE bool ray_passes_wide(const world_cast *c, const c2d_proxy *proxy) {
@@ -43,6 +61,9 @@ C2D_INLINE bool cast_by(const world_cast *c, uint32_t slot, c2d_vec2 motion, c2d
     if (!c2d_world_search_admits(&c->base, slot) ||
         (!c->shape && ray_passes_wide(c, &world->proxies[slot]))) {
         return false;
+    }
+    if (C2D_UNLIKELY(c->base.one_way) && c2d_has_one_way_side(world, slot)) {
+        return cast_at_one_way(c, slot, motion, out);
     }
     if (c2d_world_search_needs_operands(&c->base, slot)) {
         c2d_shape ray;
@@ -115,24 +136,11 @@ static bool visit_for_first(c2d_bvh_query *query, const uint32_t *slots, uint32_
  * seam between two colliders loses to their outer surface. Comparisons within rounding are not
  * transitive, so they are made in the order of ids. */
 typedef struct tie_break {
-    c2d_pair_search search;
     world_cast *cast;
     float latest;
     c2d_id after;
     c2d_id_list list;
-    c2d_earliest_hit first;
-    bool improved;
 } tie_break;
-
-static bool offer_parts(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    tie_break *t = (tie_break *)search;
-    c2d_impact impact;
-    if (c2d_parts_sweep(a, search->scope.motion, b, t->cast->flags != 0, &impact)) {
-        t->improved |= c2d_earliest_hit_offer(&t->first, a, search->scope.motion, b, &impact);
-        search->scope.limit = c2d_earliest_hit_limit(&t->first);
-    }
-    return true;
-}
 
 typedef struct tie_search {
     world_cast cast;
@@ -154,6 +162,8 @@ static C2D_NOINLINE void break_tie(world_cast *c) {
     enum { PAGE = 256 };
     c2d_id ids[PAGE];
     c2d_shape ray;
+    c2d_part_cast parts = by_parts(c, &ray);
+    c2d_earliest_hit first = {.found = false};
     tie_search s = {.cast = *c, .tie = {.cast = c, .latest = c->best.hit.fraction + tie_window(c)}};
     tie_break *t = &s.tie;
     t->cast = &s.cast;
@@ -162,13 +172,9 @@ static C2D_NOINLINE void break_tie(world_cast *c) {
         t->list = (c2d_id_list){ids, PAGE, 0};
         c2d_world_search_run(&s.cast.base);
         for (size_t i = 0, count = c2d_id_list_sort(&t->list); i < count; i++) {
-            c2d_operands pair = operands_of(c, c2d_slot_of_id(ids[i]), &ray);
-            t->search = (c2d_pair_search){.scope = {.motion = c->base.query.motion,
-                                                    .limit = c2d_earliest_hit_limit(&t->first)},
-                                          .visit = offer_parts};
-            t->improved = false;
-            c2d_visit_operands(&pair, &t->search);
-            c->best.id = t->improved ? ids[i] : c->best.id;
+            if (c2d_part_cast_offer(&parts, c2d_slot_of_id(ids[i]), &first)) {
+                c->best.id = ids[i];
+            }
             t->after = ids[i];
         }
     } while (t->list.count > PAGE);
@@ -207,6 +213,34 @@ static bool find_first(world_cast *c, c2d_world_hit *out) {
     return true;
 }
 
+static void leave_surface(world_cast *c) {
+    c2d_shape ray;
+    c2d_part_cast parts = by_parts(c, &ray);
+    c2d_vec2 start = c2d_clear_start(&parts);
+    c->pose.x = start.x;
+    c->pose.y = start.y;
+    set_cast_query(c, parts.motion.x, parts.motion.y);
+}
+
+static C2D_NOINLINE bool find_ricochet(world_cast *c, c2d_world_hit *out) {
+    c2d_vec2 given_start = {c->pose.x, c->pose.y};
+    leave_surface(c);
+    c2d_shape ray;
+    c2d_part_cast parts = by_parts(c, &ray);
+    c2d_world_hit unwanted;
+    if (!find_first(c, out) && !c2d_rounded_end_is_blocked(&parts, out ? out : &unwanted)) {
+        return false;
+    }
+    if (out && !out->hit.started_overlapping) {
+        if (c->shape) {
+            c2d_clear_hit_fraction(&parts, given_start, &out->hit);
+        } else {
+            c2d_clear_hit_point(&parts, &out->hit);
+        }
+    }
+    return true;
+}
+
 static bool start_ray(const char *function, const c2d_world *world, c2d_vec2 start, c2d_vec2 motion,
                       const c2d_filter *filter, world_cast *c) {
     if (!c2d_world_search_init(function, world, filter, &c->base)) {
@@ -231,7 +265,7 @@ bool c2d_world_raycast(const c2d_world *world, float x, float y, float dx, float
                        const c2d_filter *filter, c2d_world_hit *out) {
     world_cast c;
     return start_ray(__func__, world, (c2d_vec2){x, y}, (c2d_vec2){dx, dy}, filter, &c) &&
-           find_first(&c, out);
+           (c.base.skips_start ? find_ricochet(&c, out) : find_first(&c, out));
 }
 
 static bool visit_for_all(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
@@ -246,6 +280,15 @@ static bool visit_for_all(c2d_bvh_query *query, const uint32_t *slots, uint32_t 
     return true;
 }
 
+static size_t list_hits(world_cast *c) {
+    if (c->base.skips_start) {
+        leave_surface(c);
+    }
+    c->base.query.visit = visit_for_all;
+    c2d_world_search_run(&c->base);
+    return c2d_hit_list_finish(&c->all);
+}
+
 size_t c2d_world_raycast_all(const c2d_world *world, float x, float y, float dx, float dy,
                              const c2d_filter *filter, c2d_world_hit *hits, size_t capacity) {
     world_cast c = {.all = {hits, capacity, 0}};
@@ -253,9 +296,14 @@ size_t c2d_world_raycast_all(const c2d_world *world, float x, float y, float dx,
         !c2d_check_list(__func__, "hits", hits, capacity)) {
         return 0;
     }
-    c.base.query.visit = visit_for_all;
-    c2d_world_search_run(&c.base);
-    return c2d_hit_list_finish(&c.all);
+    return list_hits(&c);
+}
+
+size_t c2d_world_sweep_all(const c2d_world_search *search, const c2d_shape *shape,
+                           const c2d_pose *pose, c2d_vec2 motion, c2d_hit_list list) {
+    world_cast c = {.base = *search, .shape = shape, .pose = *pose, .all = list};
+    set_cast_query(&c, motion.x, motion.y);
+    return list_hits(&c);
 }
 
 bool c2d_world_sweep(const c2d_world *world, const c2d_shape *shape, const c2d_pose *pose, float dx,
@@ -272,5 +320,5 @@ bool c2d_world_sweep(const c2d_world *world, const c2d_shape *shape, const c2d_p
                         (unsigned)flags);
     }
     set_cast_query(&c, dx, dy);
-    return find_first(&c, out);
+    return c.base.skips_start ? find_ricochet(&c, out) : find_first(&c, out);
 }

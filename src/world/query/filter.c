@@ -22,7 +22,11 @@ void c2d_world_search_set_filter(c2d_world_search *search, const c2d_world *worl
     search->ignore = filter->ignore;
     search->hidden_flags =
         C2D_PROXY_DISABLED | (filter->flags & C2D_FILTER_SENSORS ? 0U : C2D_PROXY_SENSOR);
-    search->by_filter_bits = filter->mask != UINT64_MAX || filter->group != 0;
+    search->is_selective = filter->mask != UINT64_MAX || filter->group != 0 || filter->accept;
+    search->one_way = filter->flags & C2D_FILTER_ONE_WAY;
+    search->skips_start = filter->flags & C2D_FILTER_SKIP_START;
+    search->accept = filter->accept;
+    search->accept_context = filter->accept_context;
     search->tiles = (c2d_tile_filter){.sensors = filter->flags & C2D_FILTER_SENSOR_TILES,
                                       .by_category = filter->tile_mask != UINT64_MAX,
                                       .mask = filter->tile_mask};
@@ -36,6 +40,10 @@ bool c2d_world_search_init(const char *function, const c2d_world *world, const c
     }
     if (!filter) {
         filter = &default_filter;
+    } else if (filter->size == offsetof(c2d_filter, accept)) {
+        /* Programs built against 1.0 pass this on every query, so it has a quick way. */
+        known = default_filter;
+        filter = memcpy(&known, filter, offsetof(c2d_filter, accept));
     } else if (filter->size != sizeof known) {
         known = default_filter;
         if (!c2d_options_read(function, "filter", filter, &known, sizeof known)) {
@@ -43,12 +51,20 @@ bool c2d_world_search_init(const char *function, const c2d_world *world, const c
         }
         filter = &known;
     }
-    if (filter->flags & ~(uint32_t)(C2D_FILTER_SENSORS | C2D_FILTER_SENSOR_TILES)) {
+    if (filter->flags >= 2 * C2D_FILTER_SKIP_START) {
         return c2d_fail(C2D_ERROR_ARGUMENT, function, "filter.flags has an unknown bit (0x%x)",
                         (unsigned)filter->flags);
     }
     c2d_world_search_set_filter(search, world, filter);
     return true;
+}
+
+bool c2d_world_search_accepts(const c2d_world_search *search, uint32_t slot) {
+    c2d_world_begin_callbacks(search->world);
+    bool accepted = search->accept(search->accept_context, c2d_world_search_id(search, slot),
+                                   search->world->user_data[slot]);
+    c2d_world_end_callbacks(search->world);
+    return accepted;
 }
 
 static bool search_trees(c2d_world_search *search) {

@@ -14,8 +14,11 @@ typedef struct c2d_world_search {
     const c2d_world *world;
     c2d_id ignore;
     uint32_t hidden_flags;
-    bool by_filter_bits;
+    bool is_selective; /* it has a mask, a group or a callback */
+    bool one_way, skips_start;
     c2d_tile_filter tiles;
+    c2d_query_filter accept;
+    void *accept_context;
 } c2d_world_search;
 
 /* Sets all but the query's kind, place, limit and visitor. The first reports against `function`. */
@@ -31,11 +34,15 @@ C2D_INLINE c2d_id c2d_world_search_id(const c2d_world_search *search, uint32_t s
     return c2d_id_of(slot, search->world->proxies[slot].flags);
 }
 
+/* Asks the callback. */
+bool c2d_world_search_accepts(const c2d_world_search *search, uint32_t slot);
+
 C2D_INLINE bool c2d_world_search_admits(const c2d_world_search *search, uint32_t slot) {
     return !(search->world->proxies[slot].flags & search->hidden_flags) &&
            c2d_world_search_id(search, slot) != search->ignore &&
-           (!search->by_filter_bits ||
-            c2d_bvh_query_admits(&search->query, c2d_filter_bits_of(search->world, slot)));
+           (!search->is_selective ||
+            (c2d_bvh_query_admits(&search->query, c2d_filter_bits_of(search->world, slot)) &&
+             (!search->accept || c2d_world_search_accepts(search, slot))));
 }
 
 /* Whether a query on this collider must take the tile filter, which the public pair queries, though

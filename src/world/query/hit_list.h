@@ -3,8 +3,7 @@
 #define C2D_WORLD_QUERY_HIT_LIST_H
 
 #include "base/heap.h"
-
-#include <collide2d/scene.h>
+#include "world/query/filter.h"
 
 /* Keeps the first `capacity` of the hits offered, and counts them all. */
 typedef struct c2d_hit_list {
@@ -40,5 +39,9 @@ C2D_INLINE size_t c2d_hit_list_finish(c2d_hit_list *list) {
     c2d_heap_sort((c2d_heap){list->hits, kept, sizeof spare, c2d_world_hit_is_less, &spare, NULL});
     return list->count;
 }
+
+/* Lists what a shape hits along a straight motion, and returns the full count. */
+size_t c2d_world_sweep_all(const c2d_world_search *search, const c2d_shape *shape,
+                           const c2d_pose *pose, c2d_vec2 motion, c2d_hit_list list);
 
 #endif

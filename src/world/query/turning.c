@@ -54,6 +54,14 @@ size_t c2d_world_sweep_turning(const c2d_world *world, const c2d_shape *shape, c
         !c2d_check_list(__func__, "hits", hits, capacity)) {
         return 0;
     }
+    if (radians == 0) {
+        return c2d_world_sweep_all(&t.base, shape, &t.pose, t.turning.motion, t.list);
+    }
+    if (t.base.one_way || t.base.skips_start) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, __func__,
+                        "filter.flags has C2D_FILTER_ONE_WAY or C2D_FILTER_SKIP_START, which a "
+                        "sweep that turns does not take");
+    }
     c2d_bvh_query *query = &t.base.query;
     query->kind = C2D_BVH_PATH;
     query->box = c2d_turned_box(shape, &t.pose, &t.turning);

@@ -22,4 +22,8 @@ c2d_sources(
   query/ricochet.c
   query/turning.c
   query/visibility.c
+  separate/contacts.c
+  separate/separate.c
+  separate/solver.c
+  separate/walls.c
 )

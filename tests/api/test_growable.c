@@ -29,6 +29,7 @@ static bool add_collider(void *s) { return c2d_world_add(world, ball, &(c2d_pose
 static bool set_collider(void *s) { return c2d_world_set_collider(world, mover, s); }
 static bool read_collider(void *s) { return c2d_world_get_collider(world, mover, s); }
 static bool query(void *s) { return c2d_world_query_point(world, 0, 0, s, NULL, 0) == 1; }
+static bool separate(void *s) { return c2d_world_separate(world, &mover, 1, s); }
 static bool move_with(void *s) { return c2d_world_move(world, mover, 0, 0, s, NULL); }
 static bool move_into(void *s) { return c2d_world_move(world, mover, 0, 0, NULL, s); }
 static bool paint(void *s) { return c2d_svg_point(picture, 0, 0, s); }
@@ -59,6 +60,7 @@ DEFINE_INIT(tile_options)
 DEFINE_INIT(world_options)
 DEFINE_INIT(collider_options)
 DEFINE_INIT(filter)
+DEFINE_INIT(separate_options)
 DEFINE_INIT(move_options)
 DEFINE_INIT(move_result)
 DEFINE_INIT(renderer)
@@ -95,6 +97,7 @@ static const use uses[] = {
     {USE(collider_options, set_collider)},
     {USE(collider_options, read_collider), .is_output = true},
     {USE(filter, query)},
+    {USE(separate_options, separate)},
     {USE(move_options, move_with)},
     {USE(move_result, move_into), .is_output = true},
     {USE(renderer, draw), .least = offsetof(c2d_renderer, circle)},

@@ -146,6 +146,28 @@ static c2d_shape *mover_shape(int number, float u) {
     return c2d_capsule_new(0, 0, 0, number % 3 == 1 ? u / 2 : 0, u / 4);
 }
 
+/* A pile of bodies of several sizes and weights spreads among a world's obstacles. */
+static void note_crowd(run *r, c2d_world *world) {
+    c2d_id ids[LIST_ROOM];
+    float weights[LIST_ROOM];
+    c2d_pose at = {0};
+    for (int i = 0; i < LIST_ROOM; i++) {
+        at = i % 16 == 0 ? some_pose(r, 4) : at;
+        ids[i] = add(world, mover_shape(i, i % 20 ? r->unit : 3 * r->unit), at, 0);
+        weights[i] = (float)(1 + i % 5);
+    }
+    c2d_separate_options options;
+    c2d_separate_options_init(&options, sizeof options);
+    options.weights = weights;
+    for (int call = 0; call < 4; call++) {
+        note(r, c2d_world_separate(world, ids, LIST_ROOM, &options));
+    }
+    for (int i = 0; i < LIST_ROOM; i++) {
+        c2d_world_get_pose(world, ids[i], &at);
+        note_bytes(r, &at, sizeof at);
+    }
+}
+
 void act_movers(run *r) {
     float u = r->unit;
     c2d_world *world = c2d_world_new(NULL);
@@ -188,5 +210,6 @@ void act_movers(run *r) {
         note_list(r, count, passengers, sizeof *passengers);
         note_list(r, count, surfaces, sizeof *surfaces);
     }
+    note_crowd(r, world);
     c2d_world_free(world);
 }

@@ -178,6 +178,15 @@ test("a ray passes one-way sides and leaves its start", function()
         { true, false })
 end)
 
+test("a crowd parts by its weights", function()
+    local world = c2d.world()
+    local ids = { world:add(ball), world:add(ball, c2d.pose(1, 0)) }
+    world:separate(ids, { weights = { 3, 1 } })
+    expect({ (world:position(ids[1])), (world:position(ids[2])) }, { -0.25, 1.75 })
+    world:separate({})
+    raises("listed twice", function() world:separate({ ids[1], ids[1] }) end)
+end)
+
 test("failures are errors", function()
     local world, ids, hero = room()
     raises("c2d_world_add", function() world:add(nil) end)

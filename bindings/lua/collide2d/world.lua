@@ -144,6 +144,32 @@ function World:colliders(to)
     return colliders:read(count, to)
 end
 
+-- Crowds
+
+local separate_options = options.schema("c2d_separate_options", C.c2d_separate_options_init, {
+    passes = options.number,
+    max_push = options.number,
+    weights = options.elsewhere,
+})
+
+local crowd_room, crowd_ids, crowd_weights = 0, nil, nil
+
+function World:separate(ids, settings)
+    local count, weights = #ids, settings and settings.weights
+    if count > crowd_room then
+        crowd_room = 2 * count
+        crowd_ids, crowd_weights = ffi.new("c2d_id[?]", crowd_room), ffi.new("float[?]", crowd_room)
+    end
+    for i = 1, count do
+        crowd_ids[i - 1], crowd_weights[i - 1] = ids[i], weights and weights[i] or 1
+    end
+    local known = settings and separate_options:new(settings)
+    if weights then
+        known.weights = crowd_weights
+    end
+    check(C.c2d_world_separate(self, crowd_ids, count, known))
+end
+
 -- Pairs and events
 
 function World:update()

@@ -28,6 +28,7 @@ c2d_shape *stall_spiral(uint32_t count);
 
 void stall_hunt_rows(void);
 void stall_penetration_rows(void);
+void stall_turning_rows(void);
 void stall_world_rows(void);
 
 #endif

@@ -20,6 +20,7 @@ c2d_sources(
   general/raycast_all.c
   general/shape_cast.c
   general/tile_cells.c
+  general/turning_composites.c
   general/turning_sweep.c
   penetration/cspace.c
   penetration/depth_bound.c

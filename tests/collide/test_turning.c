@@ -126,6 +126,33 @@ static void a_fast_spinner_hits_as_a_ring_would(void **state) {
     assert_near(hit.fraction, 0.3, 1e-2);
 }
 
+/* A hoop, with one point drawn in or out by a bump. */
+static c2d_shape *hoop(double radius, double bump) {
+    enum { POINTS = 400 };
+    c2d_vec2 points[POINTS];
+    for (int i = 0; i < POINTS; i++) {
+        double distance = radius + (i == 0 ? bump : 0);
+        double angle = 2 * pi * i / POINTS;
+        points[i] = (c2d_vec2){(float)(distance * cos(angle)), (float)(distance * sin(angle))};
+    }
+    return c2d_polyline_new(points, POINTS, 0, true);
+}
+
+/* Each passes close to all of the other all the time, but only their bumps can meet. */
+static void one_hoop_turns_in_another_until_their_bumps_meet(void **state) {
+    (void)state;
+    c2d_pose quarter = {0, 0, 0, 1};
+    for (int i = 0; i < 4; i++) {
+        bool inner_turns = i % 2;
+        double bump = i < 2 ? 0.6 : 0.4;
+        c2d_shape *hoops[] = {hoop(101, -bump), hoop(100, bump)};
+        swing s = {hoops[inner_turns], hoops[!inner_turns], .pb = quarter, .motion = {1e-3F, 0},
+                   .radians = -40};
+        /* The flanks reach the other's tip a third of an edge before the tips are in line. */
+        assert_near(hit_of(s).fraction, i < 2 ? (1.5 * pi - 2 * pi / 400 / 3) / 40 : -1, 1e-5);
+    }
+}
+
 /* The tip comes down on a seam, or just beside it, so that two parts are met all but at once. */
 static void a_seam_is_never_reported(void **state) {
     (void)state;
@@ -384,6 +411,7 @@ int main(void) {
         cmocka_unit_test(without_a_turn_it_is_a_sweep),
         cmocka_unit_test(long_grazes_and_many_turns_are_misses),
         cmocka_unit_test(a_fast_spinner_hits_as_a_ring_would),
+        cmocka_unit_test(one_hoop_turns_in_another_until_their_bumps_meet),
         cmocka_unit_test(a_seam_is_never_reported),
         cmocka_unit_test(every_pair_of_kinds_agrees_with_sampling),
         cmocka_unit_test(a_penetrating_sweep_ignores_touching),

@@ -1,20 +1,10 @@
-/* The turning sweep of any shape against any other.
- *
- * The search for parts knows only straight paths. So the motion is cut into slices, and each is
- * searched as a straight path with a margin for the turn. A slice that takes in a crowd of parts is
- * halved, so the cost follows what A passes near, and not all that lies within its reach. */
+/* The turning sweep of any shape against any other. */
 #include "collide/general/turning_sweep.h"
 
 #include "base/angle.h"
 #include "base/error.h"
 #include "base/pose.h"
 #include "spatial/box.h"
-
-/* More pairs of parts than this are a crowd. */
-enum { CROWD_OF_PAIRS = 24 };
-
-/* The least slice, as a share of the motion. */
-#define THINNEST_SLICE 0x1p-10
 
 double c2d_shape_reach(const c2d_shape *shape) {
     c2d_box box = c2d_shape_extent(shape);
@@ -26,128 +16,9 @@ double c2d_shape_reach(const c2d_shape *shape) {
     return c2d_length(corner) * (1 + 0x1p-14);
 }
 
-typedef struct slice_search {
-    c2d_pair_search search;
-    const c2d_operands *pair;
-    const c2d_turning *turning;
-    double reach; /* from the pivot, of any point of A that can touch B */
-    bool any_will_do;
-
-    double from, to;
-    double deviation; /* from the straight path, or 0 if a thinner slice would be no better */
-    uint32_t pair_count;
-
-    bool found;
-    c2d_turning_impact first;
-    c2d_part a, b; /* A's stands at the start */
-} slice_search;
-
-/* Visits the pairs of parts that come within the tolerance during the slice. */
-static bool visit_slice(slice_search *s) {
-    const c2d_turning *turning = s->turning;
-    c2d_dvec motion = c2d_widen(turning->motion);
-    c2d_operands pair = *s->pair;
-    c2d_pose middle = c2d_turning_pose(&pair.pa, turning, (s->from + s->to) / 2);
-    pair.pa = c2d_turning_pose(&pair.pa, turning, s->from);
-    pair.pa.c = middle.c;
-    pair.pa.s = middle.s;
-
-    double rounding = 0x1p-22 * (fabsf(pair.pa.x) + (double)fabsf(pair.pa.y) + s->reach);
-    double margin = c2d_turn_deviation(s->reach, turning->radians * (s->to - s->from) / 2) +
-                    c2d_turning_slack(turning, s->reach) + rounding;
-    s->search.scope = (c2d_scope){
-        .motion = c2d_narrow(c2d_scale(motion, s->to - s->from)), .limit = 1, .margin = margin};
-    return c2d_visit_operands(&pair, &s->search);
-}
-
-/* The distance between two of a part's far corners, which is enough to tell small from large. */
-static double rough_size(const c2d_part *part) {
-    c2d_dvec across = c2d_sub(c2d_widen(part->points[part->count / 2]), c2d_widen(part->points[0]));
-    return c2d_norm1(across) + 2.0 * part->radius;
-}
-
-static bool sweep_turning_parts(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    slice_search *s = (slice_search *)search;
-    if (++s->pair_count > CROWD_OF_PAIRS && s->deviation > c2d_min(rough_size(a), rough_size(b))) {
-        return false;
-    }
-    c2d_part start = c2d_part_at_pose(a, &s->pair->pa);
-    c2d_turning_impact impact;
-    double to = s->found ? c2d_min(s->first.fraction, s->to) : s->to;
-    if (c2d_parts_sweep_turning(&start, s->turning, b, s->from, to, &impact)) {
-        s->found = true;
-        s->first = impact;
-        s->a = start;
-        s->b = *b;
-        search->scope.limit = (impact.fraction - s->from) / (s->to - s->from);
-    }
-    return !(s->found && (s->any_will_do || s->first.fraction == s->from));
-}
-
-static void find_first_impact(slice_search *s) {
-    double spin = fabs(s->turning->radians);
-    bool moves = s->turning->motion.x != 0 || s->turning->motion.y != 0;
-    /* Turning on the spot, A has been everywhere after one turn. */
-    double whole = moves ? 1 : c2d_min(2 * C2D_PI / spin, 1);
-    double thinnest = THINNEST_SLICE * whole;
-    double end = whole;
-    double width = whole;
-    s->search.visit = sweep_turning_parts;
-    for (s->from = 0; s->from < end && !(s->found && s->any_will_do);) {
-        bool can_halve = width > thinnest && spin * thinnest < 1;
-        s->to = c2d_min(s->from + width, end);
-        s->deviation = can_halve ? c2d_turn_deviation(s->reach, spin * (s->to - s->from) / 2) : 0;
-        s->pair_count = 0;
-        if (visit_slice(s)) {
-            s->from = s->to;
-            width *= s->pair_count <= CROWD_OF_PAIRS / 2 ? 2 : 1;
-        } else {
-            width /= 2;
-        }
-        end = s->found ? s->first.fraction : end;
-    }
-}
-
-static bool keep_nearest_parts(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    slice_search *s = (slice_search *)search;
-    c2d_part start = c2d_part_at_pose(a, &s->pair->pa);
-    c2d_axis axis = c2d_parts_turning_axis(&start, s->turning, b, s->first.fraction);
-    if (axis.separation < s->first.axis.separation) {
-        s->first.axis = axis;
-        s->a = start;
-        s->b = *b;
-    }
-    return true;
-}
-
-/* The first pair to come within the tolerance may meet at a seam. The shapes are still a little
- * apart, though, and the line between their nearest points is square to the surface of both. */
-static void move_impact_to_surface(slice_search *s) {
-    s->from = s->to = s->first.fraction;
-    s->search.visit = keep_nearest_parts;
-    visit_slice(s);
-}
-
 static bool hits_at_start(const c2d_operands *pair, const c2d_turning *turning, c2d_hit *out) {
     bool hit = turning->penetrating ? c2d_shapes_penetrate(pair) : c2d_shapes_overlap(pair);
     return hit && (!out || c2d_shapes_sweep(pair, (c2d_vec2){0, 0}, turning->penetrating, out));
-}
-
-static C2D_NOINLINE bool sweep_composites(const c2d_operands *pair, const c2d_turning *turning,
-                                          c2d_hit *out) {
-    c2d_dvec apart = {(double)pair->pb.x - pair->pa.x, (double)pair->pb.y - pair->pa.y};
-    double far_side = c2d_length(apart) + c2d_length(c2d_widen(turning->motion));
-    slice_search s = {.pair = pair,
-                      .turning = turning,
-                      .reach =
-                          c2d_min(c2d_shape_reach(pair->a), far_side + c2d_shape_reach(pair->b)),
-                      .any_will_do = !out};
-    find_first_impact(&s);
-    if (s.found && out) {
-        move_impact_to_surface(&s);
-        c2d_parts_turning_hit(&s.a, turning, &s.b, &s.first, out);
-    }
-    return s.found;
 }
 
 /* Narrows the fractions to those at which the circle round the pivot that holds A meets B's
@@ -201,7 +72,8 @@ bool c2d_shapes_sweep_turning(const c2d_operands *pair, const c2d_turning *turni
     }
     /* Convex shapes that overlap at the start stop there, so only they need the exact test. */
     if (!c2d_both_convex(pair)) {
-        return hits_at_start(pair, turning, out) || sweep_composites(pair, turning, out);
+        return hits_at_start(pair, turning, out) ||
+               c2d_sweep_turning_composites(pair, turning, out);
     }
     return (turning->penetrating && hits_at_start(pair, turning, out)) ||
            sweep_convex_turning(pair, turning, out);

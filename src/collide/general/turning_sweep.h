@@ -9,6 +9,10 @@
  * `penetrating`, a start that penetrates hits at 0, as a penetrating sweep's does. */
 bool c2d_shapes_sweep_turning(const c2d_operands *pair, const c2d_turning *turning, c2d_hit *out);
 
+/* The same for shapes that are clear at the start, with a turn, of which one is not convex. */
+bool c2d_sweep_turning_composites(const c2d_operands *pair, const c2d_turning *turning,
+                                  c2d_hit *out);
+
 /* Fills `out` from a public call's arguments, or reports against `function`. */
 bool c2d_check_turning(const char *function, float dx, float dy, float radians, c2d_turning *out);
 

@@ -1,0 +1,286 @@
+/* Which pairs of parts a turning sweep must test. There are two ways to find them.
+ *
+ * By slices: the motion is cut into slices, and each is searched as a straight path with a margin
+ * for the turn. A slice that takes in a crowd of parts is halved, so the cost follows what A passes
+ * near. That suits a swing, but not a wheel that turns for long just clear of its housing.
+ *
+ * By rings: two parts can only meet if they are about as far from the pivot. That ignores the
+ * angle, so it suits the wheel and any number of turns, but not a swing through a corner of a
+ * crowd.
+ *
+ * The two take turns, with a growing allowance of work, until one of them finishes. So the cost is
+ * within a small factor of the cheaper one's. */
+#include "base/angle.h"
+#include "collide/general/turning_sweep.h"
+#include "spatial/box.h"
+
+enum {
+    CROWD_OF_PAIRS = 24,
+    /* Work is counted in parts, or pairs of parts, visited. */
+    FIRST_TURNING_ALLOWANCE = 256,
+    WORK_OF_A_SLICE = 16
+};
+
+/* The least slice, as a share of the motion or of one turn, whichever is less. */
+#define THINNEST_SLICE 0x1p-10
+
+typedef struct composite_turning {
+    const c2d_operands *pair;
+    const c2d_turning *turning;
+    double reach; /* from the pivot, of any point of A that can touch B */
+    bool any_will_do;
+    int64_t allowance;
+
+    double from, end; /* the fractions that are yet to be searched */
+    double width;     /* of the next slice */
+
+    bool found; /* at `end` */
+    c2d_axis axis;
+    c2d_part a, b; /* A's stands at the start */
+} composite_turning;
+
+static bool is_settled(const composite_turning *s) {
+    return s->from >= s->end || (s->found && s->any_will_do);
+}
+
+/* Returns whether the search may go on. */
+static bool sweep_turning_parts(composite_turning *s, const c2d_part *a, const c2d_part *b,
+                                double to) {
+    c2d_turning_impact impact;
+    if (c2d_parts_sweep_turning(a, s->turning, b, s->from, c2d_min(to, s->end), &impact)) {
+        s->found = true;
+        s->end = impact.fraction;
+        s->axis = impact.axis;
+        s->a = *a;
+        s->b = *b;
+    }
+    return --s->allowance > 0 && !is_settled(s);
+}
+
+typedef struct slice_search {
+    c2d_pair_search search;
+    composite_turning *sweep;
+    double to;
+    double deviation; /* from the straight path, or 0 if the slice cannot be halved */
+    uint32_t pair_count;
+} slice_search;
+
+/* At least how far A is from a pose of floats that stands for it. */
+static double turned_pose_error(const composite_turning *s, const c2d_pose *pose) {
+    return 0x1p-22 * (fabsf(pose->x) + (double)fabsf(pose->y) + s->reach);
+}
+
+/* The distance between two of a part's far corners, which is enough to tell small from large. */
+static double rough_size(const c2d_part *part) {
+    c2d_dvec across = c2d_sub(c2d_widen(part->points[part->count / 2]), c2d_widen(part->points[0]));
+    return c2d_norm1(across) + 2.0 * part->radius;
+}
+
+static bool sweep_in_slice(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    slice_search *slice = (slice_search *)search;
+    composite_turning *s = slice->sweep;
+    if (++slice->pair_count > CROWD_OF_PAIRS &&
+        slice->deviation > c2d_min(rough_size(a), rough_size(b))) {
+        return false;
+    }
+    c2d_part start = c2d_part_at_pose(a, &s->pair->pa);
+    bool going = sweep_turning_parts(s, &start, b, slice->to);
+    search->scope.limit = c2d_min((s->end - s->from) / (slice->to - s->from), 1);
+    return going;
+}
+
+/* Searches the next slice, or finds that it must be thinner. */
+static void search_slice(composite_turning *s) {
+    const c2d_turning *turning = s->turning;
+    double spin = fabsf(turning->radians);
+    double to = c2d_min(s->from + s->width, s->end);
+    c2d_operands pair = *s->pair;
+    c2d_pose middle = c2d_turning_pose(&pair.pa, turning, (s->from + to) / 2);
+    pair.pa = c2d_turning_pose(&pair.pa, turning, s->from);
+    pair.pa.c = middle.c;
+    pair.pa.s = middle.s;
+
+    double deviation = c2d_turn_deviation(s->reach, spin * (to - s->from) / 2);
+    c2d_scope scope = {.motion = c2d_narrow(c2d_scale(c2d_widen(turning->motion), to - s->from)),
+                       .limit = 1,
+                       .margin = deviation + c2d_turning_slack(turning, s->reach) +
+                                 turned_pose_error(s, &pair.pa)};
+    bool can_halve = s->width > THINNEST_SLICE * c2d_min(2 * C2D_PI / spin, 1);
+    slice_search slice = {{scope, sweep_in_slice}, s, to, can_halve ? deviation : 0, 0};
+    s->allowance -= WORK_OF_A_SLICE;
+    if (c2d_visit_operands(&pair, &slice.search)) {
+        s->width = (to - s->from) * (slice.pair_count <= CROWD_OF_PAIRS / 2 ? 2 : 1);
+        s->from = to;
+    } else if (can_halve) {
+        s->width = (to - s->from) / 2;
+    }
+}
+
+/* At least the distance from a point to the furthest of a part. Each term of the sum has a few
+ * roundings, so the slack is ample. */
+static double furthest_distance(const c2d_part *part, c2d_dvec point) {
+    double square = part->infinite ? INFINITY : 0;
+    for (uint32_t i = 0; i < part->count; i++) {
+        c2d_dvec arm = c2d_sub(c2d_part_vertex(part, i), point);
+        square = c2d_max(square, c2d_dot(arm, arm));
+    }
+    double terms = part->magnitude + c2d_norm1(part->frame.origin) + c2d_norm1(point);
+    return (sqrt(square) + part->radius) * (1 + 0x1p-20) + 0x1p-44 * terms;
+}
+
+/* At most the distance from a point, given as a part, to the nearest of another part. A distance is
+ * good to 1e-7 of the part's size plus the gap. */
+static double nearest_distance(const c2d_part *part, const c2d_part *point) {
+    return c2d_parts_distance(point, part, NULL) * (1 - 0x1p-20) -
+           0x1p-20 * (part->magnitude + part->radius);
+}
+
+/* The least and greatest distances from the pivot at the start. */
+typedef struct pivot_ring {
+    double inner, outer;
+} pivot_ring;
+
+typedef struct ring_search {
+    c2d_search search;
+    composite_turning *sweep;
+    const c2d_part *pivot;
+    pivot_ring ring;   /* of all of A, or that in which A's parts can meet `b` */
+    const c2d_part *b; /* the part of B for which those of A are sought */
+} ring_search;
+
+static c2d_dvec pivot_of(const composite_turning *s) {
+    return (c2d_dvec){s->pair->pa.x, s->pair->pa.y};
+}
+
+/* The disc of at least a radius round the pivot. */
+static c2d_part pivot_disc(const composite_turning *s, double radius) {
+    static const c2d_vec2 zero = {0, 0};
+    return c2d_part_of(&zero, 1, radius > 0 ? c2d_float_beyond(radius) : 0, &s->pair->pa);
+}
+
+static bool measure_ring(c2d_search *search, const c2d_part *a) {
+    ring_search *r = (ring_search *)search;
+    r->ring.outer = c2d_max(r->ring.outer, furthest_distance(a, pivot_of(r->sweep)));
+    r->ring.inner = r->ring.inner > 0 ? c2d_min(r->ring.inner, nearest_distance(a, r->pivot)) : 0;
+    return --r->sweep->allowance > 0;
+}
+
+static bool sweep_in_ring(c2d_search *search, const c2d_part *a) {
+    ring_search *r = (ring_search *)search;
+    composite_turning *s = r->sweep;
+    if (!c2d_shape_is_convex(s->pair->a) && (furthest_distance(a, pivot_of(s)) < r->ring.inner ||
+                                             nearest_distance(a, r->pivot) > r->ring.outer)) {
+        return --s->allowance > 0;
+    }
+    return sweep_turning_parts(s, a, r->b, 1);
+}
+
+/* Tests the parts of A that are neither all nearer to the pivot than a part of B, nor all further.
+ * The search's probe is the disc that holds A. */
+static bool search_ring_of_part(c2d_search *search, const c2d_part *b) {
+    const ring_search *whole = (const ring_search *)search;
+    composite_turning *s = whole->sweep;
+    double shift = c2d_length(c2d_widen(s->turning->motion)) * s->end * (1 + 0x1p-20);
+    double outer = furthest_distance(b, pivot_of(s)) + shift;
+    c2d_impact entry;
+    if (outer < whole->ring.inner ||
+        !c2d_parts_sweep(search->probe, s->turning->motion, b, false, &entry) ||
+        (!entry.started && entry.fraction - entry.error > s->end)) {
+        return --s->allowance > 0;
+    }
+    c2d_part disc = pivot_disc(s, c2d_min(outer, search->probe->radius));
+    ring_search own = {
+        {.scope = {.limit = 1, .tiles = s->pair->tiles}, .probe = &disc, .visit = sweep_in_ring},
+        s,
+        whole->pivot,
+        {nearest_distance(b, whole->pivot) - shift, outer},
+        b};
+    bool going = c2d_visit_parts(s->pair->a, &s->pair->pa, &own.search);
+    search->scope.limit = s->end;
+    return going && --s->allowance > 0;
+}
+
+/* Searches all that is left, unless the allowance runs out. */
+static void search_rings(composite_turning *s) {
+    const c2d_operands *pair = s->pair;
+    c2d_part pivot = pivot_disc(s, 0);
+    ring_search whole = {{.scope = {.limit = 1, .tiles = pair->tiles}, .visit = measure_ring},
+                         s,
+                         &pivot,
+                         {INFINITY, 0},
+                         NULL};
+    if (!c2d_visit_parts(pair->a, &pair->pa, &whole.search)) {
+        return;
+    }
+    c2d_part disc = pivot_disc(s, c2d_min(whole.ring.outer, s->reach));
+    whole.search =
+        (c2d_search){.scope = {.motion = s->turning->motion, .limit = s->end, .tiles = pair->tiles},
+                     .probe = &disc,
+                     .visit = search_ring_of_part};
+    if (c2d_visit_parts(pair->b, &pair->pb, &whole.search)) {
+        s->from = s->end;
+    }
+}
+
+static void find_first_impact(composite_turning *s) {
+    for (int64_t allowance = FIRST_TURNING_ALLOWANCE; !is_settled(s); allowance *= 2) {
+        for (s->allowance = allowance; s->allowance > 0 && !is_settled(s);) {
+            search_slice(s);
+        }
+        s->allowance = allowance;
+        if (!is_settled(s)) {
+            search_rings(s);
+        }
+    }
+}
+
+typedef struct surface_search {
+    c2d_pair_search search;
+    composite_turning *sweep;
+    double error;
+} surface_search;
+
+static bool keep_nearest_parts(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    const surface_search *surface = (const surface_search *)search;
+    composite_turning *s = surface->sweep;
+    c2d_part start = c2d_part_at_pose(a, &s->pair->pa);
+    c2d_axis axis = c2d_parts_turning_axis(&start, s->turning, b, s->end);
+    if (axis.separation < s->axis.separation) {
+        s->axis = axis;
+        s->a = start;
+        s->b = *b;
+        search->scope.margin = c2d_max(axis.separation, 0) + surface->error;
+    }
+    return true;
+}
+
+/* The first pair to come within the tolerance may meet at a seam. The shapes are still a little
+ * apart, though, and the line between their nearest points is square to the surface of both. */
+static void move_impact_to_surface(composite_turning *s) {
+    c2d_operands pair = *s->pair;
+    pair.pa = c2d_turning_pose(&pair.pa, s->turning, s->end);
+    double error = turned_pose_error(s, &pair.pa);
+    c2d_scope scope = {.limit = 1, .margin = c2d_max(s->axis.separation, 0) + error};
+    c2d_visit_operands(&pair, &(surface_search){{scope, keep_nearest_parts}, s, error}.search);
+}
+
+bool c2d_sweep_turning_composites(const c2d_operands *pair, const c2d_turning *turning,
+                                  c2d_hit *out) {
+    c2d_dvec apart = {(double)pair->pb.x - pair->pa.x, (double)pair->pb.y - pair->pa.y};
+    double shift = c2d_length(c2d_widen(turning->motion));
+    double far_side = (c2d_length(apart) + shift + c2d_shape_reach(pair->b)) * (1 + 0x1p-20);
+    double one_turn = c2d_min(2 * C2D_PI / fabsf(turning->radians), 1);
+    composite_turning s = {.pair = pair,
+                           .turning = turning,
+                           .reach = c2d_min(c2d_shape_reach(pair->a), far_side),
+                           .any_will_do = !out,
+                           /* Turning on the spot, A has been everywhere after one turn. */
+                           .end = shift > 0 ? 1 : one_turn,
+                           .width = one_turn};
+    find_first_impact(&s);
+    if (s.found && out) {
+        move_impact_to_surface(&s);
+        c2d_parts_turning_hit(&s.a, turning, &s.b, &(c2d_turning_impact){s.end, s.axis}, out);
+    }
+    return s.found;
+}

@@ -13,7 +13,7 @@ typedef bool c2d_filtered_sweep_fn(const c2d_operands *pair, c2d_vec2 motion, bo
 c2d_filtered_overlap_fn c2d_filtered_overlap;
 c2d_filtered_sweep_fn c2d_filtered_sweep;
 
-/* The same in tilemap.c, for a convex A of up to eight vertices and a tile map as B. */
+/* The same for each instruction set, for a convex A of up to eight vertices and a tile map as B. */
 #define C2D_DECLARE_FILTERED_TESTS(set)                                                            \
     c2d_filtered_overlap_fn c2d_overlap_filtered_tilemap_##set;                                    \
     c2d_filtered_sweep_fn c2d_sweep_filtered_tilemap_##set;

@@ -61,7 +61,8 @@ c2d_intersect_fn c2d_intersect_polygons, c2d_intersect_large;
 c2d_collide_fn c2d_collide_polygons, c2d_collide_large;
 c2d_sweep_fn c2d_sweep_polygons, c2d_sweep_large;
 
-/* tilemap.c, and for pushes tiles/box_push.c and tiles/push.c */
+/* tilemap.c, and for pushes and sweeps tiles/ */
+#define c2d_raycast_each_tile C2D_KERNEL(c2d_raycast_each_tile)
 #define c2d_intersect_circle_tilemap C2D_KERNEL(c2d_intersect_circle_tilemap)
 #define c2d_intersect_rect_tilemap C2D_KERNEL(c2d_intersect_rect_tilemap)
 #define c2d_collide_rect_tilemap C2D_KERNEL(c2d_collide_rect_tilemap)
@@ -73,7 +74,7 @@ c2d_intersect_fn c2d_intersect_circle_tilemap, c2d_intersect_rect_tilemap,
     c2d_intersect_convex_tilemap;
 c2d_collide_fn c2d_collide_rect_tilemap, c2d_collide_convex_tilemap;
 c2d_sweep_fn c2d_sweep_convex_tilemap;
-c2d_raycast_fn c2d_raycast_tilemap;
+c2d_raycast_fn c2d_raycast_tilemap, c2d_raycast_each_tile;
 
 /* polygon_distance.c */
 #define c2d_distance_polygons C2D_KERNEL(c2d_distance_polygons)

@@ -6,7 +6,7 @@
  * stands if it ends clear of them. */
 #include "collide/kernels.h"
 #include "collide/tiles/cells.h"
-#include "collide/tiles/contact.h"
+#include "collide/tiles/results.h"
 
 /* The columns that are read start this far before the box. */
 enum { WINDOW_LEAD = 16, WIDEST_PUSHED_BOX = C2D_BIT_RUN - 2 * WINDOW_LEAD };

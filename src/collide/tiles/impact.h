@@ -4,11 +4,7 @@
 #define C2D_COLLIDE_TILES_IMPACT_H
 
 #include "collide/tiles/obstacle.h"
-
-/* The motion of a cast. `inverse` holds 1 / |x| and 1 / |y|, or a huge number for no motion. */
-typedef struct c2d_tile_motion {
-    c2d_dvec vector, inverse;
-} c2d_tile_motion;
+#include "collide/tiles/row_walk.h"
 
 enum { C2D_IMPACT_OFF_AXIS = 2 };
 
@@ -69,9 +65,6 @@ C2D_INLINE void c2d_clip_to_slant(c2d_clipped_times *times, const c2d_tile_obsta
         c2d_clip_exit(times, -obstacle->gaps[side] * inverse, error);
     }
 }
-
-/* The most that a time of impact may be off by. */
-#define C2D_MOST_TIME_ERROR 0x1p-18
 
 /* Corrects the impact on the sides for the arcs between them. */
 c2d_tile_answer c2d_cast_at_rounded_tile(const c2d_tile_obstacle *obstacle, c2d_dvec motion,

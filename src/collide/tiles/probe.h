@@ -44,6 +44,13 @@ typedef struct c2d_tile_probe {
     c2d_grid_shape shape;
 } c2d_tile_probe;
 
+C2D_INLINE double c2d_margin_for(double scale) { return 0x1p-44 * scale + 0x1p-140; }
+
+/* Within 2^24 cells of the map's corner, the margin is under 2^-20 of a cell. False for NaN. */
+C2D_INLINE bool c2d_scale_suits(const c2d_tilemap *map, double scale) {
+    return scale < 0x1p24 * c2d_min(map->tile_size.x, map->tile_size.y);
+}
+
 /* Whether each float is zero, or a multiple of a power of two that is at least 2^-52 of the scale.
  * Doubles hold any sum of such floats exactly. */
 C2D_INLINE c2d_f4 c2d_sums_exactly(const c2d_tile_probe *probe, c2d_f4 floats) {
@@ -77,16 +84,15 @@ C2D_INLINE bool c2d_probe_box(c2d_tile_probe *probe, const c2d_box *core, float 
     c2d_f4 positions = c2d_f4_low_halves(c2d_f4_load(pose), c2d_f4_load(map_pose));
     c2d_d4 place = c2d_d4_sub(c2d_extents_of_position(pose), c2d_extents_of_position(map_pose));
     double scale = 2 * c2d_d4_greatest(place) + reach + map->cell_magnitude;
-    /* Within 2^24 cells of the map's corner, the margin is under 2^-20 of a cell. */
     if (C2D_UNLIKELY(!c2d_map_is_upright(c2d_upright_bits(pose, map_pose)) ||
-                     !(scale < 0x1p24 * c2d_min(map->tile_size.x, map->tile_size.y)))) {
+                     !c2d_scale_suits(map, scale))) {
         return false;
     }
     probe->map = map;
     probe->filter = filter;
     probe->sees_full_cells = !filter.by_category || c2d_full_tiles_match(map, filter.mask);
     probe->has_custom_cells = map->has_custom_tiles | !probe->sees_full_cells;
-    probe->margin = 0x1p-44 * scale + 0x1p-140;
+    probe->margin = c2d_margin_for(scale);
     probe->tie = penetrating ? C2D_TIE_BREAK : -C2D_TIE_BREAK;
 
     c2d_grid_shape *shape = &probe->shape;

@@ -5,8 +5,8 @@
  * that tile's sides in turn. More sides only lengthen the push, so the best so far prunes the rest.
  * A shallow contact takes two or three steps, and one that takes many is handed on. */
 #include "collide/kernels.h"
-#include "collide/tiles/contact.h"
 #include "collide/tiles/obstacle.h"
+#include "collide/tiles/results.h"
 
 enum { MOST_CHOSEN_SIDES = 6, MOST_PUSH_STEPS = 24, MOST_TOUCHED_CELLS = 6 };
 

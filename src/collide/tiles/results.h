@@ -1,6 +1,6 @@
-/* Writing the contact of a convex A with a tile map as B. */
-#ifndef C2D_COLLIDE_TILES_CONTACT_H
-#define C2D_COLLIDE_TILES_CONTACT_H
+/* Writing the public results of a convex A against a tile map as B. */
+#ifndef C2D_COLLIDE_TILES_RESULTS_H
+#define C2D_COLLIDE_TILES_RESULTS_H
 
 #include "base/vec.h"
 
@@ -22,6 +22,17 @@ C2D_INLINE void c2d_write_tile_contact(c2d_contact *out, c2d_dvec normal, double
                          .part_b = cell,
                          .subpart_a = C2D_NO_PART,
                          .subpart_b = C2D_NO_PART};
+}
+
+C2D_INLINE void c2d_write_tile_hit(c2d_hit *out, double time, c2d_dvec point, c2d_dvec normal,
+                                   const c2d_pose *map_pose, uint32_t cell) {
+    *out = (c2d_hit){.fraction = (float)time,
+                     .point = c2d_narrow(c2d_add(point, (c2d_dvec){map_pose->x, map_pose->y})),
+                     .normal = c2d_narrow(normal),
+                     .part_a = C2D_NO_PART,
+                     .part_b = cell,
+                     .subpart_a = C2D_NO_PART,
+                     .subpart_b = C2D_NO_PART};
 }
 
 #endif

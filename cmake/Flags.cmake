@@ -61,6 +61,11 @@ else()
     list(APPEND C2D_WARNING_FLAGS -Wno-unknown-warning-option -Wno-bitwise-instead-of-logical)
   endif()
   set(C2D_AVX2_FLAGS -mavx2 -mfma -mbmi -mbmi2)
+  # Where GCC 12 knows which registers a callee spares, it can leave out a vzeroupper. The caller's
+  # SSE code then stalls for longer than a whole query takes.
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    list(APPEND C2D_AVX2_FLAGS -fno-ipa-ra)
+  endif()
   # GCC for Windows spills 32-byte vectors as if the stack were aligned for them, and it is not.
   if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
     list(APPEND C2D_AVX2_FLAGS -Wa,-muse-unaligned-vector-move)

@@ -28,7 +28,7 @@ def jobs_for(tree: Path, sources: list[str]) -> list[tuple[str, list[str]]]:
     flags: dict[str, dict[str, list[str]]] = {}
     for entry in json.loads((tree / "compile_commands.json").read_text()):
         words = [word for word in shlex.split(entry["command"])
-                 if not word.startswith("-DC2D_ONLY_QUERY=")]
+                 if not word.startswith(("-DC2D_ONLY_QUERY=", "-fno-ipa-ra"))]
         instruction_set = "".join(re.findall(r"-DC2D_SIMD_\w+", entry["command"]))
         source = str(Path(entry["file"]).resolve())
         flags.setdefault(source, {})[instruction_set] = words[1:words.index("-o")]

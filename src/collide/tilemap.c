@@ -168,17 +168,15 @@ bool c2d_intersect_circle_tilemap(C2D_PAIR_PARAMETERS, bool penetrating) {
     return intersect_upright(a, pa, b, pb, penetrating, a->convex.radius);
 }
 
-bool C2D_KERNEL(c2d_overlap_filtered_tilemap)(const c2d_operands *pair) {
+c2d_tile_answer C2D_KERNEL(c2d_overlap_filtered_tilemap)(const c2d_operands *pair) {
     const c2d_tilemap *map = c2d_tilemap_of(pair->b);
     mask_result masks = !pair->tiles.by_category || c2d_full_tiles_match(map, pair->tiles.mask)
                             ? mask_shape(pair->a, &pair->pa, map, &pair->pb, &pair->tiles, false)
                             : masks_unsure;
     if (C2D_LIKELY(masks.hits == masks.may_hit)) {
-        return masks.hits;
+        return masks.hits ? C2D_TILES_HIT : C2D_TILES_MISS;
     }
-    c2d_tile_answer answer =
-        test_each_cell(pair->a, &pair->pa, pair->b, &pair->pb, &pair->tiles, false);
-    return answer != C2D_TILES_UNSURE ? answer == C2D_TILES_HIT : c2d_shapes_overlap(pair);
+    return test_each_cell(pair->a, &pair->pa, pair->b, &pair->pb, &pair->tiles, false);
 }
 #endif
 

@@ -170,6 +170,9 @@ static void compare_filtered(tile_scene *s) {
     if (hit) {
         assert_same_hit(s, &ours, &general);
     }
+    c2d_operands moving_map = {s->map, s->shape, s->place, s->pose, pair.tiles};
+    assert_int_equal(c2d_filtered_sweep(&moving_map, s->motion, true, NULL),
+                     c2d_shapes_sweep(&moving_map, s->motion, true, NULL));
 }
 
 static void compare_on_scenes(void (*compare)(tile_scene *s), int scenes) {

@@ -9,11 +9,9 @@
 #define C2D_COLLIDE_TILES_PROBE_H
 
 #include "base/pose.h"
-#include "collide/general/operands.h"
+#include "collide/filtered.h"
 #include "collide/tiles/cells.h"
 #include "collide/traversal/tile_pyramid.h"
-
-typedef enum c2d_tile_answer { C2D_TILES_MISS, C2D_TILES_HIT, C2D_TILES_UNSURE } c2d_tile_answer;
 
 enum { C2D_GRID_VERTICES = 8 };
 

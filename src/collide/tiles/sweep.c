@@ -181,12 +181,10 @@ bool c2d_sweep_convex_tilemap(C2D_SWEEP_PARAMETERS) {
                : c2d_sweep_general(a, pa, dx, dy, b, pb, flags, out);
 }
 
-bool C2D_KERNEL(c2d_sweep_filtered_tilemap)(const c2d_operands *pair, c2d_vec2 motion,
-                                            bool penetrating, c2d_hit *out) {
-    c2d_tile_answer answer =
-        sweep_tiles(pair->a, &pair->pa, motion, pair->b, &pair->pb, pair->tiles, penetrating, out);
-    return answer != C2D_TILES_UNSURE ? answer == C2D_TILES_HIT
-                                      : c2d_shapes_sweep(pair, motion, penetrating, out);
+c2d_tile_answer C2D_KERNEL(c2d_sweep_filtered_tilemap)(const c2d_operands *pair, c2d_vec2 motion,
+                                                       bool penetrating, c2d_hit *out) {
+    return sweep_tiles(pair->a, &pair->pa, motion, pair->b, &pair->pb, pair->tiles, penetrating,
+                       out);
 }
 
 bool c2d_raycast_each_tile(C2D_RAY_PARAMETERS) {

@@ -1,6 +1,6 @@
 /* The narrow phase: which cached pairs overlap. Bounding circles decide most, four at a time, and
  * the exact tests the rest. */
-#include "collide/general/operands.h"
+#include "collide/filtered.h"
 #include "world/broadphase/circle_filter.h"
 #include "world/update.h"
 
@@ -47,7 +47,7 @@ bool c2d_colliders_overlap(const c2d_world *world, uint32_t a, uint32_t b) {
     c2d_pose pose_b = c2d_pose_of(world, b);
     if (moves) {
         c2d_operands pair = {.a = shape_a, .b = shape_b, .pa = pose_a, .pb = pose_b};
-        return c2d_shapes_sweep(&pair, motion, false, NULL);
+        return c2d_filtered_sweep(&pair, motion, false, NULL);
     }
     return c2d_overlap(shape_a, &pose_a, shape_b, &pose_b);
 }

@@ -1,5 +1,6 @@
 /* Rays and moving shapes against a world. */
 #include "base/pose.h"
+#include "collide/filtered.h"
 #include "world/query/hit_list.h"
 #include "world/query/ricochet.h"
 
@@ -68,7 +69,7 @@ C2D_INLINE bool cast_by(const world_cast *c, uint32_t slot, c2d_vec2 motion, c2d
     if (c2d_world_search_needs_operands(&c->base, slot)) {
         c2d_shape ray;
         c2d_operands pair = operands_of(c, slot, &ray);
-        return c2d_shapes_sweep(&pair, motion, c->flags != 0, out);
+        return c2d_filtered_sweep(&pair, motion, c->flags != 0, out);
     }
     const c2d_shape *target = world->shapes[slot];
     c2d_pose pose = c2d_pose_of(world, slot);

@@ -1,5 +1,6 @@
 /* The colliders that overlap a point, a box or a shape, and the one nearest a shape. */
 #include "base/pose.h"
+#include "collide/filtered.h"
 #include "world/broadphase/circle_filter.h"
 #include "world/query/filter.h"
 
@@ -28,7 +29,7 @@ static void make_box_shape(overlap_search *s) {
 static bool overlaps_shape(const overlap_search *s, uint32_t slot) {
     c2d_operands pair = c2d_world_search_operands(&s->base, s->shape, &s->pose, slot);
     return c2d_world_search_needs_operands(&s->base, slot)
-               ? c2d_shapes_overlap(&pair)
+               ? c2d_filtered_overlap(&pair)
                : c2d_overlap(pair.a, &pair.pa, pair.b, &pair.pb);
 }
 
@@ -37,6 +38,14 @@ static C2D_NOINLINE bool overlaps_box(overlap_search *s, uint32_t slot) {
     if (c2d_box_holds(s->base.query.box, world->boxes[slot]) &&
         c2d_shape_is_convex(world->shapes[slot])) {
         return true;
+    }
+    if (world->shapes[slot]->convex.tag == C2D_TAG_TILEMAP) {
+        c2d_pose pose = c2d_pose_of(world, slot);
+        c2d_tile_answer answer =
+            c2d_box_overlaps_tiles(s->base.query.box, world->shapes[slot], &pose, s->base.tiles);
+        if (answer != C2D_TILES_UNSURE) {
+            return answer == C2D_TILES_HIT;
+        }
     }
     if (!s->shape) {
         make_box_shape(s);

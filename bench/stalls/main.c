@@ -40,6 +40,7 @@ void stall_row(const char *name, double limit, double (*trial)(rng *random)) {
 int main(int argc, char **argv) {
     bench_start(argc, argv);
     stall_penetration_rows();
+    stall_mover_rows();
     stall_turning_rows();
     stall_world_rows();
     stall_hunt_rows();

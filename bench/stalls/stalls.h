@@ -27,6 +27,7 @@ c2d_shape *stall_rock(uint32_t count, float radius);
 c2d_shape *stall_spiral(uint32_t count);
 
 void stall_hunt_rows(void);
+void stall_mover_rows(void);
 void stall_penetration_rows(void);
 void stall_turning_rows(void);
 void stall_world_rows(void);

@@ -1,9 +1,9 @@
 /** @file
  * Moving characters and platforms through a world: move and slide, with no skin.
  *
- * A *mover* is any collider whose shape is convex and has area. It is blocked by the enabled, solid
- * colliders that its category, mask and group let it meet, and by those of their tiles whose
- * category is in its mask. At any speed and anywhere in the world:
+ * A *mover* is any collider whose shape has area in every part, and is no tile map. It is blocked
+ * by the enabled, solid colliders that its category, mask and group let it meet, and by those of
+ * their tiles whose category is in its mask. At any speed and anywhere in the world:
  *
  * - If it starts clear, its path and its stored pose penetrate nothing that blocks it.
  * - Touching never blocks motion along or away from a surface, and seams are never felt.
@@ -47,7 +47,16 @@ enum c2d_move_flag {
     C2D_MOVE_NO_PUSHING = 4, /**< Treats pushable colliders and movable tiles as fixed. */
     /** Keeps the sideways speed on a sloping floor, rather than the speed along it. */
     C2D_MOVE_LEVEL_SPEED = 8,
-    C2D_MOVE_SLIPPERY = 16 /**< Slides down sloping floors, and neither snaps nor steps. */
+    C2D_MOVE_SLIPPERY = 16, /**< Slides down sloping floors, and neither snaps nor steps. */
+    /** Loses all its rise at a sloping ceiling, as at a level one, rather than sliding up along it.
+     * @since 1.1 */
+    C2D_MOVE_STOP_AT_CEILINGS = 32,
+    /** Also lists, last among the contacts, the walls that it touches at the end, whether or not it
+     * pressed on them. Their state is ::C2D_BESIDE_WALL. @since 1.1 */
+    C2D_MOVE_TOUCHED_WALLS = 64,
+    /** Lists each cell, child or edge of a collider that it meets, even where they make one flat
+     * surface. @since 1.1 */
+    C2D_MOVE_EVERY_PART = 128
 };
 
 /** A value that some fields of ::c2d_move_options may take. It is no flag. */
@@ -113,9 +122,11 @@ enum c2d_move_state {
     C2D_ON_CEILING = 4,          /**< It met a ceiling. */
     C2D_STARTED_OVERLAPPING = 8, /**< It began inside something that blocks it. */
     C2D_CRUSHED = 16,            /**< It could not be freed, and still penetrates something. */
-    C2D_PUSHED = 32,    /**< It pushed a collider or a tile; or the passenger was pushed. */
-    C2D_STEPPED = 64,   /**< It stepped up a ledge. */
-    C2D_CORRECTED = 128 /**< It slipped past a corner, or entered a gap. */
+    C2D_PUSHED = 32,     /**< It pushed a collider or a tile; or the passenger was pushed. */
+    C2D_STEPPED = 64,    /**< It stepped up a ledge. */
+    C2D_CORRECTED = 128, /**< It slipped past a corner, or entered a gap. */
+    /** It touches a wall at the end. Only ::C2D_MOVE_TOUCHED_WALLS looks. @since 1.1 */
+    C2D_BESIDE_WALL = 256
 };
 
 /** A surface that a mover met, or something that it crossed. */
@@ -147,7 +158,8 @@ typedef struct c2d_move_result {
      * fall, a stop takes all, and a bounce reflects it. */
     c2d_vec2 velocity;
     c2d_move_contact floor; /**< What it stands on, with ::C2D_ON_FLOOR; otherwise all zero. */
-    /** The surfaces that turned or stopped it, in order. An overlap at the start comes first. */
+    /** The surfaces that turned or stopped it, in order, with one for each collider that it met at
+     * the same moment. An overlap at the start comes first. */
     c2d_move_contact *contacts;
     /** The sensors, sensor tiles and colliders passed through that its path overlaps, ends
      * included, in the order met. Each collider or cell is listed once. */
@@ -166,7 +178,8 @@ typedef struct c2d_move_result {
     uint32_t pushed_count;      /**< How many there are: at most ::C2D_MAX_PUSHED. */
 } c2d_move_result;
 
-/** Limits on one move. Where it meets one, the mover stops short, and is still clear. */
+/** Limits on one move, which also spends only so much work on pushing. Where it meets one, the
+ * mover stops short, and is still clear. */
 enum c2d_move_limit {
     C2D_MAX_PATH = 256,    /**< Most points on its path. */
     C2D_MAX_PUSHED = 16,   /**< Most colliders that it pushes. */
@@ -189,12 +202,27 @@ C2D_API bool c2d_move_result_init(c2d_move_result *result, size_t size);
  * leads through a wall, it is crushed and stays where it is. It pushes the movers marked
  * ::C2D_COLLIDER_PUSHABLE, and moves a movable tile of a map from c2d_world_add_tilemap() one cell
  * if that cell is free. Being blocked or crushed is no failure. @p options and @p out may be NULL.
- * @fails On a stale id, a shape that is not convex or has no area, a motion that is not finite, a
+ * @fails On a stale id, a shape that cannot be a mover, a motion that is not finite, a
  * move that would leave the coordinate range, invalid options or an unknown response.
  * @threads One, while no other uses the world. Dry runs may share it with each other and with
  * queries, and may be made from a callback. */
 C2D_API bool c2d_world_move(c2d_world *world, c2d_id id, float dx, float dy,
                             const c2d_move_options *options, c2d_move_result *out);
+
+/** Turns a mover about its position by up to @p radians, as far as the world lets it, and returns
+ * the angle turned. It does not allocate.
+ *
+ * The mover gives way to what it turns against, by at most c2d_move_options::max_push_out, and ends
+ * as near as it can to where it was. With 0 there, it turns on the spot. If it stood on a floor, it
+ * is set down on it again. It passes through nothing and pushes nothing. One that starts
+ * overlapping is first freed, as in a move. @p out gets what a move of no length would then give,
+ * after the contact that stopped the turn, if one did. @p options and @p out may be NULL.
+ * @fails With 0, as c2d_world_move() does, and on an angle that is more than a full turn either
+ * way.
+ * @threads As c2d_world_move().
+ * @since 1.1 */
+C2D_API float c2d_world_turn(c2d_world *world, c2d_id id, float radians,
+                             const c2d_move_options *options, c2d_move_result *out);
 
 /** Tells whether a mover would penetrate nothing that blocks it, were it @p shape at @p pose.
  *

@@ -1,6 +1,7 @@
 c2d_sources(
   advance.c
   cast.c
+  contacts.c
   corner_correction.c
   depenetrate.c
   footing.c
@@ -16,10 +17,13 @@ c2d_sources(
   platform_riders.c
   pushing.c
   rounded_cast.c
+  seam_cast.c
   segment_cast.c
   sensors.c
   slide.c
+  stairs.c
   surface.c
   transaction.c
+  turn.c
   walk.c
 )

@@ -109,7 +109,7 @@ static rounding_outcome try_position(c2d_mover *m, const rounding_goal *a, c2d_v
             return ROUNDING_REFUSED;
         }
         if (!c2d_mover_cast(&m->neighbours, m->at, position, lean, hit)) {
-            m->at = m->path[m->path_count++] = position;
+            c2d_mover_extend_path(m, position);
             return ROUNDING_ARRIVED;
         }
         if (!a->settling && c2d_dot(a->direction, hit->surface.normal) < -C2D_GRAZING_SINE) {

@@ -7,6 +7,10 @@
 typedef struct c2d_mover_surface {
     c2d_dvec normal;
     c2d_collider_piece piece;
+    /* If the cast hit more than one thing at that moment: its segment, and the moment. */
+    bool tied;
+    c2d_vec2 from, to;
+    double fraction;
 } c2d_mover_surface;
 
 typedef struct c2d_mover_hit {
@@ -37,6 +41,13 @@ C2D_INLINE double c2d_snap_to_epsilon(double value, double epsilon) {
  * meets the very corner of something, `lean` chooses between its two sides; it may be zero. */
 bool c2d_mover_cast(c2d_neighbours *neighbours, c2d_vec2 from, c2d_vec2 to, c2d_dvec lean,
                     c2d_mover_hit *out);
+
+typedef void (*c2d_surface_visitor)(void *context, const c2d_mover_surface *surface);
+
+/* Visits the surfaces that were hit at the same moment as a tied one, which may be among them. It
+ * leaves out those that the mover met only corner to corner. */
+void c2d_visit_tied_surfaces(c2d_neighbours *neighbours, const c2d_mover_surface *surface,
+                             c2d_surface_visitor visit, void *context);
 
 /* Whether the mover penetrates nothing at a position. One-way pieces do not count. */
 bool c2d_mover_is_clear(c2d_neighbours *neighbours, c2d_vec2 position);

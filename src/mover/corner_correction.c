@@ -5,7 +5,7 @@ enum { MAX_SIDESTEPS = 4, MAX_GAP_PASSES = 1024 };
 
 /* How far along `aside` the mover must go to pass a piece. */
 static double shift_to_pass(const c2d_mover *m, const c2d_collider_piece *piece, c2d_dvec aside) {
-    return c2d_clearance(&m->neighbours.shape, &piece->part, aside) - c2d_dot(m->ideal, aside);
+    return c2d_clearance(&m->neighbours.shape, piece, aside) - c2d_dot(m->ideal, aside);
 }
 
 bool c2d_sidestep(c2d_mover *m, const c2d_collider_piece *piece, c2d_dvec forward, c2d_dvec aside,

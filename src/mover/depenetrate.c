@@ -15,38 +15,36 @@ typedef struct overlap_source {
 typedef struct pair_relay {
     c2d_piece_query pieces;
     c2d_pair_search *pairs;
-    c2d_part placed;
-    c2d_mover_aabb relevant; /* the positions that a push within the limit can reach */
-    const c2d_mover_shape *shape;
+    const c2d_mover *mover;
 } pair_relay;
 
 static bool relay_piece(c2d_piece_query *search, c2d_mover_obstacle *obstacle) {
-    pair_relay *relay = (pair_relay *)search;
-    c2d_mover_obstacle_init(obstacle, relay->shape);
-    if (c2d_is_one_way(&obstacle->piece) ||
-        !c2d_mover_aabb_enters(&relay->relevant, &obstacle->aabb)) {
-        return true;
-    }
-    return relay->pairs->visit(relay->pairs, &relay->placed, &obstacle->piece.part);
+    const pair_relay *relay = (const pair_relay *)search;
+    const c2d_collider_piece *piece = &obstacle->piece;
+    c2d_part limb = c2d_limb_at(&relay->mover->neighbours.shape, piece, relay->mover->at);
+    return c2d_is_one_way(piece) || relay->pairs->visit(relay->pairs, &limb, &piece->part);
 }
 
-/* Pieces beyond the limit are left out, which bounds the work: a push that far is refused anyway.
- */
+/* Only the end of the scope's motion matters. Pieces well beyond the limit are left out, which
+ * bounds the work: a push that far is refused anyway. */
 static void search_pieces(c2d_mtv_source *source, c2d_pair_search *search) {
     const overlap_source *overlap = (const overlap_source *)source;
     c2d_mover *m = overlap->mover;
-    c2d_dvec at = c2d_widen(m->at);
+    c2d_dvec shift = c2d_widen(search->scope.motion);
+    c2d_dvec end = c2d_add(c2d_widen(m->at), shift);
     double range = overlap->limit + C2D_STATIONARY_ULPS * c2d_mover_ulp(m);
-    pair_relay relay = {{search->scope, m->at, false, relay_piece},
-                        search,
-                        c2d_mover_part_at(&m->neighbours.shape, m->at),
-                        c2d_mover_aabb_around(at, at, range),
-                        &m->neighbours.shape};
-    c2d_scope *scope = &relay.pieces.scope;
-    if (c2d_norm1(c2d_widen(scope->motion)) * scope->limit + scope->margin > 4 * range) {
-        *scope = (c2d_scope){.limit = 1, .margin = 2 * range};
+    c2d_scope scope = {.limit = 1, .margin = search->scope.margin + 0x1p-23 * c2d_norm1(end)};
+    pair_relay relay = {{scope, c2d_narrow(end), false, relay_piece}, search, m};
+    if (c2d_norm1(shift) + scope.margin > 4 * range) {
+        relay.pieces.scope.margin = 2 * range;
+        relay.pieces.from = m->at;
     }
     c2d_visit_pieces(&m->neighbours, &relay.pieces);
+}
+
+static bool penetrates_at(c2d_mtv_source *source, const c2d_pose *pose) {
+    c2d_mover *m = ((overlap_source *)source)->mover;
+    return !c2d_mover_is_clear(&m->neighbours, (c2d_vec2){pose->x, pose->y});
 }
 
 /* Finds a clear float position near the ideal one, trying the nearest first. */
@@ -85,7 +83,7 @@ static bool round_clear(c2d_mover *m, c2d_dvec shift, c2d_vec2 *out) {
 typedef struct push_out_check {
     c2d_mover *mover;
     c2d_motion_segment segment;
-    c2d_vec2 middle; /* of the mover, in its own frame */
+    c2d_vec2 middle; /* of the limb at hand, in the mover's frame */
     c2d_part centre; /* that point, at the start */
     c2d_vec2 motion;
     const c2d_collider_piece *entered;
@@ -126,6 +124,16 @@ static bool visit_attached(void *context, const c2d_mover_obstacle *obstacle, do
            c2d_parts_relate(&obstacle->piece.part, &e->entered->part) == C2D_APART;
 }
 
+static void find_limb_centre(push_out_check *e, const c2d_collider_piece *piece) {
+    e->centre = c2d_limb_at(e->segment.shape, piece, e->segment.from);
+    c2d_dvec sum = {0, 0};
+    for (uint32_t i = 0; i < e->centre.count; i++) {
+        sum = c2d_add(sum, c2d_widen(e->centre.points[i]));
+    }
+    e->middle = c2d_narrow(c2d_scale(sum, 1.0 / e->centre.count));
+    e->centre = c2d_part_of(&e->middle, 1, 0, &e->centre.frame.pose);
+}
+
 /* Stops at a wall: a piece that the mover's centre enters from open space, or a separate one that
  * any of the mover enters. */
 static bool visit_on_push_out(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
@@ -136,6 +144,7 @@ static bool visit_on_push_out(void *context, const c2d_mover_obstacle *obstacle,
         return true;
     }
     e->entered = &obstacle->piece;
+    find_limb_centre(e, e->entered);
     c2d_impact impact;
     if (c2d_parts_sweep(&e->centre, e->motion, &obstacle->piece.part, false, &impact)) {
         e->entry = impact.fraction;
@@ -151,19 +160,10 @@ static bool visit_on_push_out(void *context, const c2d_mover_obstacle *obstacle,
 static bool push_out_is_open(c2d_mover *m, c2d_vec2 to) {
     const c2d_mover_shape *shape = &m->neighbours.shape;
     c2d_dvec motion = c2d_sub(c2d_widen(to), c2d_widen(m->at));
-    c2d_dvec sum = {0, 0};
-    for (uint32_t i = 0; i < shape->part.count; i++) {
-        sum = c2d_add(sum, c2d_widen(shape->part.points[i]));
-    }
     push_out_check e = {
         .mover = m,
         .segment = {shape, m->at, to, motion, c2d_cast_epsilon(shape, c2d_widen(m->at), motion)},
-        .middle = c2d_narrow(c2d_scale(sum, 1.0 / shape->part.count)),
-        .centre = c2d_mover_part_at(shape, m->at),
         .motion = c2d_narrow(motion)};
-    e.centre.points = &e.middle;
-    e.centre.count = 1;
-    e.centre.radius = 0;
     return c2d_visit_mover_obstacles(&m->neighbours, m->at, to, visit_on_push_out, &e);
 }
 
@@ -183,14 +183,14 @@ static bool visit_overlapped(void *context, const c2d_mover_obstacle *obstacle, 
     if (c2d_is_one_way(piece) || !c2d_mover_penetrates(obstacle, shape, search->mover->at)) {
         return true;
     }
-    c2d_part placed = c2d_mover_part_at(shape, search->mover->at);
+    c2d_part placed = c2d_limb_at(shape, piece, search->mover->at);
     c2d_axis axis = c2d_parts_axis(&placed, &piece->part);
     bool pushed = !c2d_dvec_is_zero(search->direction);
     double score = pushed ? -c2d_dot(axis.normal, search->direction) : -axis.separation;
     if (score > search->score) {
         search->score = score;
-        search->surface =
-            (c2d_mover_surface){pushed ? search->direction : c2d_neg(axis.normal), *piece};
+        search->surface = (c2d_mover_surface){
+            .normal = pushed ? search->direction : c2d_neg(axis.normal), .piece = *piece};
     }
     return true;
 }
@@ -201,12 +201,13 @@ static void report_overlap(c2d_mover *m, c2d_dvec direction, uint32_t state) {
     if (search.score > -INFINITY) {
         c2d_report_contact(m, &search.surface, state);
     }
-    m->recent[0].collider = 0;
+    m->recent_count = 0;
     m->result->state |= state;
 }
 
 bool c2d_depenetrate(c2d_mover *m, double limit) {
     overlap_source source = {{.search = search_pieces}, m, limit};
+    source.source.penetrates = m->neighbours.shape.composite ? penetrates_at : NULL;
     c2d_mtv push;
     c2d_vec2 to;
     if (limit == 0 || !c2d_find_mtv_within(&source.source, limit * (1 + 0x1p-22), &push) ||

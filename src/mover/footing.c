@@ -19,7 +19,9 @@ bool c2d_stands_on(c2d_mover *m, c2d_id collider, c2d_move_contact *floor) {
     m->neighbours.only = collider;
     c2d_neighbours_invalidate(&m->neighbours);
     bool standing =
-        m->upright && c2d_snap_to_floor(m, C2D_TOUCHING_ULPS * c2d_mover_ulp(m), &surface);
+        m->upright &&
+        c2d_snap_to_floor(m, c2d_max(C2D_TOUCHING_ULPS * c2d_mover_ulp(m), c2d_touching_depth(m)),
+                          &surface);
     c2d_mover_restore(m, &start);
     m->neighbours.only = only;
     if (standing) {
@@ -28,31 +30,13 @@ bool c2d_stands_on(c2d_mover *m, c2d_id collider, c2d_move_contact *floor) {
     return standing;
 }
 
-typedef struct extent_search {
-    c2d_search search;
-    c2d_dvec direction;
-    double extent;
-} extent_search;
-
-static bool widen_extent(c2d_search *search, const c2d_part *part) {
-    extent_search *s = (extent_search *)search;
-    s->extent = c2d_max(s->extent, c2d_part_extent_along(part, s->direction));
-    return true;
-}
-
-/* How far the mover reaches from its position along a unit direction. */
-static double mover_extent(const c2d_mover *m, c2d_dvec direction) {
-    const c2d_collider *self = &m->neighbours.self;
-    extent_search s = {{.scope.limit = 1, .visit = widen_extent}, direction, -INFINITY};
-    c2d_visit_parts(self->shape, &(c2d_pose){0, 0, self->pose.c, self->pose.s}, &s.search);
-    return s.extent;
-}
-
 static c2d_dvec middle_of_feet(const c2d_mover *m) {
     c2d_dvec down = c2d_neg(m->neighbours.transaction->up);
-    double aside = (mover_extent(m, c2d_left(down)) - mover_extent(m, c2d_right(down))) / 2;
+    double aside = (c2d_mover_extent_along(&m->neighbours.shape, c2d_left(down)) -
+                    c2d_mover_extent_along(&m->neighbours.shape, c2d_right(down))) /
+                   2;
     c2d_dvec middle = c2d_add_scaled(c2d_widen(m->at), c2d_left(down), aside);
-    return c2d_add_scaled(middle, down, mover_extent(m, down));
+    return c2d_add_scaled(middle, down, c2d_mover_extent_along(&m->neighbours.shape, down));
 }
 
 /* The part of a collider that is nearest to the middle of the feet, of those beside the mover. */

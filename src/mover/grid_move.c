@@ -16,7 +16,8 @@ enum { NO_AXIS = -1, MAX_GRID_TURNS = 4, MAX_GRID_MAPS = 4 };
 typedef struct grid_mover {
     c2d_cell_grid grid;
     const c2d_move_options *options;
-    c2d_move_result *result;
+    const c2d_move_result *buffers;
+    uint32_t state, contact_count, path_count;
     c2d_collider map;
     double signs[2];
     double at[2], ideal[2], wish[2], velocity[2];
@@ -37,21 +38,11 @@ C2D_INLINE double grid_mover_ulp(const grid_mover *g) {
     return 0x1p-23 * c2d_max(c2d_max(fabs(g->at[0]), fabs(g->at[1])), g->extent[0] + g->extent[1]);
 }
 
-C2D_INLINE void add_to_path(grid_mover *g) {
-    c2d_move_result *result = g->result;
-    if (result->path_count < result->path_capacity) {
-        result->path[result->path_count] = unmirrored(g, g->at);
+C2D_INLINE void list_position(grid_mover *g, bool is_new) {
+    if (g->path_count < g->buffers->path_capacity && is_new) {
+        g->buffers->path[g->path_count] = unmirrored(g, g->at);
     }
-}
-
-C2D_INLINE void go_to(grid_mover *g, const double position[2]) {
-    bool moves = (position[0] != g->at[0]) | (position[1] != g->at[1]);
-    g->at[0] = position[0];
-    g->at[1] = position[1];
-    if (g->result->path_capacity > 0 && moves) {
-        add_to_path(g);
-    }
-    g->result->path_count += moves;
+    g->path_count += is_new;
 }
 
 /* Of the full cells of a face, it names the first in the map. */
@@ -82,13 +73,12 @@ static void describe_face(const grid_mover *g, const c2d_cell_face *face, uint32
 }
 
 C2D_INLINE void report_face(grid_mover *g, const c2d_cell_face *face, uint32_t state) {
-    c2d_move_result *result = g->result;
     uint32_t is_new = ~g->reported >> face->axis & 1;
-    if (result->contact_count < result->contact_capacity && is_new) {
-        describe_face(g, face, state, &result->contacts[result->contact_count]);
+    if (g->contact_count < g->buffers->contact_capacity && is_new) {
+        describe_face(g, face, state, &g->buffers->contacts[g->contact_count]);
     }
-    result->contact_count += is_new;
-    result->state |= state;
+    g->contact_count += is_new;
+    g->state |= state;
     g->reported |= 1U << face->axis;
 }
 
@@ -139,7 +129,10 @@ C2D_INLINE c2d_clip_answer advance_on_grid(grid_mover *g, const double motion[2]
     }
     g->ideal[0] = target[0];
     g->ideal[1] = target[1];
-    go_to(g, to);
+    bool moves = (to[0] != g->at[0]) | (to[1] != g->at[1]);
+    g->at[0] = to[0];
+    g->at[1] = to[1];
+    list_position(g, moves);
     return answer;
 }
 
@@ -280,34 +273,42 @@ C2D_INLINE c2d_clip_answer walk_on_grid(grid_mover *g, c2d_cell_face *floor) {
     return c2d_keep_flat_side(&g->grid, floor, g->at[b], true);
 }
 
-/* As c2d_travel(). */
-C2D_INLINE bool travel_on_grid(grid_mover *g) {
+/* As c2d_travel(). A hit means that it ends on `floor`. */
+C2D_INLINE c2d_clip_answer travel_on_grid(grid_mover *g, c2d_cell_face *floor) {
     bool may_land = g->vertical != NO_AXIS && !g->rising;
-    c2d_cell_face floor;
-    c2d_clip_answer standing = may_land ? find_grid_floor(g, &floor) : C2D_CLIP_MISS;
+    c2d_clip_answer standing = may_land ? find_grid_floor(g, floor) : C2D_CLIP_MISS;
     if (standing == C2D_CLIP_HIT && g->wish[g->vertical] > 0) {
-        report_face(g, &floor, C2D_ON_FLOOR);
+        report_face(g, floor, C2D_ON_FLOOR);
     } else if (standing == C2D_CLIP_MISS) {
-        standing = slide_on_grid(g, &floor);
+        standing = slide_on_grid(g, floor);
     }
     if (standing == C2D_CLIP_HIT) {
-        standing = walk_on_grid(g, &floor);
-    } else if (standing == C2D_CLIP_MISS && may_land) {
-        standing = find_grid_floor(g, &floor);
+        return walk_on_grid(g, floor);
     }
-    if (standing == C2D_CLIP_HIT) {
+    return standing == C2D_CLIP_MISS && may_land ? find_grid_floor(g, floor) : standing;
+}
+
+/* `floor` may be NULL. */
+C2D_INLINE void write_grid_result(grid_mover *g, const c2d_cell_face *floor,
+                                  c2d_move_result *result) {
+    c2d_empty_move_result(result);
+    if (floor) {
         g->elapsed = 1;
-        g->result->state |= C2D_ON_FLOOR;
-        describe_face(g, &floor, C2D_ON_FLOOR, &g->result->floor);
+        g->state |= C2D_ON_FLOOR;
         g->velocity[g->vertical] = c2d_min(g->velocity[g->vertical], 0);
+        describe_face(g, floor, C2D_ON_FLOOR, &result->floor);
     }
-    return standing != C2D_CLIP_UNSURE;
+    result->state = g->state;
+    result->position = unmirrored(g, g->at);
+    result->velocity = unmirrored(g, g->velocity);
+    result->contact_count = g->contact_count;
+    result->path_count = g->path_count;
 }
 
 /* Whether the options ask for nothing but slides, and any up lies along an axis. */
 C2D_INLINE bool options_suit_grid(const c2d_move_options *options) {
-    uint32_t harmless =
-        C2D_MOVE_DRY_RUN | C2D_MOVE_DROP_THROUGH | C2D_MOVE_NO_PUSHING | C2D_MOVE_LEVEL_SPEED;
+    uint32_t harmless = C2D_MOVE_DRY_RUN | C2D_MOVE_DROP_THROUGH | C2D_MOVE_NO_PUSHING |
+                        C2D_MOVE_LEVEL_SPEED | C2D_MOVE_STOP_AT_CEILINGS;
     return !(options->flags & ~harmless) && (options->up.x == 0 || options->up.y == 0) &&
            (options->filter || options->response == C2D_RESPONSE_SLIDE);
 }
@@ -458,7 +459,7 @@ C2D_INLINE void start_grid_mover(grid_mover *g, const c2d_transaction *transacti
     g->elapsed = 0;
     g->vertical = options->up.y != 0 ? 1 : options->up.x != 0 ? 0 : NO_AXIS;
     g->rising = c2d_dot(c2d_widen(motion), transaction->up) > 0;
-    g->reported = 0;
+    g->state = g->contact_count = g->path_count = g->reported = 0;
 }
 
 bool c2d_move_on_grid(c2d_transaction *transaction, const c2d_collider *self, c2d_vec2 motion,
@@ -468,7 +469,7 @@ bool c2d_move_on_grid(c2d_transaction *transaction, const c2d_collider *self, c2
         return false;
     }
     grid_mover g;
-    g.result = result;
+    g.buffers = result;
     start_grid_mover(&g, transaction, self, motion);
     c2d_box region = box_of_move(self, motion);
     if (!choose_grid_map(&g, transaction->world, self, &region)) {
@@ -480,13 +481,11 @@ bool c2d_move_on_grid(c2d_transaction *transaction, const c2d_collider *self, c2
         (g.options->filter && !filter_slides(transaction, &g, self->id))) {
         return false;
     }
-    add_to_path(&g);
-    result->path_count = 1;
-    if (!travel_on_grid(&g)) {
-        result->state = result->contact_count = result->path_count = 0;
-        return false;
+    list_position(&g, true);
+    c2d_cell_face floor;
+    c2d_clip_answer standing = travel_on_grid(&g, &floor);
+    if (standing != C2D_CLIP_UNSURE) {
+        write_grid_result(&g, standing == C2D_CLIP_HIT ? &floor : NULL, result);
     }
-    result->position = unmirrored(&g, g.at);
-    result->velocity = unmirrored(&g, g.velocity);
-    return true;
+    return standing != C2D_CLIP_UNSURE;
 }

@@ -4,8 +4,8 @@
 
 #include "mover/transaction.h"
 
-/* Fills in an empty result, all but its motion, with the very bits that the general move would. If
- * it is not sure of them it returns false, and the result is empty again. */
+/* Fills in a result, all but its motion, with the very bits that the general move would. If it is
+ * not sure of them it returns false, having written to nothing but the result's buffers. */
 bool c2d_move_on_grid(c2d_transaction *transaction, const c2d_collider *self, c2d_vec2 motion,
                       c2d_move_result *result);
 

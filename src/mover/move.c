@@ -1,6 +1,7 @@
 /* The public calls for characters. */
 #include "mover/mover.h"
 
+#include "base/angle.h"
 #include "base/error.h"
 #include "base/options.h"
 #include "mover/footing.h"
@@ -13,10 +14,17 @@ bool c2d_move_result_init(c2d_move_result *result, size_t size) {
     return c2d_options_init(__func__, result, size, &empty, sizeof empty);
 }
 
+static const char *why_it_cannot_move(const c2d_shape *shape) {
+    if (shape->convex.tag == C2D_TAG_TILEMAP) {
+        return "is a tile map";
+    }
+    return c2d_shape_is_convex(shape) ? "has no area" : "is empty, or has a part that has no area";
+}
+
 static bool check_mover_shape(const char *function, const char *name, const c2d_shape *shape) {
     return c2d_shape_can_move(shape) ||
            c2d_fail(C2D_ERROR_ARGUMENT, function, "%s %s, so it cannot be a mover", name,
-                    c2d_shape_is_convex(shape) ? "has no area" : "is not convex");
+                    why_it_cannot_move(shape));
 }
 
 C2D_INLINE bool check_motion(const char *function, float dx, float dy) {
@@ -29,35 +37,26 @@ C2D_INLINE bool check_result_buffer(const char *function, const char *name, cons
     return list || capacity == 0 || c2d_check_list(function, name, list, capacity);
 }
 
-/* Starts an empty result with the caller's buffers. */
-static bool open_result(const char *function, const c2d_move_result *out, c2d_move_result *result) {
-    static const c2d_move_result empty = {.size = sizeof empty};
-    *result = empty;
-    if (!out) {
-        return true;
-    }
-    c2d_move_result shorter;
-    if (out->size != sizeof *out) {
+/* Gives the result to fill in: `out` itself, or `spare` with its buffers if it is NULL or of
+ * another size. Gives NULL on failure. */
+static c2d_move_result *open_result(const char *function, c2d_move_result *out,
+                                    c2d_move_result *spare) {
+    if (C2D_UNLIKELY(!out || out->size != sizeof *out)) {
         if (!c2d_options_check_size(function, "out", out)) {
-            return false;
+            return NULL;
         }
-        shorter = empty;
-        memcpy(&shorter, out, out->size < sizeof shorter ? out->size : sizeof shorter);
-        out = &shorter;
+        *spare = (c2d_move_result){0};
+        if (out) {
+            memcpy(spare, out, out->size < sizeof *spare ? out->size : sizeof *spare);
+        }
+        out = spare;
     }
-    result->contacts = out->contacts;
-    result->crossings = out->crossings;
-    result->path = out->path;
-    result->pushed = out->pushed;
-    result->contact_capacity = out->contact_capacity;
-    result->crossing_capacity = out->crossing_capacity;
-    result->path_capacity = out->path_capacity;
-    result->pushed_capacity = out->pushed_capacity;
-    return check_result_buffer(function, "out->contacts", out->contacts, out->contact_capacity) &&
-           check_result_buffer(function, "out->crossings", out->crossings,
-                               out->crossing_capacity) &&
-           check_result_buffer(function, "out->path", out->path, out->path_capacity) &&
-           check_result_buffer(function, "out->pushed", out->pushed, out->pushed_capacity);
+    bool valid =
+        check_result_buffer(function, "out->contacts", out->contacts, out->contact_capacity) &&
+        check_result_buffer(function, "out->crossings", out->crossings, out->crossing_capacity) &&
+        check_result_buffer(function, "out->path", out->path, out->path_capacity) &&
+        check_result_buffer(function, "out->pushed", out->pushed, out->pushed_capacity);
+    return valid ? out : NULL;
 }
 
 static void list_path_and_pushed(const c2d_mover *m) {
@@ -75,27 +74,45 @@ static void list_path_and_pushed(const c2d_mover *m) {
     }
 }
 
-static void close_result(const c2d_collider *self, c2d_move_result *result, c2d_move_result *out) {
-    c2d_dvec start = {self->pose.x, self->pose.y};
-    result->motion = c2d_narrow(c2d_sub(c2d_widen(result->position), start));
-    if (out->size == sizeof *out) {
-        *out = *result;
-    } else {
-        c2d_options_write(out, result, sizeof *result);
+/* A public call to move or to turn. */
+typedef struct move_call {
+    c2d_transaction transaction;
+    c2d_collider self;
+    c2d_dvec motion;
+    bool is_turn;
+    double radians;          /* to turn by, and then how far it did */
+    c2d_move_result *result; /* the caller's, or else `spare` */
+    c2d_move_result spare;
+    bool wants_result;
+    bool is_dry;
+} move_call;
+
+/* From a clear position. */
+static void go_as_asked(c2d_mover *m, move_call *call) {
+    c2d_dvec motion = call->motion;
+    if (call->is_turn) {
+        call->radians = c2d_turn(m, call->radians);
+        c2d_mover_look_ahead(m, motion);
+    } else if (m->neighbours.near_conveyor && m->upright) {
+        motion = c2d_ride_conveyor(m, motion);
+    }
+    c2d_travel(m, motion);
+    if (call->transaction.options.flags & C2D_MOVE_TOUCHED_WALLS) {
+        c2d_report_touched_walls(m);
     }
 }
 
 /* Works the move out, and leaves the positions in the transaction. */
-static void plan_move(c2d_mover *m, c2d_dvec motion, bool wants_crossings) {
+static void plan_move(c2d_mover *m, move_call *call) {
     c2d_move_result *result = m->result;
-    c2d_mover_look_ahead(m, motion);
+    c2d_mover_look_ahead(m, call->motion);
     if (c2d_mover_is_clear(&m->neighbours, m->at) || c2d_depenetrate(m, c2d_mover_push_limit(m))) {
-        bool may_ride = m->neighbours.near_conveyor && m->upright;
-        c2d_travel(m, may_ride ? c2d_ride_conveyor(m, motion) : motion);
+        go_as_asked(m, call);
     } else {
         m->velocity = (c2d_dvec){0, 0};
+        call->radians = 0;
     }
-    if (wants_crossings && m->neighbours.crossable) {
+    if (call->wants_result && m->neighbours.crossable) {
         c2d_list_crossings(m);
     }
     if (m->tile_push.map && c2d_tile_push_is_free(m)) {
@@ -110,9 +127,9 @@ static void plan_move(c2d_mover *m, c2d_dvec motion, bool wants_crossings) {
     c2d_transaction_move(m->neighbours.transaction, m->neighbours.self.id, m->at);
 }
 
-static void store_position(c2d_world *world, c2d_id id, c2d_pose pose, c2d_vec2 position) {
-    if (pose.x != position.x || pose.y != position.y) {
-        c2d_world_place(world, id, &(c2d_pose){position.x, position.y, pose.c, pose.s});
+C2D_INLINE void store_pose_if_new(c2d_world *world, c2d_id id, c2d_pose old, c2d_pose pose) {
+    if (pose.x != old.x || pose.y != old.y || pose.c != old.c || pose.s != old.s) {
+        c2d_world_place(world, id, &pose);
     }
 }
 
@@ -120,68 +137,112 @@ static void commit_move(c2d_world *world, const c2d_mover *m) {
     const c2d_transaction *transaction = m->neighbours.transaction;
     for (uint32_t i = 0; i < transaction->moved_count; i++) {
         const c2d_pending_position *moved = &transaction->moved[i];
-        c2d_pose pose = m->neighbours.self.pose;
-        if (moved->collider != m->neighbours.self.id) {
-            c2d_world_get_pose(world, moved->collider, &pose);
-        }
-        store_position(world, moved->collider, pose, moved->position);
+        c2d_pose old;
+        c2d_world_get_pose(world, moved->collider, &old);
+        const c2d_pose *turn =
+            moved->collider == m->neighbours.self.id ? &m->neighbours.self.pose : &old;
+        store_pose_if_new(world, moved->collider, old,
+                          (c2d_pose){moved->position.x, moved->position.y, turn->c, turn->s});
     }
     if (m->tile_push.map) {
         c2d_commit_tile_push(world, &m->tile_push);
     }
 }
 
-/* Makes the move among obstacles of any kind. `world` is NULL for a dry run. */
-static C2D_NOINLINE bool move_among_obstacles(c2d_world *world, c2d_transaction *transaction,
-                                              const c2d_collider *self, c2d_dvec motion,
-                                              c2d_move_result *result, bool wants_crossings) {
+/* Makes the move among obstacles of any kind. */
+static C2D_NOINLINE bool move_among_obstacles(c2d_world *world, move_call *call) {
+    c2d_transaction *transaction = &call->transaction;
+    c2d_move_result result = *call->result;
+    c2d_empty_move_result(&result);
     c2d_mover m;
-    c2d_mover_init(&m, transaction, self, result);
+    c2d_mover_init(&m, transaction, &call->self, &result);
+    c2d_vec2 path[C2D_MAX_PATH];
+    m.path = path;
+    c2d_mover_place(&m, m.at);
     c2d_transaction_open(transaction);
-    plan_move(&m, motion, wants_crossings);
+    plan_move(&m, call);
     c2d_transaction_close(transaction);
     if (!c2d_transaction_is_sound(transaction)) {
         return false;
     }
-    if (world) {
+    if (!call->is_dry) {
         commit_move(world, &m);
     }
-    result->position = m.at;
-    result->velocity = c2d_narrow(m.velocity);
+    result.position = m.at;
+    result.velocity = c2d_narrow(m.velocity);
     list_path_and_pushed(&m);
+    *call->result = result;
     return true;
+}
+
+/* Checks what every move is given, or reports against `function`. The id must be live. */
+C2D_INLINE bool open_call(move_call *call, const char *function, const c2d_world *world, c2d_id id,
+                          const c2d_move_options *options, c2d_move_result *out) {
+    if (!c2d_transaction_init(&call->transaction, function, world, options)) {
+        return false;
+    }
+    call->result = open_result(function, out, &call->spare);
+    call->wants_result = out != NULL;
+    call->is_dry = call->transaction.options.flags & C2D_MOVE_DRY_RUN;
+    c2d_world_read(world, id, &call->self);
+    return call->result && (call->is_dry || c2d_world_check_changeable(function, world)) &&
+           check_mover_shape(function, "the collider's shape", call->self.shape);
+}
+
+C2D_INLINE c2d_dvec start_of(const move_call *call) {
+    return (c2d_dvec){call->self.pose.x, call->self.pose.y};
+}
+
+C2D_INLINE void close_call(const move_call *call, c2d_move_result *out) {
+    c2d_move_result *result = call->result;
+    result->motion = c2d_narrow(c2d_sub(c2d_widen(result->position), start_of(call)));
+    if (result != out) {
+        c2d_options_write(out, result, sizeof *result);
+    }
 }
 
 bool c2d_world_move(c2d_world *world, c2d_id id, float dx, float dy,
                     const c2d_move_options *options, c2d_move_result *out) {
-    c2d_transaction transaction;
-    c2d_move_result result;
+    move_call call;
+    call.motion = (c2d_dvec){dx, dy};
+    call.is_turn = false;
     if (!c2d_world_check_id(__func__, world, id) || !check_motion(__func__, dx, dy) ||
-        !c2d_transaction_init(&transaction, __func__, world, options) ||
-        !open_result(__func__, out, &result)) {
+        !open_call(&call, __func__, world, id, options, out) ||
+        !c2d_check_move_position(__func__, c2d_add(start_of(&call), call.motion))) {
         return false;
     }
-    bool dry = transaction.options.flags & C2D_MOVE_DRY_RUN;
-    c2d_collider self;
-    c2d_world_read(world, id, &self);
-    c2d_dvec motion = {dx, dy};
-    if ((!dry && !c2d_world_check_changeable(__func__, world)) ||
-        !check_mover_shape(__func__, "the collider's shape", self.shape) ||
-        !c2d_check_move_position(__func__, c2d_add((c2d_dvec){self.pose.x, self.pose.y}, motion))) {
-        return false;
-    }
-    if (c2d_move_on_grid(&transaction, &self, (c2d_vec2){dx, dy}, &result)) {
-        if (!dry) {
-            store_position(world, id, self.pose, result.position);
+    if (c2d_move_on_grid(&call.transaction, &call.self, (c2d_vec2){dx, dy}, call.result)) {
+        c2d_vec2 end = call.result->position;
+        if (!call.is_dry) {
+            store_pose_if_new(world, id, call.self.pose,
+                              (c2d_pose){end.x, end.y, call.self.pose.c, call.self.pose.s});
         }
-    } else if (!move_among_obstacles(dry ? NULL : world, &transaction, &self, motion, &result,
-                                     out != NULL)) {
+    } else if (!move_among_obstacles(world, &call)) {
         return false;
     }
-    if (out) {
-        close_result(&self, &result, out);
-    }
+    close_call(&call, out);
     return true;
+}
+
+static bool check_turn(const char *function, float radians) {
+    return fabsf(radians) <= (float)(2 * C2D_PI) ||
+           c2d_fail(C2D_ERROR_ARGUMENT, function, "radians is %g, and must be at most a full turn",
+                    (double)radians);
+}
+
+float c2d_world_turn(c2d_world *world, c2d_id id, float radians, const c2d_move_options *options,
+                     c2d_move_result *out) {
+    move_call call;
+    call.motion = (c2d_dvec){0, 0};
+    call.is_turn = true;
+    call.radians = radians;
+    if (!c2d_world_check_id(__func__, world, id) || !check_turn(__func__, radians) ||
+        !open_call(&call, __func__, world, id, options, out) ||
+        !move_among_obstacles(world, &call)) {
+        return 0;
+    }
+    close_call(&call, out);
+    return (float)call.radians;
 }
 
 bool c2d_world_fits(const c2d_world *world, c2d_id id, const c2d_shape *shape, const c2d_pose *pose,

@@ -1,12 +1,12 @@
-/* Setting up a mover, and recording what it meets. */
+/* Setting up a mover. */
 #include "mover/mover.h"
 
 static double width_along(const c2d_mover_shape *shape, c2d_dvec direction) {
     if (direction.x == 0 || direction.y == 0) {
         return fabs(c2d_dot(c2d_sub(shape->bounds.max, shape->bounds.min), direction));
     }
-    return c2d_part_extent_along(&shape->part, direction) +
-           c2d_part_extent_along(&shape->part, c2d_neg(direction));
+    return c2d_mover_extent_along(shape, direction) +
+           c2d_mover_extent_along(shape, c2d_neg(direction));
 }
 
 static double length_option(float value, double automatic) {
@@ -17,6 +17,7 @@ void c2d_mover_init(c2d_mover *m, c2d_transaction *transaction, const c2d_collid
                     c2d_move_result *result) {
     const c2d_move_options *options = &transaction->options;
     c2d_neighbours_init(&m->neighbours, transaction, self);
+    m->path = NULL;
     c2d_mover_place(m, (c2d_vec2){self->pose.x, self->pose.y});
     m->elapsed = 0;
     m->bounced = false;
@@ -31,7 +32,7 @@ void c2d_mover_init(c2d_mover *m, c2d_transaction *transaction, const c2d_collid
     m->snap_distance = grips ? length_option(options->snap_distance, height / 4) : 0;
     m->corner_correction = length_option(options->corner_correction, m->width / 4);
     m->result = result;
-    m->recent[0].collider = m->recent[1].collider = 0;
+    m->recent_count = m->hit_count = 0;
     m->last_pushed = 0;
     m->tile_push.map = 0;
 }
@@ -57,43 +58,4 @@ void c2d_mover_look_ahead(c2d_mover *m, c2d_dvec motion) {
 
 double c2d_mover_push_limit(const c2d_mover *m) {
     return length_option(m->neighbours.transaction->options.max_push_out, m->neighbours.shape.size);
-}
-
-c2d_move_contact c2d_describe_contact(const c2d_mover *m, const c2d_mover_surface *surface,
-                                      uint32_t state) {
-    const c2d_collider_piece *piece = &surface->piece;
-    c2d_move_contact contact = {piece->collider,
-                                piece->user_data,
-                                c2d_narrow(surface->normal),
-                                m->at,
-                                (float)m->elapsed,
-                                piece->part.ids[0],
-                                piece->part.ids[1],
-                                piece->tile,
-                                piece->response,
-                                state};
-    if (piece->part.labels) {
-        c2d_feature feature = c2d_part_facing(&piece->part, surface->normal);
-        c2d_part_feature_ids(&piece->part, feature, &contact.part, &contact.subpart);
-    }
-    return contact;
-}
-
-void c2d_report_contact(c2d_mover *m, const c2d_mover_surface *surface, uint32_t state) {
-    c2d_move_result *result = m->result;
-    c2d_vec2 normal = c2d_narrow(surface->normal);
-    result->state |= state;
-    for (int i = 0; i < 2; i++) {
-        if (m->recent[i].collider == surface->piece.collider && m->recent[i].normal.x == normal.x &&
-            m->recent[i].normal.y == normal.y && surface->piece.response != C2D_RESPONSE_BOUNCE) {
-            return;
-        }
-    }
-    m->recent[1] = m->recent[0];
-    m->recent[0].collider = surface->piece.collider;
-    m->recent[0].normal = normal;
-    if (result->contact_count < result->contact_capacity) {
-        result->contacts[result->contact_count] = c2d_describe_contact(m, surface, state);
-    }
-    result->contact_count++;
 }

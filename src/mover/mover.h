@@ -19,6 +19,16 @@ typedef struct c2d_tile_push {
     int32_t step_col, step_row;
 } c2d_tile_push;
 
+enum { C2D_RECENT_CONTACTS = 8 };
+
+typedef struct c2d_recent_contact {
+    c2d_id collider; /* 0 once it is forgotten */
+    c2d_vec2 normal;
+    uint32_t part; /* with C2D_MOVE_EVERY_PART, and otherwise 0 */
+    uint32_t hit;  /* the mover's hit count when it was reported */
+    int32_t response;
+} c2d_recent_contact;
+
 typedef struct c2d_mover {
     c2d_vec2 at;
     c2d_dvec ideal; /* where it would be if positions were not rounded */
@@ -33,15 +43,14 @@ typedef struct c2d_mover {
 
     c2d_move_result *result;
     /* The latest contacts, so that hitting one again is not reported. */
-    struct {
-        c2d_id collider;
-        c2d_vec2 normal;
-    } recent[2];
+    c2d_recent_contact recent[C2D_RECENT_CONTACTS];
+    uint32_t recent_count; /* of all that there have been */
+    uint32_t hit_count;    /* of those, leaving out the ones that tied with another */
     c2d_id last_pushed;
     c2d_tile_push tile_push;
 
     uint32_t path_count;
-    c2d_vec2 path[C2D_MAX_PATH];
+    c2d_vec2 *path; /* room for C2D_MAX_PATH points, or NULL if only their number is wanted */
     c2d_neighbours neighbours;
 } c2d_mover;
 
@@ -66,11 +75,20 @@ C2D_INLINE c2d_dvec c2d_moved_since(const c2d_mover *m, const c2d_checkpoint *ch
     return c2d_sub(c2d_widen(m->at), c2d_widen(checkpoint->at));
 }
 
+/* Adds a position to the path, for which there must be room, and puts the mover there. */
+C2D_INLINE void c2d_mover_extend_path(c2d_mover *m, c2d_vec2 position) {
+    if (m->path) {
+        m->path[m->path_count] = position;
+    }
+    m->path_count++;
+    m->at = position;
+}
+
 /* Puts the mover somewhere, and starts its path there. */
 C2D_INLINE void c2d_mover_place(c2d_mover *m, c2d_vec2 position) {
-    m->at = m->path[0] = position;
+    m->path_count = 0;
+    c2d_mover_extend_path(m, position);
     m->ideal = c2d_widen(position);
-    m->path_count = 1;
 }
 
 /* At least what rounding can do to the mover's position along a direction, and never so little as
@@ -109,11 +127,24 @@ void c2d_mover_look_ahead(c2d_mover *m, c2d_dvec motion);
 /* The longest push out of an overlap that the options allow. */
 double c2d_mover_push_limit(const c2d_mover *m);
 
+/* contacts.c */
+
 c2d_move_contact c2d_describe_contact(const c2d_mover *m, const c2d_mover_surface *surface,
                                       uint32_t state);
 
-/* Adds a contact to the result, and its state to the move's. */
-void c2d_report_contact(c2d_mover *m, const c2d_mover_surface *surface, uint32_t state);
+/* Adds a contact to the result, and its state to the move's. False if it is there already. */
+bool c2d_report_contact(c2d_mover *m, const c2d_mover_surface *surface, uint32_t state);
+
+/* The same for a surface that was hit, and for all that was hit at that moment. `other` is a second
+ * surface to list before those, or NULL. */
+void c2d_report_hit(c2d_mover *m, const c2d_mover_surface *surface, uint32_t state,
+                    const c2d_mover_surface *other);
+
+/* Notes a bounce, after which hitting the same surfaces again is reported again. */
+void c2d_note_bounce(c2d_mover *m);
+
+/* Adds the walls that the mover touches. It stays where it is. */
+void c2d_report_touched_walls(c2d_mover *m);
 
 /* advance.c */
 
@@ -131,7 +162,7 @@ bool c2d_advance(c2d_mover *m, c2d_dvec motion, const c2d_dvec *surface, c2d_mov
 /* slide.c */
 
 /* C2D_ON_FLOOR, C2D_ON_WALL or C2D_ON_CEILING, for a surface that the mover is touching. */
-uint32_t c2d_surface_kind(const c2d_mover *m, const c2d_mover_surface *surface);
+uint32_t c2d_surface_kind(c2d_mover *m, const c2d_mover_surface *surface);
 
 /* Moves and responds to what it meets. If it lands on a floor that it can walk on, returns true
  * with that floor, and leaves in `motion` what remains. */
@@ -139,7 +170,23 @@ bool c2d_slide(c2d_mover *m, c2d_dvec *motion, c2d_mover_surface *floor);
 
 c2d_dvec c2d_reflect(const c2d_mover *m, c2d_dvec v, c2d_dvec normal);
 
+/* stairs.c */
+
+/* How far above its lowest point the mover, at a position, touches a surface. */
+double c2d_contact_height(const c2d_mover *m, const c2d_mover_surface *surface, c2d_vec2 position);
+
+/* Whether the corner that a surface is on lies within a step of the foot of the mover at a
+ * position, or has steps that lead down to within one. */
+bool c2d_steps_lead_down(c2d_mover *m, const c2d_mover_surface *surface, c2d_vec2 position);
+
+/* Whether a surface is the corner of a step that the mover may walk up. A round or bevelled foot
+ * meets one at a steep angle, and would otherwise slide off it. */
+bool c2d_is_step_corner(c2d_mover *m, const c2d_mover_surface *surface);
+
 /* walk.c */
+
+/* A floor this near below the mover is touched, but for rounding. */
+double c2d_touching_depth(const c2d_mover *m);
 
 /* Lowers the mover by at most `depth` onto a floor, or leaves it where it is and returns false. */
 bool c2d_snap_to_floor(c2d_mover *m, double depth, c2d_mover_surface *floor);
@@ -189,6 +236,12 @@ bool c2d_tile_push_is_free(c2d_mover *m);
 
 /* Makes such a push. */
 void c2d_commit_tile_push(const c2d_world *world, const c2d_tile_push *push);
+
+/* turn.c */
+
+/* Turns a mover that is clear by up to `radians`, and returns how far it did. Its pose in
+ * `neighbours` gets the new rotation. */
+double c2d_turn(c2d_mover *m, double radians);
 
 /* sensors.c */
 

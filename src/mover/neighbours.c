@@ -34,9 +34,12 @@ typedef struct piece_filter {
     c2d_search parts;
     c2d_neighbours *neighbours;
     c2d_piece_query *pieces; /* NULL to keep the obstacles */
+    /* Where a composite mover goes, if each piece is to be paired with the limbs near it. */
+    const c2d_piece_query *limbs;
     const c2d_box *cover;
     const c2d_collider *collider;
-    int32_t response; /* to the collider, unless it is a tile map */
+    int32_t response;            /* to the collider, unless it is a tile map */
+    c2d_mover_obstacle obstacle; /* the one at hand */
 } piece_filter;
 
 static int32_t ask_response(const c2d_neighbours *neighbours, c2d_id other, uint32_t tile) {
@@ -98,22 +101,40 @@ static bool drops_through(const c2d_transaction *transaction, const c2d_collider
             c2d_dot(piece->one_way, transaction->up) >= transaction->floor_cosine);
 }
 
+/* Caches a piece, or hands it to the visitor. */
+C2D_INLINE bool deliver_piece(piece_filter *s, c2d_mover_obstacle *obstacle) {
+    c2d_transaction *transaction = s->neighbours->transaction;
+    transaction->work++;
+    if (s->pieces) {
+        return s->pieces->visit(s->pieces, obstacle);
+    }
+    if (transaction->cache.count == C2D_CACHED_OBSTACLES) {
+        return false;
+    }
+    c2d_mover_obstacle *cached = &transaction->cache.obstacles[transaction->cache.count++];
+    cached->piece = obstacle->piece;
+    c2d_mover_obstacle_init(cached, &s->neighbours->shape);
+    return true;
+}
+
+static bool deliver_for_limb(void *context, const c2d_part *limb) {
+    piece_filter *s = context;
+    s->obstacle.piece.limb = (c2d_limb){limb->points, limb->labels,    limb->count,
+                                        limb->radius, limb->magnitude, limb->has_support_table};
+    return deliver_piece(s, &s->obstacle);
+}
+
 static bool filter_piece(c2d_search *search, const c2d_part *part) {
     piece_filter *s = (piece_filter *)search;
     c2d_neighbours *neighbours = s->neighbours;
     int32_t response = response_to_part(s);
     bool crossing = response == C2D_RESPONSE_PASS;
     neighbours->crossable |= crossing;
+    neighbours->near_conveyor |= c2d_conveys(s->collider, search->tile_options);
     if (response == C2D_RESPONSE_IGNORE || crossing != (s->pieces && s->pieces->crossings)) {
         return true;
     }
-    c2d_obstacle_cache *cache = &neighbours->transaction->cache;
-    if (!s->pieces && cache->count == C2D_CACHED_OBSTACLES) {
-        return false;
-    }
-    c2d_mover_obstacle passing;
-    c2d_mover_obstacle *obstacle = s->pieces ? &passing : &cache->obstacles[cache->count];
-    c2d_collider_piece *piece = &obstacle->piece;
+    c2d_collider_piece *piece = &s->obstacle.piece;
     piece->part = *part;
     piece->collider = s->collider->id;
     piece->user_data = s->collider->options.user_data;
@@ -121,18 +142,16 @@ static bool filter_piece(c2d_search *search, const c2d_part *part) {
     piece->tile = search->tile;
     piece->response = (uint8_t)response;
     piece->pushable = gives_way(s);
-    neighbours->near_conveyor |= c2d_conveys(s->collider, search->tile_options);
     if (!crossing && drops_through(neighbours->transaction, piece)) {
         return true;
     }
-    if (!s->pieces) {
-        c2d_mover_obstacle_init(obstacle, &neighbours->shape);
-        cache->count++;
-        return true;
+    bool going = s->limbs ? c2d_visit_limbs(&neighbours->shape, s->limbs->from, &s->limbs->scope,
+                                            part, deliver_for_limb, s)
+                          : deliver_piece(s, &s->obstacle);
+    if (s->pieces) {
+        search->scope.limit = c2d_min(search->scope.limit, s->pieces->scope.limit);
+        search->scope.margin = c2d_min(search->scope.margin, s->pieces->scope.margin);
     }
-    bool going = s->pieces->visit(s->pieces, obstacle);
-    search->scope.limit = c2d_min(search->scope.limit, s->pieces->scope.limit);
-    search->scope.margin = c2d_min(search->scope.margin, s->pieces->scope.margin);
     return going;
 }
 
@@ -162,20 +181,32 @@ static bool filter_neighbour(void *context, const c2d_collider *collider) {
     return going;
 }
 
-static bool query_pieces(c2d_neighbours *neighbours, c2d_piece_query *pieces, const c2d_part *probe,
+static bool query_pieces(c2d_neighbours *neighbours, c2d_piece_query *pieces,
+                         const c2d_piece_query *limbs, const c2d_part *probe,
                          const c2d_box *cover) {
     uint64_t mask = neighbours->self.options.mask;
-    piece_filter s = {.parts = {.scope = {.limit = 1}, .probe = probe, .visit = filter_piece},
-                      .neighbours = neighbours,
-                      .pieces = pieces,
-                      .cover = cover};
-    if (pieces) {
-        s.parts.scope = pieces->scope;
-    }
+    piece_filter s;
+    s.parts = (c2d_search){.scope = pieces ? pieces->scope : (c2d_scope){.limit = 1},
+                           .probe = probe,
+                           .visit = filter_piece};
     s.parts.scope.tiles =
         (c2d_tile_filter){.sensors = true, .by_category = mask != UINT64_MAX, .mask = mask};
+    s.neighbours = neighbours;
+    s.pieces = pieces;
+    s.limbs = neighbours->shape.composite ? limbs : NULL;
+    s.cover = cover;
+    s.obstacle.piece.limb = (c2d_limb){0};
     return c2d_transaction_visit_neighbours(neighbours->transaction, &neighbours->self, cover,
                                             filter_neighbour, &s);
+}
+
+/* A search that reaches every position of a region. */
+static c2d_piece_query query_over(const c2d_mover_aabb *region) {
+    c2d_vec2 middle = c2d_narrow(c2d_scale(c2d_add(region->min, region->max), 0.5));
+    c2d_dvec half = c2d_dvec_max(c2d_sub(region->max, c2d_widen(middle)),
+                                 c2d_sub(c2d_widen(middle), region->min));
+    return (c2d_piece_query){.scope = {.limit = 1, .margin = 1.001 * c2d_length(half)},
+                             .from = middle};
 }
 
 void c2d_neighbours_cache(c2d_neighbours *neighbours, const c2d_mover_aabb *region) {
@@ -191,7 +222,11 @@ void c2d_neighbours_cache(c2d_neighbours *neighbours, const c2d_mover_aabb *regi
     neighbours->transaction->cache.owner = neighbours;
     neighbours->transaction->cache.count = 0;
     neighbours->region = *region;
-    if (!query_pieces(neighbours, NULL, &probe, &cover)) {
+    c2d_piece_query limbs;
+    if (neighbours->shape.composite) {
+        limbs = query_over(region);
+    }
+    if (!query_pieces(neighbours, NULL, &limbs, &probe, &cover)) {
         c2d_neighbours_invalidate(neighbours);
         neighbours->near_conveyor = true;
     }
@@ -203,7 +238,20 @@ bool c2d_visit_pieces(c2d_neighbours *neighbours, c2d_piece_query *search) {
     c2d_mover_aabb region = c2d_mover_aabb_around(from, to, search->scope.margin);
     c2d_box cover = c2d_mover_swept_box(&neighbours->shape, &region);
     c2d_part probe = c2d_mover_part_at(&neighbours->shape, search->from);
-    return query_pieces(neighbours, search, &probe, &cover);
+    return query_pieces(neighbours, search, search, &probe, &cover);
+}
+
+bool c2d_visit_pieces_near(c2d_neighbours *neighbours, const c2d_part *probe,
+                           c2d_piece_query *search) {
+    c2d_mover_shape stand_in = {.bounds = {{-c2d_part_extent_along(probe, (c2d_dvec){-1, 0}),
+                                            -c2d_part_extent_along(probe, (c2d_dvec){0, -1})},
+                                           {c2d_part_extent_along(probe, (c2d_dvec){1, 0}),
+                                            c2d_part_extent_along(probe, (c2d_dvec){0, 1})},
+                                           false}};
+    c2d_mover_aabb way = c2d_mover_aabb_around((c2d_dvec){0, 0}, c2d_widen(search->scope.motion),
+                                               search->scope.margin);
+    c2d_box cover = c2d_mover_swept_box(&stand_in, &way);
+    return query_pieces(neighbours, search, NULL, probe, &cover);
 }
 
 typedef struct segment_query {

@@ -39,12 +39,17 @@ typedef struct c2d_piece_query {
     c2d_scope scope;
     c2d_vec2 from;
     bool crossings; /* wants what does not block, rather than what does */
-    /* Gets an obstacle with only its piece set. Returns false to stop. */
+    /* Gets an obstacle with only its piece set, once for each limb that is near the piece. Returns
+     * false to stop. */
     bool (*visit)(struct c2d_piece_query *search, c2d_mover_obstacle *obstacle);
 } c2d_piece_query;
 
 /* Searches the world afresh. Returns false if stopped. */
 bool c2d_visit_pieces(c2d_neighbours *neighbours, c2d_piece_query *search);
+
+/* The same, with another bounded part in place of the mover. The pieces have no limbs. */
+bool c2d_visit_pieces_near(c2d_neighbours *neighbours, const c2d_part *probe,
+                           c2d_piece_query *search);
 
 /* Returns false to stop. It may lower `limit`, the fraction of the segment that still matters. */
 typedef bool (*c2d_mover_obstacle_visitor)(void *context, const c2d_mover_obstacle *obstacle,

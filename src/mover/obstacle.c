@@ -1,8 +1,48 @@
 #include "mover/obstacle.h"
 
+#include "spatial/box.h"
+
+typedef struct limb_search {
+    c2d_search parts;
+    c2d_limb_visitor visit;
+    void *context;
+} limb_search;
+
+static bool relay_limb(c2d_search *search, const c2d_part *part) {
+    const limb_search *limbs = (const limb_search *)search;
+    return limbs->visit(limbs->context, part);
+}
+
+bool c2d_visit_limbs(const c2d_mover_shape *shape, c2d_vec2 from, const c2d_scope *scope,
+                     const c2d_part *part, c2d_limb_visitor visit, void *context) {
+    c2d_part whole = c2d_mover_part_at(shape, from);
+    if (!shape->composite) {
+        return visit(context, &whole);
+    }
+    limb_search search = {
+        {.scope = {.limit = 1}, .probe = part, .visit = relay_limb}, visit, context};
+    if (scope) {
+        search.parts.scope = *scope;
+        search.parts.scope.motion = (c2d_vec2){-scope->motion.x, -scope->motion.y};
+    }
+    return c2d_visit_parts(shape->composite, &whole.frame.pose, &search.parts);
+}
+
+static bool limb_has_area(c2d_search *search, const c2d_part *part) {
+    (void)search;
+    return c2d_part_has_area(part);
+}
+
+static C2D_NOINLINE bool composite_can_move(const c2d_shape *shape) {
+    c2d_search search = {.scope = {.limit = 1}, .visit = limb_has_area};
+    return shape->convex.tag != C2D_TAG_TILEMAP && !c2d_box_is_empty(c2d_shape_extent(shape)) &&
+           c2d_visit_parts(shape, &(c2d_pose){0, 0, 1, 0}, &search);
+}
+
 bool c2d_shape_can_move(const c2d_shape *shape) {
-    return c2d_shape_is_convex(shape) &&
-           (c2d_convex_count(&shape->convex) > 2 || shape->convex.radius > 0);
+    return c2d_shape_is_convex(shape)
+               ? c2d_convex_count(&shape->convex) > 2 || shape->convex.radius > 0
+               : composite_can_move(shape);
 }
 
 /* Whether the frame only permutes and negates the axes, so that turning by it is exact. */
@@ -56,10 +96,10 @@ C2D_INLINE c2d_mover_aabb quarter_turn_bounds(const c2d_part *part, uint32_t *sl
     return aabb;
 }
 
-void c2d_mover_shape_init(c2d_mover_shape *shape, const c2d_shape *source, const c2d_pose *pose) {
-    c2d_pose turn = {0, 0, pose->c, pose->s};
-    shape->part = c2d_convex_part(&source->convex, &turn);
+/* Derives the rest of a convex shape from its part. */
+C2D_INLINE void measure_convex_mover(c2d_mover_shape *shape) {
     uint32_t slanted = 0;
+    shape->composite = NULL;
     shape->bounds = is_quarter_turn(&shape->part.frame)
                         ? quarter_turn_bounds(&shape->part, &slanted)
                         : turned_bounds(&shape->part);
@@ -68,6 +108,44 @@ void c2d_mover_shape_init(c2d_mover_shape *shape, const c2d_shape *source, const
     }
     shape->size = c2d_norm1(c2d_sub(shape->bounds.max, shape->bounds.min));
     shape->is_box = shape->bounds.exact && slanted == 0;
+}
+
+static C2D_NOINLINE void measure_limb(c2d_mover_shape *shape, const c2d_part *limb) {
+    shape->part = *limb;
+    measure_convex_mover(shape);
+}
+
+static bool widen_bounds_by_limb(void *context, const c2d_part *part) {
+    c2d_mover_aabb *bounds = context;
+    c2d_mover_shape limb;
+    measure_limb(&limb, part);
+    bounds->min = c2d_dvec_min(bounds->min, limb.bounds.min);
+    bounds->max = c2d_dvec_max(bounds->max, limb.bounds.max);
+    return true;
+}
+
+/* An extent includes radii, which a pose does not scale as it does the rest. The rectangle's own
+ * radius is twice what that can come to. */
+static void measure_composite_mover(c2d_mover_shape *shape, const c2d_shape *source,
+                                    const c2d_pose *turn) {
+    c2d_box box = c2d_shape_extent(source);
+    c2d_rect_core(box.min, box.max, shape->corners);
+    shape->part = c2d_part_of(shape->corners, 4, 1e-4F * c2d_box_longer_side(box), turn);
+    shape->composite = source;
+    shape->bounds = (c2d_mover_aabb){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}, false};
+    c2d_visit_limbs(shape, (c2d_vec2){0, 0}, NULL, NULL, widen_bounds_by_limb, &shape->bounds);
+    shape->size = c2d_norm1(c2d_sub(shape->bounds.max, shape->bounds.min));
+    shape->is_box = false;
+}
+
+void c2d_mover_shape_init(c2d_mover_shape *shape, const c2d_shape *source, const c2d_pose *pose) {
+    c2d_pose turn = {0, 0, pose->c, pose->s};
+    if (c2d_shape_is_convex(source)) {
+        shape->part = c2d_convex_part(&source->convex, &turn);
+        measure_convex_mover(shape);
+    } else {
+        measure_composite_mover(shape, source, &turn);
+    }
 }
 
 /* Each slanted edge of the part, less the corner of the box that would rest on it. */
@@ -93,7 +171,7 @@ static void find_half_planes(c2d_mover_obstacle *obstacle, const c2d_mover_aabb 
     obstacle->simple = exact;
 }
 
-void c2d_mover_obstacle_init(c2d_mover_obstacle *obstacle, const c2d_mover_shape *shape) {
+static void init_convex_obstacle(c2d_mover_obstacle *obstacle, const c2d_mover_shape *shape) {
     const c2d_part *part = &obstacle->piece.part;
     obstacle->corner_radius = 0;
     obstacle->simple = false;
@@ -127,6 +205,30 @@ void c2d_mover_obstacle_init(c2d_mover_obstacle *obstacle, const c2d_mover_shape
     }
 }
 
+static C2D_NOINLINE void init_limb_obstacle(c2d_mover_obstacle *obstacle,
+                                            const c2d_mover_shape *shape) {
+    c2d_part part = c2d_limb_at(shape, &obstacle->piece, (c2d_vec2){0, 0});
+    c2d_mover_shape limb;
+    measure_limb(&limb, &part);
+    init_convex_obstacle(obstacle, &limb);
+    /* A piece without area could slip between two limbs, so a cast must see those that it grazes.
+     */
+    if (!c2d_part_has_area(&obstacle->piece.part)) {
+        obstacle->simple = false;
+        obstacle->corner_radius = 0;
+        pad_for_rounding(&obstacle->aabb,
+                         c2d_part_error_scale(&obstacle->piece.part) + c2d_part_error_scale(&part));
+    }
+}
+
+void c2d_mover_obstacle_init(c2d_mover_obstacle *obstacle, const c2d_mover_shape *shape) {
+    if (shape->composite) {
+        init_limb_obstacle(obstacle, shape);
+    } else {
+        init_convex_obstacle(obstacle, shape);
+    }
+}
+
 static uint32_t support_vertex_along(const c2d_part *part, c2d_dvec direction) {
     c2d_dvec local = {c2d_dot(part->frame.x_axis, direction),
                       c2d_dot(part->frame.y_axis, direction)};
@@ -150,9 +252,33 @@ double c2d_part_extent_along(const c2d_part *part, c2d_dvec direction) {
     return c2d_dot(vertex, direction) + part->radius;
 }
 
-double c2d_clearance(const c2d_mover_shape *shape, const c2d_part *part, c2d_dvec direction) {
-    return c2d_part_extent_along(part, direction) +
-           c2d_part_extent_along(&shape->part, c2d_neg(direction));
+typedef struct extent_query {
+    c2d_dvec direction;
+    double extent;
+} extent_query;
+
+static bool extend_by_limb(void *context, const c2d_part *limb) {
+    extent_query *query = context;
+    query->extent = c2d_max(query->extent, c2d_part_extent_along(limb, query->direction));
+    return true;
+}
+
+double c2d_mover_extent_along(const c2d_mover_shape *shape, c2d_dvec direction) {
+    extent_query query = {direction, -INFINITY};
+    c2d_visit_limbs(shape, (c2d_vec2){0, 0}, NULL, NULL, extend_by_limb, &query);
+    return query.extent;
+}
+
+double c2d_limb_extent_along(const c2d_mover_shape *shape, const c2d_collider_piece *piece,
+                             c2d_dvec direction) {
+    c2d_part limb = c2d_limb_at(shape, piece, (c2d_vec2){0, 0});
+    return c2d_part_extent_along(&limb, direction);
+}
+
+double c2d_clearance(const c2d_mover_shape *shape, const c2d_collider_piece *piece,
+                     c2d_dvec direction) {
+    return c2d_part_extent_along(&piece->part, direction) +
+           c2d_limb_extent_along(shape, piece, c2d_neg(direction));
 }
 
 static bool edge_faces(const c2d_part *part, uint32_t i, c2d_dvec normal) {

@@ -3,8 +3,8 @@
 #ifndef C2D_MOVER_OBSTACLE_H
 #define C2D_MOVER_OBSTACLE_H
 
+#include "collide/traversal/parts.h"
 #include "mover/tolerances.h"
-#include "shape/shape.h"
 
 #include <collide2d/mover.h>
 
@@ -16,15 +16,27 @@ typedef struct c2d_mover_aabb {
 
 /* A mover's shape, turned, with its position at zero. */
 typedef struct c2d_mover_shape {
-    c2d_part part;
+    c2d_part part;              /* all of a convex shape, or a rectangle that holds a composite */
+    const c2d_shape *composite; /* NULL if it is convex */
+    c2d_vec2 corners[4];        /* of that rectangle */
     c2d_mover_aabb bounds;
     double size; /* its width plus its height */
     bool is_box; /* it is exactly its bounds, but for corners rounded by its radius */
 } c2d_mover_shape;
 
+/* A *limb* is one convex part of a mover. This is what sets it apart from the mover's others. */
+typedef struct c2d_limb {
+    const c2d_vec2 *points;
+    const uint32_t *labels;
+    uint32_t count;
+    float radius, magnitude;
+    bool has_support_table;
+} c2d_limb;
+
 /* A convex part of another collider, and how it treats the mover. */
 typedef struct c2d_collider_piece {
     c2d_part part;
+    c2d_limb limb; /* the one that meets it, if the mover is a composite */
     c2d_id collider;
     uint64_t user_data;
     c2d_dvec one_way; /* a unit vector in the world, or zero */
@@ -52,17 +64,46 @@ typedef struct c2d_mover_obstacle {
     c2d_collider_piece piece;
 } c2d_mover_obstacle;
 
+/* Whether it is bounded, is no tile map, and has area in every part. */
 bool c2d_shape_can_move(const c2d_shape *shape);
 
 /* The shape must be able to move. */
 void c2d_mover_shape_init(c2d_mover_shape *shape, const c2d_shape *source, const c2d_pose *pose);
 
+/* A part that holds the whole mover. */
 C2D_INLINE c2d_part c2d_mover_part_at(const c2d_mover_shape *shape, c2d_vec2 position) {
     c2d_part part = shape->part;
     part.frame.pose.x = position.x;
     part.frame.pose.y = position.y;
     return part;
 }
+
+/* The part of the mover that meets a piece. */
+C2D_INLINE c2d_part c2d_limb_at(const c2d_mover_shape *shape, const c2d_collider_piece *piece,
+                                c2d_vec2 position) {
+    c2d_part part = c2d_mover_part_at(shape, position);
+    if (shape->composite) {
+        const c2d_limb *limb = &piece->limb;
+        part.points = limb->points;
+        part.labels = limb->labels;
+        part.count = limb->count;
+        part.radius = limb->radius;
+        part.magnitude = limb->magnitude;
+        part.has_support_table = limb->has_support_table;
+    }
+    return part;
+}
+
+/* Returns false to stop. */
+typedef bool (*c2d_limb_visitor)(void *context, const c2d_part *limb);
+
+/* Visits at least the limbs that come within a scope of a part, as the mover goes from a position,
+ * or all if `part` and `scope` are NULL. Returns false if stopped. */
+bool c2d_visit_limbs(const c2d_mover_shape *shape, c2d_vec2 from, const c2d_scope *scope,
+                     const c2d_part *part, c2d_limb_visitor visit, void *context);
+
+/* How far the mover reaches from its position along a unit direction. */
+double c2d_mover_extent_along(const c2d_mover_shape *shape, c2d_dvec direction);
 
 /* Derives the rest of an obstacle from its piece. */
 void c2d_mover_obstacle_init(c2d_mover_obstacle *obstacle, const c2d_mover_shape *shape);
@@ -76,8 +117,13 @@ C2D_INLINE double c2d_part_error_scale(const c2d_part *part) {
 /* How far a part reaches along a unit direction. */
 double c2d_part_extent_along(const c2d_part *part, c2d_dvec direction);
 
-/* How far along a unit direction a mover's position must be for it to pass a part. */
-double c2d_clearance(const c2d_mover_shape *shape, const c2d_part *part, c2d_dvec direction);
+/* How far along a unit direction a mover's position must be for it to pass a piece. */
+double c2d_clearance(const c2d_mover_shape *shape, const c2d_collider_piece *piece,
+                     c2d_dvec direction);
+
+/* How far the limb that meets a piece reaches from the mover's position along a unit direction. */
+double c2d_limb_extent_along(const c2d_mover_shape *shape, const c2d_collider_piece *piece,
+                             c2d_dvec direction);
 
 /* The feature of a part that has this outward normal. */
 c2d_feature c2d_part_facing(const c2d_part *part, c2d_dvec normal);

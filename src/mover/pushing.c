@@ -60,7 +60,7 @@ static bool may_push(const c2d_mover *m, c2d_id id) {
             return false;
         }
     }
-    return m->depth < C2D_MAX_PUSH_CHAIN &&
+    return m->depth < C2D_MAX_PUSH_CHAIN && !c2d_pushing_is_spent(transaction) &&
            (transaction->moved_count <= C2D_MAX_PUSHED || c2d_transaction_find(transaction, id));
 }
 

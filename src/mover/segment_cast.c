@@ -188,9 +188,10 @@ static void add_corner_normals(const c2d_motion_segment *segment, const c2d_part
     }
 }
 
-bool c2d_segment_enters_part(const c2d_motion_segment *segment, const c2d_part *part,
+bool c2d_segment_enters_part(const c2d_motion_segment *segment, const c2d_collider_piece *piece,
                              c2d_obstacle_entry *out) {
-    c2d_part mover = c2d_mover_part_at(segment->shape, segment->from);
+    const c2d_part *part = &piece->part;
+    c2d_part mover = c2d_limb_at(segment->shape, piece, segment->from);
     c2d_impact impact;
     if (!c2d_parts_sweep_to(&mover, segment->to, part, true, &impact) || impact.started) {
         return false;
@@ -204,17 +205,19 @@ bool c2d_segment_enters_part(const c2d_motion_segment *segment, const c2d_part *
 
 bool c2d_segment_enters_obstacle(const c2d_motion_segment *segment,
                                  const c2d_mover_obstacle *obstacle, c2d_obstacle_entry *out) {
-    const c2d_part *mover = &segment->shape->part;
     c2d_clip_answer answer = C2D_CLIP_UNSURE;
     if (obstacle->simple) {
         answer = enter_simple(segment, obstacle, out);
     } else if (obstacle->corner_radius > 0 && enters_flat_side(segment, obstacle, out)) {
         answer = C2D_CLIP_HIT;
-    } else if (c2d_suits_rounded_cast(mover, &obstacle->piece.part)) {
-        answer = c2d_rounded_cast(segment, mover, &obstacle->piece.part, out);
+    } else {
+        c2d_part limb = c2d_limb_at(segment->shape, &obstacle->piece, (c2d_vec2){0, 0});
+        if (c2d_suits_rounded_cast(&limb, &obstacle->piece.part)) {
+            answer = c2d_rounded_cast(segment, &limb, &obstacle->piece.part, out);
+        }
     }
     if (answer == C2D_CLIP_UNSURE) {
-        return c2d_segment_enters_part(segment, &obstacle->piece.part, out);
+        return c2d_segment_enters_part(segment, &obstacle->piece, out);
     }
     return answer == C2D_CLIP_HIT;
 }
@@ -236,6 +239,6 @@ bool c2d_mover_penetrates(const c2d_mover_obstacle *obstacle, const c2d_mover_sh
     if (decided) {
         return true;
     }
-    c2d_part placed = c2d_mover_part_at(shape, position);
+    c2d_part placed = c2d_limb_at(shape, &obstacle->piece, position);
     return c2d_parts_relate(&placed, &obstacle->piece.part) == C2D_PENETRATING;
 }

@@ -38,7 +38,7 @@ bool c2d_mover_penetrates(const c2d_mover_obstacle *obstacle, const c2d_mover_sh
                           c2d_vec2 position);
 
 /* c2d_segment_enters_obstacle() for any part. The above calls it where no shortcut applies. */
-bool c2d_segment_enters_part(const c2d_motion_segment *segment, const c2d_part *part,
+bool c2d_segment_enters_part(const c2d_motion_segment *segment, const c2d_collider_piece *piece,
                              c2d_obstacle_entry *out);
 
 #endif

@@ -16,12 +16,13 @@ static c2d_scope path_scope(const c2d_mover *m, uint32_t segment) {
         .motion = c2d_narrow(motion), .limit = 1, .margin = 0x1p-22 * c2d_norm1(motion)};
 }
 
-/* The share of a segment that comes before the mover first touches a part, or a negative number. */
-static double first_touch(const c2d_mover *m, uint32_t segment, const c2d_part *part) {
-    c2d_part placed = c2d_mover_part_at(&m->neighbours.shape, m->path[segment]);
+/* The share of a segment that comes before a limb at its start first touches a part, or a negative
+ * number. */
+static double first_touch(const c2d_mover *m, uint32_t segment, const c2d_part *limb,
+                          const c2d_part *part) {
     c2d_vec2 end = m->path[segment + 1 < m->path_count ? segment + 1 : segment];
     c2d_impact impact;
-    return c2d_parts_sweep_to(&placed, end, part, false, &impact) ? impact.fraction : -1;
+    return c2d_parts_sweep_to(limb, end, part, false, &impact) ? impact.fraction : -1;
 }
 
 /* A search of one collider for a crossing that an earlier segment made. */
@@ -30,12 +31,21 @@ typedef struct earlier_crossing_query {
     const c2d_mover *mover;
     const c2d_move_contact *crossing;
     uint32_t segment;
+    const c2d_part *part; /* the one at hand */
 } earlier_crossing_query;
 
+static bool limb_misses_part(void *context, const c2d_part *limb) {
+    const earlier_crossing_query *past = context;
+    return first_touch(past->mover, past->segment, limb, past->part) < 0;
+}
+
 static bool is_other_crossing(c2d_search *search, const c2d_part *part) {
-    const earlier_crossing_query *past = (const earlier_crossing_query *)search;
+    earlier_crossing_query *past = (earlier_crossing_query *)search;
+    const c2d_mover *m = past->mover;
+    past->part = part;
     return (past->crossing->tile && part->ids[0] != past->crossing->part) ||
-           first_touch(past->mover, past->segment, part) < 0;
+           c2d_visit_limbs(&m->neighbours.shape, m->path[past->segment], &search->scope, part,
+                           limb_misses_part, past);
 }
 
 static bool crossed_before(const c2d_mover *m, uint32_t segment, const c2d_move_contact *crossing) {
@@ -47,7 +57,8 @@ static bool crossed_before(const c2d_mover *m, uint32_t segment, const c2d_move_
             {.scope = path_scope(m, segment), .probe = &placed, .visit = is_other_crossing},
             m,
             crossing,
-            segment};
+            segment,
+            NULL};
         past.parts.scope.tiles.sensors = true;
         if (!c2d_visit_parts(collider.shape, &collider.pose, &past.parts)) {
             return true;
@@ -100,7 +111,8 @@ static bool visit_crossing(c2d_piece_query *pieces, c2d_mover_obstacle *obstacle
     sensor_query *search = (sensor_query *)pieces;
     const c2d_mover *m = search->mover;
     const c2d_collider_piece *piece = &obstacle->piece;
-    double share = first_touch(m, search->segment, &piece->part);
+    c2d_part limb = c2d_limb_at(&m->neighbours.shape, piece, m->path[search->segment]);
+    double share = first_touch(m, search->segment, &limb, &piece->part);
     if (share < 0) {
         return true;
     }

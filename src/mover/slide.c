@@ -11,37 +11,14 @@ typedef struct slide_state {
     bool following;   /* the heading runs along that surface */
 } slide_state;
 
-/* Whether a surface is the corner of a ledge low enough to step onto. A round or bevelled foot
- * meets one at a steep angle, and would otherwise slide off it rather than walk up. */
-static bool is_ledge_corner(const c2d_mover *m, const c2d_mover_surface *surface) {
-    const c2d_part *part = &surface->piece.part;
-    c2d_feature corner = c2d_part_facing(part, surface->normal);
-    if (corner.is_edge || part->infinite) {
-        return false;
-    }
-    c2d_dvec up = m->neighbours.transaction->up;
-    double top = c2d_dot(c2d_part_vertex(part, corner.index), up) + part->radius;
-    double foot = c2d_dot(c2d_widen(m->at), up) -
-                  c2d_part_extent_along(&m->neighbours.shape.part, c2d_neg(up));
-    if (top - foot > m->step_height + c2d_mover_ulp_along(m, up)) {
-        return false;
-    }
-    /* The edge beyond the corner must be a floor, or fall away. */
-    double turn = c2d_cross(surface->normal, up);
-    c2d_dvec beyond = c2d_right(
-        c2d_part_edge(part, turn > 0 ? corner.index : c2d_part_previous(part, corner.index)));
-    return c2d_cross(beyond, up) * turn <= 0 ||
-           c2d_dot(beyond, up) >= m->neighbours.transaction->floor_cosine * c2d_length(beyond);
-}
-
-uint32_t c2d_surface_kind(const c2d_mover *m, const c2d_mover_surface *surface) {
+uint32_t c2d_surface_kind(c2d_mover *m, const c2d_mover_surface *surface) {
     const c2d_transaction *transaction = m->neighbours.transaction;
     double height = c2d_dot(surface->normal, transaction->up);
     if (fabs(height) >= transaction->floor_cosine) {
         return height > 0 ? C2D_ON_FLOOR : C2D_ON_CEILING;
     }
     bool on_corner =
-        height > C2D_LEAST_LEDGE_RISE && m->step_height > 0 && is_ledge_corner(m, surface);
+        height > C2D_LEAST_LEDGE_RISE && m->step_height > 0 && c2d_is_step_corner(m, surface);
     return on_corner ? C2D_ON_FLOOR : C2D_ON_WALL;
 }
 
@@ -119,6 +96,11 @@ static bool lands_on(const c2d_mover *m, const slide_state *c, const c2d_mover_s
            !c2d_rises(c->wish, transaction->up);
 }
 
+static c2d_dvec without_rise(const c2d_mover *m, c2d_dvec v) {
+    c2d_dvec up = m->neighbours.transaction->up;
+    return c2d_dot(v, up) > 0 ? c2d_scale(c2d_left(up), c2d_dot(v, c2d_left(up))) : v;
+}
+
 /* `beside` is the normal of another surface that the mover touches, or zero. */
 static void apply_response(c2d_mover *m, slide_state *c, const c2d_mover_surface *surface,
                            uint32_t kind, c2d_dvec beside) {
@@ -131,7 +113,13 @@ static void apply_response(c2d_mover *m, slide_state *c, const c2d_mover_surface
         c->wish = c->heading = c2d_reflect(m, c->heading, normal);
         m->velocity = c2d_reflect(m, m->velocity, normal);
         m->bounced = true;
+        c2d_note_bounce(m);
     } else {
+        if (kind == C2D_ON_CEILING &&
+            (m->neighbours.transaction->options.flags & C2D_MOVE_STOP_AT_CEILINGS)) {
+            c->wish = without_rise(m, c->wish);
+            m->velocity = without_rise(m, m->velocity);
+        }
         c->heading = deflect_in_crease(m, c->wish, normal, kind, beside);
         c->following = c2d_dot(c->wish, normal) < 0;
         if (kind != C2D_ON_FLOOR ||
@@ -142,7 +130,8 @@ static void apply_response(c2d_mover *m, slide_state *c, const c2d_mover_surface
 }
 
 /* Whether sliding along a surface would get the mover anywhere. */
-static bool leads_on(c2d_mover *m, const slide_state *c, const c2d_mover_surface *surface) {
+static C2D_NOINLINE bool leads_on(c2d_mover *m, const slide_state *c,
+                                  const c2d_mover_surface *surface) {
     uint32_t kind = c2d_surface_kind(m, surface);
     c2d_checkpoint start = c2d_mover_save(m);
     c2d_mover_hit hit;
@@ -184,13 +173,12 @@ static const c2d_mover_surface *handle_slide_hit(c2d_mover *m, slide_state *c,
     if (get_past(m, c, hit, kind)) {
         return NULL;
     }
-    c2d_report_contact(m, &hit->surface, kind);
+    c2d_report_hit(m, &hit->surface, kind, hit->pinched ? &hit->other : NULL);
     double travelled = c2d_norm1(c2d_sub(m->ideal, start->ideal));
     bool in_hollow = is_in_shallow_hollow(m, c, travelled, hit->surface.normal);
     c2d_dvec beside = {0, 0};
     if (hit->pinched) {
         uint32_t other_kind = c2d_surface_kind(m, &hit->other);
-        c2d_report_contact(m, &hit->other, other_kind);
         if (hit->surface.piece.response == C2D_RESPONSE_SLIDE &&
             lands_on(m, c, &hit->other, other_kind)) {
             return &hit->other;

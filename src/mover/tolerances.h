@@ -36,6 +36,10 @@
  * one would be climbing. */
 #define C2D_LEAST_LEDGE_RISE 0.05
 
+/* In radians. A mover backs off from a surface only for a turn this short, so that it stays close.
+ */
+#define C2D_LONGEST_FORCED_TURN 0.25
+
 /* In fractions of a push out, which is cast in floats: a piece comes before the next if it is
  * entered this much sooner, and joins it if the gap between them is below the second. */
 #define C2D_PUSH_OUT_LEAD 1e-6
@@ -48,7 +52,9 @@ enum {
     C2D_STATIONARY_ULPS =
         4,               /* one advance of no more has got nowhere; also a micro-step's height */
     C2D_JITTER_ULPS = 8, /* the same for a whole move */
-    C2D_STRAY_ULPS = 16  /* lifts may take a position this far from its goal */
+    /* Along a slanted up both coordinates round, and a slope or a corner magnifies the gap. */
+    C2D_SLANTED_TOUCHING_ULPS = 8,
+    C2D_STRAY_ULPS = 16 /* lifts may take a position this far from its goal */
 };
 
 #endif

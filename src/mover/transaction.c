@@ -4,10 +4,12 @@
 #include "base/error.h"
 #include "base/options.h"
 #include "mover/tolerances.h"
+#include "spatial/box.h"
 
 enum {
     KNOWN_MOVE_FLAGS = C2D_MOVE_DRY_RUN | C2D_MOVE_DROP_THROUGH | C2D_MOVE_NO_PUSHING |
-                       C2D_MOVE_LEVEL_SPEED | C2D_MOVE_SLIPPERY
+                       C2D_MOVE_LEVEL_SPEED | C2D_MOVE_SLIPPERY | C2D_MOVE_STOP_AT_CEILINGS |
+                       C2D_MOVE_TOUCHED_WALLS | C2D_MOVE_EVERY_PART
 };
 
 static const c2d_move_options default_move_options = {.size = sizeof default_move_options,
@@ -111,6 +113,7 @@ bool c2d_transaction_init(c2d_transaction *transaction, const char *function,
         transaction->options.flags & C2D_MOVE_NO_PUSHING ? 0 : C2D_COLLIDER_PUSHABLE;
     transaction->ignored = 0;
     transaction->failed = false;
+    transaction->work = transaction->push_work_limit = 0;
     transaction->moved_count = 0;
     transaction->cache.owner = NULL;
     return true;
@@ -153,48 +156,58 @@ static bool visit_unmoved(void *context, const c2d_collider *collider) {
            pending->visit(pending->context, collider);
 }
 
-bool c2d_transaction_visit(const c2d_transaction *transaction, const c2d_box *region, uint64_t mask,
-                           c2d_id ignore, c2d_collider_visitor visit, void *context) {
-    if (transaction->moved_count == 0) {
-        return c2d_world_visit(transaction->world, region, mask, ignore, visit, context);
-    }
-    pending_visit pending = {transaction, visit, context};
-    bool going = c2d_world_visit(transaction->world, region, mask, ignore, visit_unmoved, &pending);
-    for (uint32_t i = 0; going && i < transaction->moved_count; i++) {
+static bool visit_moved(const pending_visit *pending, const c2d_box *region, c2d_id ignore) {
+    const c2d_transaction *transaction = pending->transaction;
+    for (uint32_t i = 0; i < transaction->moved_count; i++) {
         c2d_collider collider;
         c2d_transaction_read(transaction, transaction->moved[i].collider, &collider);
-        if (collider.id != ignore && !(collider.options.flags & C2D_COLLIDER_DISABLED)) {
-            going = visit(context, &collider);
+        if (collider.id != ignore && !(collider.options.flags & C2D_COLLIDER_DISABLED) &&
+            c2d_box_meets(c2d_posed_box(collider.shape, &collider.pose), *region) &&
+            !pending->visit(pending->context, &collider)) {
+            return false;
         }
     }
-    return going;
+    return true;
+}
+
+bool c2d_transaction_visit(const c2d_transaction *transaction, const c2d_box *region, uint64_t mask,
+                           c2d_id ignore, c2d_collider_visitor visit, void *context) {
+    pending_visit pending = {transaction, visit, context};
+    return c2d_world_visit(transaction->world, region, mask, ignore, visit_unmoved, &pending) &&
+           visit_moved(&pending, region, ignore);
+}
+
+static void sort_few_ids(c2d_id *ids, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        c2d_id id = ids[i];
+        uint32_t place = i;
+        for (; place > 0 && ids[place - 1] > id; place--) {
+            ids[place] = ids[place - 1];
+        }
+        ids[place] = id;
+    }
 }
 
 bool c2d_transaction_visit_neighbours(const c2d_transaction *transaction, const c2d_collider *self,
                                       const c2d_box *region, c2d_collider_visitor visit,
                                       void *context) {
-    enum { FEW = 8 };
+    enum { FEW = 24 };
     c2d_id ids[FEW];
-    uint32_t count = transaction->moved_count > 0
-                         ? FEW + 1
-                         : c2d_world_neighbours(transaction->world, self->id, region, ids, FEW);
+    uint32_t count = c2d_world_neighbours(transaction->world, self->id, region, ids, FEW);
     if (count > FEW) {
         return c2d_transaction_visit(transaction, region, self->options.mask, self->id, visit,
                                      context);
     }
-    for (; count > 0; count--) {
-        uint32_t least = 0;
-        for (uint32_t i = 1; i < count; i++) {
-            least = ids[i] < ids[least] ? i : least;
-        }
+    sort_few_ids(ids, count);
+    pending_visit pending = {transaction, visit, context};
+    for (uint32_t i = 0; i < count; i++) {
         c2d_collider collider;
-        c2d_world_read(transaction->world, ids[least], &collider);
-        ids[least] = ids[count - 1];
-        if (!visit(context, &collider)) {
+        c2d_world_read(transaction->world, ids[i], &collider);
+        if (!visit_unmoved(&pending, &collider)) {
             return false;
         }
     }
-    return true;
+    return visit_moved(&pending, region, self->id);
 }
 
 bool c2d_check_move_position(const char *function, c2d_dvec position) {

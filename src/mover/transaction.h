@@ -12,7 +12,12 @@ typedef struct c2d_pending_position {
     c2d_vec2 position;
 } c2d_pending_position;
 
-enum { C2D_CACHED_OBSTACLES = 32 };
+enum { C2D_CACHED_OBSTACLES = 28 };
+
+/* In units of work, of which finding an obstacle or clipping to a simple one takes 1: a cast
+ * against any other, and what a mover may spend on pushing for each half of its size that it goes.
+ */
+enum { C2D_CAST_WORK = 3, C2D_PUSH_WORK = 1200 };
 
 /* The obstacles near whichever mover looked last. One serves all, to save stack. */
 typedef struct c2d_obstacle_cache {
@@ -33,6 +38,8 @@ typedef struct c2d_transaction {
     uint32_t pushable;    /* the collider flags that give way */
     c2d_id ignored;       /* a collider that nothing meets, or 0 */
     bool failed;
+    /* The work done so far, and that at which pushing must end. */
+    uint64_t work, push_work_limit;
     c2d_id chain[C2D_MAX_PUSH_CHAIN]; /* the movers that are pushing, the hindmost first */
     uint32_t moved_count;
     c2d_pending_position moved[C2D_MAX_PUSHED + 1];
@@ -74,6 +81,18 @@ C2D_INLINE void c2d_transaction_close(const c2d_transaction *transaction) {
     if (transaction->options.filter) {
         c2d_world_end_callbacks(transaction->world);
     }
+}
+
+/* Zeroes what a move adds to. It sets the rest outright, or leaves it to the caller. */
+C2D_INLINE void c2d_empty_move_result(c2d_move_result *result) {
+    result->state = 0;
+    result->push_out = (c2d_vec2){0, 0};
+    result->floor = (c2d_move_contact){0};
+    result->contact_count = result->crossing_count = result->pushed_count = 0;
+}
+
+C2D_INLINE bool c2d_pushing_is_spent(const c2d_transaction *transaction) {
+    return transaction->work > transaction->push_work_limit;
 }
 
 C2D_INLINE bool c2d_transaction_has_up(const c2d_transaction *transaction) {

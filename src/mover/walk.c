@@ -2,7 +2,10 @@
  * and the downward motion does nothing, so there is no drift. In the air the mover slides. */
 #include "mover/mover.h"
 
-enum { MAX_STRIDES = 48, MAX_LANDINGS = 16, SINK_TURNS = 3 };
+enum { MAX_STRIDES = 48, MAX_LANDINGS = 16, SINK_TURNS = 3, STEP_TRIES = 4 };
+
+/* The most treads that one stride is seen to span, and the most tries at finding them. */
+enum { MAX_TREADS = 32, MAX_TREAD_TRIES = 96 };
 
 typedef struct walker {
     c2d_dvec ahead; /* the level unit vector that the mover walks toward */
@@ -11,9 +14,15 @@ typedef struct walker {
     c2d_mover_surface *floor;
 } walker;
 
-/* A floor this near is touched, but for rounding. */
-static double touching_depth(const c2d_mover *m) {
-    return C2D_TOUCHING_ULPS * c2d_mover_ulp_along(m, m->neighbours.transaction->up);
+static bool has_slanted_up(const c2d_mover *m) {
+    c2d_dvec up = m->neighbours.transaction->up;
+    return up.x != 0 && up.y != 0;
+}
+
+double c2d_touching_depth(const c2d_mover *m) {
+    return has_slanted_up(m)
+               ? C2D_SLANTED_TOUCHING_ULPS * c2d_mover_ulp(m)
+               : C2D_TOUCHING_ULPS * c2d_mover_ulp_along(m, m->neighbours.transaction->up);
 }
 
 /* Two walls that both hold the mover up are as good as a level floor. */
@@ -44,7 +53,7 @@ bool c2d_snap_to_floor(c2d_mover *m, double depth, c2d_mover_surface *floor) {
             if (c2d_norm1(c2d_moved_since(m, &start)) <= C2D_STATIONARY_ULPS * c2d_mover_ulp(m)) {
                 c2d_mover_restore(m, &start);
             }
-            *floor = (c2d_mover_surface){up, hit.surface.piece};
+            *floor = (c2d_mover_surface){.normal = up, .piece = hit.surface.piece};
             return true;
         }
         depth *= 1 - hit.fraction;
@@ -65,57 +74,75 @@ static void consume_run(c2d_mover *m, walker *w, double distance) {
     w->run = c2d_max(w->run - distance, 0);
 }
 
-/* How far above the mover's lowest point it is supported: by a corner, not at all on an edge. */
-static double support_height(const c2d_mover *m, const c2d_mover_surface *floor) {
-    const c2d_part *part = &floor->piece.part;
-    c2d_feature feature = c2d_part_facing(part, floor->normal);
-    if (feature.is_edge || part->infinite) {
-        return 0;
-    }
+/* Whether the mover, which stood on the walker's floor at `start`, may step onto where it now is.
+ */
+static bool is_within_step(c2d_mover *m, const walker *w, const c2d_checkpoint *start,
+                           const c2d_mover_surface *landing) {
     c2d_dvec up = m->neighbours.transaction->up;
-    c2d_dvec point =
-        c2d_add_scaled(c2d_part_vertex(part, feature.index), floor->normal, part->radius);
-    return c2d_dot(c2d_sub(point, c2d_widen(m->at)), up) +
-           c2d_part_extent_along(&m->neighbours.shape.part, c2d_neg(up));
+    bool on_corner = !c2d_part_facing(&landing->piece.part, landing->normal).is_edge;
+    double rise = c2d_dot(c2d_moved_since(m, start), up) +
+                  (on_corner ? c2d_contact_height(m, landing, m->at) : 0);
+    double highest =
+        c2d_contact_height(m, w->floor, start->at) + m->step_height + c2d_touching_depth(m);
+    return c2d_surface_kind(m, landing) == C2D_ON_FLOOR &&
+           (rise <= highest || (on_corner && c2d_steps_lead_down(m, landing, start->at)));
 }
 
-/* Goes up by `height`, on by `stride`, and down onto a floor that is within a step. */
-static bool try_step(c2d_mover *m, walker *w, double height, double stride) {
+typedef enum step_outcome { STEP_TAKEN, STEP_BLOCKED, STEP_TOO_HIGH } step_outcome;
+
+/* Goes up by `height`, on by `stride`, and down onto a floor that is within a step of the last. */
+static step_outcome try_step_of(c2d_mover *m, walker *w, double height, double stride) {
     c2d_dvec up = m->neighbours.transaction->up;
     c2d_checkpoint start = c2d_mover_save(m);
-    double slack = touching_depth(m);
+    double slack = c2d_touching_depth(m);
+    /* A slanted way up or on needs room for rounding. */
+    double room = has_slanted_up(m) ? slack / 4 : 0;
     c2d_mover_hit hit;
-    c2d_advance(m, c2d_scale(up, height), &up, &hit);
-    if (c2d_advance(m, c2d_scale(w->ahead, stride), &up, &hit)) {
+    c2d_advance(m, c2d_add_scaled(c2d_scale(up, height + room), w->ahead, -room), &up, &hit);
+    if (c2d_advance(m, c2d_scale(w->ahead, stride + room), &up, &hit)) {
         stride *= hit.fraction;
     }
     c2d_dvec moved = c2d_moved_since(m, &start);
-    if (c2d_dot(moved, w->ahead) > c2d_mover_ulp_along(m, w->ahead) / 2 &&
-        c2d_advance(m, c2d_scale(up, -fabs(c2d_dot(moved, up)) - slack), NULL, &hit) &&
-        c2d_surface_kind(m, &hit.surface) == C2D_ON_FLOOR &&
-        c2d_dot(c2d_moved_since(m, &start), up) + support_height(m, &hit.surface) <=
-            m->step_height + slack) {
+    step_outcome outcome = STEP_BLOCKED;
+    if (c2d_dot(moved, w->ahead) > c2d_mover_ulp_along(m, w->ahead) / 2 + room &&
+        c2d_advance(m, c2d_scale(up, -fabs(c2d_dot(moved, up)) - slack), NULL, &hit)) {
+        outcome = is_within_step(m, w, &start, &hit.surface) ? STEP_TAKEN : STEP_TOO_HIGH;
+    }
+    if (outcome == STEP_TAKEN) {
         *w->floor = hit.surface;
         consume_run(m, w, stride);
         m->result->state |= C2D_STEPPED;
-        return true;
+    } else {
+        c2d_mover_restore(m, &start);
     }
-    c2d_mover_restore(m, &start);
-    return false;
+    return outcome;
+}
+
+/* A long stride may reach the step after the next, so shorter ones are tried too. None is so short
+ * as to be lost in rounding. */
+static bool try_step(c2d_mover *m, walker *w, double height, double stride) {
+    double shortest = has_slanted_up(m) ? c2d_touching_depth(m) : c2d_mover_ulp_along(m, w->ahead);
+    step_outcome outcome = STEP_TOO_HIGH;
+    for (int tries = 0; tries < STEP_TRIES && outcome == STEP_TOO_HIGH; tries++) {
+        outcome = try_step_of(m, w, height, c2d_max(stride, shortest));
+        stride = c2d_min(stride, m->width) / 4;
+    }
+    return outcome == STEP_TAKEN;
 }
 
 /* Tries first just the height of what is in the way, and that of the corner it may rest on,
  * which also fit under a low ceiling. */
-static bool step_up(c2d_mover *m, walker *w, const c2d_collider_piece *wall, double stride) {
+static C2D_NOINLINE bool step_up(c2d_mover *m, walker *w, const c2d_collider_piece *wall,
+                                 double stride) {
     if (m->step_height == 0 || m->depth > 0) {
         return false;
     }
     c2d_dvec up = m->neighbours.transaction->up;
-    const c2d_part *ledges[] = {&wall->part, &w->floor->piece.part};
+    const c2d_collider_piece *ledges[] = {wall, &w->floor->piece};
     for (int i = 0; i < 2; i++) {
         double height = c2d_clearance(&m->neighbours.shape, ledges[i], up) - c2d_dot(m->ideal, up);
         bool on_corner = c2d_dot(w->floor->normal, up) < 1;
-        if ((i == 0 ? height > 0 : on_corner) && height <= m->step_height + touching_depth(m) &&
+        if ((i == 0 ? height > 0 : on_corner) && height <= m->step_height + c2d_touching_depth(m) &&
             try_step(m, w, height, stride)) {
             return true;
         }
@@ -135,6 +162,7 @@ static void meet_wall(c2d_mover *m, walker *w, const c2d_mover_surface *wall) {
         w->fall = 0;
     }
     m->bounced |= bounciness > 0;
+    c2d_note_bounce(m);
     w->run *= bounciness;
     w->ahead = c2d_neg(w->ahead);
 }
@@ -147,7 +175,7 @@ static void handle_walk_hit(c2d_mover *m, walker *w, const c2d_mover_surface *su
     if (piece->response == C2D_RESPONSE_SLIDE) {
         if (kind == C2D_ON_FLOOR) {
             *w->floor = *surface;
-            c2d_report_contact(m, surface, kind);
+            c2d_report_hit(m, surface, kind, NULL);
             return;
         }
         if (c2d_take_micro_step(m, piece, rest, w->floor->normal)) {
@@ -161,7 +189,7 @@ static void handle_walk_hit(c2d_mover *m, walker *w, const c2d_mover_surface *su
             return;
         }
     }
-    c2d_report_contact(m, surface, kind);
+    c2d_report_hit(m, surface, kind, NULL);
     meet_wall(m, w, surface);
 }
 
@@ -185,11 +213,11 @@ static c2d_dvec stride_motion(const c2d_mover *m, const walker *w, double stride
 static bool follow_ground(c2d_mover *m, walker *w, c2d_dvec moved) {
     const c2d_transaction *transaction = m->neighbours.transaction;
     if (m->snap_distance == 0) {
-        return c2d_snap_to_floor(m, touching_depth(m), w->floor);
+        return c2d_snap_to_floor(m, c2d_touching_depth(m), w->floor);
     }
     double level = fabs(c2d_dot(moved, w->ahead));
     double allowed =
-        m->snap_distance + touching_depth(m) + c2d_max(c2d_dot(moved, transaction->up), 0);
+        m->snap_distance + c2d_touching_depth(m) + c2d_max(c2d_dot(moved, transaction->up), 0);
     c2d_checkpoint start = c2d_mover_save(m);
     if (!c2d_snap_to_floor(m, allowed + level * transaction->floor_tangent, w->floor)) {
         return false;
@@ -204,6 +232,53 @@ static bool follow_ground(c2d_mover *m, walker *w, c2d_dvec moved) {
     return true;
 }
 
+/* Walks `distance` in shorter strides, each of which keeps to the ground and meets no wall. */
+static bool take_short_strides(c2d_mover *m, walker *w, c2d_dvec normal, double distance) {
+    double shortest = c2d_max(distance / MAX_TREADS, C2D_JITTER_ULPS * c2d_mover_ulp(m));
+    double longest = distance / 2;
+    for (int tries = 0; tries < MAX_TREAD_TRIES && longest >= shortest; tries++) {
+        double stride = distance < longest + shortest / 2 ? distance : longest;
+        c2d_checkpoint start = c2d_mover_save(m);
+        c2d_mover_hit hit;
+        w->floor->normal = normal;
+        if (c2d_advance(m, stride_motion(m, w, stride), &normal, &hit)) {
+            if (c2d_surface_kind(m, &hit.surface) != C2D_ON_FLOOR) {
+                return follow_ground(m, w, c2d_moved_since(m, &start));
+            }
+            normal = hit.surface.normal;
+            distance -= stride * hit.fraction;
+        } else if (!follow_ground(m, w, c2d_moved_since(m, &start))) {
+            c2d_mover_restore(m, &start);
+            longest /= 2;
+        } else if (stride == distance) {
+            return true;
+        } else {
+            normal = w->floor->normal;
+            distance -= stride;
+        }
+    }
+    return false;
+}
+
+/* A stride from `start`, on a floor with that normal, has lost the ground. That may be several
+ * steps down, each within the snap distance. If it is not, the mover stays where the stride took
+ * it. */
+static C2D_NOINLINE bool run_down_stairs(c2d_mover *m, walker *w, const c2d_checkpoint *start,
+                                         c2d_dvec normal, double stride) {
+    c2d_checkpoint end = c2d_mover_save(m);
+    if (m->snap_distance == 0 || end.path_count != start->path_count + 1) {
+        return false;
+    }
+    c2d_mover_restore(m, start);
+    if (take_short_strides(m, w, normal, stride)) {
+        return true;
+    }
+    c2d_mover_restore(m, start);
+    c2d_mover_extend_path(m, end.at);
+    m->ideal = end.ideal;
+    return false;
+}
+
 /* Returns whether the mover is still on a floor that it can walk on. */
 static bool walk_on_floor(c2d_mover *m, walker *w) {
     double longest = c2d_max(c2d_max(m->width, w->run / MAX_STRIDES), 64 * c2d_mover_ulp(m));
@@ -212,6 +287,7 @@ static bool walk_on_floor(c2d_mover *m, walker *w) {
         double stride = c2d_min(w->run, longest);
         c2d_dvec motion = stride_motion(m, w, stride);
         c2d_dvec normal = w->floor->normal;
+        walker before = *w;
         c2d_checkpoint start = c2d_mover_save(m);
         c2d_mover_hit hit;
         bool blocked = c2d_advance(m, motion, &normal, &hit);
@@ -228,7 +304,8 @@ static bool walk_on_floor(c2d_mover *m, walker *w) {
             handle_walk_hit(m, w, &hit.surface, c2d_scale(motion, 1 - share), stride * (1 - share));
         }
         if (!blocked || w->run == 0) {
-            grounded = follow_ground(m, w, c2d_moved_since(m, &start));
+            grounded = follow_ground(m, w, c2d_moved_since(m, &start)) ||
+                       run_down_stairs(m, &before, &start, normal, stride * share);
             if (!grounded || w->floor->piece.response != C2D_RESPONSE_SLIDE) {
                 return false;
             }
@@ -248,10 +325,10 @@ static walker walker_of(c2d_dvec motion, c2d_dvec up, c2d_mover_surface *floor) 
 /* Takes turns at walking and at sliding through the air. True if it ends by walking. */
 static bool walk_and_fly(c2d_mover *m, c2d_dvec motion, c2d_mover_surface *floor) {
     c2d_dvec up = m->neighbours.transaction->up;
-    bool grounded = !c2d_rises(motion, up) && c2d_snap_to_floor(m, touching_depth(m), floor) &&
+    bool grounded = !c2d_rises(motion, up) && c2d_snap_to_floor(m, c2d_touching_depth(m), floor) &&
                     floor->piece.response == C2D_RESPONSE_SLIDE;
     if (grounded && c2d_dot(motion, up) < 0) {
-        c2d_report_contact(m, floor, C2D_ON_FLOOR);
+        c2d_report_hit(m, floor, C2D_ON_FLOOR, NULL);
     }
     c2d_checkpoint takeoff = c2d_mover_save(m);
     for (int landing = 0; landing < MAX_LANDINGS; landing++) {
@@ -299,7 +376,12 @@ static void stand_on(c2d_mover *m, const c2d_mover_surface *floor) {
 }
 
 void c2d_travel(c2d_mover *m, c2d_dvec motion) {
-    const c2d_transaction *transaction = m->neighbours.transaction;
+    c2d_transaction *transaction = m->neighbours.transaction;
+    if (m->depth == 0) {
+        double strides = c2d_min(2 * c2d_norm1(motion) / m->neighbours.shape.size, MAX_STRIDES);
+        transaction->push_work_limit =
+            transaction->work + (uint64_t)(C2D_PUSH_WORK * c2d_max(strides, 1));
+    }
     c2d_checkpoint start = c2d_mover_save(m);
     c2d_mover_surface floor;
     c2d_dvec onward = motion;
@@ -315,7 +397,7 @@ void c2d_travel(c2d_mover *m, c2d_dvec motion) {
         onward = c2d_scale(w.ahead, w.run);
     } else if (m->upright &&
                ((m->result->state & C2D_ON_FLOOR) || !c2d_rises(motion, transaction->up))) {
-        grounded = c2d_snap_to_floor(m, touching_depth(m), &floor);
+        grounded = c2d_snap_to_floor(m, c2d_touching_depth(m), &floor);
     }
     undo_jitter(m, &start, onward);
     m->result->state &= ~(uint32_t)C2D_ON_FLOOR;

@@ -1,4 +1,4 @@
-foreach(name slide walk push platform surface)
+foreach(name slide walk push platform surface turn)
   c2d_add_test(mover_${name} SOURCES test_${name}.c scene.c)
 endforeach()
 c2d_add_test(mover_errors SOURCES test_errors.c)
@@ -7,3 +7,6 @@ c2d_add_test(mover_segment_cast SOURCES test_segment_cast.c LIBRARIES c2d_oracle
 c2d_add_test(mover_extremes SOURCES test_extremes.c)
 c2d_add_test(mover_grid_move SOURCES test_grid_move.c)
 c2d_add_test(mover_platform_soak SOURCES test_platform_soak.c)
+c2d_add_test(mover_ground_soak SOURCES test_ground_soak.c ground.c)
+find_package(Threads REQUIRED)
+c2d_add_test(mover_limits SOURCES test_limits.c LIBRARIES Threads::Threads)

@@ -13,14 +13,20 @@ static thing *add_thing(terrain *t, oracle_shape *description, c2d_pose pose, ui
     return it;
 }
 
-static oracle_shape *scaled(const char *text, float scale) {
-    oracle_shape *shape = oracle_shape_parse(text);
+static oracle_shape *scale_by(oracle_shape *shape, float scale) {
     for (size_t i = 0; i < shape->point_count; i++) {
         shape->points[i].x *= scale;
         shape->points[i].y *= scale;
     }
+    for (size_t i = 0; i < shape->child_count; i++) {
+        scale_by(shape->children[i], scale);
+    }
     shape->radius *= scale;
     return shape;
+}
+
+static oracle_shape *scaled(const char *text, float scale) {
+    return scale_by(oracle_shape_parse(text), scale);
 }
 
 static oracle_shape *empty_map(const terrain *t) {
@@ -125,20 +131,26 @@ static void add_rocks(terrain *t, rng *r) {
 }
 
 static void add_movers(terrain *t, rng *r) {
-    static const char *const descriptions[] = {"rect 0 0 1 1",
-                                               "rect -0.375 0 0.375 1.5",
-                                               "rect -0.3 -0.4 0.3 0.4",
-                                               "circle 0 0 0.5",
-                                               "circle 0.1 0.2 0.33",
-                                               "capsule 0 0.25 0 0.75 0.25",
-                                               "polygon 0 0 0.5 0.5 0 1 -0.5 0.5"};
+    static const char *const descriptions[] = {
+        "rect 0 0 1 1",
+        "rect -0.375 0 0.375 1.5",
+        "rect -0.3 -0.4 0.3 0.4",
+        "circle 0 0 0.5",
+        "circle 0.1 0.2 0.33",
+        "capsule 0 0.25 0 0.75 0.25",
+        "polygon 0 0 0.5 0.5 0 1 -0.5 0.5",
+        "polygon 0 0 1 0 1 0.5 0.5 0.5 0.5 1 0 1",
+        "rect 0 0 1 0.5 + rect 0 0.5 0.75 1",
+        "circle -0.4 0 0.25 + circle 0.4 0.1 0.2 + rect -0.4 0 0.4 0.1",
+        "polyline -0.4 0.6 -0.4 0 0.4 0 0.4 0.6 0.1"};
     add_thing(t, scaled("rect 0 0 3 0.5", t->tile), random_place(t, r, false), 0, false);
     t->first_mover = t->count;
     for (int i = 0; i < 6; i++) {
         int32_t kind = rng_int(r, 0, COUNT_OF(descriptions));
-        oracle_shape *shape = kind < (int32_t)COUNT_OF(descriptions)
-                                  ? scaled(descriptions[kind], t->tile)
-                                  : star(r, 0.45 * t->tile, 0.45 * t->tile);
+        oracle_shape *shape =
+            kind < (int32_t)COUNT_OF(descriptions)
+                ? scaled(descriptions[kind], t->tile)
+                : star(r, (rng_int(r, 0, 1) ? 0.45 : 0.15) * t->tile, 0.45 * t->tile);
         uint32_t flags = i < 2 ? C2D_COLLIDER_PUSHABLE : C2D_COLLIDER_RIDER;
         thing *mover = add_thing(t, shape, t->pose, flags, false);
         assert_true(terrain_respawn(t, mover, r));

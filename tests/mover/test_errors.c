@@ -60,22 +60,20 @@ static void a_move_may_reach_the_edge_of_the_range_but_not_pass_it(void **state)
     c2d_world_free(y.world);
 }
 
-static void only_a_convex_shape_with_area_can_move(void **state) {
+static void only_a_shape_with_area_in_every_part_can_move(void **state) {
     (void)state;
     yard y = make_yard();
     const c2d_vec2 dart[] = {{0, 0}, {2, 1}, {4, 0}, {2, 4}};
-    c2d_shape *shapes[] = {c2d_polygon_new(dart, 4),
-                           c2d_tilemap_new(1, 1, 1, 1),
-                           c2d_point_new(0, 5),
-                           c2d_segment_new(0, 5, 1, 6),
-                           c2d_line_new(0, 5, 1, 5),
-                           c2d_rect_new(0, 5, 0, 1),
-                           NULL};
+    c2d_shape *shapes[] = {c2d_tilemap_new(1, 1, 1, 1), c2d_polyline_new(dart, 4, 0, true),
+                           c2d_compound_new(NULL, 0),   c2d_point_new(0, 5),
+                           c2d_segment_new(0, 5, 1, 6), c2d_line_new(0, 5, 1, 5),
+                           c2d_rect_new(0, 5, 0, 1),    NULL};
     for (size_t i = 0; shapes[i]; i++) {
-        const char *cause = i < 2 ? "is not convex" : "has no area";
+        const char *cause = i == 0 ? "is a tile map" : "has no area";
         assert_refused(c2d_world_fits(y.world, y.mover, shapes[i], NULL, NULL), ARGUMENT, cause);
         c2d_id id = add(y.world, shapes[i], 0);
         assert_refused(c2d_world_move(y.world, id, 1, 0, NULL, NULL), ARGUMENT, cause);
+        assert_refused(c2d_world_turn(y.world, id, 1, NULL, NULL) != 0, ARGUMENT, cause);
         assert_position(y.world, id, 0, 0);
     }
     c2d_world_free(y.world);
@@ -92,7 +90,7 @@ static void each_bad_option_is_named(void **state) {
     (void)state;
     yard y = make_yard();
     assert_option_refused(y, size, 3);
-    assert_option_refused(y, flags, 32);
+    assert_option_refused(y, flags, 1U << 20);
     assert_option_refused(y, response, 5);
     assert_option_refused(y, bounciness, 1.5F);
     assert_option_refused(y, velocity, ((c2d_vec2){NAN, 0}));
@@ -241,7 +239,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_motion_or_id_leaves_the_mover_alone),
         cmocka_unit_test(a_move_may_reach_the_edge_of_the_range_but_not_pass_it),
-        cmocka_unit_test(only_a_convex_shape_with_area_can_move),
+        cmocka_unit_test(only_a_shape_with_area_in_every_part_can_move),
         cmocka_unit_test(each_bad_option_is_named),
         cmocka_unit_test(shorter_structs_from_older_programs_work),
         cmocka_unit_test(an_unknown_response_undoes_everything),

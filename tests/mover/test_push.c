@@ -115,6 +115,38 @@ static void a_map_that_the_world_may_not_edit_stays_as_it_is(scene *s) {
     assert_int_equal(tile_at(s, map, 1, 0), TILE_MOVABLE);
 }
 
+/* Rows of different lengths meet the wall one after another. */
+static void the_most_crates_are_pushed_in_the_longest_rows(scene *s) {
+    add(s, rect(s, 60, -9, 70, 60));
+    c2d_id last = 0;
+    for (int row = 0; row < C2D_MAX_PUSHED / C2D_MAX_PUSH_CHAIN; row++) {
+        for (int i = 1; i <= C2D_MAX_PUSH_CHAIN; i++) {
+            last = add_crate(s, 8.25 * i + row / 4.0, 9 * row);
+        }
+    }
+    add_mover(s, rect(s, 0, 0, 8, 36));
+    assert_int_equal(move(s, 6, 0), C2D_PUSHED);
+    assert_int_equal(s->result.pushed_count, C2D_MAX_PUSHED);
+    assert_at(s, 6, 0);
+    move(s, 20, 0);
+    assert_at(s, 20, 0);
+    assert_point(position_of(s, last), 52 - 33.75, 0, 0);
+}
+
+static void a_concave_crate_is_pushed_and_rides(scene *s) {
+    c2d_id floor = add(s, rect(s, -50, -4, 80, 0));
+    c2d_id arch =
+        add_flagged(s, polygon(s, {10, 0}, {13, 0}, {16, 5}, {19, 0}, {22, 0}, {22, 9}, {10, 9}),
+                    C2D_COLLIDER_PUSHABLE);
+    add_mover(s, rect(s, 0, 0, 8, 16));
+    give_up(s);
+    assert_int_equal(move(s, 7, -1), C2D_ON_FLOOR | C2D_PUSHED);
+    assert_point(position_of(s, arch), 5, 0, 0);
+    c2d_pose raised = world_pose(s, 3, 2);
+    assert_int_equal(c2d_world_move_platform(s->world, floor, &raised, &s->options, NULL, 0), 2);
+    assert_point(position_of(s, arch), 8, 2, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(movers_block_each_other),
@@ -126,6 +158,8 @@ int main(void) {
         scene_test(a_ball_is_pushed_along_the_line_of_centres),
         scene_test(a_movable_tile_goes_one_cell_if_that_is_free),
         scene_test(a_map_that_the_world_may_not_edit_stays_as_it_is),
+        scene_test(the_most_crates_are_pushed_in_the_longest_rows),
+        scene_test(a_concave_crate_is_pushed_and_rides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -56,7 +56,7 @@ static void check_segment(rng *r, c2d_shape *const *shapes, oracle_body *const *
     bool enters = !inside && oracle_sweep(movers[a], way, 1, others[b], true);
     c2d_obstacle_entry entry;
     assert_int_equal(c2d_segment_enters_obstacle(&segment, &obstacle, &entry), enters);
-    assert_int_equal(c2d_segment_enters_part(&segment, &obstacle.piece.part, &entry), enters);
+    assert_int_equal(c2d_segment_enters_part(&segment, &obstacle.piece, &entry), enters);
     c2d_mover_aabb span = c2d_mover_aabb_around(c2d_widen(segment.from), c2d_widen(segment.to), 0);
     assert_true(!enters || c2d_mover_aabb_enters(&span, &obstacle.aabb));
     seen->hits += enters;

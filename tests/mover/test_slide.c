@@ -480,6 +480,71 @@ static void a_crouching_mover_learns_whether_it_can_stand(scene *s) {
     c2d_shape_release(standing);
 }
 
+static void each_collider_that_is_struck_at_once_is_listed(scene *s) {
+    c2d_id blocks[] = {add(s, rect(s, 0, -8, 10, 0)), add(s, rect(s, 10, -8, 20, 0)),
+                       add(s, circle(s, 24, -2, 2))};
+    add(s, rect(s, 30, -8, 40, 0));
+    add(s, rect(s, 27, -8, 29, -0.25));
+    add_mover(s, rect(s, 5, 10, 30, 14));
+    for (int32_t response = C2D_RESPONSE_SLIDE; response <= C2D_RESPONSE_BOUNCE; response++) {
+        place(s, s->mover, 0, 0);
+        s->options.response = response;
+        move(s, 0, -16);
+        assert_int_equal(s->result.contact_count, COUNT_OF(blocks));
+        assert_every_normal(s, 0, 1);
+        for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+            assert_int_equal(s->contacts[i].collider, blocks[i]);
+            assert_near(s->contacts[i].fraction, 0.625, 1e-6);
+        }
+    }
+}
+
+static void the_cells_of_one_surface_are_listed_on_request(scene *s) {
+    c2d_id map = add_tiles(s, 16, "####\n");
+    add_mover(s, rect(s, 16, 20, 40, 24));
+    s->options.flags = C2D_MOVE_DRY_RUN;
+    move(s, 0, -8);
+    assert_int_equal(s->result.contact_count, 1);
+    s->options.flags = C2D_MOVE_EVERY_PART;
+    move(s, 0, -8);
+    assert_int_equal(s->result.contact_count, 2);
+    assert_int_not_equal(s->contacts[0].part, s->contacts[1].part);
+    assert_int_equal(s->contacts[0].part + s->contacts[1].part,
+                     cell_index(s, map, 1, 0) + cell_index(s, map, 2, 0));
+}
+
+static void a_concave_mover_is_blocked_by_its_own_outline(scene *s) {
+    add(s, rect(s, 20, 4, 60, 8));
+    c2d_id coin = add_flagged(s, circle(s, 14, 6, 1), C2D_COLLIDER_SENSOR);
+    add_mover(s, polygon(s, {0, 0}, {12, 0}, {12, 4}, {3, 4}, {3, 8}, {12, 8}, {12, 12}, {0, 12}));
+    assert_int_equal(move(s, 9, 0), 0);
+    assert_int_equal(s->result.crossing_count, 0);
+    assert_int_equal(move(s, 30, 3), C2D_ON_WALL);
+    assert_at(s, 17, 0);
+    assert_int_equal(s->result.crossing_count, 1);
+    assert_int_equal(s->crossings[0].collider, coin);
+    place(s, s->mover, 17.5, 0);
+    assert_int_equal(move(s, 0, 0), C2D_STARTED_OVERLAPPING);
+    assert_at(s, 17, 0);
+}
+
+static void nothing_thin_slips_between_the_parts_of_a_mover(scene *s) {
+    add(s, polyline(s, {20, 4}, {60, 4}));
+    c2d_shape *halves[] = {rect(s, 0, 0, 8, 4), rect(s, 0, 4, 10, 8)};
+    add_mover(s, c2d_compound_new(halves, 2));
+    c2d_shape_release(halves[0]);
+    c2d_shape_release(halves[1]);
+    assert_int_equal(move(s, 100, 0), C2D_ON_WALL);
+    assert_at(s, 12, 0);
+    assert_every_normal(s, -1, 0);
+    assert_int_equal(move(s, -3, 0), 0);
+    place(s, s->mover, 12.5, 0);
+    assert_int_equal(move(s, 0, 0), C2D_STARTED_OVERLAPPING);
+    assert_at(s, 12, 0);
+    place(s, s->mover, 0, 4);
+    assert_int_equal(move(s, 100, 0), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(floor_seams_are_never_felt),
@@ -515,6 +580,10 @@ int main(void) {
         scene_test(gaps_are_entered_from_above_only_if_asked),
         scene_test(a_dry_run_gives_the_same_result_and_changes_nothing),
         scene_test(a_crouching_mover_learns_whether_it_can_stand),
+        scene_test(each_collider_that_is_struck_at_once_is_listed),
+        scene_test(the_cells_of_one_surface_are_listed_on_request),
+        scene_test(a_concave_mover_is_blocked_by_its_own_outline),
+        scene_test(nothing_thin_slips_between_the_parts_of_a_mover),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -370,6 +370,76 @@ static void up_may_point_anywhere(scene *s) {
     assert_about(s, rest.x + 8, rest.y + 6, 4);
 }
 
+static void a_box_walks_onto_the_ramp_of_a_one_way_outline(scene *s) {
+    add_one_way(s, polygon(s, {-64, 0}, {0, 0}, {32, 16}, {32, -64}, {-64, -64}), 0, 1);
+    add_character(s, BOX, -14, 0);
+    walk_on_floor(s, 15, 2);
+    assert_about(s, 10 + 40 / sqrt(5), 20 / sqrt(5), 16);
+}
+
+static void wide_round_feet_climb_narrow_steps_but_no_wall_below_them(scene *s) {
+    give_up(s);
+    add(s, rect(s, -200, -9, 200, 0));
+    for (int i = 0; i < 2; i++) {
+        add(s, rect(s, 20 + 8 * i, 0, 200, 7 * (i + 1)));
+        add(s, rect(s, -200, 0, -20 - i, 9 + 3 * i));
+    }
+    add_mover(s, circle(s, 0, 16, 16));
+    assert_int_equal(move_often(s, 30, -2, -1), C2D_ON_FLOOR | C2D_ON_WALL);
+    assert_near(position_of(s, s->mover).y, 0, 0);
+    walk_on_floor(s, 40, 2);
+    assert_near(position_of(s, s->mover).y, 14, 0);
+}
+
+static void a_stride_may_span_several_steps_down(scene *s) {
+    add(s, rect(s, -50, -9, 200, 0));
+    for (int i = 0; i < 8; i++) {
+        add(s, rect(s, -50, 0, 21 - 3 * i, 4 * (i + 1)));
+    }
+    for (int kind = 0; kind < SHAPE_KINDS; kind++) {
+        add_character(s, kind, -10, 32);
+        walk_on_floor(s, 10, 7);
+        assert_near(position_of(s, s->mover).y, -32, 0);
+    }
+}
+
+static void a_jump_can_stop_dead_at_a_sloping_ceiling(scene *s) {
+    add(s, polygon(s, {-44, 0}, {76, 60}, {-44, 60}));
+    add_character(s, BOX, 0, 0);
+    s->options.velocity = world_vector(s, 0, 9);
+    s->options.flags = C2D_MOVE_DRY_RUN;
+    assert_int_equal(move(s, 0, 9), C2D_ON_CEILING);
+    assert_point(scene_vector(s, s->result.motion), 2, 5, 2 * s->rounding);
+    s->options.flags = C2D_MOVE_STOP_AT_CEILINGS;
+    assert_int_equal(move(s, 0, 9), C2D_ON_CEILING);
+    assert_at(s, 0, 4);
+    assert_point(scene_vector(s, s->result.velocity), 0, 0, 0);
+    s->options.velocity = world_vector(s, 2, 9);
+    move(s, 2, 9);
+    assert_at(s, 2, 4);
+    assert_point(scene_vector(s, s->result.velocity), 2, 0, 0);
+}
+
+static void walls_that_are_only_touched_are_listed_on_request(scene *s) {
+    add(s, polygon(s, {-50, -34}, {50, -34}, {50, 16}));
+    c2d_id right = add(s, rect(s, 4, -30, 20, 60));
+    c2d_id left = add(s, rect(s, -20, 30, -4, 60));
+    for (int kind = 0; kind < SHAPE_KINDS; kind++) {
+        add_character(s, kind, 0, 40);
+        s->options.flags = 0;
+        assert_int_equal(move(s, 0, -1), 0);
+        s->options.flags = C2D_MOVE_TOUCHED_WALLS;
+        assert_int_equal(move(s, 0, -1), C2D_BESIDE_WALL);
+        assert_int_equal(s->result.contact_count, 2);
+        assert_int_equal(s->contacts[0].collider + s->contacts[1].collider, left + right);
+        assert_int_equal(move(s, 0, -60), C2D_ON_FLOOR | C2D_BESIDE_WALL);
+        const c2d_move_contact *wall = &s->contacts[s->result.contact_count - 1];
+        assert_true(wall->collider == right && wall->state == C2D_BESIDE_WALL);
+        assert_normal(s, wall->normal, -1, 0);
+        assert_int_equal(move(s, -0.25, -1), C2D_ON_FLOOR);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(floors_walls_and_ceilings_are_told_apart),
@@ -395,6 +465,11 @@ int main(void) {
         scene_test(a_walker_bounces_off_the_tiles_that_a_filter_picks),
         scene_test(a_jump_toward_a_corner_is_corrected_only_if_it_is_mostly_upward),
         scene_test(up_may_point_anywhere),
+        scene_test(a_box_walks_onto_the_ramp_of_a_one_way_outline),
+        scene_test(wide_round_feet_climb_narrow_steps_but_no_wall_below_them),
+        scene_test(a_stride_may_span_several_steps_down),
+        scene_test(a_jump_can_stop_dead_at_a_sloping_ceiling),
+        scene_test(walls_that_are_only_touched_are_listed_on_request),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,6 +21,9 @@ local move_options = options.schema("c2d_move_options", C.c2d_move_options_init,
     no_pushing = options.flag(C.C2D_MOVE_NO_PUSHING),
     level_speed = options.flag(C.C2D_MOVE_LEVEL_SPEED),
     slippery = options.flag(C.C2D_MOVE_SLIPPERY),
+    stop_at_ceilings = options.flag(C.C2D_MOVE_STOP_AT_CEILINGS),
+    touched_walls = options.flag(C.C2D_MOVE_TOUCHED_WALLS),
+    every_part = options.flag(C.C2D_MOVE_EVERY_PART),
     response = options.choice(responses),
     enter_gaps = options.choice({ [false] = 0, [true] = 1 }),
     up = options.vector,
@@ -43,6 +46,7 @@ local function copy_state(state, to)
     to.pushed = band(state, C.C2D_PUSHED) ~= 0
     to.stepped = band(state, C.C2D_STEPPED) ~= 0
     to.corrected = band(state, C.C2D_CORRECTED) ~= 0
+    to.beside_wall = band(state, C.C2D_BESIDE_WALL) ~= 0
     return to
 end
 
@@ -163,6 +167,15 @@ function Mover:move(dx, dy, vx, vy)
     end
     workspace.read(self)
     return self.x, self.y
+end
+
+function Mover:turn(radians)
+    workspaces[depth] = workspaces[depth] or new_workspace()
+    local workspace = workspaces[depth]
+    local turned = call_with_filter(self, C.c2d_world_turn, radians, self._options, workspace.result)
+    check(turned ~= 0)
+    workspace.read(self)
+    return turned
 end
 
 function Mover:fits(shape, pose)

@@ -11,6 +11,7 @@
 #include <collide2d/mover.h>
 #include <collide2d/plain.h>
 #include <collide2d/query.h>
+#include <collide2d/save.h>
 #include <collide2d/scene.h>
 #include <collide2d/shape.h>
 #include <collide2d/tilemap.h>

@@ -286,6 +286,17 @@ C2D_API const c2d_property *c2d_level_property(const c2d_level_item *item, const
  * @threads One, while no other uses the level or the world. */
 C2D_API bool c2d_level_add_to_world(c2d_level *level, c2d_world *world);
 
+/** Makes colliders that @p world already has the level's own: for a world from c2d_world_load().
+ *
+ * @p ids are the c2d_level_collider::id of all @p count of the level's colliders, in order, as they
+ * were when the world was saved. Some may have been removed. The level gives up its tile maps for
+ * the world's, so c2d_level_identify() and c2d_level_set_cell() work on those.
+ * @fails On NULL, a wrong count, an id whose collider is not the tile map that it should be, or if
+ * memory runs out.
+ * @threads One, while no other uses the level or the world.
+ * @since 1.1 */
+C2D_API bool c2d_level_adopt(c2d_level *level, c2d_world *world, const c2d_id *ids, size_t count);
+
 /** Removes from @p world those of the colliders last added from @p level that it still holds.
  * @fails On NULL, and as c2d_world_remove() does.
  * @threads One, while no other uses the level or the world. */

@@ -22,6 +22,11 @@ c2d_sources(
   query/ricochet.c
   query/turning.c
   query/visibility.c
+  save/load.c
+  save/read_shapes.c
+  save/save.c
+  save/words.c
+  save/write_shapes.c
   separate/contacts.c
   separate/separate.c
   separate/solver.c

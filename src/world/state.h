@@ -106,6 +106,8 @@ typedef struct c2d_renewal_wave {
 
 /* A world with fewer colliders than this at its peak has too little memory to give back. */
 enum { C2D_MIN_TRIMMED = 1024 };
+/* While most of its slots are free, a world tries to drop some once in this many updates. */
+enum { C2D_TRIM_PERIOD = 255 };
 
 /* The plain numbers of a world, which a copy takes as they are. */
 typedef struct c2d_world_counters {
@@ -115,6 +117,7 @@ typedef struct c2d_world_counters {
     uint32_t stale_count;
     uint32_t peak_count;         /* of the colliders, since the world was last trimmed */
     uint32_t dropped_generation; /* the greatest of any slot that has been dropped */
+    uint32_t sparse_updates;     /* since the last try, while most slots are free */
     uint32_t frame;              /* counts updates, from 1 to 255 and round again */
     uint32_t max_pairs;
     int32_t map_growth;  /* c2d_tilemap_growth() when the maps' boxes were last checked */
@@ -235,6 +238,10 @@ C2D_INLINE c2d_dynamic_bvh_items c2d_items_of(const c2d_world *world) {
 /* Makes the spare results the world's own. */
 void c2d_swap_results(c2d_world *world);
 void c2d_free_results(c2d_results *results);
+
+/* Fills `known` from a caller's options, or reports against `function`. */
+bool c2d_read_world_options(const char *function, const c2d_world_options *options,
+                            c2d_world_options *known);
 
 /* An empty world with no settings, or NULL with a report against `function`. */
 c2d_world *c2d_world_make(const char *function);

@@ -14,6 +14,12 @@ bool c2d_world_options_init(c2d_world_options *options, size_t size) {
                             sizeof default_world_options);
 }
 
+bool c2d_read_world_options(const char *function, const c2d_world_options *options,
+                            c2d_world_options *known) {
+    *known = default_world_options;
+    return c2d_options_read(function, "options", options, known, sizeof *known);
+}
+
 static void apply_options(c2d_world *world, const c2d_world_options *options) {
     world->counters.max_pairs = options->max_pairs;
     world->workers = (c2d_workers){options->parallel_for, options->parallel_context};
@@ -36,8 +42,8 @@ c2d_world *c2d_world_make(const char *function) {
 }
 
 c2d_world *c2d_world_new(const c2d_world_options *options) {
-    c2d_world_options known = default_world_options;
-    if (!c2d_options_read(__func__, "options", options, &known, sizeof known)) {
+    c2d_world_options known;
+    if (!c2d_read_world_options(__func__, options, &known)) {
         return NULL;
     }
     c2d_world *world = c2d_world_make(__func__);
@@ -48,9 +54,9 @@ c2d_world *c2d_world_new(const c2d_world_options *options) {
 }
 
 bool c2d_world_set_options(c2d_world *world, const c2d_world_options *options) {
-    c2d_world_options known = default_world_options;
+    c2d_world_options known;
     if (!c2d_world_check_changeable(__func__, world) ||
-        !c2d_options_read(__func__, "options", options, &known, sizeof known)) {
+        !c2d_read_world_options(__func__, options, &known)) {
         return false;
     }
     apply_options(world, &known);

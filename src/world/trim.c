@@ -69,16 +69,17 @@ void c2d_release_spare_memory(c2d_world *world) {
 }
 
 /* Ids follow from the slots, so when those are dropped depends on the counters alone. While a few
- * colliders hold high slots, it is tried again each time that the frame's number comes round. */
+ * colliders hold high slots, it is tried again now and then. */
 void c2d_trim_world(c2d_world *world) {
     c2d_world_counters *counters = &world->counters;
     uint32_t count = counters->collider_count;
+    bool is_sparse = counters->slot_count >= C2D_MIN_TRIMMED && count < counters->slot_count / 4;
+    counters->sparse_updates = is_sparse ? (counters->sparse_updates + 1) % C2D_TRIM_PERIOD : 0;
     if (counters->peak_count >= C2D_MIN_TRIMMED && count < counters->peak_count / 4) {
         counters->peak_count = count;
         drop_free_slots(world);
         c2d_release_spare_memory(world);
-    } else if (counters->frame == C2D_HISTORY_FRAME && counters->slot_count >= C2D_MIN_TRIMMED &&
-               count < counters->slot_count / 4 && drop_free_slots(world)) {
+    } else if (is_sparse && counters->sparse_updates == 0 && drop_free_slots(world)) {
         c2d_release_spare_memory(world);
     }
 }

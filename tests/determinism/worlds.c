@@ -87,6 +87,16 @@ static void note_ricochets(run *r, const c2d_world *world, int kind) {
     c2d_shape_release(shape);
 }
 
+/* Notes the bytes of a world, and gives the world that they load as in its place. */
+static c2d_world *saved_and_loaded(run *r, c2d_world *world) {
+    static unsigned char bytes[1 << 18];
+    size_t size = c2d_world_save(world, bytes, sizeof bytes);
+    size = size <= sizeof bytes ? size : 0;
+    note_bytes(r, bytes, size);
+    c2d_world_free(world);
+    return c2d_world_load(bytes, size, NULL);
+}
+
 void act_world(run *r) {
     c2d_world *world = c2d_world_new(NULL);
     c2d_id ids[COLLIDERS];
@@ -105,6 +115,7 @@ void act_world(run *r) {
             poses[i].y += step.y;
         }
         c2d_world_set_poses(world, ids, poses, COLLIDERS);
+        world = frame == FRAMES / 2 ? saved_and_loaded(r, world) : world;
         note_update(r, world);
         for (int i = 0; i < 5; i++) {
             note_queries(r, world, (5 * frame + i) % SHAPE_KINDS);

@@ -1,4 +1,4 @@
-# libFuzzer targets for the level readers. scripts/fuzz configures, builds and runs them.
+# libFuzzer targets for the level readers and saved worlds. scripts/fuzz configures, builds and runs them.
 foreach(format tmx tmj ldtk csv)
   string(TOUPPER ${format} upper)
   add_executable(fuzz_${format} level.c)
@@ -7,3 +7,9 @@ foreach(format tmx tmj ldtk csv)
   target_link_libraries(fuzz_${format} PRIVATE collide2d::level_static)
   target_link_options(fuzz_${format} PRIVATE -fsanitize=fuzzer)
 endforeach()
+
+add_executable(fuzz_world world.c)
+c2d_target_defaults(fuzz_world)
+target_include_directories(fuzz_world PRIVATE ..)
+target_link_libraries(fuzz_world PRIVATE collide2d::static)
+target_link_options(fuzz_world PRIVATE -fsanitize=fuzzer)

@@ -1,6 +1,7 @@
 /* Levels in worlds, the way back from a hit, and editing cells. */
 #include "level/levels.h"
 #include "support/allocator.h"
+#include "world/saved_bytes.h"
 
 typedef struct scene {
     c2d_level_file *file;
@@ -228,6 +229,45 @@ static void a_level_can_be_removed_or_outlived(void **state) {
     leave(s);
 }
 
+static void a_level_adopts_a_loaded_world_with_its_edits(void **state) {
+    (void)state;
+    enum { MOST = 64 };
+    scene first = enter(load(FIXTURE("cave.tmx")));
+    /* Added again, it has ids that a fresh world would not give. */
+    assert_true(c2d_level_remove_from_world(first.level, first.world));
+    assert_true(c2d_level_add_to_world(first.level, first.world));
+    c2d_level_source trap = below(first, 78, 20, NULL);
+    assert_true(c2d_level_set_cell(first.level, trap.layer, 4, 2, trap.cell));
+    const c2d_level_collider *colliders[MOST];
+    c2d_id ids[MOST];
+    size_t count = c2d_level_colliders(first.level, colliders, MOST);
+    assert_in_range(count, 2, MOST);
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = colliders[i]->id;
+    }
+    saved bytes = save_of(first.world);
+    leave(first);
+
+    scene s = {loaded(load(FIXTURE("cave.tmx"))), NULL,
+               c2d_world_load(bytes.bytes, bytes.size, NULL)};
+    s.level = c2d_level_at(s.file, 0);
+    assert_false(c2d_level_adopt(s.level, s.world, ids, count - 1));
+    assert_failed_with(C2D_ERROR_ARGUMENT, "count");
+    c2d_id own = ids[0];
+    ids[0] = ids[count - 1];
+    assert_false(c2d_level_adopt(s.level, s.world, ids, count));
+    assert_failed_with(C2D_ERROR_ARGUMENT, "ids[0] is not the tile map");
+    ids[0] = own;
+    assert_true(c2d_level_adopt(s.level, s.world, ids, count));
+    trap = below(s, 78, 20, NULL);
+    assert_int_equal(trap.row, 2);
+    assert_string_equal(present(trap.tile)->class_name, "trap");
+    assert_true(c2d_level_set_cell(s.level, trap.layer, 4, 2, 0));
+    assert_int_equal(below(s, 78, 20, NULL).row, 3);
+    free(bytes.bytes);
+    leave(s);
+}
+
 static void adding_without_memory_leaves_the_world_empty(void **state) {
     (void)state;
     heap h = {0};
@@ -261,6 +301,7 @@ int main(void) {
         cmocka_unit_test(distant_chunks_take_no_more_memory_than_near_ones),
         cmocka_unit_test(blocks_meet_exactly_under_a_fractional_offset),
         cmocka_unit_test(a_level_can_be_removed_or_outlived),
+        cmocka_unit_test(a_level_adopts_a_loaded_world_with_its_edits),
         cmocka_unit_test(adding_without_memory_leaves_the_world_empty),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -162,6 +162,10 @@ function Level:add_to(world)
     check(L.c2d_level_add_to_world(self._handle, world))
 end
 
+function Level:adopt(world, ids)
+    check(L.c2d_level_adopt(self._handle, world, ffi.new("c2d_id[?]", #ids, ids), #ids))
+end
+
 function Level:remove_from(world)
     check(L.c2d_level_remove_from_world(self._handle, world))
 end

@@ -63,6 +63,17 @@ function World:copy()
     return own(C.c2d_world_copy(self))
 end
 
+function World:save()
+    local size = C.c2d_world_save(self, nil, 0)
+    local bytes = ffi.new("char[?]", size)
+    check(size > 0 and C.c2d_world_save(self, bytes, size) > 0)
+    return ffi.string(bytes, size)
+end
+
+function exports.load_world(bytes, settings)
+    return own(C.c2d_world_load(bytes, #bytes, world_options:accept(settings)))
+end
+
 function World:restore(from)
     check(C.c2d_world_restore(self, from))
 end

@@ -1,0 +1,1 @@
+c2d_add_bench(saving SOURCES main.c)

@@ -356,6 +356,20 @@ static void diagonal_just_behind_an_edge_does_not_name_the_contact(void **state)
     c2d_shape_release(ball);
 }
 
+/* It slides out lengthwise from between a wall and a disc, so no face resists the push. */
+static void segment_drawn_out_of_a_cusp_has_its_point_there(void **state) {
+    (void)state;
+    c2d_shape *segment = shape_of("segment 10 9.5 10 13");
+    c2d_shape *cusp = shape_of("rect 10 0 20 20 + circle 7 10 3");
+    c2d_contact contact;
+    assert_true(c2d_collide(segment, NULL, cusp, NULL, &contact));
+    assert_near(contact.depth, 0.5, 1e-4);
+    assert_near(contact.points[0].x, 10, 1e-4);
+    assert_true(contact.points[0].y > 9.7 && contact.part_b < 2);
+    c2d_shape_release(segment);
+    c2d_shape_release(cusp);
+}
+
 static void touching_never_gives_a_seams_normal(void **state) {
     (void)state;
     static const char *const movers[] = {
@@ -477,6 +491,7 @@ int main(void) {
         cmocka_unit_test(bow_ties_do_not_rest_across_each_other),
         cmocka_unit_test(box_in_a_slot_of_its_size_rests_against_a_segment),
         cmocka_unit_test(diagonal_just_behind_an_edge_does_not_name_the_contact),
+        cmocka_unit_test(segment_drawn_out_of_a_cusp_has_its_point_there),
         cmocka_unit_test(touching_never_gives_a_seams_normal),
         cmocka_unit_test(tile_map_answers_as_its_outline_near_and_far),
         cmocka_unit_test(buried_shapes_come_out_without_allocating),

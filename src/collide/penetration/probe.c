@@ -19,8 +19,14 @@ static void add_to_manifold(c2d_mtv_probe *probe, const c2d_part *a, const c2d_p
     c2d_dvec direction = probe->place.direction;
     c2d_dvec outward = c2d_cone_nearest_normal(cone, direction);
     double resistance = c2d_dot(outward, direction);
-    if (resistance <= C2D_SAME_ANGLE) {
+    /* A segment can slide out of a junction past faces that all lie along the push. So the first
+     * pair that merely touches stands in until one resists. */
+    bool resists = resistance > C2D_SAME_ANGLE;
+    if (!resists && probe->manifold.best_score > 0) {
         return;
+    }
+    if (probe->manifold.best_score <= C2D_SAME_ANGLE) {
+        probe->manifold.count = 0;
     }
     c2d_axis axis = c2d_axis_along(a, b, c2d_neg(outward));
     c2d_dvec points[2];
@@ -33,6 +39,7 @@ static void add_to_manifold(c2d_mtv_probe *probe, const c2d_part *a, const c2d_p
     bool on_diagonal = (axis.feature_a.is_edge && c2d_part_edge_is_seam(a, axis.feature_a.index)) ||
                        (axis.feature_b.is_edge && c2d_part_edge_is_seam(b, axis.feature_b.index));
     double score = resistance + (c2d_cone_is_flat(cone) && !cone->thin && !on_diagonal ? 2 : 0);
+    score = resists ? score : C2D_SAME_ANGLE;
     if (score > probe->manifold.best_score) {
         c2d_contact *named = &probe->manifold.named.contact;
         probe->manifold.best_score = score;

@@ -45,6 +45,7 @@ c2d_sources(
   tiles/impact.c
   tiles/obstacle.c
   tiles/probe.c
+  traversal/part_meets_shape.c
   traversal/part_pairs.c
   traversal/parts.c
   traversal/query_volume.c

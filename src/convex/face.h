@@ -9,7 +9,7 @@
 C2D_INLINE c2d_face c2d_scan_for_face(const c2d_convex *convex, uint32_t side) {
     const c2d_vec2 *points = c2d_convex_points(convex);
     uint32_t count = c2d_convex_count(convex);
-    c2d_f4 corner = c2d_f4_load_pair(side < 2 ? &convex->core.min : &convex->core.max);
+    c2d_f4 corner = c2d_f4_load_pair((const char *)&convex->core + side / 2 * sizeof(c2d_vec2));
     c2d_f4 corners = c2d_f4_low_halves(corner, corner);
     c2d_f4 start = c2d_f4_splat(FLT_MAX);
     c2d_f4 end = c2d_f4_splat(-FLT_MAX);

@@ -1,7 +1,9 @@
 c2d_sources(
   composite.c
   curved.c
+  default_tile.c
   edge_index.c
+  extent.c
   oriented_slabs.c
   primitives.c
   shape.c

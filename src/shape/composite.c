@@ -1,39 +1,12 @@
-/* Making polylines, compounds and polygons of pieces, and the extent of any shape. */
+/* Making polylines, compounds and polygons of pieces. */
 #include "shape/composite.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "shape/oriented_slabs.h"
-#include "shape/tile_storage.h"
-#include "spatial/box.h"
 
 #include <stdio.h>
 #include <string.h>
-
-static c2d_box grown(c2d_box core, float radius) {
-    if (radius == 0) {
-        return core;
-    }
-    c2d_dvec growth = {radius * C2D_RADIUS_ALLOWANCE, radius * C2D_RADIUS_ALLOWANCE};
-    return c2d_box_around(c2d_sub(c2d_widen(core.min), growth),
-                          c2d_add(c2d_widen(core.max), growth));
-}
-
-static c2d_box tilemap_extent(const c2d_tilemap *map) {
-    c2d_dvec size = {map->cols * map->tile_size.x, map->rows * map->tile_size.y};
-    return c2d_box_around(c2d_neg(map->overhang), c2d_add(size, map->overhang));
-}
-
-c2d_box c2d_shape_extent(const c2d_shape *shape) {
-    if (shape->convex.kind == C2D_KIND_TILEMAP) {
-        return tilemap_extent(c2d_tilemap_of(shape));
-    }
-    if (shape->convex.tag == C2D_TAG_LINE) {
-        return (c2d_box){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
-    }
-    return c2d_shape_is_convex(shape) ? grown(shape->convex.core, shape->convex.radius)
-                                      : c2d_composite_of(shape)->extent;
-}
 
 static uint32_t part_count(const c2d_shape *shape) {
     return c2d_shape_is_convex(shape) ? 1 : c2d_composite_of(shape)->part_count;
@@ -50,7 +23,7 @@ static c2d_box item_box(const c2d_composite *composite, uint32_t item) {
     }
     uint32_t count;
     const c2d_vec2 *points = c2d_composite_core(composite, item, &count);
-    return grown(c2d_box_of_points(points, count), composite->shape.convex.radius);
+    return c2d_grown_box(c2d_box_of_points(points, count), composite->shape.convex.radius);
 }
 
 static uint32_t list_items(const c2d_composite *composite, c2d_static_bvh_item *items,
@@ -107,16 +80,6 @@ static c2d_shape *finish(const char *function, c2d_composite *composite, uint32_
 
 static c2d_composite *composite_new(const char *function, int32_t kind, size_t spare) {
     return (c2d_composite *)c2d_handle_new(function, kind, sizeof(c2d_composite), spare);
-}
-
-void c2d_composite_dispose(c2d_composite *composite) {
-    for (uint32_t i = 0; i < composite->child_count; i++) {
-        c2d_shape_release(composite->children[i]);
-    }
-    c2d_static_bvh_free(&composite->index);
-    c2d_edge_index_free(&composite->edges);
-    c2d_free(composite->slabs);
-    c2d_free(composite->locator);
 }
 
 c2d_composite *c2d_pieces_shape_new(const char *function, const c2d_pieces *pieces,

@@ -5,10 +5,21 @@
 
 #include "shape/edge_index.h"
 #include "shape/shape.h"
+#include "spatial/box.h"
 
 /* A pose may shrink its frame by 5e-5 but leaves a radius alone, so in that frame the radius can be
  * larger, by less than this factor. */
 #define C2D_RADIUS_ALLOWANCE 1.0001
+
+/* Holds a core's box grown by a radius, under any pose. */
+C2D_INLINE c2d_box c2d_grown_box(c2d_box core, float radius) {
+    if (radius == 0) {
+        return core;
+    }
+    c2d_dvec growth = {radius * C2D_RADIUS_ALLOWANCE, radius * C2D_RADIUS_ALLOWANCE};
+    return c2d_box_around(c2d_sub(c2d_widen(core.min), growth),
+                          c2d_add(c2d_widen(core.max), growth));
+}
 
 /* Convex pieces laid end to end. Piece i has the points from starts[i] up to starts[i + 1], with a
  * label for each. Points and labels meet c2d_part's rules. A side is numbered as the point that
@@ -88,8 +99,5 @@ C2D_INLINE uint32_t c2d_composite_edge_name(const c2d_composite *composite, uint
  * `input` are copied. The handle is the result's `shape`. */
 c2d_composite *c2d_pieces_shape_new(const char *function, const c2d_pieces *pieces,
                                     const c2d_input_points *input);
-
-/* Frees what the shape owns outside its own block. */
-void c2d_composite_dispose(c2d_composite *composite);
 
 #endif

@@ -135,8 +135,3 @@ bool c2d_composite_index_edges(const char *function, c2d_composite *composite) {
     return traced &&
            (list.count == 0 || index_runs(function, &composite->edges, (uint32_t)list.count));
 }
-
-void c2d_edge_index_free(c2d_edge_index *index) {
-    c2d_free(index->runs);
-    c2d_static_bvh_free(&index->tree);
-}

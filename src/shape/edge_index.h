@@ -6,6 +6,7 @@
 #ifndef C2D_SHAPE_EDGE_INDEX_H
 #define C2D_SHAPE_EDGE_INDEX_H
 
+#include "base/memory.h"
 #include "spatial/static_bvh.h"
 
 enum { C2D_RUN_LENGTH = 8 };
@@ -39,6 +40,9 @@ struct c2d_composite;
 /* Indexes a polygon or a polyline. On failure the shape is fit only to be released. */
 bool c2d_composite_index_edges(const char *function, struct c2d_composite *composite);
 
-void c2d_edge_index_free(c2d_edge_index *index);
+C2D_INLINE void c2d_edge_index_free(c2d_edge_index *index) {
+    c2d_free(index->runs);
+    c2d_static_bvh_free(&index->tree);
+}
 
 #endif

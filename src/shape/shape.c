@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "shape/composite.h"
-#include "shape/tile_storage.h"
+#include "shape/tile_index.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -152,14 +152,34 @@ c2d_shape *c2d_shape_retain(const c2d_shape *shape) {
     return counted;
 }
 
+/* These free what a shape owns outside its own block. They are here, and not beside the
+ * constructors, so that a static program links only the constructors that it calls. */
+static void dispose_tilemap(c2d_tilemap *map) {
+    for (uint32_t i = 0; i < map->tile_slots; i++) {
+        c2d_shape_release(map->tiles[i].shape);
+    }
+    c2d_free(map->tiles);
+    c2d_tile_index_free(map);
+}
+
+static void dispose_composite(c2d_composite *composite) {
+    for (uint32_t i = 0; i < composite->child_count; i++) {
+        c2d_shape_release(composite->children[i]);
+    }
+    c2d_static_bvh_free(&composite->index);
+    c2d_edge_index_free(&composite->edges);
+    c2d_free(composite->slabs);
+    c2d_free(composite->locator);
+}
+
 void c2d_shape_release(c2d_shape *shape) {
     if (!shape || c2d_atomic_add(&shape->convex.references, -1) != 0) {
         return;
     }
     if (shape->convex.kind == C2D_KIND_TILEMAP) {
-        c2d_tilemap_dispose((c2d_tilemap *)shape);
+        dispose_tilemap((c2d_tilemap *)shape);
     } else if (!c2d_shape_is_convex(shape)) {
-        c2d_composite_dispose((c2d_composite *)shape);
+        dispose_composite((c2d_composite *)shape);
     }
     c2d_free(shape);
 }

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-const c2d_tile c2d_default_tile = {.options = {.size = sizeof(c2d_tile_options), .category = 1}};
-
 bool c2d_tile_options_init(c2d_tile_options *options, size_t size) {
     return c2d_options_init(__func__, options, size, &c2d_default_tile.options, sizeof *options);
 }

@@ -48,11 +48,6 @@ bool c2d_tile_index_allocate(const char *function, c2d_tilemap *map) {
     return true;
 }
 
-void c2d_tile_index_free(c2d_tilemap *map) {
-    c2d_free(map->cells);
-    c2d_free(map->pyramids[C2D_OVERHANGING][0].words);
-}
-
 /* What a cell is */
 
 /* A shape that is just the cell's rect counts as none, if a diagonal flip leaves it so. */

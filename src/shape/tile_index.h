@@ -2,6 +2,7 @@
 #ifndef C2D_SHAPE_TILE_INDEX_H
 #define C2D_SHAPE_TILE_INDEX_H
 
+#include "base/memory.h"
 #include "shape/tile_storage.h"
 
 /* Allocates empty cells and the index of full ones, or reports against `function`. */
@@ -10,7 +11,10 @@ bool c2d_tile_index_allocate(const char *function, c2d_tilemap *map);
 /* Allocates the rest of the index if a definition is the first to need it. */
 bool c2d_tile_index_reserve(const char *function, c2d_tilemap *map, const c2d_tile *tile);
 
-void c2d_tile_index_free(c2d_tilemap *map);
+C2D_INLINE void c2d_tile_index_free(c2d_tilemap *map) {
+    c2d_free(map->cells);
+    c2d_free(map->pyramids[C2D_OVERHANGING][0].words);
+}
 
 /* Stores `count` valid tiles in a row. Every change of a cell goes through here. */
 void c2d_tile_index_store(c2d_tilemap *map, uint32_t col, uint32_t row, uint32_t count,

@@ -76,14 +76,6 @@ c2d_shape *c2d_tilemap_new(int32_t cols, int32_t rows, float tile_w, float tile_
     return c2d_tilemap_make(__func__, cols, rows, tile_w, tile_h);
 }
 
-void c2d_tilemap_dispose(c2d_tilemap *map) {
-    for (uint32_t i = 0; i < map->tile_slots; i++) {
-        c2d_shape_release(map->tiles[i].shape);
-    }
-    c2d_free(map->tiles);
-    c2d_tile_index_free(map);
-}
-
 bool c2d_check_tilemap(const char *function, const c2d_shape *map) {
     return c2d_check_pointer(function, "map", map) &&
            (map->convex.kind == C2D_KIND_TILEMAP ||

@@ -145,7 +145,4 @@ c2d_shape *c2d_tilemap_make(const char *function, int32_t cols, int32_t rows, fl
 
 bool c2d_check_tilemap(const char *function, const c2d_shape *map);
 
-/* Frees what the map owns outside its own block. */
-void c2d_tilemap_dispose(c2d_tilemap *map);
-
 #endif

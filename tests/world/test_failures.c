@@ -65,7 +65,7 @@ static void bad_arguments_are_named(void **state) {
     c2d_world *world = c2d_world_new(NULL);
     c2d_shape *ball = c2d_circle_new(0, 0, 1);
     c2d_collider_options options = with_flags(1U << 12);
-    c2d_filter filter = {.size = sizeof filter, .flags = 4};
+    c2d_filter filter = {.size = sizeof filter, .flags = 1U << 12};
     size_t count = 9;
     assert_refused(c2d_world_add(NULL, ball, NULL, NULL), ARGUMENT, "world is NULL");
     assert_refused(c2d_world_add(world, NULL, NULL, NULL), ARGUMENT, "shape is NULL");

@@ -220,7 +220,8 @@ static int32_t keep_hits(const c2d_batch *batch, uint32_t *list, uint32_t count)
 
 /* The few elements that need a closer look would each hold up a whole vector, so they are packed.
  */
-static uint32_t list_hits(const c2d_batch *batch, uint32_t first, uint32_t end, uint32_t *hits) {
+static uint32_t list_batch_hits(const c2d_batch *batch, uint32_t first, uint32_t end,
+                                uint32_t *hits) {
     c2d_lane_results results[C2D_BATCH_CHUNK / C2D_WIDTH];
     uint32_t undecided =
         test_run(batch, &(element_run){batch->arrays, first, end, 0}, results, hits);
@@ -234,5 +235,5 @@ static uint32_t list_hits(const c2d_batch *batch, uint32_t first, uint32_t end, 
     return count;
 }
 
-const c2d_batch_kernels C2D_KERNEL(c2d_batch_kernels) = {list_near, keep_hits, list_hits,
+const c2d_batch_kernels C2D_KERNEL(c2d_batch_kernels) = {list_near, keep_hits, list_batch_hits,
                                                          are_valid};

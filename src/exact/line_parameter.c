@@ -11,8 +11,8 @@ typedef struct surd {
     int sign;
 } surd;
 
-static c2d_exact_vec start_of(const c2d_parametric_line *line,
-                              const c2d_line_parameter *parameter) {
+static c2d_exact_vec origin_to_start(const c2d_parametric_line *line,
+                                     const c2d_line_parameter *parameter) {
     return c2d_exact_vec_between(line->origin,
                                  (c2d_exact_point){&parameter->frame, parameter->start});
 }
@@ -36,7 +36,7 @@ static void exact_parameter(const c2d_parametric_line *line, const c2d_line_para
     c2d_bigfloat_vec w;
     c2d_bigfloat radius;
     c2d_bigfloat product;
-    c2d_exact_vec vector = start_of(line, parameter);
+    c2d_exact_vec vector = origin_to_start(line, parameter);
     c2d_exact_vec_value(&line->direction, &d);
     c2d_exact_vec_value(&vector, &w);
     c2d_bigfloat_set(&radius, parameter->radius);

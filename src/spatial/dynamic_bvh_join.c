@@ -142,13 +142,13 @@ static bool open_one(joining *j, const join_side *a, const join_side *b, bool op
     return true;
 }
 
-C2D_INLINE uint64_t child_pairs(const joining *j, const c2d_dynamic_bvh_node *a,
-                                const c2d_dynamic_bvh_node *b) {
+C2D_INLINE uint64_t meeting_child_pairs(const joining *j, const c2d_dynamic_bvh_node *a,
+                                        const c2d_dynamic_bvh_node *b) {
     return lane_pairs(j, a, b) & (a == b ? ABOVE_DIAGONAL | DIAGONAL : UINT64_MAX);
 }
 
 static C2D_NOINLINE bool join_leaves_below(joining *j, join_side a, join_side b) {
-    for (uint64_t pairs = child_pairs(j, a.node, b.node); pairs; pairs &= pairs - 1) {
+    for (uint64_t pairs = meeting_child_pairs(j, a.node, b.node); pairs; pairs &= pairs - 1) {
         uint32_t bit = c2d_lowest_bit64(pairs);
         const c2d_dynamic_bvh_node *leaf_a = &a.nodes[a.node->children[bit / 8]];
         const c2d_dynamic_bvh_node *leaf_b = &b.nodes[b.node->children[bit % 8]];
@@ -161,7 +161,7 @@ static C2D_NOINLINE bool join_leaves_below(joining *j, join_side a, join_side b)
 }
 
 static bool open_both(joining *j, const join_side *a, const join_side *b, bool owned) {
-    for (uint64_t pairs = child_pairs(j, a->node, b->node); pairs; pairs &= pairs - 1) {
+    for (uint64_t pairs = meeting_child_pairs(j, a->node, b->node); pairs; pairs &= pairs - 1) {
         uint32_t bit = c2d_lowest_bit64(pairs);
         join_side child_a = side_in_lane(a, bit / 8);
         join_side child_b = side_in_lane(b, bit % 8);

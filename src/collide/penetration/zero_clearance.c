@@ -3,12 +3,12 @@
 enum { MOST_TOUCHES = 64 };
 
 /* Where one pair of parts touches: a point or a segment. */
-typedef struct touch {
+typedef struct pair_touch {
     c2d_dvec ends[2];
     double tolerance;
     c2d_cone cone;
     bool has_thin_part;
-} touch;
+} pair_touch;
 
 typedef struct touch_list {
     c2d_pair_search search;
@@ -19,11 +19,11 @@ typedef struct touch_list {
     bool grazed;           /* at that pose a pair penetrates, if only by rounding */
     bool has_thin_part, overflowed, blocked;
     uint32_t count;
-    touch touches[MOST_TOUCHES];
+    pair_touch touches[MOST_TOUCHES];
 } touch_list;
 
 /* Nothing crosses at the end of a segment that is a whole shape. */
-static bool is_at_loose_end(const touch *t, const c2d_part *part, c2d_dvec shift) {
+static bool is_at_loose_end(const pair_touch *t, const c2d_part *part, c2d_dvec shift) {
     if (part->count != 2 || part->radius > 0 || part->infinite || !c2d_part_is_whole(part) ||
         c2d_norm1(c2d_part_edge(part, 0)) <= 4 * t->tolerance) {
         return false;
@@ -61,8 +61,8 @@ static bool list_touch(c2d_pair_search *search, const c2d_part *a, const c2d_par
         other.frame.pose = c2d_pose_from_origin(list->source, b->frame.pose);
         list->grazed = list->grazed || c2d_parts_relate(&moved, &other) == C2D_PENETRATING;
     }
-    touch t = {.cone = c2d_cspace_tangent_cone(&obstacle, list->shift, tolerance),
-               .has_thin_part = may_cross(a, b)};
+    pair_touch t = {.cone = c2d_cspace_tangent_cone(&obstacle, list->shift, tolerance),
+                    .has_thin_part = may_cross(a, b)};
     c2d_axis axis = c2d_axis_along(a, b, c2d_neg(t.cone.normals[0]));
     uint32_t count = c2d_parts_contact_points(a, list->shift, b, &axis, t.ends);
     t.ends[1] = t.ends[count - 1];
@@ -79,7 +79,7 @@ static bool list_touch(c2d_pair_search *search, const c2d_part *a, const c2d_par
     return true;
 }
 
-static bool is_beside(const touch *t, c2d_dvec point, double tolerance) {
+static bool is_beside(const pair_touch *t, c2d_dvec point, double tolerance) {
     c2d_dvec span = c2d_sub(t->ends[1], t->ends[0]);
     c2d_dvec offset = c2d_sub(point, t->ends[0]);
     double along = c2d_norm1(span) > 0 ? c2d_dot(offset, span) / c2d_dot(span, span) : 0;
@@ -87,7 +87,7 @@ static bool is_beside(const touch *t, c2d_dvec point, double tolerance) {
 }
 
 /* Two that crossed would be a pair that penetrates, so they can meet only at an end. */
-static bool are_joined(const touch *p, const touch *q) {
+static bool are_joined(const pair_touch *p, const pair_touch *q) {
     double tolerance = p->tolerance + q->tolerance;
     return is_beside(p, q->ends[0], tolerance) || is_beside(p, q->ends[1], tolerance) ||
            is_beside(q, p->ends[0], tolerance) || is_beside(q, p->ends[1], tolerance);
@@ -99,7 +99,7 @@ static uint32_t gather_connected(touch_list *list, uint32_t first) {
     for (uint32_t member = first; member < end; member++) {
         for (uint32_t other = end; other < list->count; other++) {
             if (are_joined(&list->touches[member], &list->touches[other])) {
-                touch joined = list->touches[other];
+                pair_touch joined = list->touches[other];
                 list->touches[other] = list->touches[end];
                 list->touches[end++] = joined;
             }
@@ -130,11 +130,11 @@ static bool is_held_at_one_place(touch_list *list) {
 /* Parts with area can still cross like two bow ties, and then one point alone leaves no room. */
 static bool is_held_at_one_point(const touch_list *list) {
     for (uint32_t i = 0; i < 2 * list->count; i++) {
-        const touch *centre = &list->touches[i / 2];
+        const pair_touch *centre = &list->touches[i / 2];
         c2d_cone_union around;
         c2d_cone_union_clear(&around);
         for (uint32_t j = 0; j < list->count; j++) {
-            const touch *other = &list->touches[j];
+            const pair_touch *other = &list->touches[j];
             if (is_beside(other, centre->ends[i % 2], centre->tolerance + other->tolerance)) {
                 c2d_cone_union_add(&around, &other->cone);
             }

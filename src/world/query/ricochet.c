@@ -28,7 +28,8 @@ static bool visit_for_blocker(c2d_bvh_query *query, const uint32_t *slots, uint3
 }
 
 /* Finds, of the colliders that stop the cast's shape between two positions, that of least id. */
-static bool find_blocker(const c2d_part_cast *cast, c2d_vec2 from, c2d_vec2 to, blocker_search *s) {
+static bool find_ricochet_blocker(const c2d_part_cast *cast, c2d_vec2 from, c2d_vec2 to,
+                                  blocker_search *s) {
     s->base = *cast->search;
     s->id = 0;
     s->cast = *cast;
@@ -52,10 +53,10 @@ static bool is_position(c2d_vec2 at) { return c2d_in_range(at.x) && c2d_in_range
 
 static bool way_is_clear(const c2d_part_cast *cast, c2d_vec2 from, c2d_vec2 to) {
     blocker_search search;
-    return is_position(to) && !find_blocker(cast, from, to, &search);
+    return is_position(to) && !find_ricochet_blocker(cast, from, to, &search);
 }
 
-static c2d_vec2 start_of(const c2d_part_cast *cast) {
+static c2d_vec2 cast_start(const c2d_part_cast *cast) {
     return (c2d_vec2){cast->pose.x, cast->pose.y};
 }
 
@@ -76,7 +77,7 @@ static bool lift_start(const c2d_part_cast *cast, const c2d_earliest_hit *touch,
                                        {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
     bool found = false;
     for (size_t i = 0; i < sizeof compass / sizeof *compass; i++) {
-        c2d_vec2 at = c2d_narrow(c2d_add_scaled(c2d_widen(start_of(cast)), compass[i], step));
+        c2d_vec2 at = c2d_narrow(c2d_add_scaled(c2d_widen(cast_start(cast)), compass[i], step));
         c2d_part lifted = touch->a;
         lifted.frame.pose.x = at.x;
         lifted.frame.pose.y = at.y;
@@ -95,9 +96,9 @@ static bool lift_start(const c2d_part_cast *cast, const c2d_earliest_hit *touch,
 }
 
 c2d_vec2 c2d_clear_start(const c2d_part_cast *cast) {
-    c2d_vec2 start = start_of(cast);
+    c2d_vec2 start = cast_start(cast);
     blocker_search touch;
-    if (!find_blocker(cast, start, start, &touch)) {
+    if (!find_ricochet_blocker(cast, start, start, &touch)) {
         return start;
     }
     double slack = 0x1p-23 * (width_of_part(&touch.first.a) + width_of_part(&touch.first.b));
@@ -117,9 +118,9 @@ static c2d_vec2 position_along(c2d_vec2 start, c2d_vec2 motion, float fraction) 
 }
 
 bool c2d_rounded_end_is_blocked(const c2d_part_cast *cast, c2d_world_hit *out) {
-    c2d_vec2 end = position_along(start_of(cast), cast->motion, 1);
+    c2d_vec2 end = position_along(cast_start(cast), cast->motion, 1);
     blocker_search s;
-    if (!is_position(end) || !find_blocker(cast, start_of(cast), end, &s)) {
+    if (!is_position(end) || !find_ricochet_blocker(cast, cast_start(cast), end, &s)) {
         return false;
     }
     out->id = s.id;
@@ -133,7 +134,7 @@ static double first_step_back(c2d_vec2 at, double travelled) {
 }
 
 void c2d_clear_hit_point(const c2d_part_cast *cast, c2d_hit *hit) {
-    c2d_vec2 start = start_of(cast);
+    c2d_vec2 start = cast_start(cast);
     double length = c2d_length(c2d_widen(cast->motion));
     double travelled = hit->fraction * length;
     double step = first_step_back(hit->point, travelled);
@@ -161,7 +162,7 @@ void c2d_clear_hit_fraction(const c2d_part_cast *cast, c2d_vec2 given_start, c2d
     double travelled = hit->fraction * length;
     c2d_vec2 at = position_along(given_start, cast->motion, hit->fraction);
     double step = first_step_back(at, travelled);
-    while (hit->fraction > 0 && !way_is_clear(cast, start_of(cast), at)) {
+    while (hit->fraction > 0 && !way_is_clear(cast, cast_start(cast), at)) {
         hit->fraction = (float)(c2d_max(travelled - step, 0) / length);
         at = position_along(given_start, cast->motion, hit->fraction);
         step *= 2;

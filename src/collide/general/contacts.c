@@ -245,6 +245,7 @@ static bool find_boundary_axis(const contact_pair *pair, double whole_depth, c2d
     c2d_dvec own_normal = axis->normal;
     corner_view corner;
     corner.vertex = UINT32_MAX;
+    corner.is_on_boundary = false;
     bool found = false;
     for (c2d_cspace_sides walk = c2d_cspace_sides_of(obstacle); c2d_cspace_next_side(&walk);) {
         c2d_dvec outward = c2d_right(walk.side.direction);

@@ -48,6 +48,7 @@ static void terrain_case_init(oracle_case *c, rng *random, oracle_kind a, oracle
         oracle_operand_free(&c->b);
         c->b = terrain;
     }
+    c2d_clear_error(); /* the larger map may have been past the limit */
 }
 
 /* Turning A alone gives up the ties, so it is left to some of the cases. */

@@ -133,10 +133,10 @@ static c2d_tile_answer cast_probe(tile_cast *cast, c2d_vec2 motion, const c2d_po
         return C2D_TILES_UNSURE;
     }
     cast->motion = c2d_tile_motion_of(motion);
-    /* A point meets the cells in the order of the walk, unless it runs along between two rows. */
+    /* A point meets the cells in the order of the walk, unless it runs along a grid line. */
     cast->stops_at_first =
-        !out ||
-        (way.y != 0 && c2d_d4_greatest(c2d_d4_add(bounds, c2d_d4_swap_halves(bounds))) == 0);
+        !out || (way.x * way.y != 0 &&
+                 c2d_d4_greatest(c2d_d4_add(bounds, c2d_d4_swap_halves(bounds))) == 0);
     cast->steps = 0;
     cast->found = false;
     cast->limit = 1;

@@ -1,15 +1,18 @@
 """Turns the benchmarks' results into Markdown tables and a chart.
 
-Usage: report.py RESULTS.tsv TABLES.md CHART.svg
+Usage: report.py RESULTS.tsv
+
+Beside that file it writes results.md, with every row and its target, and published.md and
+published.svg, with the rows that published.txt chooses for the manual.
 """
 
 import math
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-PEERS = ("Box2D", "Chipmunk", "GEOS")
+PUBLISHED = Path(__file__).with_name("published.txt")
 WRONG = "wrong: "
 
 
@@ -103,11 +106,33 @@ def mistakes(rows: list[Row]) -> str:
     return markdown(lines)
 
 
+def published(rows: list[Row]) -> list[Row]:
+    """The manual's rows under its own names, with their table in place of their suite."""
+    measured = {(row.suite, row.name): row for row in reversed(rows) if row.others}
+    lines = [line.split("|") for line in PUBLISHED.read_text().splitlines() if line[0] != "#"]
+    return [replace(measured[suite, name], suite=title, name=label)
+            for title, suite, name, label in lines if (suite, name) in measured]
+
+
+def manual_table(rows: list[Row]) -> str:
+    lines = [[rows[0].suite, "collide2d", "Beside", "Its time", "Speed"], ["---"] * 5]
+    for row in rows:
+        other, time = row.others[0]
+        lines.append([row.name, f"{figure(row.value)} {row.unit}", other,
+                      f"{figure(time)} {row.unit}", f"{row.ratio:.2g}x"])
+    return markdown(lines)
+
+
+def by_suite(rows: list[Row]) -> list[list[Row]]:
+    return [[row for row in rows if row.suite == suite]
+            for suite in dict.fromkeys(row.suite for row in rows)]
+
+
 def chart(rows: list[Row]) -> str:
-    """Speed-ups over the peers as bars from 1x, on a scale where each doubling is one step."""
+    """Speeds as bars from 1x, on a scale where each doubling is one step."""
     left, span, top, pitch = 360, 420, 52, 20
     low = math.floor(math.log2(min([1] + [row.ratio for row in rows])))
-    high = math.ceil(math.log2(max([2] + [max(row.ratio, row.target) for row in rows])))
+    high = math.ceil(math.log2(max([2] + [row.ratio for row in rows])))
     width, bottom = left + span + 190, top + pitch * len(rows)
 
     def x_of(ratio: float) -> float:
@@ -119,7 +144,7 @@ def chart(rows: list[Row]) -> str:
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{bottom + 12}"'
              f' viewBox="0 0 {width} {bottom + 12}" font-family="sans-serif" font-size="12">',
              '<rect width="100%" height="100%" fill="white"/>',
-             text(width / 2, 20, "middle", "Speed-up over the peer (tick: target, orange: missed)")]
+             text(width / 2, 20, "middle", "Speed beside a peer or a baseline (orange: slower)")]
     for power in range(low, high + 1):
         parts.append(f'<path d="M{x_of(2**power)} {top - 4}V{bottom}" stroke="#ddd"/>')
         label = f"{2**power}x" if power >= 0 else f"1/{2**-power}"
@@ -127,31 +152,29 @@ def chart(rows: list[Row]) -> str:
     for index, row in enumerate(rows):
         y = top + pitch * index
         start, end = sorted((x_of(1), x_of(row.ratio)))
-        colour = "#d9822b" if row.verdict == "MISSED" else "#2b6cb0"
-        parts.append(text(left - 8, y + 12, "end", row.name))
+        colour = "#d9822b" if row.ratio < 1 else "#2b6cb0"
+        parts.append(text(left - 8, y + 12, "end", f"{row.suite}. {row.name}"))
         parts.append(f'<path d="M{start} {y + 8}H{end}" stroke="{colour}" stroke-width="13"/>')
-        if row.target:
-            parts.append(f'<path d="M{x_of(row.target)} {y}v16" stroke="black" stroke-width="2"/>')
         parts.append(text(left + span + 8, y + 12, "start",
-                          f"{figure(row.ratio)}x {row.others[0][0]}"))
+                          f"{row.ratio:.2g}x {row.others[0][0]}"))
     return "\n".join([*parts, "</svg>\n"])
 
 
 def main() -> None:
-    if len(sys.argv) != 4:
+    if len(sys.argv) != 2:
         sys.exit(__doc__)
-    results, tables, picture = map(Path, sys.argv[1:])
+    results = Path(sys.argv[1])
     rows = read(results)
     wrong = [row for row in rows if row.name.startswith(WRONG)]
     rows = [row for row in rows if row not in wrong]
-    sections = [f"### {suite}\n\n{table([row for row in rows if row.suite == suite])}"
-                for suite in dict.fromkeys(row.suite for row in rows)]
+    sections = [f"### {suite[0].suite}\n\n{table(suite)}" for suite in by_suite(rows)]
+    manual = [manual_table(suite) for suite in by_suite(published(rows))]
     if wrong:
         sections.append(f"### wrong answers\n\n{mistakes(wrong)}")
-    tables.write_text("\n".join(sections))
-    picture.write_text(chart([row for row in rows
-                              if (row.linkage, row.simd) == (rows[0].linkage, rows[0].simd)
-                              and row.others and row.others[0][0].startswith(PEERS)]))
+        manual.append(mistakes(wrong))
+    results.with_suffix(".md").write_text("\n".join(sections))
+    results.with_name("published.md").write_text("\n".join(manual))
+    results.with_name("published.svg").write_text(chart(published(rows)))
 
 
 if __name__ == "__main__":

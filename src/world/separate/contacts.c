@@ -22,7 +22,7 @@ typedef struct crowd_grid {
 
 /* The radii's geometric mean, roughly, is the mean of their bits. */
 static double ordinary_radius_of(const c2d_crowd *crowd) {
-    uint64_t bits = 0;
+    double bits = 0;
     for (uint32_t i = 0; i < crowd->count; i++) {
         bits += c2d_bits_of_float((float)c2d_max(crowd->bodies[i].radius, FLT_MIN));
     }
@@ -135,8 +135,13 @@ C2D_INLINE uint32_t look_along_row(const crowd_grid *grid, uint32_t i, uint32_t 
         double margin = C2D_CROWD_MARGIN * c2d_min(a->radius, b->radius);
         double range = a->radius + b->radius + margin;
         left->looks--;
-        if (c2d_dot(offset, offset) < range * range && finds_contact(grid, i, k)) {
-            left->contacts -= add_crowd_contact(crowd, i, k, margin);
+        if (c2d_dot(offset, offset) < range * range && finds_contact(grid, i, k) &&
+            add_crowd_contact(crowd, i, k, margin)) {
+            /* A large neighbour takes up as much of an outline as several ordinary ones. */
+            left->contacts -=
+                b->radius <= grid->ordinary_radius
+                    ? 1
+                    : (uint32_t)c2d_min(b->radius / grid->ordinary_radius, left->contacts);
         }
     }
     return k;

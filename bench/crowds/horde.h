@@ -30,7 +30,7 @@ static inline c2d_vec2 horde_step(c2d_vec2 at, float speed) {
 /* Each keeps `positions` up to date. */
 typedef struct box2d_horde box2d_horde;
 box2d_horde *box2d_horde_new(c2d_vec2 *positions, float speed);
-uint64_t box2d_horde_frame(void *horde, const uint32_t *order, size_t count);
+uint64_t box2d_horde_frame(void *context, const uint32_t *order, size_t count);
 void box2d_horde_free(box2d_horde *horde);
 
 #ifdef __cplusplus

@@ -239,7 +239,7 @@ static void a_level_adopts_a_loaded_world_with_its_edits(void **state) {
     c2d_level_source trap = below(first, 78, 20, NULL);
     assert_true(c2d_level_set_cell(first.level, trap.layer, 4, 2, trap.cell));
     const c2d_level_collider *colliders[MOST];
-    c2d_id ids[MOST];
+    c2d_id ids[MOST] = {0};
     size_t count = c2d_level_colliders(first.level, colliders, MOST);
     assert_in_range(count, 2, MOST);
     for (size_t i = 0; i < count; i++) {

@@ -39,6 +39,7 @@ typedef struct c2d_crowd_plane {
 typedef struct c2d_crowd_wall {
     c2d_part part;
     c2d_dvec one_way; /* a unit vector, or zero */
+    double size;      /* the longer side of its box */
 } c2d_crowd_wall;
 
 /* A wall within a body's reach. */

@@ -25,6 +25,12 @@ static double wall_range(const c2d_crowd *crowd, uint32_t body) {
     return b->reach + 2 * ulp_of_body(crowd, body) + C2D_BOX_SLACK * b->radius;
 }
 
+/* Lengths are good to 1e-5 of the parts' sizes and their gap, and a normal to 1e-5 radians, over a
+ * move of at most a radius and an ulp. This is several times their sum. */
+static double gap_error(const c2d_crowd *crowd, uint32_t body, double wall_size) {
+    return 0x1p-13 * (wall_size + crowd->bodies[body].radius + ulp_of_body(crowd, body));
+}
+
 static c2d_box box_within_range(const c2d_crowd *crowd, uint32_t body) {
     const c2d_crowd_body *b = &crowd->bodies[body];
     if (!b->is_crowded || b->mobility == 0) {
@@ -81,13 +87,12 @@ static bool offer_wall(c2d_search *search, const c2d_part *part) {
         }
         c2d_part body = c2d_crowd_part(crowd, i);
         c2d_axis axis = c2d_parts_axis(part, &body);
-        /* Lengths are good to about 1e-7 of the parts' sizes. */
-        double size = part->infinite ? 0 : c2d_box_longer_side(box);
-        if (axis.separation > wall_range(crowd, i) + 0x1p-20 * size) {
+        double size = part->infinite ? INFINITY : c2d_box_longer_side(box);
+        if (axis.separation > wall_range(crowd, i) + gap_error(crowd, i, size)) {
             continue;
         }
         if (!wall && (wall = c2d_crowd_append(crowd, &crowd->walls, sizeof *wall)) != NULL) {
-            *wall = (c2d_crowd_wall){*part, c2d_one_way_side(crowd->world, s->slot, part)};
+            *wall = (c2d_crowd_wall){*part, c2d_one_way_side(crowd->world, s->slot, part), size};
         }
         c2d_near_wall *near_wall = c2d_crowd_append(crowd, &crowd->near_walls, sizeof *near_wall);
         if (near_wall) {
@@ -260,7 +265,10 @@ static double clear_fraction(const c2d_crowd *crowd, const c2d_near_wall *walls,
     for (const c2d_near_wall *next = walls; next < walls + count && c2d_norm1(way) > 0; next++) {
         const c2d_crowd_wall *wall = wall_of(crowd, next);
         c2d_impact impact;
-        if (!c2d_parts_sweep_to(&body, goal, &wall->part, true, &impact)) {
+        /* The distance between convex parts falls no faster than it does at the start. */
+        if (next->gap + c2d_min(c2d_dot(way, next->normal), 0) >
+                gap_error(crowd, next->body, wall->size) ||
+            !c2d_parts_sweep_to(&body, goal, &wall->part, true, &impact)) {
             continue;
         }
         if (!impact.started) {

@@ -1,6 +1,8 @@
 #include "trees.h"
 
+#include <box2d/b2_circle_shape.h>
 #include <box2d/b2_dynamic_tree.h>
+#include <box2d/b2_polygon_shape.h>
 
 namespace {
 
@@ -72,6 +74,57 @@ float cast_ray(const void *self, const scene *s, const ray *r) {
     return caster.first;
 }
 
+// This version has no capsule, so a polygon of two vertices and a radius stands for one.
+struct Shapes {
+    b2CircleShape circle;
+    b2PolygonShape polygons[SCENE_SHAPE_COUNT];
+
+    Shapes() {
+        circle.m_radius = scene_shapes[0].radius;
+        for (int i = 1; i < SCENE_SHAPE_COUNT; i++) {
+            const scene_shape &from = scene_shapes[i];
+            polygons[i].m_count = from.count;
+            polygons[i].m_radius = from.radius;
+            for (int k = 0; k < from.count; k++) {
+                c2d_vec2 start = from.points[k];
+                c2d_vec2 end = from.points[(k + 1) % from.count];
+                polygons[i].m_vertices[k].Set(start.x, start.y);
+                polygons[i].m_normals[k].Set(end.y - start.y, start.x - end.x);
+                polygons[i].m_normals[k].Normalize();
+            }
+        }
+    }
+};
+
+b2Transform transform_of(const c2d_pose &pose) {
+    b2Transform transform;
+    transform.p.Set(pose.x, pose.y);
+    transform.q.c = pose.c;
+    transform.q.s = pose.s;
+    return transform;
+}
+
+// The manifold is put in the world's frame, which is what a game reads.
+bool collide(const scene *s, uint32_t i, uint32_t k) {
+    static const Shapes shapes;
+    uint32_t first = i % SCENE_SHAPE_COUNT < k % SCENE_SHAPE_COUNT ? k : i;
+    uint32_t a = first % SCENE_SHAPE_COUNT;
+    uint32_t b = (i ^ k ^ first) % SCENE_SHAPE_COUNT;
+    b2Transform pa = transform_of(s->poses[first]);
+    b2Transform pb = transform_of(s->poses[i ^ k ^ first]);
+    b2Manifold manifold;
+    if (a == 0) {
+        b2CollideCircles(&manifold, &shapes.circle, pa, &shapes.circle, pb);
+    } else if (b == 0) {
+        b2CollidePolygonAndCircle(&manifold, &shapes.polygons[a], pa, &shapes.circle, pb);
+    } else {
+        b2CollidePolygons(&manifold, &shapes.polygons[a], pa, &shapes.polygons[b], pb);
+    }
+    b2WorldManifold placed;
+    placed.Initialize(&manifold, pa, scene_shapes[a].radius, pb, scene_shapes[b].radius);
+    return manifold.pointCount > 0;
+}
+
 } // namespace
 
-const tree_calls box2d2_calls = {create, destroy, insert, move, nullptr, nullptr, query, cast_ray};
+const tree_calls box2d2_calls = {create, destroy, insert, move, nullptr, nullptr, query, cast_ray, collide};

@@ -65,4 +65,5 @@ static float cast_ray(const void *tree, const scene *s, const ray *r) {
     return c.first;
 }
 
-const tree_calls box2d3_calls = {create, destroy, insert, move, enlarge, rebuild, query, cast_ray};
+const tree_calls box2d3_calls = {create,  destroy, insert,   move, enlarge,
+                                 rebuild, query,   cast_ray, NULL};

@@ -92,7 +92,9 @@ static timing play(player *p, int frames, double (*now)(void), size_t *counts) {
         if (counts && p->frame < MAX_FRAMES) {
             size_t *first = &counts[p->frame];
             *first = *first ? *first : count;
-            bench_require(fabs((double)count - (double)*first) <= 2 + 2e-5 * (double)count,
+            /* The ends of the capsules that stand in for real ones in Box2D 2 are not round. */
+            double slack = p->scene->kind == SCENE_SHAPES ? 0.15 : 2e-5;
+            bench_require(fabs((double)count - (double)*first) <= 2 + slack * (double)count,
                           "%s finds %zu pairs, not %zu", p->engine->name, count - 1, *first - 1);
         }
     }
@@ -290,6 +292,7 @@ static const contest frame_contests[] = {
     {"mixed circles", SCENE_MIXED, 100000, 3, EVERYONE},
     {"equal circles", SCENE_EQUAL, 1000000, 5, EVERYONE},
     {"mixed circles", SCENE_MIXED, 1000000, 5, EVERYONE},
+    {"mixed shapes with contacts", SCENE_SHAPES, 10000, 3, {&collide2d_engine, &box2d2_engine}},
     {"clusters", SCENE_CLUSTERED, 20000, 1, EVERYONE},
     {"erratic motion", SCENE_ERRATIC, 20000, 1, EVERYONE},
     {"teleports", SCENE_TELEPORTS, 1000, 1, EVERYONE},

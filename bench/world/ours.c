@@ -1,4 +1,5 @@
 /* collide2d, with every default. */
+#include "harness/bench.h"
 #include "pool.h"
 #include "scene.h"
 
@@ -10,8 +11,16 @@ typedef struct ours {
     c2d_world *world;
     c2d_id *ids;
     pool *pool;
+    c2d_pair_contact *contacts; /* room for two each, in SCENE_SHAPES */
     volatile c2d_id sink;
 } ours;
+
+static c2d_shape *shape_of(const scene_shape *s) {
+    const c2d_vec2 *ends = s->points;
+    return s->count > 2 ? c2d_polygon_new(s->points, (size_t)s->count)
+                        : c2d_capsule_new(ends[0].x, ends[0].y, ends[s->count - 1].x,
+                                          ends[s->count - 1].y, s->radius);
+}
 
 static void *create(const scene *s, int tuning) {
     (void)tuning;
@@ -19,11 +28,18 @@ static void *create(const scene *s, int tuning) {
     o->scene = s;
     o->world = c2d_world_new(NULL);
     o->ids = scene_allocate(s->count, sizeof *o->ids);
+    o->contacts =
+        s->kind == SCENE_SHAPES ? scene_allocate(2 * (size_t)s->count, sizeof *o->contacts) : NULL;
     c2d_collider_options options;
     c2d_collider_options_init(&options, sizeof options);
     c2d_shape *shape = NULL;
     for (uint32_t i = 0; i < s->count; i++) {
-        if (i == 0 || s->radii[i] != s->radii[i - 1]) {
+        if (s->kind == SCENE_SHAPES) {
+            c2d_shape_release(shape);
+            shape = i < SCENE_SHAPE_COUNT ? shape_of(&scene_shapes[i])
+                                          : c2d_shape_retain(c2d_world_get_shape(
+                                                o->world, o->ids[i % SCENE_SHAPE_COUNT]));
+        } else if (i == 0 || s->radii[i] != s->radii[i - 1]) {
             c2d_shape_release(shape);
             shape = i < s->count - s->lines ? c2d_circle_new(0, 0, s->radii[i])
                                             : c2d_line_new(0, 0, 1, 0);
@@ -54,6 +70,7 @@ static void destroy(void *self) {
     c2d_world_free(o->world);
     pool_free(o->pool);
     free(o->ids);
+    free(o->contacts);
     free(o);
 }
 
@@ -63,6 +80,10 @@ static size_t frame(void *self) {
     c2d_world_set_poses(o->world, o->ids, o->scene->poses, o->scene->moving);
     c2d_world_update(o->world);
     const c2d_pair *pairs = c2d_world_pairs(o->world, &count);
+    if (o->contacts) {
+        bench_require(count <= 2 * (size_t)o->scene->count, "too many contacts");
+        return c2d_world_contacts(o->world, pairs, count, o->contacts);
+    }
     c2d_id sum = 0;
     for (size_t i = 0; i < count; i++) {
         sum += pairs[i].a ^ pairs[i].b;

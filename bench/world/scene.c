@@ -8,6 +8,12 @@
 
 enum { TARGETS = 201, EMITTERS = 20, CLUSTERS = 50, HUGE_CIRCLES = 8, LINES = 4 };
 
+const scene_shape scene_shapes[SCENE_SHAPE_COUNT] = {
+    {1, 1, {{0, 0}}},
+    {4, 0, {{-0.75F, -0.625F}, {0.75F, -0.625F}, {0.75F, 0.625F}, {-0.75F, 0.625F}}},
+    {6, 0, {{1, 0}, {0.5F, 0.86F}, {-0.5F, 0.86F}, {-1, 0}, {-0.5F, -0.86F}, {0.5F, -0.86F}}},
+    {2, 0.5F, {{-0.5F, 0}, {0.5F, 0}}}};
+
 void *scene_allocate(size_t count, size_t size) {
     void *block = calloc(count + 1, size);
     bench_require(block != NULL, "out of memory");
@@ -126,6 +132,11 @@ void scene_step_one(scene *s, uint32_t i) {
     }
     if (s->kind == SCENE_ERRATIC) {
         *velocity = random_vector(s, 0.2);
+    }
+    if (s->kind == SCENE_SHAPES) {
+        double angle = atan2(pose->s, pose->c) + 0.01 * (i % 9) - 0.045;
+        pose->c = (float)cos(angle);
+        pose->s = (float)sin(angle);
     }
     pose->x += velocity->x;
     pose->y += velocity->y;

@@ -21,6 +21,7 @@ typedef enum scene_kind {
     SCENE_HUGE,      /* with eight moving circles a fifth as wide as the scene */
     SCENE_LINES,     /* with four static infinite lines */
     SCENE_STILL,     /* nothing moves */
+    SCENE_SHAPES,    /* circles, boxes, hexagons and capsules that spin, with all contacts */
     SCENE_BULLETS    /* 201 targets, and bullets that ignore each other and are fired again */
 } scene_kind;
 
@@ -41,6 +42,18 @@ scene *scene_new(scene_kind kind, uint32_t count);
 void scene_free(scene *s);
 void scene_step_one(scene *s, uint32_t i);
 void scene_step(scene *s);
+
+/* In SCENE_SHAPES, body i has the shape i % SCENE_SHAPE_COUNT, which lies within radius 1: the hull
+ * of some points, grown by a radius. */
+enum { SCENE_SHAPE_COUNT = 4 };
+
+typedef struct scene_shape {
+    int count;
+    float radius;
+    c2d_vec2 points[6];
+} scene_shape;
+
+extern const scene_shape scene_shapes[SCENE_SHAPE_COUNT];
 
 /* A zeroed block. Running out of memory ends the program. */
 void *scene_allocate(size_t count, size_t size);

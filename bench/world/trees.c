@@ -54,7 +54,7 @@ static bool suits(const scene *s, margins m) {
 }
 
 static void *create(const tree_calls *calls, const scene *s, int tuning) {
-    if (!suits(s, all_margins[tuning % MARGINS])) {
+    if (!suits(s, all_margins[tuning % MARGINS]) || (s->kind == SCENE_SHAPES && !calls->collide)) {
         return NULL;
     }
     broadphase *b = scene_allocate(1, sizeof *b);
@@ -153,7 +153,15 @@ static size_t frame(void *self) {
         memcpy(&b->pairs.items[2 * count], &b->near.items[i], 2 * sizeof(uint32_t));
         count += scene_overlap(s, b->near.items[i], b->near.items[i + 1]);
     }
-    return count;
+    if (s->kind != SCENE_SHAPES) {
+        return count;
+    }
+    /* The bounding circles have spared it most of the manifolds. */
+    size_t touching = 0;
+    for (size_t i = 0; i < count; i++) {
+        touching += b->calls->collide(s, b->pairs.items[2 * i], b->pairs.items[2 * i + 1]);
+    }
+    return touching;
 }
 
 /* With no pairs kept: every circle queries the tree of active ones on every frame. */

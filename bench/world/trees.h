@@ -33,6 +33,8 @@ typedef struct tree_calls {
     void (*rebuild)(void *tree, bool wholly);
     void (*query)(const void *tree, const c2d_box *box, numbers *found);
     float (*cast_ray)(const void *tree, const scene *s, const ray *r);
+    /* NULL, or whether the manifold of two bodies of SCENE_SHAPES has a point. */
+    bool (*collide)(const scene *s, uint32_t i, uint32_t k);
 } tree_calls;
 
 extern const tree_calls box2d2_calls, box2d3_calls;

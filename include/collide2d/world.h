@@ -8,7 +8,7 @@
 #ifndef C2D_WORLD_H
 #define C2D_WORLD_H
 
-#include <collide2d/shape.h>
+#include <collide2d/query.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -23,6 +23,7 @@ typedef uint64_t c2d_id;
 
 /** Limits on worlds. */
 enum c2d_world_limit {
+    C2D_MAX_CORNERS = 16,           /**< Most corners that a true path keeps. @since 1.1 */
     C2D_MAX_COLLIDERS = 134217728,  /**< Most colliders in one world. */
     C2D_DEFAULT_MAX_PAIRS = 4194304 /**< The default of c2d_world_options::max_pairs. */
 };
@@ -55,13 +56,21 @@ enum c2d_collider_flag {
      * A path starts afresh where the collider is added, teleported, enabled or made fast. */
     C2D_COLLIDER_FAST = 8,
     C2D_COLLIDER_PUSHABLE = 16, /**< Movers and moving platforms push it, and platforms carry it. */
-    C2D_COLLIDER_RIDER = 32     /**< Moving platforms carry and push it: a character. */
+    C2D_COLLIDER_RIDER = 32,    /**< Moving platforms carry and push it: a character. */
+    /** Pairs with a tile map by the tiles whose category is in its mask, sensors included, and is
+     * listed by c2d_world_tile_pairs(). On a tile map itself it has no effect. @since 1.1 */
+    C2D_COLLIDER_SEES_TILES = 64,
+    /** With ::C2D_COLLIDER_FAST, which it needs: the path goes round the corners of each
+     * c2d_world_move(), at a steady speed, and turns steadily the short way from the old rotation
+     * to the new. Past ::C2D_MAX_CORNERS between updates, the slightest corners are cut. A turn is
+     * tested as c2d_sweep_turning() does it. @since 1.1 */
+    C2D_COLLIDER_TRUE_PATH = 128
 };
 
 /** A collider's settings. Start from c2d_collider_options_init().
  *
  * Two colliders can pair if each one's category shares a bit with the other's mask, they are not in
- * the same group, both are enabled, and at most one is static.
+ * the same group or attached to each other, both are enabled, and at most one is static.
  */
 typedef struct c2d_collider_options {
     uint32_t size;      /**< The struct's size in bytes. */
@@ -78,6 +87,10 @@ typedef struct c2d_collider_options {
      * surface at that speed, whichever way is nearer to this, and carries a mover that stands on it
      * in each of that mover's moves. See c2d_move_options::time_step. @since 1.1 */
     c2d_vec2 conveyor;
+    /** Two colliders pair while the gap between them is at most the sum of their margins. Scene
+     * queries and movers ignore it. Default: 0. @since 1.1 */
+    float margin;
+    uint32_t reserved; /**< Zero. */
 } c2d_collider_options;
 
 /** Two colliders that overlap. */
@@ -93,6 +106,36 @@ typedef struct c2d_event {
     uint64_t user_data_a; /**< That of #a at the update, or when it was removed. */
     uint64_t user_data_b; /**< That of #b at the update, or when it was removed. */
 } c2d_event;
+
+/** How two colliders touch. @since 1.1 */
+typedef struct c2d_pair_contact {
+    c2d_id a;             /**< The first of the pair, as it was given. */
+    c2d_id b;             /**< The second. */
+    uint64_t user_data_a; /**< That of #a. */
+    uint64_t user_data_b; /**< That of #b. */
+    /** As c2d_collide() gives it. If only their margins meet, the depth is minus the gap. */
+    c2d_contact contact;
+    /** The moment that the contact is for: 0 at the start of the paths, and 1 now. */
+    float fraction;
+    uint32_t reserved; /**< Zero. */
+} c2d_pair_contact;
+
+/** The kinds of tile that a collider touches in one map. Each bit of a category is a kind, and only
+ * those in the collider's mask count. @since 1.1 */
+typedef struct c2d_tile_pair {
+    c2d_id collider;    /**< The one with ::C2D_COLLIDER_SEES_TILES. It may have been removed. */
+    c2d_id map;         /**< The tile map, which may have been too. */
+    uint64_t user_data; /**< That of #collider. */
+    uint64_t touching;  /**< The kinds that this update found. */
+    uint64_t began;     /**< Those of them that the update before did not. */
+    uint64_t ended;     /**< Those that the update before found, and this did not. */
+} c2d_tile_pair;
+
+/** Flags for c2d_world_attach(). @since 1.1 */
+enum c2d_attach_flag {
+    /** The collider, its local pose and its own children are reflected in the parent's y axis. */
+    C2D_ATTACH_MIRRORED = 1
+};
 
 /** Sets the defaults in @p options, whose size in bytes is @p size.
  * @fails On NULL or a size too small to hold itself.
@@ -136,7 +179,8 @@ C2D_API c2d_id c2d_world_add(c2d_world *world, const c2d_shape *shape, const c2d
 C2D_API c2d_id c2d_world_add_tilemap(c2d_world *world, c2d_shape *map, const c2d_pose *pose,
                                      const c2d_collider_options *options);
 
-/** Removes a collider. Its id is stale at once, and its pairs end at the next update.
+/** Removes a collider and all that are attached to it. Their ids are stale at once, and their pairs
+ * end at the next update.
  * @fails On a stale id.
  * @threads One, while no other uses the world. */
 C2D_API bool c2d_world_remove(c2d_world *world, c2d_id id);
@@ -172,7 +216,24 @@ C2D_API bool c2d_world_set_poses(c2d_world *world, const c2d_id *ids, const c2d_
  * @threads One, while no other uses the world. */
 C2D_API bool c2d_world_teleport(c2d_world *world, c2d_id id, const c2d_pose *pose);
 
-/** Lends a collider's shape, until it is replaced or the collider is removed or restored.
+/** Attaches a collider to @p parent, at the pose @p local in the parent's frame.
+ *
+ * It goes there at once, and again whenever the parent's pose is set, by whatever call. It keeps
+ * its own settings and events, and neither pairs with nor blocks any collider that it is attached
+ * to, directly or through others. @p flags holds ::c2d_attach_flag bits, and @p local may be NULL.
+ *
+ * Call it again to change the local pose or the mirror: with the same parent it does not allocate.
+ * A new parent or mirror leaves no path. A @p parent of 0 detaches the collider where it stands,
+ * and unmirrors it.
+ * @fails On a stale id or parent, a bad pose, an unknown flag, a collider that is a tile map, a
+ * parent that hangs from the collider, or if memory runs out.
+ * @threads One, while no other uses the world.
+ * @since 1.1 */
+C2D_API bool c2d_world_attach(c2d_world *world, c2d_id id, c2d_id parent, const c2d_pose *local,
+                              uint32_t flags);
+
+/** Lends a collider's shape, or its mirror image while it is mirrored, until it is replaced or the
+ * collider is attached, removed or restored.
  * @fails With NULL on a stale id.
  * @threads Any, while none changes the world. */
 C2D_API const c2d_shape *c2d_world_get_shape(const c2d_world *world, c2d_id id);
@@ -183,7 +244,7 @@ C2D_API const c2d_shape *c2d_world_get_shape(const c2d_world *world, c2d_id id);
 C2D_API c2d_shape *c2d_world_get_tilemap(c2d_world *world, c2d_id id);
 
 /** Gives a collider another shape, which the world will not edit, and keeps a reference to it.
- * @fails On a stale id or a NULL shape, or if memory runs out.
+ * @fails On a stale id, a NULL shape or a tile map for an attached collider, or if memory runs out.
  * @threads One, while no other uses the world. */
 C2D_API bool c2d_world_set_shape(c2d_world *world, c2d_id id, const c2d_shape *shape);
 
@@ -208,8 +269,8 @@ C2D_API bool c2d_world_set_collider(c2d_world *world, c2d_id id,
 
 /** Finds the pairs that overlap, as c2d_overlap() says, and those that began and ended.
  *
- * A tile map pairs by its blocking tiles. Its sensor tiles show in c2d_tilemap_cells(), in scene
- * queries that ask for them, and in c2d_move_result::crossings.
+ * A tile map pairs by its blocking tiles, but see ::C2D_COLLIDER_SEES_TILES. Its sensor tiles show
+ * in c2d_tilemap_cells(), in scene queries that ask for them, and in c2d_move_result::crossings.
  * @fails With ::C2D_ERROR_LIMIT past c2d_world_options::max_pairs, or if memory runs out. The world
  * stays usable, and keeps the results of the last update that succeeded.
  * @threads One, while no other uses the world. */
@@ -232,6 +293,28 @@ C2D_API const c2d_event *c2d_world_began(const c2d_world *world, size_t *count);
  * @fails With NULL and a count of 0 on NULL.
  * @threads Any, while none changes the world. */
 C2D_API const c2d_event *c2d_world_ended(const c2d_world *world, size_t *count);
+
+/** Lends, as c2d_world_pairs() does and in its order, each pair of a collider that sees tiles and a
+ * tile map in which the last update or the one before found it touching some kind of tile.
+ * @fails With NULL and a count of 0 on NULL.
+ * @threads Any, while none changes the world.
+ * @since 1.1 */
+C2D_API const c2d_tile_pair *c2d_world_tile_pairs(const c2d_world *world, size_t *count);
+
+/** Writes the contacts of those of @p count pairs that touch, in order, and returns how many do.
+ *
+ * @p pairs may be all of c2d_world_pairs(), or any two colliders in either order. @p contacts needs
+ * room for @p count. A pair with a removed or disabled collider is passed over.
+ *
+ * It uses the present poses, so right after an update every pair of that update has a contact. The
+ * paths that the update saw count until either collider starts another. Two that met along them get
+ * the contact of the impact. Two that began by touching get the present one, or that of the start
+ * if they have since parted.
+ * @fails With 0 on NULL, or on a pair that names one collider twice.
+ * @threads Any, while none changes the world.
+ * @since 1.1 */
+C2D_API size_t c2d_world_contacts(const c2d_world *world, const c2d_pair *pairs, size_t count,
+                                  c2d_pair_contact *contacts);
 
 /** Makes a world in the same state, with the same ids, results and pending events, which the caller
  * frees. Shapes are shared, but for maps from c2d_world_add_tilemap(), which are copied.

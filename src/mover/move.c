@@ -201,6 +201,39 @@ C2D_INLINE void close_call(const move_call *call, c2d_move_result *out) {
     }
 }
 
+C2D_INLINE bool make_move(c2d_world *world, move_call *call, c2d_vec2 motion) {
+    if (!c2d_move_on_grid(&call->transaction, &call->self, motion, call->result)) {
+        return move_among_obstacles(world, call);
+    }
+    c2d_pose from = call->self.pose;
+    c2d_vec2 end = call->result->position;
+    if (!call->is_dry) {
+        store_pose_if_new(world, call->self.id, from, (c2d_pose){end.x, end.y, from.c, from.s});
+    }
+    return true;
+}
+
+/* Takes the whole path, whatever the caller has room for, and tells the world. */
+static C2D_NOINLINE bool make_traced_move(c2d_world *world, move_call *call) {
+    c2d_move_result *result = call->result;
+    c2d_vec2 path[1 + C2D_MAX_PATH];
+    c2d_vec2 *lent = result->path;
+    uint32_t capacity = result->path_capacity;
+    path[0] = c2d_narrow(start_of(call));
+    result->path = path + 1;
+    result->path_capacity = C2D_MAX_PATH;
+    bool moved = make_move(world, call, c2d_narrow(call->motion));
+    result->path = lent;
+    result->path_capacity = capacity;
+    for (uint32_t i = 0; moved && i < result->path_count && i < capacity; i++) {
+        lent[i] = path[1 + i];
+    }
+    if (moved) {
+        c2d_world_trace_move(world, call->self.id, path, 1 + result->path_count);
+    }
+    return moved;
+}
+
 bool c2d_world_move(c2d_world *world, c2d_id id, float dx, float dy,
                     const c2d_move_options *options, c2d_move_result *out) {
     move_call call;
@@ -211,13 +244,9 @@ bool c2d_world_move(c2d_world *world, c2d_id id, float dx, float dy,
         !c2d_check_move_position(__func__, c2d_add(start_of(&call), call.motion))) {
         return false;
     }
-    if (c2d_move_on_grid(&call.transaction, &call.self, (c2d_vec2){dx, dy}, call.result)) {
-        c2d_vec2 end = call.result->position;
-        if (!call.is_dry) {
-            store_pose_if_new(world, id, call.self.pose,
-                              (c2d_pose){end.x, end.y, call.self.pose.c, call.self.pose.s});
-        }
-    } else if (!move_among_obstacles(world, &call)) {
+    bool is_traced = C2D_UNLIKELY(call.self.may_trace) && !call.is_dry;
+    if (!(is_traced ? make_traced_move(world, &call)
+                    : make_move(world, &call, (c2d_vec2){dx, dy}))) {
         return false;
     }
     close_call(&call, out);

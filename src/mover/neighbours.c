@@ -160,7 +160,7 @@ static bool filter_neighbour(void *context, const c2d_collider *collider) {
     c2d_neighbours *neighbours = s->neighbours;
     if (collider->id == neighbours->transaction->ignored ||
         (neighbours->only && collider->id != neighbours->only) ||
-        !c2d_colliders_meet(&neighbours->self.options, &collider->options)) {
+        !c2d_colliders_meet(&neighbours->self, collider)) {
         return true;
     }
     s->response = C2D_RESPONSE_SLIDE;

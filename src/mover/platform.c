@@ -142,8 +142,7 @@ static bool sweep_at_passenger(void *context, const c2d_collider *collider) {
     const c2d_collider *platform = &s->move->platform;
     c2d_operands pair = {platform->shape, collider->shape, platform->pose, collider->pose, {0}};
     c2d_hit hit;
-    if (c2d_can_be_passenger(s->move, collider) &&
-        c2d_colliders_meet(&platform->options, &collider->options) &&
+    if (c2d_can_be_passenger(s->move, collider) && c2d_colliders_meet(platform, collider) &&
         c2d_shapes_sweep_turning(&pair, &s->turning, &hit)) {
         s->fraction = c2d_min(s->fraction, hit.fraction);
     }

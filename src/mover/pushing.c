@@ -117,7 +117,7 @@ static bool part_leaves_room(c2d_search *search, const c2d_part *part) {
 static bool collider_leaves_room(void *context, const c2d_collider *collider) {
     tile_room_query *room = context;
     return (collider->options.flags & C2D_COLLIDER_SENSOR) ||
-           !c2d_colliders_meet(&room->map->options, &collider->options) ||
+           !c2d_colliders_meet(room->map, collider) ||
            c2d_visit_parts(collider->shape, &collider->pose, &room->parts);
 }
 

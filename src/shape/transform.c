@@ -1,4 +1,6 @@
 /* Affine images of shapes: each vertex is mapped, and the shape is built again. */
+#include "shape/transform.h"
+
 #include "base/error.h"
 #include "base/memory.h"
 #include "shape/composite.h"
@@ -187,6 +189,10 @@ c2d_shape *c2d_shape_transformed(const c2d_shape *shape, const c2d_affine *map, 
         return NULL;
     }
     return checked_image(&(transform){__func__, *map, tolerance}, shape);
+}
+
+c2d_shape *c2d_shape_mirrored(const char *function, const c2d_shape *shape) {
+    return checked_image(&(transform){function, {-1, 0, 0, 1, 0, 0}, 1}, shape);
 }
 
 c2d_shape *c2d_shape_scaled(const c2d_shape *shape, float sx, float sy, float tolerance) {

@@ -2,7 +2,10 @@ c2d_sources(
   access.c
   colliders.c
   events.c
+  family.c
+  paths.c
   rollback.c
+  sparse_set.c
   storage.c
   trim.c
   update.c
@@ -14,6 +17,9 @@ c2d_sources(
   broadphase/set_pose.c
   broadphase/set_poses.c
   broadphase/slender.c
+  narrowphase/contacts.c
+  narrowphase/encounter.c
+  narrowphase/tile_pairs.c
   query/angular_envelope.c
   query/cast.c
   query/filter.c

@@ -2,6 +2,7 @@
 #include "world/access.h"
 
 #include "base/error.h"
+#include "world/family.h"
 #include "world/query/filter.h"
 
 bool c2d_world_check_changeable(const char *function, const c2d_world *world) {
@@ -33,21 +34,24 @@ void c2d_world_end_callbacks(const c2d_world *world) {
 static void read_slot(const c2d_world *world, uint32_t slot, c2d_collider *out) {
     uint32_t flags = world->proxies[slot].flags;
     const c2d_filter_bits *filter_bits = c2d_filter_bits_of(world, slot);
-    const c2d_surface_settings *surface =
-        &world->filters.entries[world->links[slot].filter].surface;
+    const c2d_settings *settings = c2d_settings_of(world, slot);
+    const c2d_kin *kin = flags & C2D_PROXY_SPECIAL ? c2d_kin_of(world, slot) : NULL;
     out->id = c2d_id_of(slot, flags);
     out->shape = world->shapes[slot];
     out->editable_map = flags & C2D_PROXY_EDITABLE ? world->shapes[slot] : NULL;
     out->pose = c2d_pose_of(world, slot);
-    out->options =
-        (c2d_collider_options){.size = sizeof out->options,
-                               .flags = (flags & C2D_PROXY_PUBLIC) >> C2D_GENERATION_BITS,
-                               .category = filter_bits->category,
-                               .mask = filter_bits->mask,
-                               .group = filter_bits->group,
-                               .user_data = world->user_data[slot],
-                               .one_way = surface->one_way,
-                               .conveyor = surface->conveyor};
+    out->family = kin ? c2d_id_of(kin->root, world->proxies[kin->root].flags) : 0;
+    out->may_trace = (flags & C2D_PROXY_SPECIAL) && world->traces.count > 0;
+    out->options = (c2d_collider_options){
+        .size = sizeof out->options,
+        .flags = (flags & C2D_PROXY_PUBLIC) >> C2D_GENERATION_BITS | settings->flags,
+        .category = filter_bits->category,
+        .mask = filter_bits->mask,
+        .group = filter_bits->group,
+        .user_data = world->user_data[slot],
+        .one_way = settings->one_way,
+        .conveyor = settings->conveyor,
+        .margin = settings->margin};
 }
 
 void c2d_world_read(const c2d_world *world, c2d_id id, c2d_collider *out) {
@@ -91,6 +95,7 @@ C2D_INLINE void offer_neighbour(neighbour_list *list, uint32_t slot) {
         c2d_filter_bits_meet(c2d_filter_bits_of(world, list->own_slot),
                              c2d_filter_bits_of(world, slot)) &&
         c2d_box_meets(world->boxes[slot], *list->region) &&
+        !c2d_are_kin(world, list->own_slot, slot) &&
         ((flags & C2D_PROXY_MAP) || c2d_box_meets(c2d_tight_box(world, slot), *list->region)) &&
         list->count++ < list->capacity) {
         list->ids[list->count - 1] = c2d_id_of(slot, flags);

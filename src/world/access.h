@@ -10,6 +10,8 @@ typedef struct c2d_collider {
     const c2d_shape *shape;
     c2d_shape *editable_map; /* the shape, if it is a tile map that the world may edit, or NULL */
     c2d_pose pose;           /* canonical */
+    c2d_id family;           /* 0, or the same for all that are attached to each other */
+    bool may_trace; /* false unless it, or one that is attached to it, may have a true path */
     c2d_collider_options options;
 } c2d_collider;
 
@@ -23,6 +25,10 @@ void c2d_world_read(const c2d_world *world, c2d_id id, c2d_collider *out);
 
 /* As c2d_world_set_pose(), for a live id and a canonical pose. It ignores the guard below. */
 void c2d_world_place(c2d_world *world, c2d_id id, const c2d_pose *pose);
+
+/* Tells the true paths of a collider and its children the way that it has just gone: `count`
+ * points, from where it was to where it is. */
+void c2d_world_trace_move(c2d_world *world, c2d_id id, const c2d_vec2 *path, uint32_t count);
 
 /* Between these two, public calls that change the world are refused. They bracket any work that
  * calls the user's code. They nest, and are atomic, so const calls may use them from any thread. */
@@ -49,11 +55,13 @@ bool c2d_world_visit(const c2d_world *world, const c2d_box *region, uint64_t mas
 uint32_t c2d_world_neighbours(const c2d_world *world, c2d_id id, const c2d_box *region, c2d_id *ids,
                               uint32_t capacity);
 
-/* Whether the categories, masks and groups of two colliders let them meet. */
-static inline bool c2d_colliders_meet(const c2d_collider_options *a,
-                                      const c2d_collider_options *b) {
+/* Whether the categories, masks, groups and families of two colliders let them meet. */
+static inline bool c2d_colliders_meet(const c2d_collider *first, const c2d_collider *second) {
+    const c2d_collider_options *a = &first->options;
+    const c2d_collider_options *b = &second->options;
     return (a->category & b->mask) && (b->category & a->mask) &&
-           (a->group == 0 || a->group != b->group);
+           (a->group == 0 || a->group != b->group) &&
+           (first->family == 0 || first->family != second->family);
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "shape/tile_storage.h"
 #include "world/broadphase/fat_aabb.h"
+#include "world/family.h"
 
 enum { SHAPE_FLAGS = C2D_PROXY_DISC | C2D_PROXY_MAP | C2D_PROXY_EDITABLE };
 
@@ -20,21 +21,55 @@ static bool read_collider_options(const char *function, const c2d_collider_optio
     if (!c2d_options_read(function, "options", options, known, sizeof *known)) {
         return false;
     }
-    if (known->flags & ~(uint32_t)(C2D_PROXY_PUBLIC >> C2D_GENERATION_BITS)) {
+    if (known->flags & ~(2U * C2D_COLLIDER_TRUE_PATH - 1)) {
         return c2d_fail(C2D_ERROR_ARGUMENT, function, "options.flags has an unknown bit (0x%x)",
                         (unsigned)known->flags);
     }
-    return c2d_check_coordinate(function, "options.one_way.x", known->one_way.x) &&
+    if ((known->flags & C2D_COLLIDER_TRUE_PATH) && !(known->flags & C2D_COLLIDER_FAST)) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, function,
+                        "options.flags has C2D_COLLIDER_TRUE_PATH without C2D_COLLIDER_FAST");
+    }
+    if (known->reserved != 0) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, function, "options.reserved is not zero");
+    }
+    return c2d_check_radius(function, "options.margin", known->margin) &&
+           c2d_check_coordinate(function, "options.one_way.x", known->one_way.x) &&
            c2d_check_coordinate(function, "options.one_way.y", known->one_way.y) &&
            c2d_check_coordinate(function, "options.conveyor.x", known->conveyor.x) &&
            c2d_check_coordinate(function, "options.conveyor.y", known->conveyor.y);
 }
 
+static uint32_t proxy_flags_of(uint32_t public_flags) {
+    return public_flags << C2D_GENERATION_BITS & C2D_PROXY_PUBLIC;
+}
+
 /* Makes room for a collider with these flags, in `slots` slots. */
 static bool reserve_for(const char *function, c2d_world *world, uint32_t slots, uint32_t flags) {
-    c2d_dynamic_bvh *tree = &world->trees[c2d_tree_of(flags << C2D_GENERATION_BITS)];
+    c2d_dynamic_bvh *tree = &world->trees[c2d_tree_of(proxy_flags_of(flags))];
     return c2d_reserve_slots(function, world, slots, flags & C2D_COLLIDER_FAST) &&
-           c2d_dynamic_bvh_reserve(function, tree, tree->item_count + 1);
+           c2d_dynamic_bvh_reserve(function, tree, tree->item_count + 1) &&
+           (!(flags & C2D_COLLIDER_TRUE_PATH) ||
+            c2d_sparse_reserve(function, &world->traces, world->traces.count + 1,
+                               world->slot_capacity));
+}
+
+void c2d_update_special(c2d_world *world, uint32_t slot) {
+    uint32_t *flags = &world->proxies[slot].flags;
+    const c2d_settings *settings = c2d_settings_of(world, slot);
+    bool special = settings->flags || settings->margin > 0 || c2d_kin_of(world, slot);
+    world->counters.special_count += (uint32_t)special - ((*flags & C2D_PROXY_SPECIAL) != 0);
+    *flags = (*flags & ~C2D_PROXY_SPECIAL) | (special ? C2D_PROXY_SPECIAL : 0);
+}
+
+/* A path that becomes true keeps its start, and has turned only from here on. */
+static void apply_settings(c2d_world *world, uint32_t slot) {
+    if (!(c2d_settings_of(world, slot)->flags & C2D_COLLIDER_TRUE_PATH)) {
+        c2d_sparse_drop(&world->traces, slot);
+    } else if (!c2d_sparse_find(&world->traces, slot)) {
+        *(c2d_trace *)c2d_sparse_add(&world->traces, slot) =
+            (c2d_trace){.slot = slot, .start_rotation = world->rotations[slot]};
+    }
+    c2d_update_special(world, slot);
 }
 
 /* Whatever changes a collider's shape or settings takes it out of the index, and puts it back. */
@@ -60,6 +95,19 @@ static void enter_index(c2d_world *world, uint32_t slot) {
     }
 }
 
+static void describe_shape(c2d_world *world, uint32_t slot) {
+    c2d_proxy *proxy = &world->proxies[slot];
+    proxy->radius = c2d_bounding_radius(world->shapes[slot]);
+    proxy->flags &= ~(uint32_t)C2D_PROXY_DISC;
+    proxy->flags |= c2d_is_centred_disc(world->shapes[slot]) ? C2D_PROXY_DISC : 0U;
+}
+
+void c2d_reindex(c2d_world *world, uint32_t slot) {
+    leave_index(world, slot);
+    describe_shape(world, slot);
+    enter_index(world, slot);
+}
+
 static bool reserve_shape(const char *function, c2d_world *world, const c2d_shape *shape) {
     return shape->convex.kind != C2D_KIND_TILEMAP ||
            c2d_reserve_maps(function, world, world->counters.map_count + 1);
@@ -81,8 +129,7 @@ static c2d_map_entry editable_entry(const c2d_world *world, uint32_t slot, c2d_s
 static void attach_shape(c2d_world *world, uint32_t slot, c2d_shape *shape, bool editable) {
     c2d_proxy *proxy = &world->proxies[slot];
     world->shapes[slot] = shape;
-    proxy->radius = c2d_bounding_radius(shape);
-    proxy->flags |= c2d_is_centred_disc(shape) ? C2D_PROXY_DISC : 0U;
+    describe_shape(world, slot);
     if (shape->convex.kind == C2D_KIND_TILEMAP) {
         c2d_check_map_boxes(world);
         c2d_map_entry entry =
@@ -144,8 +191,7 @@ static c2d_id add_collider(const char *function, c2d_world *world, const c2d_sha
         return 0;
     }
     uint32_t slot = take_slot(world);
-    uint32_t flags =
-        world->proxies[slot].flags | known.flags << C2D_GENERATION_BITS | C2D_PROXY_LIVE;
+    uint32_t flags = world->proxies[slot].flags | proxy_flags_of(known.flags) | C2D_PROXY_LIVE;
     world->proxies[slot] = (c2d_proxy){at.x, at.y, 0, flags};
     world->rotations[slot] = (c2d_vec2){at.c, at.s};
     world->histories[slot] = C2D_FIRST_HISTORY;
@@ -156,6 +202,7 @@ static c2d_id add_collider(const char *function, c2d_world *world, const c2d_sha
     }
     world->counters.has_unseen = true;
     attach_shape(world, slot, c2d_shape_retain(shape), editable);
+    apply_settings(world, slot);
     c2d_mark_stale(world, slot);
     enter_index(world, slot);
     return c2d_id_of(slot, flags);
@@ -178,12 +225,12 @@ c2d_id c2d_world_add_tilemap(c2d_world *world, c2d_shape *map, const c2d_pose *p
     return add_collider(__func__, world, map, true, pose, options);
 }
 
-bool c2d_world_remove(c2d_world *world, c2d_id id) {
-    if (!c2d_world_check_changeable(__func__, world) || !c2d_world_check_id(__func__, world, id)) {
-        return false;
-    }
-    uint32_t slot = c2d_slot_of_id(id);
+/* The collider must have no children. */
+static void remove_slot(c2d_world *world, uint32_t slot) {
     bool seen = world->proxies[slot].flags & C2D_PROXY_SEEN;
+    c2d_leave_family(world, slot);
+    c2d_sparse_drop(&world->traces, slot);
+    world->counters.special_count -= (world->proxies[slot].flags & C2D_PROXY_SPECIAL) != 0;
     leave_index(world, slot);
     detach_shape(world, slot);
     c2d_filter_table_release(&world->filters, world->links[slot].filter);
@@ -195,7 +242,27 @@ bool c2d_world_remove(c2d_world *world, c2d_id id) {
     } else {
         c2d_recycle_slot(world, slot);
     }
-    return true;
+}
+
+/* Children go before their parents, and the last to be attached goes first. */
+bool c2d_world_remove(c2d_world *world, c2d_id id) {
+    if (!c2d_world_check_changeable(__func__, world) || !c2d_world_check_id(__func__, world, id)) {
+        return false;
+    }
+    uint32_t top = c2d_slot_of_id(id);
+    for (uint32_t slot = top;;) {
+        const c2d_kin *kin = c2d_kin_of(world, slot);
+        if (kin && kin->first_child != C2D_NO_SLOT) {
+            slot = kin->first_child;
+            continue;
+        }
+        uint32_t parent = kin ? kin->parent : C2D_NO_SLOT;
+        remove_slot(world, slot);
+        if (slot == top) {
+            return true;
+        }
+        slot = parent;
+    }
 }
 
 bool c2d_world_set_shape(c2d_world *world, c2d_id id, const c2d_shape *shape) {
@@ -204,7 +271,18 @@ bool c2d_world_set_shape(c2d_world *world, c2d_id id, const c2d_shape *shape) {
         return false;
     }
     uint32_t slot = c2d_slot_of_id(id);
+    c2d_kin *kin = c2d_kin_of(world, slot);
+    bool is_attached = kin && kin->image;
+    c2d_shape *image = is_attached ? c2d_make_image(__func__, shape) : NULL;
+    if (is_attached && !image) {
+        return false;
+    }
     c2d_shape *retained = c2d_shape_retain(shape);
+    if (is_attached) {
+        c2d_shape_release(kin->image);
+        kin->image = kin->flipped ? retained : image;
+        retained = kin->flipped ? image : retained;
+    }
     leave_index(world, slot);
     detach_shape(world, slot);
     attach_shape(world, slot, retained, false);
@@ -223,8 +301,7 @@ bool c2d_world_set_collider(c2d_world *world, c2d_id id, const c2d_collider_opti
     }
     uint32_t slot = c2d_slot_of_id(id);
     c2d_proxy *proxy = &world->proxies[slot];
-    uint32_t flags = (proxy->flags & ~(uint32_t)C2D_PROXY_PUBLIC) | known.flags
-                                                                        << C2D_GENERATION_BITS;
+    uint32_t flags = (proxy->flags & ~(uint32_t)C2D_PROXY_PUBLIC) | proxy_flags_of(known.flags);
     bool had_path = (proxy->flags & (C2D_PROXY_FAST | C2D_PROXY_DISABLED)) == C2D_PROXY_FAST;
     uint32_t old_filter = world->links[slot].filter;
     if (flags != proxy->flags || filter != old_filter) {
@@ -232,8 +309,10 @@ bool c2d_world_set_collider(c2d_world *world, c2d_id id, const c2d_collider_opti
         proxy->flags = flags;
         world->links[slot].filter = filter;
         if ((flags & C2D_PROXY_FAST) && !had_path) {
-            world->starts[slot] = (c2d_vec2){proxy->x, proxy->y};
+            c2d_pose pose = c2d_pose_of(world, slot);
+            c2d_start_path(world, slot, &pose);
         }
+        apply_settings(world, slot);
         enter_index(world, slot);
     }
     c2d_filter_table_release(&world->filters, old_filter);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "shape/tile_storage.h"
 #include "world/broadphase/fat_aabb.h"
+#include "world/family.h"
 
 #include <string.h>
 
@@ -21,6 +22,10 @@ static bool reserve_copy(const char *function, c2d_world *world, const c2d_world
            c2d_filter_table_reserve_copy(function, &world->filters, &from->filters) &&
            c2d_reserve_maps(function, world, from->counters.map_count) &&
            c2d_reserve_words(function, &world->cache, from->cache.capacity) &&
+           c2d_sparse_reserve(function, &world->traces, from->traces.count,
+                              from->traces.place_count) &&
+           c2d_sparse_reserve(function, &world->kin, from->kin.count, from->kin.place_count) &&
+           c2d_reserve_tile_pairs(function, world, results->tile_pair_count) &&
            c2d_reserve_pairs(function, world, results->pair_count) &&
            c2d_reserve_events(function, world, results->began_count + results->ended_count);
 }
@@ -140,6 +145,16 @@ static void copy_shapes(c2d_world *world, const c2d_world *from, c2d_shape *cons
     }
 }
 
+static void copy_families(c2d_world *world, const c2d_world *from) {
+    for (size_t i = 0; i < from->kin.count; i++) {
+        c2d_shape_retain(((const c2d_kin *)c2d_sparse_at(&from->kin, i))->image);
+    }
+    for (size_t i = 0; i < world->kin.count; i++) {
+        c2d_shape_release(((c2d_kin *)c2d_sparse_at(&world->kin, i))->image);
+    }
+    c2d_sparse_copy(&world->kin, &from->kin);
+}
+
 static void copy_slots(c2d_world *world, const c2d_world *from) {
     size_t count = from->counters.slot_count;
     copy_array(world->proxies, from->proxies, count, sizeof *from->proxies);
@@ -161,6 +176,9 @@ static void copy_results(c2d_world *world, const c2d_results *from) {
     copy_array(results->pairs, from->pairs, from->pair_count, sizeof *from->pairs);
     copy_array(results->events, from->events, from->began_count + from->ended_count,
                sizeof *from->events);
+    copy_array(results->tile_pairs, from->tile_pairs, from->tile_pair_count,
+               sizeof *from->tile_pairs);
+    results->tile_pair_count = from->tile_pair_count;
     results->pair_count = from->pair_count;
     results->began_count = from->began_count;
     results->ended_count = from->ended_count;
@@ -176,6 +194,8 @@ static bool restore_world(const char *function, c2d_world *world, const c2d_worl
     bool shrinks = world->counters.peak_count / 4 > from->counters.peak_count + C2D_MIN_TRIMMED / 4;
     copy_shapes(world, from, maps.chosen);
     copy_slots(world, from);
+    copy_families(world, from);
+    c2d_sparse_copy(&world->traces, &from->traces);
     copy_results(world, &from->results);
     copy_array(world->cache.words, from->cache.words, from->counters.cached_count,
                sizeof(uint64_t));

@@ -15,6 +15,7 @@
 #include "spatial/dynamic_bvh_search.h"
 #include "world/access.h"
 #include "world/broadphase/filter_table.h"
+#include "world/sparse_set.h"
 
 /* An id is a slot above a generation, so slots and ids sort alike. */
 enum { C2D_GENERATION_BITS = 19, C2D_GENERATION_MASK = (1 << C2D_GENERATION_BITS) - 1 };
@@ -36,6 +37,12 @@ enum {
     C2D_PROXY_PINNED = 1 << 30
 };
 
+/* It has a margin, a rare flag or a family, and so never takes the quickest ways. This follows from
+ * those, and is kept by c2d_update_special(). */
+#define C2D_PROXY_SPECIAL 0x80000000U
+
+#define C2D_NO_SLOT UINT32_MAX
+
 /* A collider's bounding circle and flags, which is all that most tests of a pair read. */
 typedef struct c2d_proxy {
     float x, y;
@@ -43,10 +50,14 @@ typedef struct c2d_proxy {
     uint32_t flags;
 } c2d_proxy;
 
-/* The low byte is the frame in which the pose last changed, or 0. The high byte holds the signs of
- * the last four steps, two bits each. */
+/* The low byte is the frame in which the pose last changed, or 0 if that is long ago. The high byte
+ * holds the signs of the last four steps, two bits each. */
 typedef uint16_t c2d_motion_history;
-enum { C2D_HISTORY_FRAME = 0xFF, C2D_FIRST_HISTORY = 0x3300 /* to and fro, so not steady */ };
+enum {
+    C2D_FIRST_FRAME = 2,
+    C2D_HISTORY_FRAME = 0xFF,
+    C2D_FIRST_HISTORY = 0x3300 /* to and fro, so not steady */
+};
 
 /* A cached pair is the lesser slot in the high half, and the greater above these two bits. */
 enum { C2D_CACHED_TESTED = 1, C2D_CACHED_OVERLAPS = 2, C2D_CACHED_STATE_BITS = 2 };
@@ -66,8 +77,9 @@ typedef struct c2d_words {
 typedef struct c2d_results {
     c2d_pair *pairs;
     c2d_event *events;
-    size_t pair_count, began_count, ended_count;
-    size_t pair_capacity, event_capacity;
+    c2d_tile_pair *tile_pairs;
+    size_t pair_count, began_count, ended_count, tile_pair_count;
+    size_t pair_capacity, event_capacity, tile_pair_capacity;
 } c2d_results;
 
 /* A collider that is a tile map. */
@@ -111,14 +123,14 @@ enum { C2D_TRIM_PERIOD = 255 };
 
 /* The plain numbers of a world, which a copy takes as they are. */
 typedef struct c2d_world_counters {
-    uint32_t slot_count, collider_count, map_count;
+    uint32_t slot_count, collider_count, map_count, special_count;
     uint32_t free_slot;   /* chained through the links' locations, as the next is */
     uint32_t ending_slot; /* removed, and kept for the events of the next update */
     uint32_t stale_count;
     uint32_t peak_count;         /* of the colliders, since the world was last trimmed */
     uint32_t dropped_generation; /* the greatest of any slot that has been dropped */
     uint32_t sparse_updates;     /* since the last try, while most slots are free */
-    uint32_t frame;              /* counts updates, from 1 to 255 and round again */
+    uint32_t frame;              /* counts updates, from 2 to 255 and round again */
     uint32_t max_pairs;
     int32_t map_growth;  /* c2d_tilemap_growth() when the maps' boxes were last checked */
     bool has_unseen;     /* a collider has been added since the last update */
@@ -142,6 +154,7 @@ struct c2d_world {
     /* One bit each. A collider that is due gets a new box when it next moves. */
     uint32_t *stale, *due;
     uint32_t slot_capacity;
+    c2d_sparse_set traces, kin; /* of the records in paths.h and family.h */
 
     c2d_world_counters counters;
     c2d_dynamic_bvh trees[C2D_TREES];
@@ -187,6 +200,10 @@ C2D_INLINE c2d_pose c2d_pose_of(const c2d_world *world, uint32_t slot) {
 
 C2D_INLINE const c2d_filter_bits *c2d_filter_bits_of(const c2d_world *world, uint32_t slot) {
     return &world->filters.filter_bits[world->links[slot].filter];
+}
+
+C2D_INLINE const c2d_settings *c2d_settings_of(const c2d_world *world, uint32_t slot) {
+    return &world->filters.entries[world->links[slot].filter].settings;
 }
 
 C2D_INLINE bool c2d_has_moved(const c2d_world *world, uint32_t slot) {
@@ -250,9 +267,10 @@ c2d_world *c2d_world_make(const char *function);
 bool c2d_reserve_slots(const char *function, c2d_world *world, uint32_t count, bool starts);
 bool c2d_reserve_maps(const char *function, c2d_world *world, uint32_t count);
 bool c2d_reserve_words(const char *function, c2d_words *words, size_t count);
-/* These two are for the spare results. */
+/* These are for the spare results. */
 bool c2d_reserve_pairs(const char *function, c2d_world *world, size_t count);
 bool c2d_reserve_events(const char *function, c2d_world *world, size_t count);
+bool c2d_reserve_tile_pairs(const char *function, c2d_world *world, size_t count);
 
 /* Gives back the room of the slots that there are not, or all the room that is not in use. The
  * second overwrites the scratch. */
@@ -261,6 +279,18 @@ void c2d_release_spare_memory(c2d_world *world);
 
 /* Builds a tree again, with the workers. Changes must be guarded against meanwhile. */
 void c2d_build_tree(c2d_world *world, uint32_t tree);
+
+/* Sets a collider's C2D_PROXY_SPECIAL from its settings and family. */
+void c2d_update_special(c2d_world *world, uint32_t slot);
+
+/* Gives a collider a tight box and makes it stale, after a change of its shape or its family. */
+void c2d_reindex(c2d_world *world, uint32_t slot);
+
+/* Gives a collider a new box if the old one no longer holds all that it must. */
+void c2d_refit_box(c2d_world *world, uint32_t slot);
+
+/* Sets a canonical pose, and leaves the collider's children where they are. */
+void c2d_place_alone(c2d_world *world, uint32_t slot, const c2d_pose *pose, bool teleported);
 
 /* Hands a removed collider's slot back for use under its next generation. */
 void c2d_recycle_slot(c2d_world *world, uint32_t slot);

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "world/broadphase/fat_aabb.h"
+#include "world/family.h"
+#include "world/paths.h"
 
 #include <string.h>
 
@@ -31,10 +33,12 @@ c2d_world *c2d_world_make(const char *function) {
     if (world) {
         world->counters = (c2d_world_counters){.free_slot = C2D_DYNAMIC_BVH_NONE,
                                                .ending_slot = C2D_DYNAMIC_BVH_NONE,
-                                               .frame = 1,
+                                               .frame = C2D_FIRST_FRAME,
                                                .predictor = c2d_first_predictor()};
         c2d_dynamic_bvh_init(&world->trees[C2D_MOVING_TREE]);
         c2d_dynamic_bvh_init(&world->trees[C2D_STATIC_TREE]);
+        world->traces.record_size = sizeof(c2d_trace);
+        world->kin.record_size = sizeof(c2d_kin);
         world->searches = c2d_choose_tree_searches();
         world->serial = c2d_atomic_add(&serials, 1);
     }
@@ -66,6 +70,7 @@ bool c2d_world_set_options(c2d_world *world, const c2d_world_options *options) {
 void c2d_free_results(c2d_results *results) {
     c2d_free(results->pairs);
     c2d_free(results->events);
+    c2d_free(results->tile_pairs);
     *results = (c2d_results){0};
 }
 
@@ -79,6 +84,11 @@ void c2d_world_free(c2d_world *world) {
     for (uint32_t i = 0; i < world->counters.map_count; i++) {
         c2d_shape_release(world->maps[i].original);
     }
+    for (size_t i = 0; i < world->kin.count; i++) {
+        c2d_shape_release(((c2d_kin *)c2d_sparse_at(&world->kin, i))->image);
+    }
+    c2d_sparse_free(&world->kin);
+    c2d_sparse_free(&world->traces);
     c2d_dynamic_bvh_free(&world->trees[C2D_MOVING_TREE]);
     c2d_dynamic_bvh_free(&world->trees[C2D_STATIC_TREE]);
     c2d_filter_table_free(&world->filters);
@@ -204,11 +214,21 @@ bool c2d_reserve_events(const char *function, c2d_world *world, size_t count) {
     return !r.failed;
 }
 
+bool c2d_reserve_tile_pairs(const char *function, c2d_world *world, size_t count) {
+    resizer r = {function, false};
+    c2d_results *spare = &world->spare_results;
+    spare->tile_pairs =
+        with_headroom(&r, spare->tile_pairs, sizeof *spare->tile_pairs, &spare->tile_pair_capacity,
+                      count, world->results.tile_pair_capacity);
+    return !r.failed;
+}
+
 void c2d_swap_results(c2d_world *world) {
     c2d_results spare = world->spare_results;
     world->spare_results = world->results;
     world->results = spare;
-    if (world->spare_results.pair_capacity == 0 && world->spare_results.event_capacity == 0) {
+    if (world->spare_results.pair_capacity == 0 && world->spare_results.event_capacity == 0 &&
+        world->spare_results.tile_pair_capacity == 0) {
         c2d_free_results(&world->spare_results);
     }
 }

@@ -57,6 +57,8 @@ void c2d_release_spare_memory(c2d_world *world) {
         c2d_dynamic_bvh_shrink(&world->trees[tree], &items);
     }
     c2d_shrink_slots(world);
+    c2d_sparse_shrink(&world->traces, world->slot_capacity);
+    c2d_sparse_shrink(&world->kin, world->slot_capacity);
     size_t cached = world->counters.cached_count;
     shrink_words(&world->cache, cached > world->slot_capacity ? cached : world->slot_capacity);
     shrink_words(&world->scratch, cached > world->slot_capacity ? cached : world->slot_capacity);
@@ -66,6 +68,7 @@ void c2d_release_spare_memory(c2d_world *world) {
     }
     c2d_free_results(&world->spare_results);
     world->results.pair_capacity = world->results.event_capacity = 0;
+    world->results.tile_pair_capacity = 0;
 }
 
 /* Ids follow from the slots, so when those are dropped depends on the counters alone. While a few

@@ -21,12 +21,16 @@ static void clear_stale(c2d_world *world) {
     counters->has_unseen = false;
 }
 
-/* Before the frame's number comes round again, all record of the old ones is wiped. */
+/* Before the frame's number comes round again, all record of the old ones is wiped, but that the
+ * last stays the one before the next. */
 static void next_frame(c2d_world *world) {
     if (++world->counters.frame > C2D_HISTORY_FRAME) {
-        world->counters.frame = 1;
+        world->counters.frame = C2D_FIRST_FRAME;
         for (uint32_t slot = 0; slot < world->counters.slot_count; slot++) {
-            world->histories[slot] &= (c2d_motion_history)~C2D_HISTORY_FRAME;
+            uint32_t history = world->histories[slot];
+            uint32_t last = (history & C2D_HISTORY_FRAME) == C2D_HISTORY_FRAME;
+            world->histories[slot] = (c2d_motion_history)((history & ~(uint32_t)C2D_HISTORY_FRAME) |
+                                                          last * (C2D_FIRST_FRAME - 1));
         }
     }
 }
@@ -54,7 +58,7 @@ bool c2d_world_update(c2d_world *world) {
     c2d_check_map_boxes(world);
     c2d_repack_due(world);
     bool found = c2d_update_pair_cache(__func__, world) && c2d_find_pairs(__func__, world) &&
-                 c2d_find_events(__func__, world);
+                 c2d_find_tile_pairs(__func__, world) && c2d_find_events(__func__, world);
     if (found) {
         commit(world);
     }
@@ -92,4 +96,12 @@ const c2d_event *c2d_world_ended(const c2d_world *world, size_t *count) {
     }
     *count = world->results.ended_count;
     return world->results.events + world->results.began_count;
+}
+
+const c2d_tile_pair *c2d_world_tile_pairs(const c2d_world *world, size_t *count) {
+    if (!check_count(__func__, world, count)) {
+        return NULL;
+    }
+    *count = world->results.tile_pair_count;
+    return world->results.tile_pairs;
 }

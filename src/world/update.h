@@ -17,6 +17,9 @@ bool c2d_find_pairs(const char *function, c2d_world *world);
 /* Fills the spare results' events from their pairs and those of the last update. */
 bool c2d_find_events(const char *function, c2d_world *world);
 
+/* Fills the spare results' tile pairs from their pairs and the last update's tile pairs. */
+bool c2d_find_tile_pairs(const char *function, c2d_world *world);
+
 /* Ends an update by giving memory back, if most of the colliders are gone. */
 void c2d_trim_world(c2d_world *world);
 

@@ -18,7 +18,14 @@ static c2d_id add_any(run *r, c2d_world *world, int number) {
     static const uint32_t flags[] = {
         0, 0, 0, C2D_COLLIDER_STATIC, C2D_COLLIDER_SENSOR, 0, C2D_COLLIDER_FAST};
     c2d_shape *shape = some_shape(r, number % 2 ? 4 : number / 2 % SHAPE_KINDS);
-    return add(world, shape, some_pose(r, 25), flags[number % 7]);
+    c2d_id id = add(world, shape, some_pose(r, 25), flags[number % 7]);
+    c2d_collider_options options = {.size = sizeof options};
+    c2d_world_get_collider(world, id, &options);
+    options.flags |= number % 11 == 1 ? C2D_COLLIDER_FAST | C2D_COLLIDER_TRUE_PATH : 0U;
+    options.flags |= number % 5 == 1 ? C2D_COLLIDER_SEES_TILES : 0U;
+    options.margin = number % 9 == 1 ? r->unit / 2 : 0;
+    c2d_world_set_collider(world, id, &options);
+    return id;
 }
 
 static void note_update(run *r, c2d_world *world) {
@@ -26,6 +33,12 @@ static void note_update(run *r, c2d_world *world) {
     c2d_world_update(world);
     const c2d_pair *pairs = c2d_world_pairs(world, &count);
     note_bytes(r, pairs, count * sizeof *pairs);
+    for (size_t i = 0; i < count; i++) {
+        c2d_pair_contact contact;
+        note_list(r, c2d_world_contacts(world, &pairs[i], 1, &contact), &contact, sizeof contact);
+    }
+    const c2d_tile_pair *tiles = c2d_world_tile_pairs(world, &count);
+    note_bytes(r, tiles, count * sizeof *tiles);
     const c2d_event *events = c2d_world_began(world, &count);
     note_bytes(r, events, count * sizeof *events);
     events = c2d_world_ended(world, &count);
@@ -113,6 +126,16 @@ void act_world(run *r) {
             c2d_world_get_pose(world, ids[i], &poses[i]);
             poses[i].x += step.x;
             poses[i].y += step.y;
+            if (i % 11 == 1) {
+                c2d_pose_set(&poses[i], poses[i].x, poses[i].y, step.x / r->unit);
+            }
+        }
+        /* Those of odd number are convex. */
+        for (int i = 13; i < COLLIDERS; i += 22) {
+            c2d_pose local;
+            c2d_pose_set(&local, r->unit, 0, (float)frame / 3);
+            c2d_world_attach(world, ids[i], ids[i - 1], &local, (uint32_t)frame / 2 % 2);
+            note_list(r, c2d_world_get_pose(world, ids[i], &local), &local, sizeof local);
         }
         c2d_world_set_poses(world, ids, poses, COLLIDERS);
         world = frame == FRAMES / 2 ? saved_and_loaded(r, world) : world;
@@ -199,7 +222,8 @@ void act_movers(run *r) {
     c2d_id movers[MOVERS];
     for (int i = 0; i < MOVERS; i++) {
         movers[i] = add(world, mover_shape(i, u), some_pose(r, 4),
-                        i < 3 ? C2D_COLLIDER_RIDER : C2D_COLLIDER_PUSHABLE);
+                        i < 3 ? C2D_COLLIDER_RIDER | C2D_COLLIDER_FAST | C2D_COLLIDER_TRUE_PATH
+                              : C2D_COLLIDER_PUSHABLE);
     }
     c2d_move_options options;
     c2d_move_options_init(&options, sizeof options);
@@ -220,6 +244,7 @@ void act_movers(run *r) {
             c2d_world_move_platform(world, platform, &lift, &options, passengers, LIST_ROOM);
         note_list(r, count, passengers, sizeof *passengers);
         note_list(r, count, surfaces, sizeof *surfaces);
+        note_update(r, world);
     }
     note_crowd(r, world);
     c2d_world_free(world);

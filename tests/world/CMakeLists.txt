@@ -1,13 +1,15 @@
-c2d_add_test(world_sequences SOURCES test_sequences.c model.c model_queries.c EACH_SIMD)
+c2d_add_test(world_sequences SOURCES test_sequences.c model.c model_extras.c model_queries.c EACH_SIMD)
 c2d_add_test(world_pairs SOURCES test_pairs.c)
 c2d_add_test(world_upkeep SOURCES test_upkeep.c)
+c2d_add_test(world_gameplay SOURCES test_gameplay.c)
 c2d_add_test(world_scene SOURCES test_scene.c)
-c2d_add_test(world_filters SOURCES test_filters.c model.c)
-c2d_add_test(world_visibility SOURCES test_visibility.c model.c)
+c2d_add_test(world_filters SOURCES test_filters.c model.c model_extras.c)
+c2d_add_test(world_visibility SOURCES test_visibility.c model.c model_extras.c)
 c2d_add_test(world_rollback SOURCES test_rollback.c)
-c2d_add_test(world_save SOURCES test_save.c golden_world.c same_world.c model.c model_queries.c)
+c2d_add_test(world_save SOURCES test_save.c golden_world.c same_world.c
+  model.c model_extras.c model_queries.c)
 target_compile_definitions(test_world_save PRIVATE
-  GOLDEN_FILE="${CMAKE_CURRENT_SOURCE_DIR}/golden.world")
+  GOLDEN_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 c2d_add_test(world_failures SOURCES test_failures.c)
 
 find_package(Threads)

@@ -65,6 +65,9 @@ static inline void assert_same_results(const c2d_world *a, const c2d_world *b) {
     first = c2d_world_ended(a, &counts[0]);
     second = c2d_world_ended(b, &counts[1]);
     assert_same_list(first, counts[0], second, counts[1], sizeof(c2d_event));
+    first = c2d_world_tile_pairs(a, &counts[0]);
+    second = c2d_world_tile_pairs(b, &counts[1]);
+    assert_same_list(first, counts[0], second, counts[1], sizeof(c2d_tile_pair));
 }
 
 #endif

@@ -92,3 +92,25 @@ c2d_world *golden_world(void) {
     c2d_world_remove(world, brief);
     return world;
 }
+
+c2d_world *golden_family_world(void) {
+    const uint32_t traced = C2D_COLLIDER_FAST | C2D_COLLIDER_TRUE_PATH;
+    c2d_world *world = golden_world();
+    c2d_id hero = give_ball(world, 24, -9, 1, traced | C2D_COLLIDER_SEES_TILES);
+    c2d_id arm = give(world, c2d_rect_new(0, 0, 2, 1), NULL, 0);
+    c2d_id sword = give(world, c2d_segment_new(0, 0, 5, 1), NULL, traced);
+    c2d_id bullet = give_ball(world, -40, 0, 0.5F, C2D_COLLIDER_FAST);
+    c2d_collider_options wide = with_flags(C2D_COLLIDER_SEES_TILES);
+    wide.margin = 12.5F;
+    wide.user_data = 5;
+    assert_true(c2d_world_set_collider(world, arm, &wide));
+    assert_true(c2d_world_attach(world, sword, arm, AT(2, 0), 0));
+    assert_true(c2d_world_attach(world, arm, hero, AT(1, 0), C2D_ATTACH_MIRRORED));
+    assert_true(c2d_world_attach(world, give_ball(world, 0, 0, 2, 0), hero, NULL, 0));
+    assert_true(c2d_world_set_pose(world, bullet, AT(40, 0)) && c2d_world_update(world));
+
+    assert_true(c2d_world_move(world, hero, -3, -4, NULL, NULL));
+    assert_true(c2d_world_move(world, hero, -3, 2, NULL, NULL));
+    assert_true(c2d_world_attach(world, sword, arm, &(c2d_pose){2, 0, 0, 1}, 0));
+    return world;
+}

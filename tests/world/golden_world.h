@@ -7,4 +7,8 @@
 
 c2d_world *golden_world(void);
 
+/* That of golden_family.world: the same, gone on to use margins, true paths, kinds of tile and
+ * attached colliders. */
+c2d_world *golden_family_world(void);
+
 #endif

@@ -47,7 +47,14 @@ static void make_shapes(model *m) {
     }
     for (size_t i = 0; i < MODEL_SHAPES; i++) {
         assert_non_null(s[i]);
+        m->mirror_images[i] =
+            m->terrain.extras && s[i] != m->map ? c2d_shape_scaled(s[i], -1, 1, u) : NULL;
     }
+    c2d_tile_options water = {
+        .size = sizeof water, .flags = C2D_TILE_SENSOR, .category = (uint64_t)1 << 62};
+    c2d_tile_options spikes = {.size = sizeof spikes, .category = (uint64_t)1 << 63 | 1};
+    assert_true(!m->terrain.extras || (c2d_tilemap_define(m->map, 3, NULL, &water) &&
+                                       c2d_tilemap_define(m->map, 4, s[8], &spikes)));
 }
 
 model *model_new(terrain t, uint64_t seed) {
@@ -64,6 +71,7 @@ void model_free(model *m) {
     c2d_world_free(m->world);
     for (size_t i = 0; i < MODEL_SHAPES; i++) {
         c2d_shape_release(m->shapes[i]);
+        c2d_shape_release(m->mirror_images[i]);
     }
     free(m);
 }
@@ -94,6 +102,9 @@ const c2d_shape *model_random_shape(model *m) {
     if (m->terrain.beams && chance(m, 8)) {
         return m->shapes[chance(m, 4) ? 12 + rng_int(&m->rng, 0, 1) : rng_int(&m->rng, 16, 19)];
     }
+    if (m->terrain.extras && chance(m, 12)) {
+        return m->map;
+    }
     if (m->terrain.all_discs) {
         return m->shapes[rng_int(&m->rng, 0, 2)];
     }
@@ -113,6 +124,11 @@ static c2d_collider_options random_options(model *m) {
     }
     options.group = chance(m, 4) ? (uint64_t)rng_int(&m->rng, 1, 3) << 40 : 0;
     options.one_way.y = chance(m, 8) ? 1 : 0;
+    if (m->terrain.extras) {
+        options.flags |= chance(m, 3) ? C2D_COLLIDER_SEES_TILES : 0U;
+        options.flags |= chance(m, 4) ? C2D_COLLIDER_FAST | C2D_COLLIDER_TRUE_PATH : 0U;
+        options.margin = chance(m, 4) ? fabsf(model_random_length(m, 2)) : 0;
+    }
     options.user_data = rng_next(&m->rng);
     return options;
 }
@@ -121,16 +137,21 @@ static member *random_member(model *m) {
     return &m->state.members[rng_int(&m->rng, 0, (int32_t)m->state.count - 1)];
 }
 
-static void start_path(member *c) { c->start = (c2d_vec2){c->pose.x, c->pose.y}; }
+void model_start_path(member *c) {
+    c->start = (c2d_vec2){c->pose.x, c->pose.y};
+    c->start_rotation = (c2d_vec2){c->pose.c, c->pose.s};
+    c->corner_count = 0;
+}
 
 static void add_one(model *m) {
     model_state *state = &m->state;
     member c = {.shape = model_random_shape(m)};
+    c.given = c.shape;
     c.pose = model_random_pose(m);
     c.options = random_options(m);
     c.velocity.x = model_random_length(m, 0.8F);
     c.velocity.y = model_random_length(m, 0.8F);
-    start_path(&c);
+    model_start_path(&c);
     c.id = c2d_world_add(m->world, c.shape, &c.pose, &c.options);
     assert_true(c.id > 0 && c.id < (uint64_t)1 << 53);
     size_t i = state->count++;
@@ -143,14 +164,29 @@ static void add_one(model *m) {
 static void remove_one(model *m) {
     member *c = random_member(m);
     assert_true(c2d_world_remove(m->world, c->id));
-    assert_false(c2d_world_has(m->world, c->id));
-    memmove(c, c + 1, (size_t)(m->state.members + --m->state.count - c) * sizeof *c);
+    static bool goes[MODEL_CAPACITY];
+    model_state *state = &m->state;
+    for (size_t i = 0; i < state->count; i++) {
+        goes[i] = model_hangs_from(m, &state->members[i], c->id);
+        assert_int_equal(c2d_world_has(m->world, state->members[i].id), !goes[i]);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < state->count; i++) {
+        if (!goes[i]) {
+            state->members[kept++] = state->members[i];
+        }
+    }
+    state->count = kept;
 }
 
 static void change_options(model *m) {
     member *c = random_member(m);
     if ((c->options.flags & (C2D_COLLIDER_FAST | C2D_COLLIDER_DISABLED)) != C2D_COLLIDER_FAST) {
-        start_path(c);
+        model_start_path(c);
+    }
+    if (!(c->options.flags & C2D_COLLIDER_TRUE_PATH)) {
+        c->start_rotation = (c2d_vec2){c->pose.c, c->pose.s};
+        c->corner_count = 0;
     }
     if (chance(m, 4)) {
         c->options.user_data++;
@@ -178,17 +214,22 @@ static void step(model *m, member *c) {
 
 static void move_one(model *m) {
     member *c = random_member(m);
+    if (m->terrain.extras && (c->parent || chance(m, 4))) {
+        model_attach_one(m, c, random_member(m));
+        return;
+    }
+    if (m->terrain.extras && chance(m, 2)) {
+        model_bounce_one(m, c);
+        return;
+    }
     if (chance(m, 3)) {
         c->pose = model_random_pose(m);
     } else {
         step(m, c);
     }
-    if (chance(m, 4)) {
-        start_path(c);
-        assert_true(c2d_world_teleport(m->world, c->id, &c->pose));
-    } else {
-        assert_true(c2d_world_set_pose(m->world, c->id, &c->pose));
-    }
+    bool teleports = chance(m, 4);
+    assert_true((teleports ? c2d_world_teleport : c2d_world_set_pose)(m->world, c->id, &c->pose));
+    model_follow_parents(m, teleports ? c->id : 0);
 }
 
 /* Everyone in order, or a random draw with repeats that may be longer than the world. */
@@ -201,15 +242,17 @@ static void move_many(model *m) {
         everyone ? m->state.count : (size_t)rng_int(&m->rng, 0, 3 * (int32_t)m->state.count);
     for (size_t i = 0; i < count; i++) {
         member *c = everyone ? &m->state.members[i] : random_member(m);
-        if (scatter) {
+        /* An attached one is set where it is, and its parent has the last word. */
+        if (scatter && !c->parent) {
             c->pose = model_random_pose(m);
-        } else if (!(c->options.flags & C2D_COLLIDER_STATIC) || !everyone) {
+        } else if (!c->parent && (!(c->options.flags & C2D_COLLIDER_STATIC) || !everyone)) {
             step(m, c);
         }
         ids[i] = c->id;
         poses[i] = c->pose;
     }
     assert_true(c2d_world_set_poses(m->world, ids, poses, count));
+    model_follow_parents(m, 0);
 }
 
 static void change_map(model *m) {
@@ -220,7 +263,8 @@ static void change_map(model *m) {
         c2d_shape_release(tile);
     }
     int32_t cell = rng_int(&m->rng, 0, 63);
-    assert_true(c2d_tilemap_set(m->map, cell % 8, cell / 8, (uint32_t)rng_int(&m->rng, 0, 2)));
+    assert_true(c2d_tilemap_set(m->map, cell % 8, cell / 8,
+                                (uint32_t)rng_int(&m->rng, 0, m->terrain.extras ? 4 : 2)));
 }
 
 void model_change(model *m) {
@@ -239,8 +283,10 @@ void model_change(model *m) {
         change_options(m);
     } else if (choice == 4) {
         member *c = random_member(m);
-        c->shape = model_random_shape(m);
-        assert_true(c2d_world_set_shape(m->world, c->id, c->shape));
+        const c2d_shape *shape = model_random_shape(m);
+        c->given = c->parent && shape == m->map ? c->given : shape;
+        assert_true(c2d_world_set_shape(m->world, c->id, c->given));
+        model_follow_parents(m, 0);
     } else if (choice == 5) {
         change_map(m);
     } else if (choice <= 8) {
@@ -272,6 +318,28 @@ static bool members_overlap(const member *a, const member *b) {
                                                     (float)back[1], b->shape, &b->pose, 0, NULL);
 }
 
+static bool has_extras(const member *c) {
+    return c->options.margin > 0 || c->options.flags >= C2D_COLLIDER_SEES_TILES;
+}
+
+/* What is in doubt is taken from the world, which must have been updated. */
+static bool members_pair(model *m, const member *a, const member *b) {
+    if (!may_pair(&a->options, &b->options) || model_root_of(m, a) == model_root_of(m, b)) {
+        return false;
+    }
+    if (!has_extras(a) && !has_extras(b)) {
+        return members_overlap(a, b);
+    }
+    verdict found = model_judge(m, a, b);
+    size_t count = 0;
+    const c2d_pair *pairs = c2d_world_pairs(m->world, &count);
+    m->doubts += found == IN_DOUBT;
+    for (size_t i = 0; found == IN_DOUBT && i < count; i++) {
+        found = pairs[i].a == a->id && pairs[i].b == b->id ? MEET : found;
+    }
+    return found == MEET;
+}
+
 static int compare_events(const void *first, const void *second) {
     const c2d_event *p = first;
     const c2d_event *q = second;
@@ -295,16 +363,16 @@ void model_check_update(model *m) {
     static c2d_event now[MODEL_MAX_PAIRS];
     model_state *state = &m->state;
     size_t count = 0;
+    assert_true(c2d_world_update(m->world));
     for (const member *a = state->members; a < state->members + state->count; a++) {
         for (const member *b = a + 1; b < state->members + state->count; b++) {
-            if (may_pair(&a->options, &b->options) && members_overlap(a, b)) {
+            if (members_pair(m, a, b)) {
                 assert_true(count < MODEL_MAX_PAIRS);
                 now[count++] =
                     (c2d_event){a->id, b->id, a->options.user_data, b->options.user_data};
             }
         }
     }
-    assert_true(c2d_world_update(m->world));
     size_t found = 0;
     const c2d_pair *pairs = c2d_world_pairs(m->world, &found);
     assert_int_equal(found, count);
@@ -321,8 +389,10 @@ void model_check_update(model *m) {
     m->events_seen += found;
     memcpy(state->pairs, now, count * sizeof *now);
     state->pair_count = count;
+    model_check_tile_pairs(m);
+    model_check_contacts(m);
     for (size_t i = 0; i < state->count; i++) {
-        start_path(&state->members[i]);
+        model_start_path(&state->members[i]);
     }
 }
 
@@ -340,6 +410,6 @@ void model_check_colliders(const model *m) {
         assert_true(c2d_world_get_collider(m->world, c->id, &options));
         assert_memory_equal(&options, &c->options, sizeof options);
         assert_int_equal(c2d_world_get_user_data(m->world, c->id), c->options.user_data);
-        assert_ptr_equal(c2d_world_get_shape(m->world, c->id), c->shape);
+        assert_true(m->terrain.extras || c2d_world_get_shape(m->world, c->id) == c->shape);
     }
 }

@@ -58,11 +58,22 @@ static bool is_editable(c2d_world *world, c2d_id id) {
     return editable;
 }
 
+static void assert_same_contacts(const c2d_world *a, const c2d_world *b) {
+    size_t count = 0;
+    const c2d_pair *pairs = c2d_world_pairs(a, &count);
+    for (size_t i = 0; i < count; i++) {
+        c2d_pair_contact found[2];
+        assert_same_list(&found[0], c2d_world_contacts(a, &pairs[i], 1, &found[0]), &found[1],
+                         c2d_world_contacts(b, &pairs[i], 1, &found[1]), sizeof *found);
+    }
+}
+
 void assert_same_world(c2d_world *a, c2d_world *b) {
     static c2d_id ids[2][ROOM];
     size_t count = c2d_world_colliders(a, ids[0], ROOM);
     assert_same_list(ids[0], count, ids[1], c2d_world_colliders(b, ids[1], ROOM), sizeof(c2d_id));
     assert_same_results(a, b);
+    assert_same_contacts(a, b);
     for (size_t i = 0; i < count; i++) {
         c2d_id id = ids[0][i];
         c2d_pose poses[2];

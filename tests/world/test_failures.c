@@ -194,6 +194,19 @@ static void populate(c2d_world *world, const c2d_shape *ball, c2d_id *ids, uint3
     }
 }
 
+static void equip(c2d_world *world, c2d_id owner, c2d_id part) {
+    c2d_collider_options options =
+        with_flags(C2D_COLLIDER_FAST | C2D_COLLIDER_TRUE_PATH | C2D_COLLIDER_SEES_TILES);
+    options.margin = 9;
+    c2d_shape *blade = NULL;
+    RETRYING(world, blade = c2d_rect_new(0, 0, 4, 1));
+    RETRYING(world, c2d_world_set_collider(world, part, &options));
+    RETRYING(world, c2d_world_set_shape(world, part, blade));
+    RETRYING(world, c2d_world_attach(world, part, owner, AT(1, 0), C2D_ATTACH_MIRRORED));
+    RETRYING(world, c2d_world_set_shape(world, part, blade));
+    c2d_shape_release(blade);
+}
+
 /* Uses every call that allocates. */
 static c2d_world *live_a_life(c2d_shape *ball, c2d_shape *map) {
     c2d_world *world = c2d_world_new(NULL);
@@ -208,6 +221,8 @@ static c2d_world *live_a_life(c2d_shape *ball, c2d_shape *map) {
     RETRYING(world, c2d_world_set_shape(world, ids[0], map));
     RETRYING(world, c2d_world_add_tilemap(world, map, NULL, NULL));
     RETRYING(world, c2d_world_set_collider(world, ids[1], &fast));
+    equip(world, ids[3], ids[6]);
+    equip(world, ids[4], ids[7]);
     populate(world, ball, ids, 30, 200);
     assert_true(c2d_world_remove(world, ids[2]) && c2d_world_set_pose(world, ids[1], AT(30, 30)));
     RETRYING(world, c2d_world_update(world));

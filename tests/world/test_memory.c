@@ -151,13 +151,17 @@ static void use_a_whole_world(void *context) {
     c2d_world_options options = {sizeof options, C2D_DEFAULT_MAX_PAIRS, run_in_turn, NULL};
     c2d_world *world = c2d_world_new(&options);
     c2d_shape *dot = c2d_point_new(0, 0);
+    c2d_shape *box = c2d_rect_new(0, 0, 2, 2);
     c2d_shape *map = c2d_tilemap_new(300, 300, 4, 4);
     c2d_tilemap_define(map, 1, nested, NULL);
     for (int32_t i = 0; i < 400; i++) {
         c2d_tilemap_set(map, i % 20 * 15, i / 20 * 15, 1 + (uint32_t)i % 2);
     }
-    c2d_collider_options fast = {
-        .size = sizeof fast, .flags = C2D_COLLIDER_FAST, .category = 1, .mask = 1};
+    c2d_collider_options fast = {.size = sizeof fast,
+                                 .flags = C2D_COLLIDER_FAST | C2D_COLLIDER_TRUE_PATH |
+                                          C2D_COLLIDER_SEES_TILES,
+                                 .category = 1,
+                                 .mask = 1};
     c2d_world_add_tilemap(world, map, NULL, NULL);
     c2d_id movers[2] = {c2d_world_add(world, map, AT(-9, 1), &fast),
                         c2d_world_add(world, nested, AT(-9, 1), &fast)};
@@ -168,6 +172,11 @@ static void use_a_whole_world(void *context) {
     }
     c2d_world_set_poses(world, movers, (c2d_pose[]){{1, 1, 0.8F, 0.6F}, {1, 1, 0, 1}}, 2);
     c2d_world_update(world);
+    size_t count = 0;
+    const c2d_pair *pairs = c2d_world_pairs(world, &count);
+    c2d_pair_contact contacts[4];
+    c2d_world_contacts(world, pairs, count < 4 ? count : 4, contacts);
+    c2d_world_move(world, c2d_world_add(world, box, AT(61, 61), &fast), 90, 1, NULL, NULL);
     c2d_world_hit hit;
     c2d_world_nearest nearest;
     c2d_world_sweep(world, nested, AT(-20, 60), 900, 0, C2D_SWEEP_PENETRATING, NULL, &hit);
@@ -179,6 +188,7 @@ static void use_a_whole_world(void *context) {
     c2d_world_visibility(world, 30, 33, 100, 0.001F, NULL, NULL, 0);
     c2d_world_free(c2d_world_copy(world));
     c2d_shape_release(dot);
+    c2d_shape_release(box);
     c2d_shape_release(map);
     c2d_world_free(world);
 }

@@ -30,11 +30,15 @@ static c2d_world *reloaded(c2d_world *world) {
     return loaded;
 }
 
-/* The model goes on with a loaded world, and with that world's shapes. */
+/* The model goes on with a loaded world, and with that world's shapes. One with mirror images keeps
+ * its own but for the map, which it edits. */
 static void reload_model(model *m) {
     c2d_world *loaded = reloaded(m->world);
     for (member *c = m->state.members; c < m->state.members + m->state.count; c++) {
         const c2d_shape *shape = c2d_world_get_shape(loaded, c->id);
+        if (m->terrain.extras && c2d_shape_kind(shape) != C2D_KIND_TILEMAP) {
+            continue;
+        }
         for (size_t k = 0; k < MODEL_SHAPES; k++) {
             if (m->shapes[k] == c->shape) {
                 m->map = m->map == c->shape ? (c2d_shape *)shape : m->map;
@@ -42,7 +46,7 @@ static void reload_model(model *m) {
                 m->shapes[k] = c2d_shape_retain(shape);
             }
         }
-        c->shape = shape;
+        c->given = c->shape = shape;
     }
     c2d_world_free(m->world);
     m->world = loaded;
@@ -77,6 +81,7 @@ static void a_loaded_world_agrees_with_brute_force_and_with_its_twin(void **stat
     run_twins((terrain){.unit = 16, .span = 16, .population = 80, .lattice = true}, 2, 150);
     run_twins((terrain){.centre = -3e7F, .unit = 4, .span = 40, .population = 150, .beams = true},
               3, 60);
+    run_twins((terrain){.unit = 1, .span = 12, .population = 24, .extras = true}, 4, 200);
 }
 
 static void ids_stay_the_same_through_trimming_and_retired_places(void **state) {
@@ -153,20 +158,22 @@ static void the_same_state_gives_the_same_bytes_whatever_its_history(void **stat
     c2d_world_free(worlds[1]);
 }
 
-static saved golden_file(void) {
+enum { GOLDEN_FILES = 2 };
+
+static saved golden_file(int number) {
     enum { ROOM = 1 << 16 };
     saved s = {malloc(ROOM), 0};
-    FILE *file = fopen(GOLDEN_FILE, "rb");
+    FILE *file =
+        fopen(number ? GOLDEN_FOLDER "/golden_family.world" : GOLDEN_FOLDER "/golden.world", "rb");
     assert_non_null(file);
     s.size = fread(s.bytes, 1, ROOM, file);
     assert_int_equal(fclose(file), 0);
     return s;
 }
 
-static void the_golden_file_loads_and_is_what_its_world_saves(void **state) {
-    (void)state;
-    saved s = golden_file();
-    c2d_world *worlds[] = {golden_world(), loaded_from(s)};
+static void check_golden_file(int number) {
+    saved s = golden_file(number);
+    c2d_world *worlds[] = {number ? golden_family_world() : golden_world(), loaded_from(s)};
     assert_saves_as(worlds[0], s);
     for (int frame = 0; frame < 3; frame++) {
         assert_same_world(worlds[0], worlds[1]);
@@ -179,6 +186,13 @@ static void the_golden_file_loads_and_is_what_its_world_saves(void **state) {
     free(s.bytes);
     c2d_world_free(worlds[0]);
     c2d_world_free(worlds[1]);
+}
+
+static void the_golden_files_load_and_are_what_their_worlds_save(void **state) {
+    (void)state;
+    for (int number = 0; number < GOLDEN_FILES; number++) {
+        check_golden_file(number);
+    }
 }
 
 static void the_limit_on_pairs_is_kept_unless_options_are_given(void **state) {
@@ -227,7 +241,7 @@ static void saving_stays_within_the_capacity_and_the_size(void **state) {
 
 static void every_truncation_and_every_damaged_byte_is_refused(void **state) {
     (void)state;
-    saved s = golden_file();
+    saved s = golden_file(0);
     for (size_t i = 0; i < s.size; i++) {
         assert_refused(c2d_world_load(s.bytes, i, NULL), PARSE, "truncated");
         s.bytes[i] ^= (unsigned char)(1U << i % 8);
@@ -283,12 +297,11 @@ static void what_a_later_version_adds_is_skipped_or_named(void **state) {
         "c2d_point_new: x");
 }
 
-static void mutations_behind_the_checksum_fail_cleanly_or_give_a_sound_world(void **state) {
-    (void)state;
+static void mutate_golden_file(int number) {
     static const uint32_t odd[] = {0,          1,          2,          9,         1U << 19,
                                    0x7FC00000, 0x4E6E6B28, 0x80000000, UINT32_MAX};
     rng r = rng_seeded(4);
-    saved golden = golden_file();
+    saved golden = golden_file(number);
     saved s = {malloc(golden.size), golden.size};
     int32_t last = (int32_t)(s.size / 4) - 2;
     heap h = {0};
@@ -323,11 +336,18 @@ static void mutations_behind_the_checksum_fail_cleanly_or_give_a_sound_world(voi
     free(golden.bytes);
 }
 
+static void mutations_behind_the_checksum_fail_cleanly_or_give_a_sound_world(void **state) {
+    (void)state;
+    for (int number = 0; number < GOLDEN_FILES; number++) {
+        mutate_golden_file(number);
+    }
+}
+
 static void each_allocation_can_fail(void **state) {
     (void)state;
     heap h = {0};
     heap_install(&h);
-    c2d_world *world = golden_world();
+    c2d_world *world = golden_family_world();
     saved s = save_of(world);
     size_t blocks = h.blocks;
     size_t failures = 0;
@@ -361,7 +381,7 @@ int main(void) {
         cmocka_unit_test(a_loaded_world_agrees_with_brute_force_and_with_its_twin),
         cmocka_unit_test(ids_stay_the_same_through_trimming_and_retired_places),
         cmocka_unit_test(the_same_state_gives_the_same_bytes_whatever_its_history),
-        cmocka_unit_test(the_golden_file_loads_and_is_what_its_world_saves),
+        cmocka_unit_test(the_golden_files_load_and_are_what_their_worlds_save),
         cmocka_unit_test(the_limit_on_pairs_is_kept_unless_options_are_given),
         cmocka_unit_test(saving_stays_within_the_capacity_and_the_size),
         cmocka_unit_test(every_truncation_and_every_damaged_byte_is_refused),

@@ -108,7 +108,10 @@ static void filters_choose_tiles_by_category_and_sensors_on_request(void **state
                  {C2D_FILTER_SENSOR_TILES, 1, GLASS},
                  {C2D_FILTER_SENSORS, 1, UINT64_MAX}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        c2d_filter filter = {sizeof filter, cases[i].flags, UINT64_MAX, cases[i].tile_mask, 0, 0};
+        c2d_filter filter = {.size = sizeof filter,
+                             .flags = cases[i].flags,
+                             .mask = UINT64_MAX,
+                             .tile_mask = cases[i].tile_mask};
         float edge = 10 * (float)cases[i].cell;
         c2d_world_hit first;
         c2d_world_nearest nearest;

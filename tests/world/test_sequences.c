@@ -75,6 +75,13 @@ static void worlds_with_beams_agree_with_brute_force(void **state) {
         120);
 }
 
+static void margins_paths_tiles_and_families_agree_with_brute_force(void **state) {
+    (void)state;
+    run((terrain){.unit = 1, .span = 14, .population = 30, .extras = true}, 300);
+    run((terrain){.unit = 4, .span = 14, .population = 30, .lattice = true, .extras = true}, 150);
+    run((terrain){.unit = 1, .span = 45, .population = 70, .beams = true, .extras = true}, 60);
+}
+
 static void worlds_at_the_end_of_the_range_agree_with_brute_force(void **state) {
     (void)state;
     run((terrain){.centre = 999998976.0F, .unit = 40, .span = 20, .population = 80}, 300);
@@ -94,6 +101,7 @@ int main(void) {
         cmocka_unit_test(large_worlds_agree_with_brute_force),
         cmocka_unit_test(crowds_of_discs_agree_with_brute_force),
         cmocka_unit_test(worlds_with_beams_agree_with_brute_force),
+        cmocka_unit_test(margins_paths_tiles_and_families_agree_with_brute_force),
         cmocka_unit_test(worlds_at_the_end_of_the_range_agree_with_brute_force),
         cmocka_unit_test(vast_and_minute_worlds_agree_with_brute_force),
     };

@@ -129,4 +129,4 @@ for i, first in ipairs(plain_kinds) do
     end
 end
 
-return { exports = exports, hit_view = hit_view, nearest_view = nearest_view }
+return { exports = exports, contact_view = contact_view, hit_view = hit_view, nearest_view = nearest_view }

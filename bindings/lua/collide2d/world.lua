@@ -25,6 +25,9 @@ local collider_options = options.schema("c2d_collider_options", C.c2d_collider_o
     fast = options.flag(C.C2D_COLLIDER_FAST),
     pushable = options.flag(C.C2D_COLLIDER_PUSHABLE),
     rider = options.flag(C.C2D_COLLIDER_RIDER),
+    sees_tiles = options.flag(C.C2D_COLLIDER_SEES_TILES),
+    true_path = options.flag(C.C2D_COLLIDER_TRUE_PATH),
+    margin = options.number,
     category = options.bits,
     mask = options.bits,
     group = options.bits,
@@ -129,6 +132,10 @@ function World:teleport(id, pose)
     check(C.c2d_world_teleport(self, id, pose))
 end
 
+function World:attach(id, parent, pose, mirrored)
+    check(C.c2d_world_attach(self, id, parent or 0, pose, mirrored and C.C2D_ATTACH_MIRRORED or 0))
+end
+
 function World:shape(id)
     return shape.share(C.c2d_world_get_shape(self, id))
 end
@@ -223,6 +230,40 @@ end)
 World.ended = pair_list("c2d_event", function(world, list)
     return (copy_lent(C.c2d_world_ended(world, lent_count), list))
 end)
+
+local tile_pairs = results.list("c2d_tile_pair", function(pair)
+    local function field(name)
+        return results.integer_at(pair, ffi.offsetof("c2d_tile_pair", name))
+    end
+    local id, map = field("collider"), field("map")
+    local touching, began, ended = field("touching"), field("began"), field("ended")
+    return function(to)
+        to.id, to.map, to.touching, to.began, to.ended = id(), map(), touching(), began(), ended()
+        return to
+    end
+end)
+
+function World:tile_pairs(to)
+    local count = copy_lent(C.c2d_world_tile_pairs(self, lent_count), tile_pairs)
+    if not tile_pairs:held(count) then
+        return self:tile_pairs(to)
+    end
+    return tile_pairs:read(count, to)
+end
+
+local asked = ffi.new("c2d_pair")
+local pair_contact, read_pair_contact = results.single("c2d_pair_contact", function(found)
+    local read = query.contact_view(found.contact)
+    return function(to)
+        to.fraction = found.fraction
+        return read(to)
+    end
+end)
+
+function World:contact(a, b, to)
+    asked.a, asked.b = a, b
+    return check(C.c2d_world_contacts(self, asked, 1, pair_contact) > 0) and read_pair_contact(to) or nil
+end
 
 -- Scene queries
 

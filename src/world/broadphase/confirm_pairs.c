@@ -2,6 +2,7 @@
  * the exact tests the rest. */
 #include "collide/filtered.h"
 #include "world/broadphase/circle_filter.h"
+#include "world/narrowphase/encounter.h"
 #include "world/update.h"
 
 /* From where a collider is back to where its path started. */
@@ -25,8 +26,17 @@ static c2d_circle_result filter_passing(const c2d_proxy *a, const c2d_proxy *b, 
                                square < (reach - margin) * fabs(reach - margin)};
 }
 
+static C2D_NOINLINE bool meet_in_encounter(const c2d_world *world, uint32_t a, uint32_t b) {
+    c2d_encounter e;
+    c2d_encounter_init(&e, world, a, b, world->counters.frame);
+    return c2d_encounter_meets(&e);
+}
+
 /* A path is swept backward from its end, so that its rounding cannot move the present pose. */
 bool c2d_colliders_overlap(const c2d_world *world, uint32_t a, uint32_t b) {
+    if (c2d_needs_encounter(world, a, b)) {
+        return meet_in_encounter(world, a, b);
+    }
     const c2d_proxy *proxy_a = &world->proxies[a];
     const c2d_proxy *proxy_b = &world->proxies[b];
     c2d_vec2 motion = {0, 0};
@@ -96,16 +106,16 @@ C2D_INLINE block_masks filter_block(const c2d_proxy *proxies, const uint64_t *ca
     return all;
 }
 
-/* Circles that are apart now may have met on the way. */
-static uint64_t pairs_with_fast(const c2d_world *world, const uint64_t *cache, size_t count) {
+/* Circles that are apart now may have met on the way, or be within their margins. */
+static uint64_t pairs_with_reach(const c2d_world *world, const uint64_t *cache, size_t count) {
     const c2d_proxy *proxies = world->proxies;
     uint64_t bits = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t flags =
             proxies[c2d_cached_a(cache[i])].flags | proxies[c2d_cached_b(cache[i])].flags;
-        bits |= (uint64_t)((flags & C2D_PROXY_FAST) != 0) << i;
+        bits |= (uint64_t)((flags & (C2D_PROXY_FAST | C2D_PROXY_SPECIAL)) != 0) << i;
     }
-    for (uint64_t left = bits; left; left &= left - 1) {
+    for (uint64_t left = world->starts ? bits : 0; left; left &= left - 1) {
         uint32_t b = c2d_cached_b(cache[c2d_lowest_bit64(left)]);
         C2D_PREFETCH(&world->starts[b]);
         C2D_PREFETCH(&world->histories[b]);
@@ -128,8 +138,8 @@ C2D_INLINE uint64_t *confirm_block(const c2d_world *world, uint64_t *cache, size
     }
     block_masks circles = filter_block(proxies, left < PAIR_BLOCK + PAIR_PREFETCH ? padded : cache);
     uint64_t possible = ~circles.apart & UINT64_MAX >> (PAIR_BLOCK - count);
-    if (world->starts) {
-        possible |= pairs_with_fast(world, cache, count);
+    if (world->starts || world->counters.special_count > 0) {
+        possible |= pairs_with_reach(world, cache, count);
     }
     for (; possible; possible &= possible - 1) {
         uint32_t i = c2d_lowest_bit64(possible);

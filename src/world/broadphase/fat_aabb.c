@@ -140,11 +140,15 @@ c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed, c2d_
     }
     float limit = predictor->stretch_limit;
     float after_jump = with_all ? 0 : c2d_minf(size, limit) / 4;
-    if (!c2d_is_steady(world->histories[slot])) {
-        float margin = c2d_minf(0.4F * c2d_minf(lookahead * length, limit), size);
-        return c2d_box_clamped(c2d_box_grown(box, length > 4 * size ? after_jump : margin));
+    bool steady = c2d_is_steady(world->histories[slot]);
+    if (length > 4 * size && (!steady || length > predictor->jump)) {
+        return c2d_box_clamped(c2d_box_grown(box, after_jump));
     }
-    if (length > c2d_maxf(4 * size, predictor->jump) || MIN_LOOKAHEAD * length > limit) {
+    if (!steady) {
+        float margin = c2d_minf(0.4F * c2d_minf(lookahead * length, limit), size);
+        return c2d_box_clamped(c2d_box_grown(box, margin));
+    }
+    if (MIN_LOOKAHEAD * length > limit) {
         return c2d_box_clamped(c2d_box_grown(box, after_jump));
     }
     lookahead = lookahead * length > limit ? limit / length : lookahead;
@@ -263,14 +267,6 @@ void c2d_check_map_boxes(c2d_world *world) {
     }
     world->counters.map_growth = c2d_tilemap_growth();
     for (uint32_t i = 0; i < world->counters.map_count; i++) {
-        uint32_t slot = world->maps[i].slot;
-        uint32_t flags = world->proxies[slot].flags;
-        c2d_box needed = c2d_needed_box(world, slot);
-        if (c2d_is_enabled(flags) && !c2d_box_holds(world->boxes[slot], needed)) {
-            c2d_dynamic_bvh_items items = c2d_items_of(world);
-            world->boxes[slot] = needed;
-            c2d_mark_stale(world, slot);
-            c2d_dynamic_bvh_move(&world->trees[c2d_tree_of(flags)], &items, slot);
-        }
+        c2d_refit_box(world, world->maps[i].slot);
     }
 }

@@ -3,7 +3,7 @@
 #define C2D_WORLD_BROADPHASE_FAT_AABB_H
 
 #include "shape/shape.h"
-#include "world/state.h"
+#include "world/paths.h"
 
 /* Lengths in results are good to 1e-5 of a shape's size. A box is this much larger than its shape,
  * so that it holds a reported hit as well as the true one, and pruning by boxes changes no result.
@@ -62,6 +62,9 @@ C2D_INLINE c2d_box c2d_path_box(c2d_box box, c2d_vec2 step) {
 
 /* What a collider's fat AABB must hold: its shape, along its path if it has one. */
 C2D_INLINE c2d_box c2d_needed_box(const c2d_world *world, uint32_t slot) {
+    if (world->proxies[slot].flags & C2D_PROXY_SPECIAL) {
+        return c2d_special_box(world, slot);
+    }
     c2d_box box = c2d_tight_box(world, slot);
     if (c2d_has_path(world, slot)) {
         const c2d_proxy *proxy = &world->proxies[slot];

@@ -15,11 +15,11 @@ void c2d_filter_table_free(c2d_filter_table *table) {
 }
 
 static uint32_t *bucket_of(const c2d_filter_table *table, const c2d_filter_bits *filter_bits,
-                           c2d_surface_settings surface) {
-    uint64_t words[5] = {filter_bits->category, filter_bits->mask, filter_bits->group};
-    memcpy(&words[3], &surface, sizeof surface);
+                           c2d_settings settings) {
+    uint64_t words[6] = {filter_bits->category, filter_bits->mask, filter_bits->group};
+    memcpy(&words[3], &settings, sizeof settings);
     uint64_t hash = 0;
-    for (int i = 0; i < 5; i++) {
+    for (int i = 0; i < 6; i++) {
         hash = (hash ^ words[i]) * 0x9E3779B97F4A7C15U;
         hash ^= hash >> 32;
     }
@@ -27,7 +27,7 @@ static uint32_t *bucket_of(const c2d_filter_table *table, const c2d_filter_bits 
 }
 
 static void link_filter(c2d_filter_table *table, uint32_t index) {
-    uint32_t *bucket = bucket_of(table, &table->filter_bits[index], table->entries[index].surface);
+    uint32_t *bucket = bucket_of(table, &table->filter_bits[index], table->entries[index].settings);
     table->entries[index].next = *bucket;
     *bucket = index;
 }
@@ -61,11 +61,11 @@ static bool grow_filter_table(const char *function, c2d_filter_table *table, uin
 }
 
 static uint32_t find_filter(const c2d_filter_table *table, const c2d_filter_bits *filter_bits,
-                            c2d_surface_settings surface) {
-    uint32_t i = table->capacity ? *bucket_of(table, filter_bits, surface) : NO_FILTER;
+                            c2d_settings settings) {
+    uint32_t i = table->capacity ? *bucket_of(table, filter_bits, settings) : NO_FILTER;
     while (i != NO_FILTER &&
            (memcmp(&table->filter_bits[i], filter_bits, sizeof *filter_bits) != 0 ||
-            memcmp(&table->entries[i].surface, &surface, sizeof surface) != 0)) {
+            memcmp(&table->entries[i].settings, &settings, sizeof settings) != 0)) {
         i = table->entries[i].next;
     }
     return i;
@@ -74,8 +74,9 @@ static uint32_t find_filter(const c2d_filter_table *table, const c2d_filter_bits
 bool c2d_filter_table_acquire(const char *function, c2d_filter_table *table,
                               const c2d_collider_options *options, uint32_t *index) {
     c2d_filter_bits filter_bits = {options->category, options->mask, options->group};
-    c2d_surface_settings surface = {options->one_way, options->conveyor};
-    uint32_t i = find_filter(table, &filter_bits, surface);
+    c2d_settings settings = {options->one_way, options->conveyor, options->margin,
+                             options->flags & ~(C2D_FIRST_RARE_FLAG - 1U)};
+    uint32_t i = find_filter(table, &filter_bits, settings);
     if (i == NO_FILTER) {
         if (table->free_count > 0) {
             i = table->first_free;
@@ -89,7 +90,7 @@ bool c2d_filter_table_acquire(const char *function, c2d_filter_table *table,
             return false;
         }
         table->filter_bits[i] = filter_bits;
-        table->entries[i].surface = surface;
+        table->entries[i].settings = settings;
         table->entries[i].users = 0;
         link_filter(table, i);
     }
@@ -103,7 +104,7 @@ void c2d_filter_table_release(c2d_filter_table *table, uint32_t index) {
     if (--filter->users > 0) {
         return;
     }
-    uint32_t *link = bucket_of(table, &table->filter_bits[index], filter->surface);
+    uint32_t *link = bucket_of(table, &table->filter_bits[index], filter->settings);
     while (*link != index) {
         link = &table->entries[*link].next;
     }

@@ -1,5 +1,5 @@
-/* Interned collision filters: each distinct category, mask, group, one-way side and conveyor is
- * stored once. */
+/* Interned collision filters: each distinct category, mask, group and rarer setting is stored once.
+ */
 #ifndef C2D_WORLD_BROADPHASE_FILTER_TABLE_H
 #define C2D_WORLD_BROADPHASE_FILTER_TABLE_H
 
@@ -7,13 +7,18 @@
 
 #include <collide2d/world.h>
 
-/* The settings that only movers read. */
-typedef struct c2d_surface_settings {
+/* The public flags from this one up are among the settings. */
+enum { C2D_FIRST_RARE_FLAG = C2D_COLLIDER_SEES_TILES };
+
+/* The settings that few colliders have. There is no padding, so bytes can be compared. */
+typedef struct c2d_settings {
     c2d_vec2 one_way, conveyor;
-} c2d_surface_settings;
+    float margin;
+    uint32_t flags; /* the public ones that a proxy has no room for */
+} c2d_settings;
 
 typedef struct c2d_interned_filter {
-    c2d_surface_settings surface;
+    c2d_settings settings;
     uint32_t users;
     uint32_t next;   /* in its bucket of the hash table, or among the free ones */
     uint32_t bucket; /* the first filter whose hash is this one's index */

@@ -5,6 +5,7 @@
 #include "spatial/radix.h"
 #include "world/broadphase/fat_aabb.h"
 #include "world/broadphase/slender.h"
+#include "world/family.h"
 #include "world/update.h"
 
 #include <string.h>
@@ -14,8 +15,10 @@ C2D_INLINE bool may_pair(const c2d_world *world, c2d_slab_memo *slabs, uint32_t 
     if (!c2d_filter_bits_meet(c2d_filter_bits_of(world, a), c2d_filter_bits_of(world, b))) {
         return false;
     }
-    return !((world->proxies[a].flags | world->proxies[b].flags) & C2D_PROXY_PINNED) ||
-           !c2d_stay_apart(slabs, a, b);
+    uint32_t flags = world->proxies[a].flags | world->proxies[b].flags;
+    return !(flags & (C2D_PROXY_PINNED | C2D_PROXY_SPECIAL)) ||
+           !(c2d_are_kin(world, a, b) ||
+             ((flags & C2D_PROXY_PINNED) && c2d_stay_apart(slabs, a, b)));
 }
 
 typedef enum join_scope { STALE_PAIRS, ALL_PAIRS, OVERLAPPING_PAIRS } join_scope;

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "world/broadphase/slender.h"
 #include "world/broadphase/store_pose.h"
+#include "world/family.h"
 
 /* A long path leaves a box that the collider might never leave. */
 C2D_INLINE bool box_serves(uint32_t flags, c2d_box box, c2d_box needed) {
@@ -32,13 +33,17 @@ C2D_NOINLINE c2d_box_change c2d_store_pose(c2d_world *world, uint32_t slot, c2d_
     if (c2d_f4_bits(c2d_f4_equal(pose, old)) == 0xF) {
         return C2D_BOX_KEPT;
     }
-    if ((flags & C2D_PROXY_FAST) && !c2d_has_moved(world, slot)) {
-        c2d_f4_store_pair(&world->starts[slot], old);
-    }
     uint32_t history = c2d_history_after(&to, slot, pose, old);
     /* A new collider is taken to have been going the way that it starts. */
     if (to.histories[slot] == C2D_FIRST_HISTORY) {
         history = (history & 0x300) * 0x55 | to.frame;
+    }
+    if ((flags & C2D_PROXY_FAST) && !c2d_has_moved(world, slot)) {
+        c2d_f4_store_pair(&world->starts[slot], old);
+        if (flags & C2D_PROXY_SPECIAL) {
+            c2d_pose from = c2d_pose_of(world, slot);
+            c2d_start_path(world, slot, &from);
+        }
     }
     to.histories[slot] = (c2d_motion_history)history;
     c2d_write_pose(&to, slot, pose);
@@ -94,8 +99,31 @@ C2D_INLINE c2d_f4 lanes_of(const c2d_pose *pose) {
     return c2d_f4_set(pose->x, pose->y, pose->c, pose->s);
 }
 
+void c2d_place_alone(c2d_world *world, uint32_t slot, const c2d_pose *pose, bool teleported) {
+    if (teleported && (world->proxies[slot].flags & C2D_PROXY_FAST)) {
+        c2d_start_path(world, slot, pose);
+    }
+    place_slot(world, slot, lanes_of(pose));
+}
+
+C2D_INLINE void place_with_children(c2d_world *world, uint32_t slot, c2d_f4 pose) {
+    place_slot(world, slot, pose);
+    if (C2D_UNLIKELY(world->proxies[slot].flags & C2D_PROXY_SPECIAL)) {
+        c2d_bring_children(world, slot, false);
+    }
+}
+
 void c2d_world_place(c2d_world *world, c2d_id id, const c2d_pose *pose) {
-    place_slot(world, c2d_slot_of_id(id), lanes_of(pose));
+    place_with_children(world, c2d_slot_of_id(id), lanes_of(pose));
+}
+
+void c2d_refit_box(c2d_world *world, uint32_t slot) {
+    c2d_box needed = c2d_needed_box(world, slot);
+    if (c2d_is_enabled(world->proxies[slot].flags) && !c2d_box_holds(world->boxes[slot], needed)) {
+        world->boxes[slot] = needed;
+        c2d_note_new_box(world, slot, C2D_BOX_OUTGROWN);
+        c2d_move_in_tree(world, slot, C2D_BOX_OUTGROWN);
+    }
 }
 
 static bool check_move(const char *function, const c2d_world *world, c2d_id id,
@@ -107,7 +135,7 @@ static bool check_move(const char *function, const c2d_world *world, c2d_id id,
 bool c2d_world_set_pose(c2d_world *world, c2d_id id, const c2d_pose *pose) {
     if (world && pose && !world->callbacks && c2d_is_live(world, id) &&
         c2d_is_plainly_valid(lanes_of(pose))) {
-        place_slot(world, c2d_slot_of_id(id), c2d_canonical_lanes(lanes_of(pose)));
+        place_with_children(world, c2d_slot_of_id(id), c2d_canonical_lanes(lanes_of(pose)));
         return true;
     }
     c2d_pose at;
@@ -123,14 +151,8 @@ bool c2d_world_teleport(c2d_world *world, c2d_id id, const c2d_pose *pose) {
     if (!check_move(__func__, world, id, pose, &at)) {
         return false;
     }
-    uint32_t slot = c2d_slot_of_id(id);
-    if (world->proxies[slot].flags & C2D_PROXY_FAST) {
-        c2d_motion_history *history = &world->histories[slot];
-        *history =
-            (c2d_motion_history)((*history & ~(uint32_t)C2D_HISTORY_FRAME) | world->counters.frame);
-        world->starts[slot] = (c2d_vec2){at.x, at.y};
-    }
-    c2d_world_place(world, id, &at);
+    c2d_place_alone(world, c2d_slot_of_id(id), &at, true);
+    c2d_bring_children(world, c2d_slot_of_id(id), true);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "world/broadphase/renewal_wave.h"
 #include "world/broadphase/store_pose.h"
+#include "world/family.h"
 
 #include <stdio.h>
 
@@ -323,6 +324,11 @@ bool c2d_world_set_poses(c2d_world *world, const c2d_id *ids, const c2d_pose *po
         apply_batch(&b);
         b.ids += b.split.count;
         b.poses += b.split.count;
+    }
+    for (size_t i = 0; valid && world->kin.count > 0 && i < count; i++) {
+        if (world->proxies[c2d_slot_of_id(ids[i])].flags & C2D_PROXY_SPECIAL) {
+            c2d_bring_children(world, c2d_slot_of_id(ids[i]), false);
+        }
     }
     c2d_world_end_callbacks(world);
     return valid;

@@ -62,7 +62,7 @@ static hull_points hull_points_of(const c2d_shape *shape, c2d_vec2 corners[4]) {
 /* Any normal will do, since the points are measured against the rounded one. Doubles place them to
  * within 2^-50 of the numbers involved. Along a line, the normal's rounding adds under 2^-23 of the
  * way from its first point, which the slab allows for but for that point's own coordinates. */
-static c2d_slab slab_around(const c2d_shape *shape, const c2d_pose *pose) {
+static c2d_slab slab_around(const c2d_shape *shape, const c2d_pose *pose, float margin) {
     c2d_vec2 corners[4];
     hull_points hull = hull_points_of(shape, corners);
     if (hull.count == 0 || c2d_norm1(hull.along) == 0) {
@@ -81,7 +81,7 @@ static c2d_slab slab_around(const c2d_shape *shape, const c2d_pose *pose) {
     }
     magnitude += c2d_norm1(c2d_frame_position(&frame));
     double offset = (low + high) / 2;
-    double half_width = (high - low) / 2 + hull.radius +
+    double half_width = (high - low) / 2 + hull.radius + margin +
                         magnitude * (shape->convex.tag == C2D_TAG_LINE ? 0x1p-22 : 0x1p-48);
     return (c2d_slab){normal, (float)offset,
                       c2d_float_beyond(half_width + 0x1p-20 * (half_width + fabs(offset)))};
@@ -89,7 +89,7 @@ static c2d_slab slab_around(const c2d_shape *shape, const c2d_pose *pose) {
 
 static c2d_slab slab_of_slot(const c2d_world *world, uint32_t slot) {
     c2d_pose pose = c2d_pose_of(world, slot);
-    return slab_around(world->shapes[slot], &pose);
+    return slab_around(world->shapes[slot], &pose, c2d_settings_of(world, slot)->margin);
 }
 
 /* Work is split only where each task has hundreds of slots, and so of words. */
@@ -130,10 +130,12 @@ bool c2d_fills_little_of(const c2d_world *world, uint32_t slot, c2d_box box) {
     return across > 8 * (slab.half_width + world->trees[C2D_MOVING_TREE].typical_size);
 }
 
+/* Rounding the sum of a radius and a margin adds no more than the margin again. */
 static C2D_NOINLINE bool misses_circle_around(const c2d_world *world, uint32_t slot, c2d_box box) {
     c2d_vec2 centre = c2d_box_centre(box);
     float radius =
         0.71F * c2d_box_longer_side(box) + 0x1p-22F * (fabsf(centre.x) + fabsf(centre.y)) + FLT_MIN;
+    radius += 2 * c2d_settings_of(world, slot)->margin;
     if (!c2d_in_range(centre.x) || !c2d_in_range(centre.y) || !c2d_in_range(radius)) {
         return false;
     }

@@ -59,7 +59,8 @@ C2D_INLINE void c2d_write_pose(const c2d_pose_store *to, uint32_t slot, c2d_f4 p
  * only turns has not moved. */
 C2D_INLINE bool c2d_store_quickly(const c2d_pose_store *to, uint32_t slot, c2d_f4 pose) {
     const c2d_proxy *proxy = &to->proxies[slot];
-    uint32_t kinds = C2D_PROXY_FAST | C2D_PROXY_PINNED | C2D_PROXY_DISABLED | C2D_PROXY_DISC;
+    uint32_t kinds =
+        C2D_PROXY_FAST | C2D_PROXY_PINNED | C2D_PROXY_DISABLED | C2D_PROXY_DISC | C2D_PROXY_SPECIAL;
     if ((proxy->flags & kinds) != C2D_PROXY_DISC ||
         !c2d_holds_disc(&to->boxes[slot], pose, proxy->radius)) {
         return false;

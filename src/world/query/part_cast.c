@@ -9,7 +9,7 @@
 static bool has_direction(c2d_vec2 v) { return v.x != 0 || v.y != 0; }
 
 static c2d_vec2 own_side(const c2d_world *world, uint32_t slot) {
-    return world->filters.entries[world->links[slot].filter].surface.one_way;
+    return c2d_settings_of(world, slot)->one_way;
 }
 
 bool c2d_has_one_way_side(const c2d_world *world, uint32_t slot) {

@@ -1,8 +1,11 @@
 /* c2d_world_load(). Nothing in the bytes is trusted, even once their checksum is right. Colliders
  * go in by the public calls, which check them and build the indexes afresh. */
 #include "base/memory.h"
+#include "base/pose.h"
+#include "shape/shape.h"
+#include "world/family.h"
+#include "world/paths.h"
 #include "world/save/shapes.h"
-#include "world/state.h"
 
 #include <collide2d/save.h>
 #include <stdio.h>
@@ -97,6 +100,7 @@ static bool load_settings(world_reader *r, c2d_save_reader *record) {
         options->group = c2d_get_long(record);
         options->one_way = c2d_get_vector(record);
         options->conveyor = c2d_get_vector(record);
+        options->margin = c2d_get_float(record);
     }
     return r->settings;
 }
@@ -131,6 +135,39 @@ static c2d_pose get_pose(c2d_save_reader *record) {
     return (c2d_pose){position.x, position.y, rotation.x, rotation.y};
 }
 
+static bool load_corners(world_reader *r, c2d_save_reader *record, c2d_trace *trace) {
+    uint32_t count = c2d_get_word(record);
+    bool valid = count <= C2D_MAX_CORNERS + 1;
+    for (; valid && trace->count < count; trace->count++) {
+        c2d_vec2 corner = trace->corners[trace->count] = c2d_get_vector(record);
+        valid = c2d_in_range(corner.x) && c2d_in_range(corner.y);
+    }
+    return valid || c2d_load_invalid(&r->load, "its corners are too many, or out of range");
+}
+
+/* The path of the last update is made as one of this frame, and then dated back. */
+static bool load_path(world_reader *r, c2d_save_reader *record, uint32_t slot, bool is_last) {
+    c2d_world *world = r->world;
+    c2d_trace *trace = c2d_sparse_find(&world->traces, slot);
+    c2d_vec2 start = c2d_get_vector(record);
+    c2d_vec2 rotation = trace ? c2d_get_vector(record) : world->rotations[slot];
+    c2d_pose from;
+    if (!(world->proxies[slot].flags & C2D_PROXY_FAST)) {
+        return c2d_load_invalid(&r->load, "it has a path, but is not fast");
+    }
+    if (!c2d_check_pose(r->load.function, "start",
+                        &(c2d_pose){start.x, start.y, rotation.x, rotation.y}, &from)) {
+        return c2d_load_refused(&r->load);
+    }
+    c2d_start_path(world, slot, &from);
+    if (trace && !load_corners(r, record, trace)) {
+        return false;
+    }
+    world->histories[slot] = (c2d_motion_history)(world->histories[slot] - is_last);
+    c2d_refit_box(world, slot);
+    return true;
+}
+
 static bool load_collider(world_reader *r, c2d_save_reader *record) {
     c2d_id id = c2d_get_long(record);
     c2d_shape *shape = claim_slot(r, id) ? c2d_get_shape(&r->load, record) : NULL;
@@ -143,18 +180,38 @@ static bool load_collider(world_reader *r, c2d_save_reader *record) {
     uint32_t state = c2d_get_word(record);
     c2d_pose pose = get_pose(record);
     options.user_data = c2d_get_long(record);
-    c2d_vec2 start = c2d_get_vector(record);
-    if (state >= 2 * C2D_SAVED_PATH || options.flags > C2D_PROXY_PUBLIC >> C2D_GENERATION_BITS) {
+    if (state >= 2 * C2D_SAVED_LAST_PATH || options.flags >= 2 * C2D_COLLIDER_TRUE_PATH) {
         return c2d_load_newer(&r->load, "a flag");
     }
-    bool has_path = state & C2D_SAVED_PATH;
-    c2d_pose first = has_path ? (c2d_pose){start.x, start.y, pose.c, pose.s} : pose;
-    if (!add_with_id(r, id, shape, state & C2D_SAVED_EDITABLE, &first, &options) ||
-        (has_path && !c2d_world_set_pose(r->world, id, &pose))) {
+    if (!add_with_id(r, id, shape, state & C2D_SAVED_EDITABLE, &pose, &options)) {
         return c2d_load_refused(&r->load);
     }
     r->world->proxies[c2d_slot_of_id(id)].flags |= state & C2D_SAVED_NEW ? 0U : C2D_PROXY_SEEN;
-    return true;
+    return !(state & (C2D_SAVED_PATH | C2D_SAVED_LAST_PATH)) ||
+           load_path(r, record, c2d_slot_of_id(id), !(state & C2D_SAVED_PATH));
+}
+
+/* A collider that is in no family yet has no descendants, so no loop can form. */
+static bool load_attachment(world_reader *r, c2d_save_reader *record) {
+    c2d_world *world = r->world;
+    c2d_id id = c2d_get_long(record);
+    c2d_id parent = c2d_get_long(record);
+    c2d_kin kin = {.slot = c2d_slot_of_id(id), .parent = c2d_slot_of_id(parent)};
+    kin.image = c2d_get_shape(&r->load, record);
+    uint32_t flags = c2d_get_word(record);
+    c2d_pose local = get_pose(record);
+    if (!kin.image || flags > C2D_ATTACH_MIRRORED) {
+        return kin.image && c2d_load_newer(&r->load, "a flag");
+    }
+    if (!c2d_is_live(world, id) || !c2d_is_live(world, parent) || id == parent ||
+        c2d_kin_of(world, kin.slot) || (world->proxies[kin.slot].flags & C2D_PROXY_MAP) ||
+        kin.image->convex.tag == C2D_TAG_TILEMAP) {
+        return c2d_load_invalid(&r->load, "it names no collider that can hang from that parent");
+    }
+    kin.mirrored = flags != 0;
+    return (c2d_check_pose(r->load.function, "local", &local, &kin.local) ||
+            c2d_load_refused(&r->load)) &&
+           c2d_join_family(r->load.function, world, &kin);
 }
 
 /* Until the load ends, C2D_PROXY_SEEN marks the removed colliders that pairs may still name. */
@@ -224,15 +281,35 @@ static bool load_event(world_reader *r, c2d_save_reader *record) {
     return true;
 }
 
+static bool load_tile_pair(world_reader *r, c2d_save_reader *record) {
+    c2d_results *results = &r->world->spare_results;
+    if (r->load.record == 0 && !c2d_reserve_tile_pairs(r->load.function, r->world, r->count)) {
+        return false;
+    }
+    c2d_tile_pair *pair = &results->tile_pairs[results->tile_pair_count++];
+    pair->collider = c2d_get_long(record);
+    pair->map = c2d_get_long(record);
+    pair->touching = c2d_get_long(record);
+    uint64_t before = c2d_get_long(record);
+    pair->began = pair->touching & ~before;
+    pair->ended = before & ~pair->touching;
+    pair->user_data = c2d_get_long(record);
+    bool known =
+        was_at_last_update(r->world, pair->collider) && was_at_last_update(r->world, pair->map);
+    return (pair->touching ? known : before != 0) ||
+           c2d_load_invalid(&r->load, "it names no collider of the last update, or no tile");
+}
+
 /* In the order in which they must come. */
 static const struct {
     uint32_t tag;
     bool (*load)(world_reader *r, c2d_save_reader *record);
-} known_sections[] = {{C2D_SAVE_WORLD, load_counters},    {C2D_SAVE_SHAPES, load_shape},
-                      {C2D_SAVE_SETTINGS, load_settings}, {C2D_SAVE_COLLIDERS, load_collider},
-                      {C2D_SAVE_REMOVED, load_removed},   {C2D_SAVE_FREE_IDS, load_removed},
-                      {C2D_SAVE_PAIRS, load_pair},        {C2D_SAVE_BEGAN, load_event},
-                      {C2D_SAVE_ENDED, load_event}};
+} known_sections[] = {{C2D_SAVE_WORLD, load_counters},      {C2D_SAVE_SHAPES, load_shape},
+                      {C2D_SAVE_SETTINGS, load_settings},   {C2D_SAVE_COLLIDERS, load_collider},
+                      {C2D_SAVE_ATTACHED, load_attachment}, {C2D_SAVE_REMOVED, load_removed},
+                      {C2D_SAVE_FREE_IDS, load_removed},    {C2D_SAVE_PAIRS, load_pair},
+                      {C2D_SAVE_BEGAN, load_event},         {C2D_SAVE_ENDED, load_event},
+                      {C2D_SAVE_TILE_PAIRS, load_tile_pair}};
 enum { KNOWN_SECTIONS = sizeof known_sections / sizeof *known_sections };
 
 /* Reads a section. Those before number `next` may no longer come. */

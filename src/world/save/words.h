@@ -14,15 +14,17 @@ enum c2d_save_tag {
     C2D_SAVE_SHAPES = C2D_SAVE_TAG('S', 'H', 'A', 'P'),
     C2D_SAVE_SETTINGS = C2D_SAVE_TAG('S', 'E', 'T', 'S'),
     C2D_SAVE_COLLIDERS = C2D_SAVE_TAG('C', 'O', 'L', 'L'),
+    C2D_SAVE_ATTACHED = C2D_SAVE_TAG('H', 'A', 'N', 'G'),
     C2D_SAVE_FREE_IDS = C2D_SAVE_TAG('F', 'R', 'E', 'E'),
     C2D_SAVE_REMOVED = C2D_SAVE_TAG('G', 'O', 'N', 'E'),
     C2D_SAVE_PAIRS = C2D_SAVE_TAG('P', 'A', 'I', 'R'),
     C2D_SAVE_BEGAN = C2D_SAVE_TAG('B', 'E', 'G', 'N'),
-    C2D_SAVE_ENDED = C2D_SAVE_TAG('E', 'N', 'D', 'D')
+    C2D_SAVE_ENDED = C2D_SAVE_TAG('E', 'N', 'D', 'D'),
+    C2D_SAVE_TILE_PAIRS = C2D_SAVE_TAG('T', 'I', 'L', 'E')
 };
 
 /* The bits of a saved collider's state. */
-enum { C2D_SAVED_NEW = 1, C2D_SAVED_EDITABLE = 2, C2D_SAVED_PATH = 4 };
+enum { C2D_SAVED_NEW = 1, C2D_SAVED_EDITABLE = 2, C2D_SAVED_PATH = 4, C2D_SAVED_LAST_PATH = 8 };
 
 /* It counts every word, and stores those that fit. */
 typedef struct c2d_save_writer {

@@ -1,6 +1,7 @@
 /* The walls near a crowd. Each steers the solver by a plane, and then checks the result exactly. */
 #include "base/memory.h"
 #include "base/pose.h"
+#include "world/family.h"
 #include "world/query/cast_tolerances.h"
 #include "world/query/part_cast.h"
 #include "world/separate/crowd.h"
@@ -73,6 +74,7 @@ static bool blocks_body(const wall_search *s, uint32_t body) {
     const c2d_filter_bits *own = c2d_filter_bits_of(world, s->crowd->bodies[body].slot);
     const c2d_tile_options *tile = s->parts.tile_options;
     return c2d_filter_bits_meet(own, c2d_filter_bits_of(world, s->slot)) &&
+           !c2d_are_kin(world, s->crowd->bodies[body].slot, s->slot) &&
            (!tile || own->mask == UINT64_MAX || (tile->category & own->mask));
 }
 

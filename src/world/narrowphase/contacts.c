@@ -1,0 +1,80 @@
+/* The contacts of a list of pairs. */
+#include "base/error.h"
+#include "world/narrowphase/encounter.h"
+
+static void reverse_contact(c2d_contact *c) {
+    c2d_contact was = *c;
+    c->normal = (c2d_vec2){0 - was.normal.x, 0 - was.normal.y};
+    c->part_a = was.part_b;
+    c->part_b = was.part_a;
+    c->subpart_a = was.subpart_b;
+    c->subpart_b = was.subpart_a;
+}
+
+/* The paths are those since the last update or, until either has one, those that it saw. */
+static C2D_NOINLINE bool contact_of_encounter(const c2d_world *world, uint32_t a, uint32_t b,
+                                              c2d_pair_contact *out) {
+    uint32_t frame = world->counters.frame;
+    frame -= !c2d_has_travelled(world, a, frame) && !c2d_has_travelled(world, b, frame);
+    c2d_encounter e;
+    c2d_encounter_init(&e, world, a, b, frame);
+    if (!c2d_encounter_contact(&e, &out->contact, &out->fraction)) {
+        return false;
+    }
+    if (e.slots[0] != a) {
+        reverse_contact(&out->contact);
+    }
+    return true;
+}
+
+C2D_INLINE bool contact_of_slots(const c2d_world *world, uint32_t a, uint32_t b,
+                                 c2d_pair_contact *out) {
+    uint32_t flags = world->proxies[a].flags | world->proxies[b].flags;
+    if (flags & C2D_PROXY_DISABLED) {
+        return false;
+    }
+    if ((flags & C2D_PROXY_FAST) || c2d_needs_encounter(world, a, b)) {
+        return contact_of_encounter(world, a, b, out);
+    }
+    c2d_pose pose_a = c2d_pose_of(world, a);
+    c2d_pose pose_b = c2d_pose_of(world, b);
+    out->fraction = 1;
+    return c2d_collide(world->shapes[a], &pose_a, world->shapes[b], &pose_b, &out->contact);
+}
+
+static bool check_pair_list(const char *function, const c2d_pair *pairs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (pairs[i].a == pairs[i].b) {
+            return c2d_fail(C2D_ERROR_ARGUMENT, function, "pairs[%.0f] names one collider twice",
+                            (double)i);
+        }
+    }
+    return true;
+}
+
+size_t c2d_world_contacts(const c2d_world *world, const c2d_pair *pairs, size_t count,
+                          c2d_pair_contact *contacts) {
+    if (!c2d_check_pointer(__func__, "world", world) ||
+        !c2d_check_list(__func__, "pairs", pairs, count) ||
+        !c2d_check_list(__func__, "contacts", contacts, count) ||
+        !check_pair_list(__func__, pairs, count)) {
+        return 0;
+    }
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        c2d_pair pair = pairs[i];
+        c2d_pair_contact *out = &contacts[found];
+        uint32_t a = c2d_slot_of_id(pair.a);
+        uint32_t b = c2d_slot_of_id(pair.b);
+        if (c2d_is_live(world, pair.a) && c2d_is_live(world, pair.b) &&
+            contact_of_slots(world, a, b, out)) {
+            out->a = pair.a;
+            out->b = pair.b;
+            out->user_data_a = world->user_data[a];
+            out->user_data_b = world->user_data[b];
+            out->reserved = 0;
+            found++;
+        }
+    }
+    return found;
+}

@@ -30,47 +30,30 @@ typedef struct ghost_lift {
     c2d_dvec normal;
 } ghost_lift;
 
-typedef struct ghost_part_search {
-    c2d_search search;
-    ghost_lift *lift;
-    const c2d_collider_piece *piece;
-} ghost_part_search;
-
 /* The line that parted the two before the step, turned with the platform, shows the way out. */
-static bool measure_ghost_lift(c2d_search *search, const c2d_part *part) {
-    const ghost_part_search *s = (const ghost_part_search *)search;
-    ghost_lift *lift = s->lift;
-    const c2d_part *piece = &s->piece->part;
-    if (c2d_parts_relate(part, piece) != C2D_PENETRATING) {
+static bool measure_ghost_lift(c2d_piece_query *pieces, c2d_mover_obstacle *obstacle) {
+    ghost_lift *lift = (ghost_lift *)pieces;
+    const c2d_mover_shape *shape = &lift->move->mover.neighbours.shape;
+    const c2d_part *piece = &obstacle->piece.part;
+    c2d_part limb = c2d_limb_at(shape, &obstacle->piece, pieces->from);
+    if (c2d_parts_relate(&limb, piece) != C2D_PENETRATING) {
         return true;
     }
-    c2d_pose start = {lift->start.x, lift->start.y, part->frame.pose.c, part->frame.pose.s};
-    c2d_part old_part = c2d_part_at_pose(part, &start);
+    c2d_part old_limb = c2d_limb_at(shape, &obstacle->piece, lift->start);
     c2d_part old_piece = c2d_part_at_pose(piece, &lift->move->from);
-    c2d_axis axis = c2d_parts_axis(&old_piece, &old_part);
+    c2d_axis axis = c2d_parts_axis(&old_piece, &old_limb);
     c2d_dvec normal = c2d_rotate(axis.normal, c2d_direction(lift->move->turn));
-    bool one_way = c2d_is_one_way(s->piece);
+    bool one_way = c2d_is_one_way(&obstacle->piece);
     if (axis.relation == C2D_PENETRATING) {
         lift->buried |= !one_way;
-    } else if (!one_way || c2d_dot(normal, s->piece->one_way) > C2D_LEAST_FACING) {
+    } else if (!one_way || c2d_dot(normal, obstacle->piece.one_way) > C2D_LEAST_FACING) {
         double top = piece->infinite ? c2d_dot(c2d_part_vertex(piece, 0), normal)
                                      : c2d_part_extent_along(piece, normal);
-        double depth = c2d_max(top + c2d_part_extent_along(part, c2d_neg(normal)), 0);
+        double depth = c2d_max(top + c2d_part_extent_along(&limb, c2d_neg(normal)), 0);
         lift->normal = depth > lift->depth ? normal : lift->normal;
         lift->depth = c2d_max(depth, lift->depth);
     }
     return true;
-}
-
-static bool lift_from_piece(c2d_piece_query *pieces, c2d_mover_obstacle *obstacle) {
-    ghost_lift *lift = (ghost_lift *)pieces;
-    const c2d_collider *self = &lift->move->mover.neighbours.self;
-    c2d_pose pose = {pieces->from.x, pieces->from.y, self->pose.c, self->pose.s};
-    ghost_part_search s = {
-        {.scope.limit = 1, .probe = &obstacle->piece.part, .visit = measure_ghost_lift},
-        lift,
-        &obstacle->piece};
-    return c2d_visit_parts(self->shape, &pose, &s.search);
 }
 
 /* Puts the current mover where the step takes a point of it that is fixed to the platform. It does
@@ -82,7 +65,8 @@ static void start_ghost(c2d_platform_move *move, c2d_passenger_step *step, c2d_d
     ghost_lift lift = {.move = move, .start = step->start};
     double least = 0;
     for (int i = 0; i < MAX_GHOST_LIFTS; i++) {
-        lift.pieces = (c2d_piece_query){.scope.limit = 1, .from = m->at, .visit = lift_from_piece};
+        lift.pieces =
+            (c2d_piece_query){.scope.limit = 1, .from = m->at, .visit = measure_ghost_lift};
         lift.depth = -1;
         c2d_visit_pieces(&m->neighbours, &lift.pieces);
         if (lift.depth < 0) {

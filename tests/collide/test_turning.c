@@ -232,12 +232,12 @@ static void assert_clear_until(const swing *s, double end, double rounding) {
 /* Returns whether there is open space just off the hit's point, along its normal. */
 static bool check_hit(const swing *s, const c2d_hit *hit, double unit) {
     c2d_pose pose = pose_at(s, hit->fraction);
-    double reach = 40 * unit + hypot(hit->point.x - pose.x, hit->point.y - pose.y);
+    double reach = 40 * unit + hypotf(hit->point.x - pose.x, hit->point.y - pose.y);
     double tolerance = 3e-6 * reach * (1 + fabsf(s->radians));
     assert_near(c2d_distance(s->a, &pose, s->b, &s->pb, NULL), 0, tolerance);
     assert_near(distance_to_point(s->a, &pose, hit->point.x, hit->point.y), 0, tolerance);
     assert_near(distance_to_point(s->b, &s->pb, hit->point.x, hit->point.y), 0, tolerance);
-    assert_near(hypot(hit->normal.x, hit->normal.y), 1, 1e-6);
+    assert_near(hypotf(hit->normal.x, hit->normal.y), 1, 1e-6);
     double lift = 20 * tolerance;
     return distance_to_point(s->b, &s->pb, hit->point.x + lift * hit->normal.x,
                              hit->point.y + lift * hit->normal.y) > lift - tolerance;

@@ -15,7 +15,7 @@ static size_t move_platform(scene *s, c2d_id platform, double x, double y) {
 static size_t turn_platform(scene *s, c2d_id platform, double radians) {
     double sense = s->view.scale_x * s->view.scale_y > 0 ? 1 : -1;
     c2d_pose pose = s->view.pose;
-    c2d_pose_set(&pose, pose.x, pose.y, (float)(atan2(pose.s, pose.c) + sense * radians));
+    c2d_pose_set(&pose, pose.x, pose.y, (float)(atan2f(pose.s, pose.c) + sense * radians));
     return c2d_world_move_platform(s->world, platform, &pose, &s->options, passengers,
                                    COUNT_OF(passengers));
 }

@@ -117,7 +117,13 @@ static c2d_shape *short_platform(stage *s) {
 static c2d_shape *random_mover(rng *r) {
     float w = (float)rng_int(r, 2, 7);
     float h = (float)rng_int(r, 2, 9);
-    switch (rng_int(r, 0, 4)) {
+    switch (rng_int(r, 0, 6)) {
+    case 5:
+        return compound_of((c2d_shape *[]){c2d_circle_new(-w, 0, 3), c2d_rect_new(-w, 0, 2 * w, h),
+                                           c2d_circle_new(w, 0, 3)},
+                           3);
+    case 6:
+        return c2d_polygon_new((c2d_vec2[]){{-w, 0}, {0, h}, {w, 0}, {w, 2 * h}, {-w, 2 * h}}, 5);
     case 0:
         return c2d_circle_new(0, 0, w);
     case 1:

@@ -1,7 +1,7 @@
 /* Moving a platform's passengers through the rest of the world, and finding who is crushed. */
 #include "mover/platform.h"
 
-enum { MAX_CARRY_ROUNDS = 32, LONGEST_ROW = 100 };
+enum { MAX_CARRY_ROUNDS = 32, PERSISTENT_PUSHES = 8, LONGEST_ROW = 100 };
 
 static bool is_same_position(c2d_vec2 a, c2d_vec2 b) { return a.x == b.x && a.y == b.y; }
 
@@ -122,7 +122,7 @@ static bool carry_rider(c2d_platform_move *move, size_t index) {
 
 /* The ghost comes to the passenger if it can, and otherwise the passenger goes to the ghost.
  * Between the platform and a slanted wall, rounding could keep them an ulp apart for ever, so later
- * tries go a little further. */
+ * tries go a little further. The last only close in, lest one that is trapped swing to and fro. */
 static bool join_ghost(c2d_platform_move *move, size_t index) {
     c2d_platform_passenger *p = &move->list[index];
     c2d_vec2 before = position_of_passenger(move, p);
@@ -137,7 +137,7 @@ static bool join_ghost(c2d_platform_move *move, size_t index) {
         double lift = C2D_TOUCHING_ULPS * c2d_mover_ulp(&move->mover);
         to = c2d_add_scaled(to, c2d_widen(p->surface.normal), lift);
     }
-    send_mover(move, index, p->report.collider, to, true);
+    send_mover(move, index, p->report.collider, to, p->step.pushes <= PERSISTENT_PUSHES);
     p = &move->list[index];
     if (is_same_position(move->mover.at, p->step.ghost)) {
         p->step.task = C2D_TASK_DONE;

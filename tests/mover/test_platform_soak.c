@@ -261,7 +261,8 @@ static bool check_mover(stage *s, const body *before, const body *mover, uint32_
                         const c2d_pose *from, float turn) {
     const c2d_pose *to = &s->platform.pose;
     float gap = clearance(s, mover);
-    bool is_hemmed_in = gap < 0.05F || (fabsf(turn) > 0.03F && s->mover_count > 1);
+    /* Another mover that held it up may have been moved since: a little, or in later steps, far. */
+    bool is_hemmed_in = gap < 0.05F || (s->mover_count > 1 && (gap < 5 || fabsf(turn) > 0.03F));
     require(s, gap >= 0, "a mover ends clear of walls and movers");
     require(s, state || (before->pose.x == mover->pose.x && before->pose.y == mover->pose.y),
             "all who move are listed");
@@ -376,6 +377,7 @@ static void platforms_keep_their_promises(void **state) {
     assert_true(seen.carried > 10 * levels && seen.stacked > levels / 2 &&
                 seen.pushed > 3 * levels && seen.crushed > levels / 40 &&
                 seen.guarded > 2 * levels);
+    /* A head-on tie has no mirror image of an answer, and a jam magnifies rounding. */
     assert_true(seen.asymmetric <= seen.calls / 200);
 }
 

@@ -37,15 +37,15 @@ C2D_API bool c2d_separate_options_init(c2d_separate_options *options, size_t siz
 
 /** Pushes the @p count colliders of a crowd apart where they overlap. Call it once a frame.
  *
- * They push each other whatever their categories and masks, unless they share a group or a family.
- * Disabled ones take no part. Each goes in a straight line, without turning, and never into or
- * through what is outside the crowd and would block it as a mover. One that starts in a wall goes
- * no deeper.
+ * They push each other whatever their categories and masks, unless they share a group. Disabled
+ * ones take no part. Each goes in a straight line, without turning, and never into or through what
+ * is outside the crowd and would block it as a mover. One that starts in a wall goes no deeper.
+ * What is attached to them goes along, and neither pushes nor blocks.
  *
  * The work is bounded for each collider, so a pile takes several calls to part. Nothing is kept
  * from one call to the next but the poses. @p options may be NULL.
- * @fails On an id that is stale or listed twice, a shape that is not convex or has no area, invalid
- * options, or if memory runs out. No pose is then changed.
+ * @fails On an id that is stale, attached or listed twice, a shape that is not convex or has no
+ * area, invalid options, or if memory runs out. No pose is then changed.
  * @threads One, while no other uses the world.
  * @since 1.1 */
 C2D_API bool c2d_world_separate(c2d_world *world, const c2d_id *ids, size_t count,

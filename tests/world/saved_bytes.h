@@ -51,7 +51,7 @@ static inline void reseal(saved s) {
 }
 
 /* Whether a world that was loaded from any bytes is sound: it saves to bytes that come back the
- * same, and it can be updated, added to and emptied. */
+ * same, and it can be updated, taken apart, added to and emptied. */
 static inline bool is_sound_world(c2d_world *world) {
     saved first = save_of(world);
     c2d_world *again = c2d_world_load(first.bytes, first.size, NULL);
@@ -63,6 +63,14 @@ static inline bool is_sound_world(c2d_world *world) {
     c2d_world_free(again);
     c2d_shape *ball = c2d_circle_new(0, 0, 1);
     sound = sound && c2d_world_set_options(world, NULL) && c2d_world_update(world);
+    size_t pairs = 0;
+    const c2d_pair *found = c2d_world_pairs(world, &pairs);
+    for (size_t i = 0; sound && i < pairs; i++) {
+        c2d_pair_contact contact;
+        c2d_world_contacts(world, &found[i], 1, &contact);
+        sound = c2d_world_attach(world, found[i].b, 0, NULL, 0);
+    }
+    sound = sound && c2d_world_update(world);
     for (int i = 0; i < 8; i++) {
         sound = sound && c2d_world_has(world, c2d_world_add(world, ball, NULL, NULL));
     }
@@ -70,7 +78,6 @@ static inline bool is_sound_world(c2d_world *world) {
     for (c2d_id id = 0; sound && c2d_world_colliders(world, &id, 1) > 0;) {
         sound = c2d_world_remove(world, id);
     }
-    size_t pairs = 1;
     sound = sound && c2d_world_update(world);
     c2d_world_pairs(world, &pairs);
     return sound && pairs == 0;

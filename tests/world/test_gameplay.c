@@ -291,7 +291,7 @@ static void a_crowd_passes_through_its_own_family(void **state) {
     c2d_id shield = give(world, c2d_rect_new(-5, -9, 1, 18), NULL, 0);
     assert_true(c2d_world_attach(world, shield, ids[0], NULL, 0) &&
                 c2d_world_attach(world, ids[2], ids[0], AT(-1, 0), 0));
-    assert_true(c2d_world_separate(world, ids, 3, NULL));
+    assert_true(c2d_world_separate(world, ids, 2, NULL));
     c2d_pose pose;
     assert_true(c2d_world_get_pose(world, shield, &pose));
     assert_near(pose.x, -1, 0.2);

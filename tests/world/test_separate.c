@@ -240,6 +240,21 @@ static void walls_are_what_would_block_a_mover(void **state) {
     assert_near(push_toward(other, plain, 8), 4, 1e-5);
 }
 
+static void attached_colliders_go_along_and_are_no_walls(void **state) {
+    (void)state;
+    c2d_world *world = c2d_world_new(NULL);
+    c2d_id ids[3];
+    for (int i = 0; i < 3; i++) {
+        ids[i] = give_ball(world, 16 * (float)i, 0, 10, 0);
+    }
+    assert_true(c2d_world_attach(world, ids[2], ids[0], AT(37, 0), 0));
+    assert_refused(c2d_world_separate(world, ids, 3, NULL), ARGUMENT, "ids[2] is attached");
+    assert_true(c2d_world_separate(world, ids, 2, NULL));
+    assert_near(pose_of(world, ids[1]).x, 18, 1e-5);
+    assert_near(pose_of(world, ids[2]).x, 35, 1e-5);
+    c2d_world_free(world);
+}
+
 static void boxes_spread_along_a_corridor_of_their_own_width(void **state) {
     (void)state;
     throng t = {.world = c2d_world_new(NULL), .wall_count = 1};
@@ -312,6 +327,7 @@ int main(void) {
         cmocka_unit_test(bodies_of_very_different_sizes_all_part),
         cmocka_unit_test(bodies_give_way_by_their_weights),
         cmocka_unit_test(walls_are_what_would_block_a_mover),
+        cmocka_unit_test(attached_colliders_go_along_and_are_no_walls),
         cmocka_unit_test(boxes_spread_along_a_corridor_of_their_own_width),
         cmocka_unit_test(bad_arguments_and_failed_allocations_move_nothing),
         cmocka_unit_test(separation_keeps_within_the_stack_limit),

@@ -101,6 +101,7 @@ static bool load_settings(world_reader *r, c2d_save_reader *record) {
         options->one_way = c2d_get_vector(record);
         options->conveyor = c2d_get_vector(record);
         options->margin = c2d_get_float(record);
+        options->flags = c2d_get_word(record);
     }
     return r->settings;
 }
@@ -176,7 +177,7 @@ static bool load_collider(world_reader *r, c2d_save_reader *record) {
         return shape && c2d_load_invalid(&r->load, "it names no settings");
     }
     c2d_collider_options options = r->settings[settings - 1];
-    options.flags = c2d_get_word(record);
+    options.flags |= c2d_get_word(record);
     uint32_t state = c2d_get_word(record);
     c2d_pose pose = get_pose(record);
     options.user_data = c2d_get_long(record);

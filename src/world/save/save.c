@@ -79,6 +79,7 @@ static void save_settings(world_writer *w) {
         c2d_put_vector(out, collider.options.one_way);
         c2d_put_vector(out, collider.options.conveyor);
         c2d_put_float(out, collider.options.margin);
+        c2d_put_word(out, c2d_settings_of(world, slot)->flags);
         c2d_end_record(out, start);
         w->settings[world->links[slot].filter] = out->records;
     }
@@ -117,12 +118,11 @@ static void save_colliders(world_writer *w) {
             continue;
         }
         uint32_t path = proxy.flags & C2D_PROXY_FAST ? path_to_save(world, slot) : 0;
-        uint32_t rare = proxy.flags & C2D_PROXY_SPECIAL ? c2d_settings_of(world, slot)->flags : 0;
         uint64_t start = c2d_begin_record(&out);
         c2d_put_long(&out, c2d_id_of(slot, proxy.flags));
         c2d_put_word(&out, w->numbers[slot]);
         c2d_put_word(&out, w->settings[world->links[slot].filter]);
-        c2d_put_word(&out, (proxy.flags & C2D_PROXY_PUBLIC) >> C2D_GENERATION_BITS | rare);
+        c2d_put_word(&out, (proxy.flags & C2D_PROXY_PUBLIC) >> C2D_GENERATION_BITS);
         c2d_put_word(&out, (proxy.flags & C2D_PROXY_SEEN ? 0U : C2D_SAVED_NEW) |
                                (proxy.flags & C2D_PROXY_EDITABLE ? C2D_SAVED_EDITABLE : 0U) | path);
         c2d_put_vector(&out, (c2d_vec2){proxy.x, proxy.y});

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "shape/shape.h"
 #include "spatial/radix.h"
-#include "world/family.h"
 #include "world/separate/crowd.h"
 #include "world/separate/tolerances.h"
 
@@ -87,8 +86,7 @@ static c2d_dvec direction_between(const c2d_crowd_body *a, const c2d_crowd_body 
 static bool add_crowd_contact(c2d_crowd *crowd, uint32_t i, uint32_t k, double margin) {
     c2d_crowd_body *a = &crowd->bodies[i];
     c2d_crowd_body *b = &crowd->bodies[k];
-    if ((a->group != 0 && a->group == b->group) || a->mobility + b->mobility == 0 ||
-        (crowd->world->kin.count > 0 && c2d_are_kin(crowd->world, a->slot, b->slot))) {
+    if ((a->group != 0 && a->group == b->group) || a->mobility + b->mobility == 0) {
         return false;
     }
     c2d_dvec offset = c2d_sub(b->centre, a->centre);

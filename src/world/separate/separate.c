@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "collide/general/operands.h"
+#include "world/family.h"
 #include "world/separate/crowd.h"
 
 #include <collide2d/crowd.h>
@@ -84,6 +85,11 @@ static bool check_member(const c2d_crowd *crowd, c2d_id id, unsigned index, floa
     if (!c2d_is_convex_with_area(crowd->world->shapes[c2d_slot_of_id(id)])) {
         return c2d_fail(C2D_ERROR_ARGUMENT, function,
                         "the shape of ids[%u] is not convex, or has no area", index);
+    }
+    const c2d_kin *kin = c2d_kin_of(crowd->world, c2d_slot_of_id(id));
+    if (kin && kin->parent != C2D_NO_SLOT) {
+        return c2d_fail(C2D_ERROR_ARGUMENT, function,
+                        "ids[%u] is attached, so list its parent instead", index);
     }
     return weight >= FLT_MIN ||
            c2d_fail(C2D_ERROR_ARGUMENT, function, "options.weights[%u] (%.9g) is not positive",

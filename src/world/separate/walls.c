@@ -74,7 +74,6 @@ static bool blocks_body(const wall_search *s, uint32_t body) {
     const c2d_filter_bits *own = c2d_filter_bits_of(world, s->crowd->bodies[body].slot);
     const c2d_tile_options *tile = s->parts.tile_options;
     return c2d_filter_bits_meet(own, c2d_filter_bits_of(world, s->slot)) &&
-           !c2d_are_kin(world, s->crowd->bodies[body].slot, s->slot) &&
            (!tile || own->mask == UINT64_MAX || (tile->category & own->mask));
 }
 
@@ -113,9 +112,12 @@ static bool offer_walls_of(void *context, uint32_t slot) {
     return c2d_visit_parts(world->shapes[slot], &pose, &s->parts);
 }
 
+/* What is attached to a body moves with it, and so is no wall. */
 static bool is_outside_crowd(void *context, c2d_id id, uint64_t user_data) {
     (void)user_data;
-    return !c2d_has_bit(((const c2d_crowd *)context)->members, c2d_slot_of_id(id));
+    const c2d_crowd *crowd = context;
+    const c2d_kin *kin = c2d_kin_of(crowd->world, c2d_slot_of_id(id));
+    return !c2d_has_bit(crowd->members, kin ? kin->root : c2d_slot_of_id(id));
 }
 
 static void find_walls_of_run(c2d_crowd *crowd, uint32_t first, uint32_t end) {

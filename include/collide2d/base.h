@@ -11,6 +11,8 @@
  * A struct that begins with `size` may gain fields. Give it and its `sizeof` to its `_init` call,
  * and then change what you need: a field left at zero means zero, not its default. A call reads
  * such a struct before it returns, so it may live on the stack. All other structs are frozen.
+ *
+ * No call of the core takes more than 48 KB of stack, besides what the caller's callbacks take.
  */
 #ifndef C2D_BASE_H
 #define C2D_BASE_H

@@ -4,3 +4,8 @@ if(C2D_HAVE_LEVEL)
 else()
   c2d_add_test(growable SOURCES test_growable.c)
 endif()
+
+find_package(Threads)
+if(CMAKE_USE_PTHREADS_INIT AND NOT EMSCRIPTEN)
+  c2d_add_test(stack SOURCES test_stack.c LIBRARIES Threads::Threads)
+endif()

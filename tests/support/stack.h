@@ -49,7 +49,7 @@ static inline void *run_stack_trial(void *argument) {
 /* The bytes that call(context) takes, its own frame included. It runs on another thread, so it must
  * not assert. Where stack cannot be measured, this makes the call and then skips the test. */
 static inline size_t stack_taken_by(void (*call)(void *context), void *context) {
-    enum { SIZE = 1 << 20, PAINT = 0xA5 };
+    enum { SIZE = 1 << 18, PAINT = 0xA5 };
     void *memory = NULL;
     assert_int_equal(posix_memalign(&memory, 1 << 16, SIZE), 0);
     const unsigned char *deepest = memset(memory, PAINT, SIZE);

@@ -3,13 +3,13 @@
  * Every call is timed on every kind of content, or every pair of kinds, placed at random. Its
  * slowest scenes are then made again at ten times the size. The slowest of those is reported, with
  * its growth: about 10 is linear, and 100 quadratic. COLLIDE2D_HUNT=all lists them all. */
-#include "stalls/content.h"
+#include "stalls/hunted_calls.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { SMALL_SIZE = 200, GROWTH = 10, SUSPECTS = 8, LIST_ROOM = 256, MOST_CONTENTS = 32 };
+enum { SMALL_SIZE = 200, GROWTH = 10, SUSPECTS = 8, MOST_CONTENTS = 32 };
 
 /* Ties are the costly case of some calls, and slanted overlaps that of others. */
 typedef enum placement { ALIGNED, TURNED, GRAZING, PLACEMENTS } placement;
@@ -22,113 +22,6 @@ typedef struct recipe {
     uint64_t seed;
     double seconds; /* at the small size */
 } recipe;
-
-typedef struct hunt_scene {
-    const c2d_shape *a, *b;
-    c2d_pose pose; /* A's */
-    c2d_vec2 motion;
-    const stall_content *content; /* B's */
-    uint32_t size;
-} hunt_scene;
-
-/* Calls */
-
-#define SHAPES_OF(s) (s)->a, &(s)->pose, (s)->b, NULL
-
-static void call_overlap(const hunt_scene *s) { c2d_overlap(SHAPES_OF(s)); }
-static void call_penetrates(const hunt_scene *s) { c2d_penetrates(SHAPES_OF(s)); }
-static void call_contains(const hunt_scene *s) { c2d_contains(SHAPES_OF(s)); }
-static void call_collide(const hunt_scene *s) { c2d_collide(SHAPES_OF(s), &(c2d_contact){0}); }
-static void call_distance(const hunt_scene *s) { c2d_distance(SHAPES_OF(s), &(c2d_nearest){0}); }
-
-static void call_contacts(const hunt_scene *s) {
-    static c2d_contact contacts[LIST_ROOM];
-    c2d_contacts(SHAPES_OF(s), contacts, LIST_ROOM);
-}
-
-static void call_crossings(const hunt_scene *s) {
-    static c2d_vec2 points[LIST_ROOM];
-    c2d_crossings(SHAPES_OF(s), points, LIST_ROOM);
-}
-
-/* Sweeps come from afar, and end at the pose. */
-static c2d_pose start_of(const hunt_scene *s) {
-    return (c2d_pose){s->pose.x - s->motion.x, s->pose.y - s->motion.y, s->pose.c, s->pose.s};
-}
-
-static void call_sweep(const hunt_scene *s) {
-    c2d_pose start = start_of(s);
-    c2d_sweep(s->a, &start, s->motion.x, s->motion.y, s->b, NULL, 0, &(c2d_hit){0});
-}
-
-static void call_penetrating_sweep(const hunt_scene *s) {
-    c2d_pose start = start_of(s);
-    c2d_sweep(s->a, &start, s->motion.x, s->motion.y, s->b, NULL, C2D_SWEEP_PENETRATING,
-              &(c2d_hit){0});
-}
-
-static void call_turning_sweep(const hunt_scene *s) {
-    c2d_pose start = start_of(s);
-    c2d_sweep_turning(s->a, &start, s->motion.x, s->motion.y, 1, s->b, NULL, &(c2d_hit){0});
-}
-
-static void call_raycast_all(const hunt_scene *s) {
-    static c2d_hit hits[LIST_ROOM];
-    c2d_pose start = start_of(s);
-    c2d_raycast_all(s->b, NULL, start.x, start.y, 2 * s->motion.x, 2 * s->motion.y, hits,
-                    LIST_ROOM);
-}
-
-static void call_constructor(const hunt_scene *s) {
-    rng random = rng_seeded(0);
-    c2d_shape_release(s->content->make(&random, s->size));
-}
-
-/* A tile map cannot be scaled, and a shape without area has no centroid. */
-static void call_scaled(const hunt_scene *s) {
-    c2d_shape_release(c2d_shape_scaled(s->b, 2, -3, 0.1F));
-    c2d_clear_error();
-}
-
-static void call_measures(const hunt_scene *s) {
-    c2d_shape_bounds(s->b, &s->pose, &(c2d_box){0});
-    c2d_shape_centroid(s->b, &s->pose, &(c2d_vec2){0});
-    c2d_clear_error();
-}
-
-static void draw_nothing(void *context, float x1, float y1, float x2, float y2, uint32_t color) {
-    (void)context, (void)x1, (void)y1, (void)x2, (void)y2, (void)color;
-}
-
-static void call_draw(const hunt_scene *s) {
-    c2d_renderer renderer;
-    c2d_renderer_init(&renderer, sizeof renderer);
-    renderer.segment = draw_nothing;
-    c2d_draw_shape(&renderer, s->b, &s->pose, 0);
-}
-
-typedef struct hunted_call {
-    const char *name;
-    void (*call)(const hunt_scene *s);
-    bool takes_two;
-} hunted_call;
-
-static const hunted_call hunted_calls[] = {
-    {"hunt: overlap", call_overlap, true},
-    {"hunt: penetrates", call_penetrates, true},
-    {"hunt: contains", call_contains, true},
-    {"hunt: collide", call_collide, true},
-    {"hunt: contacts", call_contacts, true},
-    {"hunt: crossings", call_crossings, true},
-    {"hunt: distance", call_distance, true},
-    {"hunt: sweep", call_sweep, true},
-    {"hunt: penetrating sweep", call_penetrating_sweep, true},
-    {"hunt: turning sweep", call_turning_sweep, true},
-    {"hunt: all hits", call_raycast_all, false},
-    {"hunt: constructor", call_constructor, false},
-    {"hunt: scaled", call_scaled, false},
-    {"hunt: measures", call_measures, false},
-    {"hunt: draw", call_draw, false}};
 
 /* Scenes */
 
@@ -187,9 +80,14 @@ static hunt_scene scene_of(const recipe *r, stock *from) {
 
 static double time_call(const hunted_call *hunted, const recipe *r, stock *from) {
     hunt_scene scene = scene_of(r, from);
+    if (hunted->prepare) {
+        hunted->prepare(&scene);
+    }
     double start = bench_now();
     hunted->call(&scene);
-    return bench_now() - start;
+    double seconds = bench_now() - start;
+    c2d_world_free(scene.world);
+    return seconds;
 }
 
 /* The search */
@@ -252,7 +150,7 @@ void stall_hunt_rows(void) {
     bench_require(stall_content_count <= MOST_CONTENTS, "there are too many kinds of content");
     stock small = {.size = bench_quick() ? 16 : SMALL_SIZE};
     stock large = {.size = GROWTH * small.size};
-    for (size_t i = 0; i < sizeof hunted_calls / sizeof *hunted_calls; i++) {
+    for (size_t i = 0; i < hunted_call_count; i++) {
         if (bench_wanted(hunted_calls[i].name)) {
             hunt_call(&hunted_calls[i], &small, &large);
         }

@@ -5,27 +5,40 @@
 
 enum { ROOM = 32 };
 
-enum { POINT, SEGMENT, LINE, BOX, CAPSULE, ELLIPSE, NEST, MAP_OF_NESTS, SOLID_MAP, SHAPES };
+enum {
+    POINT,
+    SEGMENT,
+    LINE,
+    BOX,
+    CAPSULE,
+    ELLIPSE,
+    NEST,
+    SOLID_NEST,
+    MAP_OF_NESTS,
+    SOLID_MAP,
+    SHAPES
+};
 
 typedef struct stack_scene {
     c2d_shape *shapes[SHAPES];
     const c2d_shape *a, *b;
     c2d_pose pa, pb;
     c2d_world *world;
-    c2d_id mover, platform;
+    c2d_id chain[C2D_MAX_PUSH_CHAIN + 1], platform;
 } stack_scene;
 
-/* A cell's worth of two concave polygons, a polyline and a circle that all meet, at the bottom of
- * as many compounds as there may be. */
-static c2d_shape *deepest_nest(void) {
+/* A cell's worth of two concave polygons, a circle and a polyline that all meet, at the bottom of
+ * as many compounds as there may be. A mover needs one whose parts all have area. */
+static c2d_shape *deepest_nest(bool has_thin_parts) {
     c2d_shape *parts[] = {
         c2d_polygon_new((c2d_vec2[]){{0, 0}, {4, 0}, {4, 2}, {2, 2}, {2, 4}, {0, 4}}, 6),
         c2d_polygon_new((c2d_vec2[]){{4, 2}, {4, 4}, {2, 4}, {2, 3}, {3, 3}, {3, 2}}, 6),
-        c2d_polyline_new((c2d_vec2[]){{0, 4}, {2, 4}, {2, 2}, {3, 3}}, 4, 0, false),
-        c2d_circle_new(3, 2, 0.5F)};
-    c2d_shape *nest = c2d_compound_new(parts, COUNT_OF(parts));
+        c2d_circle_new(3, 2, 0.5F),
+        c2d_polyline_new((c2d_vec2[]){{0, 4}, {2, 4}, {2, 2}, {3, 3}}, 4, 0, false)};
+    c2d_shape *nest = c2d_compound_new(parts, has_thin_parts ? 4 : 3);
     for (int level = 1; level < C2D_MAX_NESTING; level++) {
-        c2d_shape *children[] = {nest, c2d_point_new((float)level / 2, 1)};
+        c2d_shape *children[] = {nest,
+                                 c2d_circle_new((float)level / 2, 1, has_thin_parts ? 0 : 0.25F)};
         nest = c2d_compound_new(children, 2);
         c2d_shape_release(children[0]);
         c2d_shape_release(children[1]);
@@ -56,7 +69,8 @@ static int make_scene(void **state) {
     s.shapes[BOX] = c2d_rect_new(0, 0, 1, 1);
     s.shapes[CAPSULE] = c2d_capsule_new(0.5F, 0.5F, 0.5F, 1, 0.5F);
     s.shapes[ELLIPSE] = c2d_ellipse_new(1, 1, 1, 0.5F, 0.01F);
-    s.shapes[NEST] = deepest_nest();
+    s.shapes[NEST] = deepest_nest(true);
+    s.shapes[SOLID_NEST] = deepest_nest(false);
     s.shapes[MAP_OF_NESTS] = long_map(s.shapes[NEST], 2);
     s.shapes[SOLID_MAP] = long_map(NULL, 4);
     *state = &s;
@@ -258,7 +272,7 @@ static void construct_shapes(const stack_scene *s) {
                            c2d_sector_new(0, 0, 100, 0, 5, 0.001F),
                            c2d_shape_scaled(s->shapes[NEST], -2, 3, 0.01F),
                            c2d_tilemap_from_csv("1,0\n0,1", 7, C2D_CSV_LDTK, 1, 1),
-                           deepest_nest()};
+                           deepest_nest(true)};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         c2d_shape_release(shapes[i]);
     }
@@ -289,6 +303,14 @@ static void update_world(const stack_scene *s) {
     c2d_world_restore(s->world, copy);
     c2d_world_remove(s->world, id);
     c2d_world_free(copy);
+}
+
+static void save_and_load(const stack_scene *s) {
+    size_t size = c2d_world_save(s->world, NULL, 0);
+    void *bytes = malloc(size);
+    c2d_world_save(s->world, bytes, size);
+    c2d_world_free(c2d_world_load(bytes, size, NULL));
+    free(bytes);
 }
 
 static void query_world(const stack_scene *s) {
@@ -333,6 +355,9 @@ static void world_calls_fit(void **state) {
         add_collider(s->world, s->b, s->pb, 0);
         add_collider(s->world, s->b, s->pb, 0);
         assert_calls_fit(s, calls, COUNT_OF(calls));
+        if (i == 0) {
+            assert_calls_fit(s, &(stack_call){"saves", save_and_load}, 1);
+        }
         c2d_world_free(s->world);
     }
 }
@@ -344,8 +369,19 @@ static void walk_and_push(const stack_scene *s) {
     c2d_move_options_init(&options, sizeof options);
     options.up = (c2d_vec2){0, 1};
     options.step_height = options.snap_distance = options.corner_correction = 0.25F;
-    c2d_world_fits(s->world, s->mover, s->a, &s->pa, &options);
-    c2d_world_move(s->world, s->mover, 2, -0.5F, &options, NULL);
+    c2d_world_fits(s->world, s->chain[0], s->a, &s->pa, &options);
+    c2d_world_move(s->world, s->chain[0], 2, -0.5F, &options, NULL);
+}
+
+static void turn_mover(const stack_scene *s) {
+    c2d_world_turn(s->world, s->chain[0], 0.25F, NULL, NULL);
+}
+
+/* A crowd is of convex shapes. */
+static void separate_crowd(const stack_scene *s) {
+    c2d_world_set_pose(s->world, s->chain[1], &s->pa);
+    c2d_world_separate(s->world, s->chain, s->a == s->shapes[SOLID_NEST] ? 0 : COUNT_OF(s->chain),
+                       NULL);
 }
 
 static void move_platforms(const stack_scene *s) {
@@ -357,25 +393,34 @@ static void move_platforms(const stack_scene *s) {
                             0);
 }
 
-/* The mover heads the longest chain of pushable colliders, all sunk a little into the ground, and a
+/* The mover heads the longest chain of pushable colliders, on the ground or sunk in it, and a
  * platform is behind it. */
+static void line_up_movers(stack_scene *s, float width) {
+    s->world = c2d_world_new(NULL);
+    add_collider(s->world, s->b, (c2d_pose){0}, C2D_COLLIDER_STATIC);
+    s->platform = add_collider(s->world, s->shapes[NEST], (c2d_pose){.x = -4, .y = 8}, 0);
+    for (size_t link = 0; link < COUNT_OF(s->chain); link++) {
+        c2d_pose pose = {.x = s->pa.x + width * (float)link, .y = s->pa.y};
+        s->chain[link] = add_collider(s->world, s->a, pose, C2D_COLLIDER_PUSHABLE);
+    }
+}
+
 static void mover_calls_fit(void **state) {
-    static const stack_call calls[] = {{"platforms", move_platforms}, {"moves", walk_and_push}};
+    static const stack_call calls[] = {{"platforms", move_platforms},
+                                       {"moves", walk_and_push},
+                                       {"turns", turn_mover},
+                                       {"crowds", separate_crowd}};
+    static const int movers[] = {BOX, CAPSULE, SOLID_NEST};
     stack_scene *s = *state;
     s->b = s->shapes[MAP_OF_NESTS];
-    for (int i = 0; i < 8; i++) {
-        s->a = s->shapes[i & 1 ? CAPSULE : BOX];
-        s->pa = (c2d_pose){.x = 0.5F, .y = i & 2 ? 7.875F : 8};
-        s->world = c2d_world_new(NULL);
-        add_collider(s->world, s->b, (c2d_pose){0}, C2D_COLLIDER_STATIC);
-        s->platform = add_collider(s->world, s->shapes[NEST], (c2d_pose){.x = -4, .y = 8}, 0);
-        for (int link = 0; link <= C2D_MAX_PUSH_CHAIN; link++) {
-            c2d_pose pose = {.x = s->pa.x + (float)link, .y = s->pa.y};
-            c2d_id id = add_collider(s->world, s->a, pose, C2D_COLLIDER_PUSHABLE);
-            s->mover = link == 0 ? id : s->mover;
+    for (size_t i = 0; i < 2 * COUNT_OF(movers); i++) {
+        s->a = s->shapes[movers[i / 2]];
+        s->pa = (c2d_pose){.x = 0.5F, .y = i % 2 ? 7.875F : 8};
+        for (size_t call = 0; call < COUNT_OF(calls); call++) {
+            line_up_movers(s, movers[i / 2] == SOLID_NEST ? 4 : 1);
+            assert_calls_fit(s, &calls[call], 1);
+            c2d_world_free(s->world);
         }
-        assert_calls_fit(s, &calls[i / 4], 1);
-        c2d_world_free(s->world);
     }
 }
 

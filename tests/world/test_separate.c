@@ -307,17 +307,17 @@ static void bad_arguments_and_failed_allocations_move_nothing(void **state) {
     heap_uninstall();
 }
 
-static void separate_once(void *context) {
+static void separate_and_free(void *context) {
     const throng *t = context;
     c2d_world_separate(t->world, t->ids, t->count, NULL);
+    c2d_world_free(t->world);
 }
 
 static void separation_keeps_within_the_stack_limit(void **state) {
     (void)state;
     throng t = cornered(false, (c2d_pose){0, 0, 0.6F, 0.8F}, 16);
     spawn(&t, MIXED, MOST, (c2d_pose){-3, 20, 1, 0}, 16);
-    assert_in_range(stack_taken_by(separate_once, &t), 1, STACK_LIMIT);
-    c2d_world_free(t.world);
+    assert_in_range(stack_taken_by(separate_and_free, &t), 1, STACK_LIMIT);
 }
 
 int main(void) {

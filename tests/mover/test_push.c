@@ -147,6 +147,30 @@ static void a_concave_crate_is_pushed_and_rides(scene *s) {
     assert_point(position_of(s, arch), 8, 2, 0);
 }
 
+/* The two shuffle by a few ulps, and the ball ends partly where the arch began. */
+static void a_mover_does_not_fall_back_into_what_it_pushed(void **state) {
+    (void)state;
+    c2d_world *world = c2d_world_new(NULL);
+    c2d_shape *ground = c2d_segment_new(24, 1.97873902F, 48, -4.09525537F);
+    c2d_shape *ball = c2d_circle_new(0, 0, 7);
+    c2d_shape *arch = c2d_polygon_new((c2d_vec2[]){{-7, 0}, {0, 8}, {7, 0}, {7, 16}, {-7, 16}}, 5);
+    c2d_collider_options pushable;
+    c2d_collider_options_init(&pushable, sizeof pushable);
+    pushable.flags = C2D_COLLIDER_PUSHABLE;
+    c2d_world_add(world, ground,
+                  &(c2d_pose){-31.2994995F, -8.09655094F, 0.993053734F, -0.117661774F}, NULL);
+    c2d_world_add(world, ball, &(c2d_pose){.x = 1.24411368F, .y = -4.7067976F}, &pushable);
+    c2d_id mover =
+        c2d_world_add(world, arch, &(c2d_pose){.x = 1.24411356F, .y = -2.07665157F}, NULL);
+    assert_true(c2d_world_fits(world, mover, NULL, NULL, NULL));
+    assert_true(c2d_world_move(world, mover, 0, -3.06308985F, NULL, NULL));
+    assert_true(c2d_world_fits(world, mover, NULL, NULL, NULL));
+    c2d_shape_release(ground);
+    c2d_shape_release(ball);
+    c2d_shape_release(arch);
+    c2d_world_free(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(movers_block_each_other),
@@ -160,6 +184,7 @@ int main(void) {
         scene_test(a_map_that_the_world_may_not_edit_stays_as_it_is),
         scene_test(the_most_crates_are_pushed_in_the_longest_rows),
         scene_test(a_concave_crate_is_pushed_and_rides),
+        cmocka_unit_test(a_mover_does_not_fall_back_into_what_it_pushed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,7 +63,7 @@ typedef struct terrain {
     c2d_filter filter;
 } terrain;
 
-terrain *terrain_new(terrain_kind kind, float tile, c2d_vec2 place, body_kind body);
+terrain *terrain_new(terrain_kind kind, float tile, c2d_vec2 place, body_kind shape);
 void terrain_free(terrain *t);
 
 /* Cells from the first to the last, within the map. */

@@ -127,4 +127,5 @@ bool collide(const scene *s, uint32_t i, uint32_t k) {
 
 } // namespace
 
-const tree_calls box2d2_calls = {create, destroy, insert, move, nullptr, nullptr, query, cast_ray, collide};
+const tree_calls box2d2_calls = {create,  destroy, insert,   move,   nullptr,
+                                 nullptr, query,   cast_ray, collide};

@@ -137,7 +137,7 @@ EXPERIMENTS: list[tuple[str, dict[str, str], set[str]]] = [
 
 def build_altered(folder: Path, replacements: dict[str, str]) -> Path:
     """Builds a slice of the core that is small enough to be built a dozen times."""
-    for part in ("include", "src/base", "src/io", "src/exact", "src/spatial", "src/convex",
+    for part in ("include", "src/base", "src/draw", "src/exact", "src/spatial", "src/convex",
                  "src/shape"):
         shutil.copytree(ROOT / part, folder / part, dirs_exist_ok=True)
     for old, new in replacements.items():
@@ -148,7 +148,7 @@ def build_altered(folder: Path, replacements: dict[str, str]) -> Path:
             file.write_text(file.read_text().replace(old, new))
     subprocess.check_call(
         ["gcc", "-g", "-w", "-shared", "-fPIC", "-fvisibility=hidden", "-Iinclude", "-Isrc",
-         '-DC2D_VERSION_TEXT="0"', *sorted(folder.glob("src/base/*.c")), "src/io/renderer.c",
+         '-DC2D_VERSION_TEXT="0"', *sorted(folder.glob("src/base/*.c")), "src/draw/renderer.c",
          "src/shape/shape.c", "-o", "libslice.so"], cwd=folder)
     return folder / "libslice.so"
 

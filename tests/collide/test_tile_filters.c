@@ -236,7 +236,7 @@ static void long_rays_and_wide_boxes_find_a_lone_cell(void **state) {
     enum { SIDE = 400 };
     c2d_shape *map = c2d_tilemap_new(SIDE, SIDE, 1, 1);
     assert_true(c2d_tilemap_set(map, SIDE / 2, SIDE / 2, 1));
-    const float middle = SIDE / 2 + 0.5F;
+    const float middle = 0.5F * (SIDE + 1);
     for (int32_t gap = 1; gap < SIDE / 2; gap++) {
         for (int32_t way = 0; way < 4; way++) {
             float sign = way < 2 ? 1 : -1;

@@ -105,7 +105,7 @@ static void the_index_follows_every_change_of_cells_and_definitions(void **state
         int32_t rows = rng_int(&r, 1, EDITED_ROWS - row);
         int32_t rarity = 1 << rng_int(&r, 0, 10);
         uint32_t id = (uint32_t)rng_int(&r, 1, EDITED_IDS - 1);
-        uint32_t tiles[EDITED_COLS * EDITED_ROWS];
+        uint32_t tiles[EDITED_COLS * EDITED_ROWS] = {0};
         for (int32_t i = 0; i < cols * rows; i++) {
             tiles[i] = (rng_int(&r, 1, rarity) == 1 ? id : 0) | (i % 7 ? 0 : FLIP_H);
         }

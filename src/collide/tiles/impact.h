@@ -96,7 +96,7 @@ C2D_INLINE c2d_tile_answer c2d_tile_obstacle_cast(const c2d_tile_obstacle *obsta
         return c2d_cast_at_rounded_tile(obstacle, motion->vector, hits_side, out);
     }
     out->started = times.must_enter < 0 && times.must_leave > 0;
-    return hits_side | out->started ? C2D_TILES_HIT : C2D_TILES_UNSURE;
+    return (hits_side | out->started) ? C2D_TILES_HIT : C2D_TILES_UNSURE;
 }
 
 #endif

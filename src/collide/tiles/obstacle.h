@@ -42,14 +42,14 @@ C2D_INLINE c2d_tile_answer c2d_tile_obstacle_init(c2d_tile_obstacle *obstacle,
     c2d_grid_shape *tile = &obstacle->tile;
     c2d_tile_answer seen = c2d_probe_cell(probe, col, row, tile);
     if (C2D_UNLIKELY(seen != C2D_TILES_HIT)) {
-        return seen;
+        return seen == C2D_TILES_MISS ? C2D_TILES_MISS : C2D_TILES_UNSURE;
     }
     c2d_d4 depths =
         c2d_d4_add(c2d_grid_bounds(tile), c2d_d4_swap_halves(c2d_grid_bounds(&probe->shape)));
     c2d_d4_store(obstacle->gaps, c2d_d4_sub(c2d_d4_splat(probe->tie), depths));
     obstacle->probe = probe;
     obstacle->radius = probe->shape.radius + tile->radius;
-    obstacle->axis_error = probe->shape.is_exact & tile->is_exact ? 0 : probe->margin;
+    obstacle->axis_error = (probe->shape.is_exact & tile->is_exact) ? 0 : probe->margin;
     obstacle->count = C2D_AXIS_SIDES;
     if (probe->shape.slant_count + tile->slant_count > 0) {
         c2d_tile_obstacle_add_slants(obstacle);

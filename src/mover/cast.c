@@ -133,7 +133,9 @@ static bool is_round_at(const c2d_mover_shape *shape, const c2d_collider_piece *
 
 C2D_INLINE bool enters_obstacle(mover_cast *cast, const c2d_mover_obstacle *obstacle,
                                 c2d_obstacle_entry *entry) {
-    cast->neighbours->transaction->work += obstacle->simple ? 1 : C2D_CAST_WORK;
+    cast->neighbours->transaction->work += obstacle->simple                       ? 1
+                                           : cast->segment.shape->part.count <= 2 ? 2
+                                                                                  : C2D_CAST_WORK;
     return c2d_segment_enters_obstacle(&cast->segment, obstacle, entry) ||
            (cast->segment.shape->composite &&
             c2d_segment_enters_seam(&cast->seams, &cast->segment, &obstacle->piece, entry));

@@ -3,7 +3,7 @@
 #include "mover/mover.h"
 #include "mover/segment_cast.h"
 
-enum { ROUNDING_RINGS = 8 };
+enum { ROUNDING_RINGS = 8, RING_SIDES = 8, LEAST_TO_SURROUND = 3 };
 
 /* Offers the push solver the solid pieces around the mover. */
 typedef struct overlap_source {
@@ -79,6 +79,14 @@ static bool round_clear(c2d_mover *m, c2d_dvec shift, c2d_vec2 *out) {
     return false;
 }
 
+static c2d_vec2 middle_of_core(const c2d_part *part) {
+    c2d_dvec sum = {0, 0};
+    for (uint32_t i = 0; i < part->count; i++) {
+        sum = c2d_add(sum, c2d_widen(part->points[i]));
+    }
+    return c2d_narrow(c2d_scale(sum, 1.0 / part->count));
+}
+
 /* A check that a push leads out of what the mover is in, and through nothing else. */
 typedef struct push_out_check {
     c2d_mover *mover;
@@ -125,13 +133,9 @@ static bool visit_attached(void *context, const c2d_mover_obstacle *obstacle, do
 }
 
 static void find_limb_centre(push_out_check *e, const c2d_collider_piece *piece) {
-    e->centre = c2d_limb_at(e->segment.shape, piece, e->segment.from);
-    c2d_dvec sum = {0, 0};
-    for (uint32_t i = 0; i < e->centre.count; i++) {
-        sum = c2d_add(sum, c2d_widen(e->centre.points[i]));
-    }
-    e->middle = c2d_narrow(c2d_scale(sum, 1.0 / e->centre.count));
-    e->centre = c2d_part_of(&e->middle, 1, 0, &e->centre.frame.pose);
+    c2d_part limb = c2d_limb_at(e->segment.shape, piece, e->segment.from);
+    e->middle = middle_of_core(&limb);
+    e->centre = c2d_part_of(&e->middle, 1, 0, &limb.frame.pose);
 }
 
 /* Stops at a wall: a piece that the mover's centre enters from open space, or a separate one that
@@ -165,6 +169,69 @@ static bool push_out_is_open(c2d_mover *m, c2d_vec2 to) {
         .segment = {shape, m->at, to, motion, c2d_cast_epsilon(shape, c2d_widen(m->at), motion)},
         .motion = c2d_narrow(motion)};
     return c2d_visit_mover_obstacles(&m->neighbours, m->at, to, visit_on_push_out, &e);
+}
+
+/* An octagon about the mover's centre. */
+typedef struct ring_check {
+    c2d_pose pose;
+    c2d_vec2 points[RING_SIDES + 1]; /* its corners, and then the centre */
+    uint32_t solid_sides;            /* a bit for each that lies within one piece */
+} ring_check;
+
+static bool ring_point_is_in(const ring_check *ring, uint32_t i, const c2d_part *part) {
+    c2d_part point = c2d_part_of(&ring->points[i], 1, 0, &ring->pose);
+    return c2d_parts_relate(&point, part) != C2D_APART;
+}
+
+/* Stops at a piece that holds the centre. */
+static bool visit_on_ring(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
+    ring_check *ring = context;
+    const c2d_part *part = &obstacle->piece.part;
+    *limit = 0;
+    if (c2d_is_one_way(&obstacle->piece)) {
+        return true;
+    }
+    if (ring_point_is_in(ring, RING_SIDES, part)) {
+        return false;
+    }
+    uint32_t open = ~ring->solid_sides & ((1U << RING_SIDES) - 1);
+    uint32_t inside = 0;
+    for (uint32_t ends = open | open << 1 | open >> (RING_SIDES - 1), i = 0; i < RING_SIDES; i++) {
+        inside |= (uint32_t)((ends >> i & 1) && ring_point_is_in(ring, i, part)) << i;
+    }
+    ring->solid_sides |= inside & (inside >> 1 | inside << (RING_SIDES - 1));
+    return true;
+}
+
+static bool count_overlap(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
+    (void)obstacle;
+    *limit = 0;
+    return ++*(uint32_t *)context < LEAST_TO_SURROUND;
+}
+
+/* In a crowd the shortest push is costly to find, and mostly leads through a wall. If the centre is
+ * in open space within a ring of solid pieces, any push that takes it past the ring does, so the
+ * search need go no further. */
+static double limit_within_ring(c2d_mover *m, double limit) {
+    static const c2d_dvec directions[RING_SIDES] = {{1, 0},  {0.7, 0.7},   {0, 1},  {-0.7, 0.7},
+                                                    {-1, 0}, {-0.7, -0.7}, {0, -1}, {0.7, -0.7}};
+    const c2d_mover_shape *shape = &m->neighbours.shape;
+    double radius = shape->size / 4;
+    uint32_t count = 0;
+    if (shape->composite || radius < 4096 * c2d_mover_ulp(m) + 0x1p-15 * shape->part.magnitude ||
+        c2d_visit_mover_obstacles(&m->neighbours, m->at, m->at, count_overlap, &count)) {
+        return limit;
+    }
+    ring_check ring = {.pose = c2d_mover_part_at(shape, m->at).frame.pose};
+    c2d_vec2 centre = ring.points[RING_SIDES] = middle_of_core(&shape->part);
+    for (uint32_t i = 0; i < RING_SIDES; i++) {
+        ring.points[i] = c2d_narrow(c2d_add_scaled(c2d_widen(centre), directions[i], radius));
+    }
+    bool is_ringed =
+        c2d_visit_mover_obstacles(&m->neighbours, m->at, m->at, visit_on_ring, &ring) &&
+        ring.solid_sides == (1U << RING_SIDES) - 1;
+    /* The factor covers the pose's scale, and the rounding of the corners and of the push's end. */
+    return is_ringed ? c2d_min(1.0625 * radius, limit) : limit;
 }
 
 typedef struct overlap_report {
@@ -206,6 +273,7 @@ static void report_overlap(c2d_mover *m, c2d_dvec direction, uint32_t state) {
 }
 
 bool c2d_depenetrate(c2d_mover *m, double limit) {
+    limit = limit_within_ring(m, limit);
     overlap_source source = {{.search = search_pieces}, m, limit};
     source.source.penetrates = m->neighbours.shape.composite ? penetrates_at : NULL;
     c2d_mtv push;

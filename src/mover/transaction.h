@@ -14,10 +14,10 @@ typedef struct c2d_pending_position {
 
 enum { C2D_CACHED_OBSTACLES = 28 };
 
-/* In units of work, of which finding an obstacle or clipping to a simple one takes 1: a cast
- * against any other, and what a mover may spend on pushing for each half of its size that it goes.
+/* Finding an obstacle or clipping to a simple one is a unit of work, and a round mover's cast is
+ * two. These are any other cast, and what a mover may spend on pushing for each of its own lengths.
  */
-enum { C2D_CAST_WORK = 3, C2D_PUSH_WORK = 1200 };
+enum { C2D_CAST_WORK = 6, C2D_PUSH_WORK = 1000 };
 
 /* The obstacles near whichever mover looked last. One serves all, to save stack. */
 typedef struct c2d_obstacle_cache {

@@ -116,12 +116,17 @@ static void a_map_that_the_world_may_not_edit_stays_as_it_is(scene *s) {
 }
 
 /* Rows of different lengths meet the wall one after another. */
-static void the_most_crates_are_pushed_in_the_longest_rows(scene *s) {
+static void push_full_rows(scene *s, double bevel) {
     add(s, rect(s, 60, -9, 70, 60));
     c2d_id last = 0;
     for (int row = 0; row < C2D_MAX_PUSHED / C2D_MAX_PUSH_CHAIN; row++) {
         for (int i = 1; i <= C2D_MAX_PUSH_CHAIN; i++) {
-            last = add_crate(s, 8.25 * i + row / 4.0, 9 * row);
+            double x = 8.25 * i + row / 4.0;
+            double y = 9 * row;
+            last = add_flagged(
+                s,
+                polygon(s, {x + bevel, y}, {x + 8, y}, {x + 8, y + 8}, {x, y + 8}, {x, y + bevel}),
+                C2D_COLLIDER_PUSHABLE);
         }
     }
     add_mover(s, rect(s, 0, 0, 8, 36));
@@ -132,6 +137,10 @@ static void the_most_crates_are_pushed_in_the_longest_rows(scene *s) {
     assert_at(s, 20, 0);
     assert_point(position_of(s, last), 52 - 33.75, 0, 0);
 }
+
+static void the_most_crates_are_pushed_in_the_longest_rows(scene *s) { push_full_rows(s, 0); }
+
+static void so_are_crates_that_are_no_boxes(scene *s) { push_full_rows(s, 1); }
 
 static void a_concave_crate_is_pushed_and_rides(scene *s) {
     c2d_id floor = add(s, rect(s, -50, -4, 80, 0));
@@ -183,6 +192,7 @@ int main(void) {
         scene_test(a_movable_tile_goes_one_cell_if_that_is_free),
         scene_test(a_map_that_the_world_may_not_edit_stays_as_it_is),
         scene_test(the_most_crates_are_pushed_in_the_longest_rows),
+        scene_test(so_are_crates_that_are_no_boxes),
         scene_test(a_concave_crate_is_pushed_and_rides),
         cmocka_unit_test(a_mover_does_not_fall_back_into_what_it_pushed),
     };

@@ -499,6 +499,18 @@ static void each_collider_that_is_struck_at_once_is_listed(scene *s) {
     }
 }
 
+static void a_mover_that_is_ringed_in_is_freed_only_within_the_ring(scene *s) {
+    for (int i = 0; i < 4; i++) {
+        add(s, circle(s, 10 * (i == 0) - 10 * (i == 1), 10 * (i == 2) - 10 * (i == 3), 8));
+    }
+    add_mover(s, circle(s, 0, 0, 8));
+    assert_true(move(s, 0, 0) & C2D_CRUSHED);
+    c2d_world_remove(s->world, s->mover);
+    add_mover(s, circle(s, 0.75, 0, 1.5));
+    assert_int_equal(move(s, 0, 0), C2D_STARTED_OVERLAPPING);
+    assert_about(s, -0.25, 0, 2);
+}
+
 static void the_cells_of_one_surface_are_listed_on_request(scene *s) {
     c2d_id map = add_tiles(s, 16, "####\n");
     add_mover(s, rect(s, 16, 20, 40, 24));
@@ -581,6 +593,7 @@ int main(void) {
         scene_test(a_dry_run_gives_the_same_result_and_changes_nothing),
         scene_test(a_crouching_mover_learns_whether_it_can_stand),
         scene_test(each_collider_that_is_struck_at_once_is_listed),
+        scene_test(a_mover_that_is_ringed_in_is_freed_only_within_the_ring),
         scene_test(the_cells_of_one_surface_are_listed_on_request),
         scene_test(a_concave_mover_is_blocked_by_its_own_outline),
         scene_test(nothing_thin_slips_between_the_parts_of_a_mover),

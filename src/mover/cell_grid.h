@@ -130,7 +130,8 @@ C2D_INLINE c2d_cell_span c2d_span_within(c2d_cell_span span, int32_t count) {
 C2D_INLINE bool c2d_load_window(c2d_cell_grid *grid, const c2d_tilemap *map) {
     c2d_grid_block window = grid->window;
     int32_t height = window.rows.last - window.rows.first + 1;
-    if (window.cols.last - window.cols.first >= C2D_GRID_WINDOW || height > C2D_GRID_WINDOW) {
+    if (C2D_UNLIKELY(window.cols.last - window.cols.first >= C2D_GRID_WINDOW ||
+                     height > C2D_GRID_WINDOW)) {
         return false;
     }
     c2d_cell_span cols = c2d_span_within(window.cols, map->cols);

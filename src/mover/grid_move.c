@@ -123,7 +123,7 @@ C2D_INLINE c2d_clip_answer advance_on_grid(grid_mover *g, const double motion[2]
                            to[b] > c2d_cell_entry(&g->grid.axes[b], g->next[b]);
         bool grazes =
             motion[a] < 0x1p-20 * motion[b] || (hit->pinched && motion[b] < 0x1p-20 * motion[a]);
-        if (grazes || (passes_line && !is_clear_way(g, to))) {
+        if (C2D_UNLIKELY(grazes || (passes_line && !is_clear_way(g, to)))) {
             return C2D_CLIP_UNSURE;
         }
     }
@@ -167,6 +167,18 @@ static void stop_in_corner(grid_mover *g, const c2d_grid_hit *hit) {
     deflect_on_grid(g->velocity, !x_first, true);
 }
 
+/* Most slides along an axis end before the next line, and need no cast. */
+C2D_INLINE bool slide_within_cells(grid_mover *g, int axis, double distance) {
+    double to = (float)(g->ideal[axis] + distance);
+    if (to > c2d_cell_entry(&g->grid.axes[axis], g->next[axis])) {
+        return false;
+    }
+    bool moves = to != g->at[axis];
+    g->at[axis] = to;
+    list_position(g, moves);
+    return true;
+}
+
 /* As c2d_slide(). A hit means that it landed on `floor`. */
 C2D_INLINE c2d_clip_answer slide_on_grid(grid_mover *g, c2d_cell_face *floor) {
     c2d_cell_face followed = {.axis = NO_AXIS};
@@ -176,8 +188,8 @@ C2D_INLINE c2d_clip_answer slide_on_grid(grid_mover *g, c2d_cell_face *floor) {
         double ideal_start = g->ideal[0] + g->ideal[1];
         c2d_grid_hit hit;
         c2d_clip_answer answer = advance_on_grid(g, heading, followed.axis, &hit);
-        if (g->options->enter_gaps && turn > 0 &&
-            !passed_no_gap(g, &followed, start[1 - followed.axis])) {
+        if (C2D_UNLIKELY(g->options->enter_gaps && turn > 0 &&
+                         !passed_no_gap(g, &followed, start[1 - followed.axis]))) {
             return C2D_CLIP_UNSURE;
         }
         if (answer != C2D_CLIP_HIT) {
@@ -208,6 +220,9 @@ C2D_INLINE c2d_clip_answer slide_on_grid(grid_mover *g, c2d_cell_face *floor) {
             return C2D_CLIP_MISS;
         }
         followed = hit.face;
+        if (!g->options->enter_gaps && slide_within_cells(g, 1 - a, heading[1 - a])) {
+            return C2D_CLIP_MISS;
+        }
     }
     return C2D_CLIP_UNSURE;
 }
@@ -250,7 +265,7 @@ C2D_INLINE c2d_clip_answer walk_on_grid(grid_mover *g, c2d_cell_face *floor) {
     if (run == 0) {
         return C2D_CLIP_HIT;
     }
-    if (run > g->extent[b]) {
+    if (C2D_UNLIKELY(run > g->extent[b])) {
         return C2D_CLIP_UNSURE;
     }
     double start = g->at[b];
@@ -258,11 +273,11 @@ C2D_INLINE c2d_clip_answer walk_on_grid(grid_mover *g, c2d_cell_face *floor) {
     stride[b] = run;
     c2d_grid_hit hit;
     c2d_clip_answer answer = advance_on_grid(g, stride, g->vertical, &hit);
-    if (answer == C2D_CLIP_UNSURE || !passed_no_gap(g, floor, start)) {
+    if (C2D_UNLIKELY(answer == C2D_CLIP_UNSURE || !passed_no_gap(g, floor, start))) {
         return C2D_CLIP_UNSURE;
     }
     if (answer == C2D_CLIP_HIT) {
-        if (!is_too_high_to_step(g, &hit.face)) {
+        if (C2D_UNLIKELY(!is_too_high_to_step(g, &hit.face))) {
             return C2D_CLIP_UNSURE;
         }
         g->elapsed += (1 - g->elapsed) * (run * hit.fraction / run);
@@ -339,7 +354,7 @@ C2D_INLINE bool grid_is_exact(const c2d_tilemap *map, const c2d_pose *pose,
 /* Mirrors one axis so that the motion along it is not negative. */
 C2D_INLINE void orient_axis(grid_mover *g, int a, double position, double motion, double up,
                             double velocity) {
-    double sign = copysign(1, motion != 0 ? motion : -up);
+    double sign = copysign(1, C2D_LIKELY(motion != 0) ? motion : -up);
     g->signs[a] = sign;
     g->at[a] = g->ideal[a] = sign * position;
     g->wish[a] = fabs(motion);
@@ -365,15 +380,16 @@ C2D_INLINE c2d_cell_span cells_near_move(const grid_mover *g, int a, double marg
 /* Lays the grid on `g->map`. False unless that is a map with only full cells near the move. */
 C2D_INLINE bool lay_grid(grid_mover *g, const c2d_convex *convex) {
     const c2d_pose *pose = &g->map.pose;
-    if (g->map.shape->convex.tag != C2D_TAG_TILEMAP || !is_unrotated(pose)) {
+    if (C2D_UNLIKELY(g->map.shape->convex.tag != C2D_TAG_TILEMAP || !is_unrotated(pose))) {
         return false;
     }
     const c2d_tilemap *map = c2d_tilemap_of(g->map.shape);
     c2d_dvec overhang = map->overhang_in_use;
-    double reach = g->wish[0] + g->wish[1] + 2 * (double)c2d_convex_magnitude(convex);
-    double magnitude = fabs(g->at[0]) + fabs(g->at[1]) + reach + fabsf(pose->x) + fabsf(pose->y) +
-                       map->tile_size.x + map->tile_size.y + overhang.x + overhang.y;
-    if (!grid_is_exact(map, pose, convex, magnitude)) {
+    double reach = (g->wish[0] + g->wish[1]) + 2 * (double)c2d_convex_magnitude(convex);
+    double of_map = (fabsf(pose->x) + fabsf(pose->y)) +
+                    ((map->tile_size.x + map->tile_size.y) + (overhang.x + overhang.y));
+    double magnitude = (fabs(g->at[0]) + fabs(g->at[1])) + (reach + of_map);
+    if (C2D_UNLIKELY(!grid_is_exact(map, pose, convex, magnitude))) {
         return false;
     }
     lay_axis(g, 0, map, pose->x, convex->core.min.x, convex->core.max.x);
@@ -391,17 +407,17 @@ C2D_INLINE bool choose_grid_map(grid_mover *g, const c2d_world *world, const c2d
                                 const c2d_box *region) {
     c2d_id ids[MAX_GRID_MAPS + 1];
     uint32_t count = c2d_world_neighbours(world, self->id, region, ids, MAX_GRID_MAPS);
-    if (count == 0 || count > MAX_GRID_MAPS) {
+    if (C2D_UNLIKELY(count == 0 || count > MAX_GRID_MAPS)) {
         return false;
     }
     /* A map with cells is set aside, to be laid again once the others have proved empty. */
     for (uint32_t i = 0, end = count; i < end; i++) {
         c2d_world_read(world, ids[i], &g->map);
-        if (!lay_grid(g, &self->shape->convex)) {
+        if (C2D_UNLIKELY(!lay_grid(g, &self->shape->convex))) {
             return false;
         }
         if (count > 1 && i < count && c2d_block_is_blocked(&g->grid, g->grid.window)) {
-            if (end > count) {
+            if (C2D_UNLIKELY(end > count)) {
                 return false;
             }
             ids[end++] = ids[i];
@@ -434,16 +450,24 @@ static bool filter_slides(const c2d_transaction *transaction, const grid_mover *
     return slides;
 }
 
-/* Holds the mover all along a motion, with 16 ulps to spare. */
+/* Holds the mover all along a motion, with at least 12 ulps to spare. */
 C2D_INLINE c2d_box box_of_move(const c2d_collider *self, c2d_vec2 motion) {
     const c2d_convex *convex = &self->shape->convex;
-    c2d_vec2 at = {self->pose.x, self->pose.y};
-    float size = fabsf(at.x) + fabsf(at.y) + fabsf(motion.x) + fabsf(motion.y);
-    float margin = convex->radius + 0x1p-19F * (size + 2 * c2d_convex_magnitude(convex));
-    return (c2d_box){{at.x + convex->core.min.x + c2d_minf(motion.x, 0) - margin,
-                      at.y + convex->core.min.y + c2d_minf(motion.y, 0) - margin},
-                     {at.x + convex->core.max.x + c2d_maxf(motion.x, 0) + margin,
-                      at.y + convex->core.max.y + c2d_maxf(motion.y, 0) + margin}};
+    c2d_f4 at = c2d_f4_set(self->pose.x, self->pose.y, self->pose.x, self->pose.y);
+    c2d_f4 way = c2d_f4_set(motion.x, motion.y, motion.x, motion.y);
+    c2d_f4 core = c2d_f4_load(&convex->core);
+    c2d_f4 radius = c2d_f4_splat(convex->radius);
+    c2d_f4 size = c2d_f4_add(c2d_f4_add(c2d_f4_abs(at), c2d_f4_abs(way)),
+                             c2d_f4_add(c2d_f4_abs(core), radius));
+    size = c2d_f4_add(size, c2d_f4_swap_pairs(size));
+    size = c2d_f4_add(size, c2d_f4_swap_halves(size));
+    /* Negating the lower sides makes all four grow alike. */
+    c2d_f4 lower = c2d_f4_set(-0.0F, -0.0F, 0, 0);
+    c2d_f4 growth = c2d_f4_add(c2d_f4_max(c2d_f4_xor(way, lower), c2d_f4_splat(0)),
+                               c2d_f4_add(radius, c2d_f4_mul(size, c2d_f4_splat(0x1p-19F))));
+    c2d_box box;
+    c2d_f4_store(&box, c2d_f4_add(c2d_f4_add(at, core), c2d_f4_xor(growth, lower)));
+    return box;
 }
 
 C2D_INLINE void start_grid_mover(grid_mover *g, const c2d_transaction *transaction,
@@ -464,21 +488,21 @@ C2D_INLINE void start_grid_mover(grid_mover *g, const c2d_transaction *transacti
 
 bool c2d_move_on_grid(c2d_transaction *transaction, const c2d_collider *self, c2d_vec2 motion,
                       c2d_move_result *result) {
-    if (!is_rounded_box(&self->shape->convex) || !is_unrotated(&self->pose) ||
-        !options_suit_grid(&transaction->options)) {
+    if (C2D_UNLIKELY(!is_rounded_box(&self->shape->convex) || !is_unrotated(&self->pose) ||
+                     !options_suit_grid(&transaction->options))) {
         return false;
     }
     grid_mover g;
     g.buffers = result;
     start_grid_mover(&g, transaction, self, motion);
     c2d_box region = box_of_move(self, motion);
-    if (!choose_grid_map(&g, transaction->world, self, &region)) {
+    if (C2D_UNLIKELY(!choose_grid_map(&g, transaction->world, self, &region))) {
         return false;
     }
     find_next_cells(&g);
     c2d_grid_block covered = c2d_block_of(&g.grid, 0, covered_cells(&g, 0), covered_cells(&g, 1));
-    if (c2d_block_is_blocked(&g.grid, covered) ||
-        (g.options->filter && !filter_slides(transaction, &g, self->id))) {
+    if (C2D_UNLIKELY(c2d_block_is_blocked(&g.grid, covered) ||
+                     (g.options->filter && !filter_slides(transaction, &g, self->id)))) {
         return false;
     }
     list_position(&g, true);

@@ -88,14 +88,21 @@ static void set_gravity(c2d_transaction *transaction) {
     transaction->floor_tangent = limit.y / limit.x;
 }
 
+static C2D_NOINLINE bool read_other_size(const char *function, const c2d_move_options *options,
+                                         c2d_move_options *out) {
+    *out = default_move_options;
+    return c2d_options_read(function, "options", options, out, sizeof *out);
+}
+
 bool c2d_transaction_init(c2d_transaction *transaction, const char *function,
                           const c2d_world *world, const c2d_move_options *options) {
-    transaction->options =
-        options && options->size == sizeof *options ? *options : default_move_options;
-    if (options && ((options->size != sizeof *options &&
-                     !c2d_options_read(function, "options", options, &transaction->options,
-                                       sizeof *options)) ||
-                    !check_move_options(function, &transaction->options))) {
+    const c2d_move_options *given = options ? options : &default_move_options;
+    if (C2D_LIKELY(given->size == sizeof *given)) {
+        memcpy(&transaction->options, given, sizeof *given);
+    } else if (!read_other_size(function, given, &transaction->options)) {
+        return false;
+    }
+    if (options && C2D_UNLIKELY(!check_move_options(function, &transaction->options))) {
         return false;
     }
     transaction->function = function;

@@ -60,8 +60,8 @@ C2D_INLINE bool c2d_box_meets(c2d_box a, c2d_box b) {
 }
 
 C2D_INLINE bool c2d_box_holds(c2d_box outer, c2d_box inner) {
-    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && inner.max.x <= outer.max.x &&
-           inner.max.y <= outer.max.y;
+    return (outer.min.x <= inner.min.x) & (outer.min.y <= inner.min.y) &
+           (inner.max.x <= outer.max.x) & (inner.max.y <= outer.max.y);
 }
 
 C2D_INLINE c2d_vec2 c2d_box_centre(c2d_box box) {

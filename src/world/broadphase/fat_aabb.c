@@ -33,21 +33,9 @@ static c2d_vec2 turned_half(const c2d_pose *pose, c2d_vec2 half) {
     return (c2d_vec2){c * half.x + s * half.y, s * half.x + c * half.y};
 }
 
-/* Without a rotation each side takes three roundings, each of at most 2^-24 of its terms. */
-C2D_INLINE c2d_box shifted_box(const c2d_convex *convex, const c2d_pose *pose) {
-    const c2d_box *core = &convex->core;
-    float size = (core->max.x - core->min.x) + (core->max.y - core->min.y) + 4 * convex->radius;
-    c2d_f4 sides = c2d_f4_add(c2d_f4_load(core), c2d_f4_set(pose->x, pose->y, pose->x, pose->y));
-    c2d_f4 margin = c2d_f4_add(c2d_f4_splat(convex->radius + C2D_BOX_SLACK * size + FLT_MIN),
-                               c2d_f4_mul(c2d_f4_abs(sides), c2d_f4_splat(0x1p-22F)));
-    c2d_box box;
-    c2d_f4_store(&box, c2d_f4_add(sides, c2d_f4_xor(margin, c2d_f4_set(-0.0F, -0.0F, 0, 0))));
-    return box;
-}
-
 static c2d_box convex_box(const c2d_convex *convex, const c2d_pose *pose) {
     if (pose->c == 1 && pose->s == 0) {
-        return shifted_box(convex, pose);
+        return c2d_shifted_box(convex, c2d_f4_set(pose->x, pose->y, 1, 0));
     }
     c2d_vec2 half;
     if (convex->tag == C2D_TAG_SEGMENT) {

@@ -2,6 +2,7 @@
 #ifndef C2D_WORLD_BROADPHASE_FAT_AABB_H
 #define C2D_WORLD_BROADPHASE_FAT_AABB_H
 
+#include "base/simd.h"
 #include "shape/shape.h"
 #include "world/paths.h"
 
@@ -33,6 +34,23 @@ C2D_INLINE bool c2d_is_centred_disc(const c2d_shape *shape) {
 /* The radius for a proxy: exactly that of a centred disc, and otherwise with some to spare. */
 float c2d_bounding_radius(const c2d_shape *shape);
 
+/* The box of a bounded convex shape at an unrotated pose. Each side takes three roundings, each of
+ * at most 2^-24 of its terms. */
+C2D_INLINE c2d_f4 c2d_shifted_sides(const c2d_convex *convex, c2d_f4 pose) {
+    const c2d_box *core = &convex->core;
+    float size = (core->max.x - core->min.x) + (core->max.y - core->min.y) + 4 * convex->radius;
+    c2d_f4 sides = c2d_f4_add(c2d_f4_load(core), c2d_f4_low_halves(pose, pose));
+    c2d_f4 margin = c2d_f4_add(c2d_f4_splat(convex->radius + C2D_BOX_SLACK * size + FLT_MIN),
+                               c2d_f4_mul(c2d_f4_abs(sides), c2d_f4_splat(0x1p-22F)));
+    return c2d_f4_add(sides, c2d_f4_xor(margin, c2d_f4_set(-0.0F, -0.0F, 0, 0)));
+}
+
+C2D_INLINE c2d_box c2d_shifted_box(const c2d_convex *convex, c2d_f4 pose) {
+    c2d_box box;
+    c2d_f4_store(&box, c2d_shifted_sides(convex, pose));
+    return box;
+}
+
 /* c2d_posed_box() of a collider. */
 C2D_INLINE c2d_box c2d_tight_box(const c2d_world *world, uint32_t slot) {
     const c2d_proxy *proxy = &world->proxies[slot];
@@ -40,7 +58,10 @@ C2D_INLINE c2d_box c2d_tight_box(const c2d_world *world, uint32_t slot) {
         return c2d_disc_box(proxy->x, proxy->y, proxy->radius);
     }
     c2d_pose pose = c2d_pose_of(world, slot);
-    return c2d_posed_box(world->shapes[slot], &pose);
+    const c2d_shape *shape = world->shapes[slot];
+    return shape->convex.tag < C2D_TAG_LINE && pose.c == 1 && pose.s == 0
+               ? c2d_shifted_box(&shape->convex, c2d_f4_load_pair(proxy))
+               : c2d_posed_box(shape, &pose);
 }
 
 C2D_INLINE c2d_box c2d_box_clamped(c2d_box box) {

@@ -83,12 +83,39 @@ static C2D_NOINLINE void reinsert_one(c2d_world *world, uint32_t slot, c2d_vec2 
     c2d_check_map_boxes(world);
 }
 
+/* Stores a canonical pose if it is a character's usual step: a plain convex shape that is not
+ * rotated moves within its box. */
+C2D_INLINE bool store_shift(const c2d_world *world, const c2d_pose_store *to, uint32_t slot,
+                            c2d_f4 pose) {
+    const c2d_convex *convex = &world->shapes[slot]->convex;
+    uint32_t kinds = C2D_PROXY_FAST | C2D_PROXY_PINNED | C2D_PROXY_DISABLED | C2D_PROXY_DISC;
+    if ((to->proxies[slot].flags & kinds) || convex->tag >= C2D_TAG_LINE ||
+        to->histories[slot] == C2D_FIRST_HISTORY) {
+        return false;
+    }
+    /* Negating the upper sides makes the four comparisons one. */
+    c2d_f4 upper = c2d_f4_set(0, 0, -0.0F, -0.0F);
+    c2d_f4 outside = c2d_f4_less(c2d_f4_xor(c2d_shifted_sides(convex, pose), upper),
+                                 c2d_f4_xor(c2d_f4_load(&to->boxes[slot]), upper));
+    if (c2d_f4_bits(outside) || c2d_f4_bits(c2d_f4_equal(pose, c2d_f4_set(0, 0, 1, 0))) >> 2 != 3) {
+        return false;
+    }
+    c2d_f4 old = c2d_stored_pose(to, slot);
+    if (c2d_f4_bits(c2d_f4_equal(pose, old)) != 0xF) {
+        to->histories[slot] = c2d_history_after(to, slot, pose, old);
+    }
+    c2d_write_pose(to, slot, pose);
+    return true;
+}
+
 C2D_INLINE void place_slot(c2d_world *world, uint32_t slot, c2d_f4 pose) {
     c2d_pose_store to = c2d_pose_store_of(world);
     c2d_vec2 from = {to.proxies[slot].x, to.proxies[slot].y};
-    c2d_box_change change = !c2d_has_bit(to.due, slot) && c2d_store_quickly(&to, slot, pose)
-                                ? C2D_BOX_KEPT
-                                : c2d_store_pose(world, slot, pose, false);
+    if (!c2d_has_bit(to.due, slot) &&
+        (c2d_store_quickly(&to, slot, pose) || store_shift(world, &to, slot, pose))) {
+        return;
+    }
+    c2d_box_change change = c2d_store_pose(world, slot, pose, false);
     if (change != C2D_BOX_KEPT) {
         reinsert_one(world, slot, from, change);
     }

@@ -96,7 +96,10 @@ C2D_INLINE block_masks filter_block(const c2d_proxy *proxies, const uint64_t *ca
     for (uint32_t i = 0; i < PAIR_BLOCK; i += 4) {
         c2d_f4 pairs[4];
         for (uint32_t k = 0; k < 4; k++) {
-            C2D_PREFETCH(&proxies[c2d_cached_b(cache[i + k + PAIR_PREFETCH])]);
+            /* The state bits stay in, and only move the address within the proxy. */
+            size_t later = (uint32_t)cache[i + k + PAIR_PREFETCH];
+            C2D_PREFETCH((const char *)proxies +
+                         later * (sizeof *proxies >> C2D_CACHED_STATE_BITS));
             pairs[k] = gap_and_reach(proxies, cache[i + k]);
         }
         c2d_circle_masks four = c2d_filter_circles_four(pairs);

@@ -115,16 +115,19 @@ static c2d_box with_room_to_turn(const c2d_proxy *proxy, c2d_box box, float angl
 /* A steady collider's box is stretched ahead of it, and an erratic one's is widened all round by
  * about the reach of a random walk. A step that is long both for the collider and for the world is
  * a jump, which says nothing about the next, so it leaves room for a short one. */
-c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed, c2d_displacement moved,
+c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed, c2d_f4 change,
                      bool with_all) {
     const c2d_motion_predictor *predictor = &world->counters.predictor;
     const c2d_proxy *proxy = &world->proxies[slot];
     float lookahead = predictor->lookahead;
-    float length = step_length(moved.step);
+    c2d_vec2 step = {c2d_f4_lane(change, 0), c2d_f4_lane(change, 1)};
+    float length = step_length(step);
     float size = c2d_minf(c2d_box_longer_side(needed), 2 * proxy->radius);
     c2d_box box = needed;
-    if (moved.turn > 0 && !(proxy->flags & C2D_PROXY_DISC)) {
-        box = with_room_to_turn(proxy, box, moved.turn * lookahead);
+    if (!(proxy->flags & C2D_PROXY_DISC)) {
+        /* This is about the angle. */
+        float turn = fabsf(c2d_f4_lane(change, 2)) + fabsf(c2d_f4_lane(change, 3));
+        box = turn > 0 ? with_room_to_turn(proxy, box, turn * lookahead) : box;
     }
     float limit = predictor->stretch_limit;
     float after_jump = with_all ? 0 : c2d_minf(size, limit) / 4;
@@ -140,7 +143,7 @@ c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed, c2d_
         return c2d_box_clamped(c2d_box_grown(box, after_jump));
     }
     lookahead = lookahead * length > limit ? limit / length : lookahead;
-    c2d_vec2 ahead = {lookahead * moved.step.x, lookahead * moved.step.y};
+    c2d_vec2 ahead = {lookahead * step.x, lookahead * step.y};
     box = c2d_box_union(box, (c2d_box){{box.min.x + ahead.x, box.min.y + ahead.y},
                                        {box.max.x + ahead.x, box.max.y + ahead.y}});
     return c2d_box_clamped(c2d_box_grown(box, 0.03F * lookahead * length));

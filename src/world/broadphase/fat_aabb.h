@@ -104,15 +104,9 @@ C2D_INLINE bool c2d_is_steady(c2d_motion_history history) {
     return history >> 10 == (history >> 8 & 0x3F);
 }
 
-/* A collider's last change of pose. */
-typedef struct c2d_displacement {
-    c2d_vec2 step;
-    float turn; /* about the angle */
-} c2d_displacement;
-
-/* A fat AABB around `needed`, for a collider that goes on as it has been going. `with_all` says
- * that the whole tree is being renewed, as after a jump it will be again. */
-c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed, c2d_displacement moved,
+/* A fat AABB around `needed`, for a collider that goes on as its pose has just changed. `with_all`
+ * says that the whole tree is being renewed, as after a jump it will be again. */
+c2d_box c2d_fat_aabb(const c2d_world *world, uint32_t slot, c2d_box needed, c2d_f4 change,
                      bool with_all);
 
 /* Lets the predictor learn from a step that took a collider out of its box. */

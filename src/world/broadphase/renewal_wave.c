@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { PACE_SAMPLES = 64, STRIP_SAMPLES = 2048 };
+enum { PACE_SAMPLES = 64, STRIP_SAMPLES = 1024 };
 
 /* Multiples of the golden ratio fall evenly, and in step with no pattern in the slots. */
 static uint32_t sampled_slot(const c2d_world *world, uint32_t i) {

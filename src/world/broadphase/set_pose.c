@@ -19,10 +19,7 @@ C2D_INLINE c2d_box next_box(c2d_world *world, uint32_t slot, c2d_box needed, c2d
         return needed;
     }
     *flags &= ~(uint32_t)C2D_PROXY_PINNED;
-    c2d_pose by;
-    c2d_f4_store(&by, change);
-    return c2d_fat_aabb(world, slot, needed,
-                        (c2d_displacement){{by.x, by.y}, fabsf(by.c) + fabsf(by.s)}, with_all);
+    return c2d_fat_aabb(world, slot, needed, change, with_all);
 }
 
 C2D_NOINLINE c2d_box_change c2d_store_pose(c2d_world *world, uint32_t slot, c2d_f4 pose,

@@ -267,6 +267,7 @@ static void reinsert_escaped(const pose_batch *b) {
         for (size_t i = 0; i < b->escaped[task]; i++) {
             c2d_note_new_box(world, (uint32_t)own[i], (c2d_box_change)(own[i] >> 32));
             C2D_PREFETCH(&world->links[(uint32_t)own[i]]);
+            C2D_PREFETCH(&world->boxes[(uint32_t)own[i]]);
             renewed += own[i] >> 32 == C2D_BOX_RENEWED;
             changed[count++] = own[i];
         }

@@ -150,7 +150,7 @@ static c2d_shape *compound_from(c2d_shape **children, uint32_t count) {
 }
 
 static c2d_shape *crowd(rng *random, uint32_t size) {
-    c2d_shape **children = (c2d_shape **)stall_new_array(size, sizeof *children);
+    c2d_shape **children = (c2d_shape **)stall_new_array(size, sizeof(c2d_shape *));
     for (uint32_t i = 0; i < size; i++) {
         float x = rng_float(random, 0, 4 * side_for(size));
         children[i] = c2d_circle_new(x, rng_float(random, 0, 4 * side_for(size)), 3);
@@ -161,7 +161,7 @@ static c2d_shape *crowd(rng *random, uint32_t size) {
 static c2d_shape *bricks(rng *random, uint32_t size) {
     (void)random;
     uint32_t side = side_for(size);
-    c2d_shape **children = (c2d_shape **)stall_new_array(size, sizeof *children);
+    c2d_shape **children = (c2d_shape **)stall_new_array(size, sizeof(c2d_shape *));
     for (uint32_t i = 0; i < size; i++) {
         c2d_vec2 at = lattice_point(i, side, 4);
         children[i] = c2d_rect_new(at.x + (float)(i / side % 2 * 2), at.y, 4, 4);

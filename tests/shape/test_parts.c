@@ -206,7 +206,8 @@ static void lists_every_cell_that_the_filter_lets_through(void **state) {
         assert_int_equal(offered.count, counts[0]);
         list_parts(&offered, map, &identity, NULL, (c2d_scope){.tiles = {.sensors = true}});
         assert_int_equal(offered.count, counts[0] + counts[1]);
-        list_parts(&offered, map, &identity, NULL, (c2d_scope){.tiles = {true, true, 2}});
+        list_parts(&offered, map, &identity, NULL,
+                   (c2d_scope){.tiles = {.sensors = true, .by_category = true, .mask = 2}});
         assert_int_equal(offered.count, counts[1]);
         c2d_shape_release(map);
     }

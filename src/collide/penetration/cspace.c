@@ -19,6 +19,7 @@ static const c2d_part *with_points(const c2d_cspace_obstacle *obstacle, const c2
 
 /* The merge may have estimated its first corner less well than `start`. */
 static void start_merge(c2d_cspace_merge *merge, const c2d_cspace_obstacle *obstacle) {
+    merge->edges = (c2d_minkowski){0};
     c2d_minkowski_start(&merge->edges, with_points(obstacle, &obstacle->large.a, &merge->small),
                         with_points(obstacle, &obstacle->large.b, &merge->small));
     merge->edges.side.end.at = obstacle->start;

@@ -53,7 +53,7 @@ static bool pick_corners(const c2d_cspace_obstacle *large, c2d_dvec point, c2d_c
 
 bool c2d_cspace_inscribe(const c2d_cspace_obstacle *large, c2d_dvec point,
                          c2d_cspace_obstacle *out) {
-    uint32_t picked[C2D_STORED_SIDES];
+    uint32_t picked[C2D_STORED_SIDES] = {0};
     *out = (c2d_cspace_obstacle){.min = large->min,
                                  .max = large->max,
                                  .radius = large->radius,

@@ -79,13 +79,11 @@ static bool is_in_seam(const march *m, c2d_dvec point) {
     if (!c2d_cone_union_is_full(&around)) {
         return false;
     }
-    if (c2d_length(point) < surely_barred(m) ||
+    if (m->owner == set->rim || c2d_length(point) < surely_barred(m) ||
         c2d_norm1(c2d_sub(point, set->last_seam)) <= tolerance) {
         return true;
     }
-    bool seam = set->is_seam(set->context, point, tolerance);
-    set->last_seam = seam ? point : set->last_seam;
-    return seam;
+    return set->is_seam(set->context, point, tolerance);
 }
 
 /* A seam lasts at least until one of the obstacles that form it is left behind. Those that the

@@ -26,6 +26,7 @@ typedef struct c2d_obstacle_set {
     bool overflowed; /* an obstacle did not fit, so nothing beyond `cleared` is known */
     double cleared;  /* no nearer point is free */
     c2d_dvec last_seam;
+    const c2d_held_obstacle *rim; /* NULL, or one whose outline is known to have no free point */
     c2d_held_obstacle entries[C2D_OBSTACLE_SET_CAPACITY];
 } c2d_obstacle_set;
 
@@ -34,6 +35,7 @@ C2D_INLINE void c2d_obstacle_set_clear(c2d_obstacle_set *set) {
     set->count = 0;
     set->overflowed = false;
     set->cleared = 0;
+    set->rim = NULL;
     set->last_seam = (c2d_dvec){INFINITY, INFINITY};
 }
 

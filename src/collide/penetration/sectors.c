@@ -57,4 +57,5 @@ void c2d_sector_fence(const c2d_sector *sector, c2d_obstacle_set *set) {
     c2d_obstacle_set_add_cover(set, &obstacle);
     c2d_cspace_init_disc(&obstacle, sector->cleared * (1 - C2D_RIM_INSET));
     c2d_obstacle_set_add(set, &obstacle);
+    set->rim = &set->entries[set->count - 1];
 }

@@ -115,6 +115,7 @@ static bool is_seam(void *context, c2d_dvec point, double tolerance) {
         return false;
     }
     learn_seam(self, point, tolerance);
+    self->set.last_seam = point;
     return true;
 }
 

@@ -226,6 +226,28 @@ static void work_is_bounded_however_deep_the_burial(void **state) {
     }
 }
 
+/* Two composites of few parts can have far more pairs than the search is otherwise held to. */
+static void few_parts_in_all_are_searched_to_the_end(void **state) {
+    (void)state;
+    c2d_shape *a = spiral(129);
+    c2d_shape *b = spiral(129);
+    c2d_operands pair = {.a = a, .b = b, .pa = {2, 2, 0.6F, 0.8F}, .pb = {0, 0, 1, 0}};
+    c2d_pair_source shapes = c2d_pair_source_of(&pair);
+    assert_true(shapes.source.has_few_parts(&shapes.source, 256));
+    assert_false(shapes.source.has_few_parts(&shapes.source, 255));
+    c2d_mtv push;
+    assert_true(c2d_find_mtv(&shapes.source, &push));
+    double shorter = 0.999 * push.contact.depth;
+    for (int degree = 0; degree < 360; degree++) {
+        c2d_pose moved = pair.pa;
+        moved.x += (float)(shorter * cos(degree * acos(-1) / 180));
+        moved.y += (float)(shorter * sin(degree * acos(-1) / 180));
+        assert_true(c2d_penetrates(a, &moved, b, NULL));
+    }
+    c2d_shape_release(a);
+    c2d_shape_release(b);
+}
+
 static void a_limit_ends_the_search(void **state) {
     (void)state;
     c2d_shape *map = filled_map(SIDE, 1);
@@ -249,6 +271,7 @@ int main(void) {
         cmocka_unit_test(nearest_hole_is_found_in_any_direction),
         cmocka_unit_test(point_leaves_a_disc_of_many_slices),
         cmocka_unit_test(work_is_bounded_however_deep_the_burial),
+        cmocka_unit_test(few_parts_in_all_are_searched_to_the_end),
         cmocka_unit_test(a_limit_ends_the_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

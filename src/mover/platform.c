@@ -48,9 +48,7 @@ bool c2d_add_passenger(c2d_platform_move *move, const c2d_platform_passenger *pa
 c2d_mover *c2d_load_passenger(c2d_platform_move *move, c2d_id id, c2d_id only) {
     c2d_collider collider;
     c2d_transaction_read(&move->transaction, id, &collider);
-    move->result = (c2d_move_result){.size = sizeof move->result,
-                                     .contacts = move->contacts,
-                                     .contact_capacity = C2D_PASSENGER_CONTACTS};
+    move->result = (c2d_move_result){.size = sizeof move->result};
     c2d_mover_init(&move->mover, &move->transaction, &collider, &move->result);
     move->mover.neighbours.only = only;
     move->mover.neighbours.passive = true;

@@ -20,7 +20,6 @@
 
 enum {
     C2D_LOCAL_PASSENGERS = 64,
-    C2D_PASSENGER_CONTACTS = 4,
     C2D_PASSENGER_FLAGS = C2D_COLLIDER_RIDER | C2D_COLLIDER_PUSHABLE
 };
 
@@ -64,11 +63,11 @@ typedef struct c2d_platform_move {
 
     c2d_platform_passenger *list;
     size_t count, capacity;
-    uint32_t tiers; /* the highest of any rider in the step */
+    uint32_t tiers;       /* the highest of any rider in the step */
+    uint32_t shoves_left; /* in the step: the bound on the work of moving crowds */
     c2d_platform_passenger local[C2D_LOCAL_PASSENGERS];
 
     c2d_move_result result;
-    c2d_move_contact contacts[C2D_PASSENGER_CONTACTS];
     c2d_mover mover; /* the current passenger, or its ghost */
 } c2d_platform_move;
 

@@ -1,7 +1,7 @@
 /* Moving a platform's passengers through the rest of the world, and finding who is crushed. */
 #include "mover/platform.h"
 
-enum { MAX_CARRY_ROUNDS = 32, PERSISTENT_PUSHES = 8, LONGEST_ROW = 100 };
+enum { MAX_CARRY_ROUNDS = 32, PERSISTENT_PUSHES = 8, LONGEST_ROW = 100, MAX_SHOVES = 4096 };
 
 static bool is_same_position(c2d_vec2 a, c2d_vec2 b) { return a.x == b.x && a.y == b.y; }
 
@@ -66,40 +66,67 @@ static void send_mover(c2d_platform_move *move, size_t index, c2d_id id, c2d_dve
     store_passenger(move, index);
 }
 
-/* The other mover that kept the current one from a position, if any, and where that must go to make
- * room. */
-static c2d_id find_blocker(const c2d_platform_move *move, c2d_dvec *to) {
-    const c2d_mover *m = &move->mover;
-    c2d_dvec rest = c2d_sub(*to, c2d_widen(m->at));
-    for (uint32_t i = 0; i < move->result.contact_count && i < C2D_PASSENGER_CONTACTS; i++) {
-        const c2d_move_contact *contact = &move->contacts[i];
-        double depth = -c2d_dot(rest, c2d_widen(contact->normal));
-        c2d_collider other;
-        c2d_world_read(move->world, contact->collider, &other);
-        if (depth > 0 && c2d_can_be_passenger(move, &other)) {
-            *to = c2d_add_scaled((c2d_dvec){other.pose.x, other.pose.y}, c2d_widen(contact->normal),
-                                 -depth);
-            return other.id;
-        }
+/* A mover of a crowd, and where it must go to make room for the one behind it. */
+typedef struct shoved_mover {
+    c2d_id id;
+    c2d_dvec to;
+    c2d_vec2 last_stop; /* where the one in front of it last stopped it */
+    c2d_id last_blocker;
+} shoved_mover;
+
+/* Takes a mover straight on. If another stops it that has not just done so, this returns true and
+ * writes where that one must go. */
+static bool meets_blocker(c2d_platform_move *move, size_t index, shoved_mover *mover,
+                          shoved_mover *blocker) {
+    move->transaction.ignored = move->platform.id;
+    c2d_mover *m = c2d_load_passenger(move, mover->id, 0);
+    c2d_mover_hit hit;
+    c2d_mover_look_ahead(m, c2d_sub(mover->to, m->ideal));
+    if (!c2d_mover_is_clear(&m->neighbours, m->at)) {
+        mover->to = m->ideal; /* it is stuck in something */
     }
-    return 0;
+    bool blocked = c2d_advance(m, c2d_sub(mover->to, m->ideal), NULL, &hit);
+    move->transaction.ignored = 0;
+    store_passenger(move, index);
+    if (!blocked) {
+        return false;
+    }
+    c2d_collider other;
+    c2d_world_read(move->world, hit.surface.piece.collider, &other);
+    if (!c2d_can_be_passenger(move, &other) ||
+        (other.id == mover->last_blocker && is_same_position(m->at, mover->last_stop))) {
+        return false;
+    }
+    mover->last_blocker = other.id;
+    mover->last_stop = m->at;
+    /* On a slant it goes an ulp or two further off, or rounding would have it stop this one again.
+     */
+    c2d_dvec away = c2d_neg(hit.surface.normal);
+    c2d_dvec start = {other.pose.x, other.pose.y};
+    double ulp = c2d_max(0x1p-23 * c2d_norm1(start), c2d_mover_ulp(m));
+    double lift = away.x != 0 && away.y != 0 ? C2D_TOUCHING_ULPS * ulp : 0;
+    c2d_dvec to = c2d_add_scaled(c2d_add(start, c2d_sub(mover->to, c2d_widen(m->at))), away, lift);
+    *blocker = (shoved_mover){.id = other.id, .to = c2d_widen(c2d_round_outward(to, away, 0))};
+    return true;
 }
 
-/* One move pushes only a short row. So this goes along a longer one, from the current mover, until
- * some can give way. The gap that they leave comes back to it over the next rounds. */
-static bool clear_row(c2d_platform_move *move, size_t index, c2d_dvec to) {
-    for (int i = 0; i < LONGEST_ROW && !move->transaction.failed; i++) {
-        c2d_id blocker = find_blocker(move, &to);
-        if (!blocker) {
-            break;
+/* One move pushes only a few others, and they can jam each other. So this shifts all that are in a
+ * passenger's way by the same motion, depth first, which fails only against something fixed. */
+static C2D_NOINLINE void shove_crowd(c2d_platform_move *move, size_t index, c2d_dvec to) {
+    shoved_mover row[LONGEST_ROW + 1];
+    row[0] = (shoved_mover){.id = move->list[index].report.collider, .to = to};
+    for (uint32_t length = 1; length > 0 && move->shoves_left > 0 && !move->transaction.failed;) {
+        shoved_mover *front = &row[length - 1];
+        bool is_new = meets_blocker(move, index, front, &row[length]) && length < LONGEST_ROW;
+        for (uint32_t i = 0; is_new && i < length; i++) {
+            is_new = row[i].id != row[length].id;
         }
-        send_mover(move, index, blocker, to, true);
-        const c2d_pose *start = &move->mover.neighbours.self.pose;
-        if (!is_same_position(move->mover.at, (c2d_vec2){start->x, start->y})) {
-            return true;
+        if (!is_new && !is_same_position(move->mover.at, c2d_narrow(front->to))) {
+            send_mover(move, index, front->id, front->to, true);
         }
+        length = is_new ? length + 1 : length - 1;
+        move->shoves_left--;
     }
-    return false;
 }
 
 /* A rider that gets nowhere in a later round is blocked for good, and stays behind. */
@@ -137,14 +164,18 @@ static bool join_ghost(c2d_platform_move *move, size_t index) {
         double lift = C2D_TOUCHING_ULPS * c2d_mover_ulp(&move->mover);
         to = c2d_add_scaled(to, c2d_widen(p->surface.normal), lift);
     }
-    send_mover(move, index, p->report.collider, to, p->step.pushes <= PERSISTENT_PUSHES);
+    if (p->step.pushes > 1 && p->step.pushes <= PERSISTENT_PUSHES && move->shoves_left > 0) {
+        shove_crowd(move, index, to);
+    } else {
+        send_mover(move, index, p->report.collider, to, p->step.pushes <= PERSISTENT_PUSHES);
+    }
     p = &move->list[index];
-    if (is_same_position(move->mover.at, p->step.ghost)) {
+    c2d_vec2 after = position_of_passenger(move, p);
+    if (is_same_position(after, p->step.ghost)) {
         p->step.task = C2D_TASK_DONE;
         return true;
     }
-    return !is_same_position(move->mover.at, before) || p->step.pushes == 1 ||
-           clear_row(move, index, c2d_widen(p->step.ghost));
+    return !is_same_position(after, before) || p->step.pushes == 1;
 }
 
 static bool has_task(const c2d_platform_passenger *p) {
@@ -258,6 +289,7 @@ static void set_down(c2d_platform_move *move, size_t index) {
 }
 
 void c2d_move_passengers(c2d_platform_move *move) {
+    move->shoves_left = MAX_SHOVES;
     measure_leads(move);
     take_turns(move);
     if (follow_hosts(move)) {

@@ -1,4 +1,6 @@
 /* Platforms that carry, push and crush. */
+#include "support/stack.h"
+
 #include "mover/scene.h"
 
 static c2d_passenger passengers[SCENE_LIST];
@@ -262,6 +264,46 @@ static void a_door_that_swings_past_a_trapped_mover_crushes_it(scene *s) {
     assert_point(position_of(s, s->mover), 0, 0, 2);
 }
 
+static void a_paddle_crushes_nothing_in_an_open_crowd(scene *s) {
+    enum { SIDE = 8 };
+    c2d_id paddle = add(s, rect(s, 0, -2, 300, 0));
+    c2d_id balls[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        int row = i / SIDE;
+        balls[i] = add_mover(s, circle(s, 100 + 9 * (i % SIDE), 10 + 9 * row, 4));
+    }
+    size_t most = 0;
+    for (int frame = 1; frame <= 12; frame++) {
+        size_t count = turn_platform(s, paddle, 0.05 * frame);
+        most = count > most ? count : most;
+        for (size_t i = 0; i < count; i++) {
+            assert_int_equal(passengers[i].state, C2D_PUSHED);
+        }
+    }
+    assert_true(most > SIDE * SIDE / 2);
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        assert_true(c2d_world_fits(s->world, balls[i], NULL, NULL, NULL));
+    }
+}
+
+static void swing_on_thread(void *context) {
+    turn_platform(context, ((scene *)context)->mover, 1.5);
+}
+
+/* The door drives a row of concave movers, of which one starts inside a wall, into a tile map. */
+static void a_platform_keeps_to_the_stack_limit(scene *s) {
+    add_tiles(s, 16, "######\n######\n      \n      \n      \n");
+    add(s, rect(s, 30, 20, 41, 21));
+    for (int i = 0; i < 8; i++) {
+        add_mover(s, polygon(s, {40, 6 * i}, {43, 6 * i + 2}, {46, 6 * i}, {46, 6 * i + 6},
+                             {40, 6 * i + 6}));
+    }
+    s->mover = add(s, polyline(s, {0, 0}, {40, 0}, {90, 0}));
+    give_up(s);
+    assert_in_range(stack_taken_by(swing_on_thread, s), 0, STACK_LIMIT);
+    assert_true(passengers[0].state & C2D_PUSHED);
+}
+
 static void a_flipper_tells_how_it_struck(scene *s) {
     c2d_id flipper = add(s, capsule(s, 0, 0, 60, 0, 2));
     add_mover(s, circle(s, 40, 20, 3));
@@ -313,6 +355,8 @@ int main(void) {
         scene_test(a_rider_does_not_creep_on_a_rocking_plank),
         scene_test(a_door_pushes_a_ball_through_any_angle_in_one_call),
         scene_test(a_door_that_swings_past_a_trapped_mover_crushes_it),
+        scene_test(a_paddle_crushes_nothing_in_an_open_crowd),
+        scene_test(a_platform_keeps_to_the_stack_limit),
         scene_test(a_flipper_tells_how_it_struck),
         scene_test(each_rider_learns_the_platforms_motion),
     };

@@ -297,12 +297,22 @@ static c2d_id add_collider(c2d_world *world, const c2d_shape *shape, c2d_pose po
 static void update_world(const stack_scene *s) {
     c2d_id id = add_collider(s->world, s->a, s->pa, C2D_COLLIDER_FAST);
     c2d_world_update(s->world);
+    size_t count;
+    const c2d_pair *pairs = c2d_world_pairs(s->world, &count);
+    c2d_world_contacts(s->world, pairs, count > 0, &(c2d_pair_contact){0});
     c2d_world *copy = c2d_world_copy(s->world);
     c2d_world_set_pose(s->world, id, &s->pb);
     c2d_world_update(s->world);
     c2d_world_restore(s->world, copy);
     c2d_world_remove(s->world, id);
     c2d_world_free(copy);
+}
+
+static void attach_mirrored(const stack_scene *s) {
+    c2d_id parent = add_collider(s->world, s->a, s->pa, 0);
+    c2d_id child = add_collider(s->world, s->shapes[NEST], s->pa, 0);
+    c2d_world_attach(s->world, child, parent, NULL, C2D_ATTACH_MIRRORED);
+    c2d_world_set_pose(s->world, parent, &s->pb);
 }
 
 static void save_and_load(const stack_scene *s) {
@@ -356,6 +366,7 @@ static void world_calls_fit(void **state) {
         add_collider(s->world, s->b, s->pb, 0);
         assert_calls_fit(s, calls, COUNT_OF(calls));
         if (i == 0) {
+            assert_calls_fit(s, &(stack_call){"attachments", attach_mirrored}, 1);
             assert_calls_fit(s, &(stack_call){"saves", save_and_load}, 1);
         }
         c2d_world_free(s->world);

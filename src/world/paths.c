@@ -14,7 +14,7 @@ static double leg_length(c2d_vec2 from, c2d_vec2 to) {
     return c2d_length(c2d_sub(c2d_widen(to), c2d_widen(from)));
 }
 
-static void extend_path(c2d_path *path, c2d_vec2 point) {
+static void extend_path(c2d_collider_path *path, c2d_vec2 point) {
     uint32_t last = path->count - 1;
     if (!same_place(point, path->points[last])) {
         path->points[path->count] = point;
@@ -33,7 +33,7 @@ bool c2d_has_travelled(const c2d_world *world, uint32_t slot, uint32_t frame) {
             (trace->count > 0 || !same_place(trace->start_rotation, world->rotations[slot])));
 }
 
-void c2d_read_path(const c2d_world *world, uint32_t slot, uint32_t frame, c2d_path *out) {
+void c2d_read_path(const c2d_world *world, uint32_t slot, uint32_t frame, c2d_collider_path *out) {
     const c2d_proxy *proxy = &world->proxies[slot];
     c2d_vec2 position = {proxy->x, proxy->y};
     bool has_path = c2d_has_travelled(world, slot, frame);
@@ -75,7 +75,7 @@ void c2d_start_path(c2d_world *world, uint32_t slot, const c2d_pose *from) {
 /* The slack is far more than the tolerance of a turning sweep, and than the rounding of a pose part
  * of the way along, and covers that of these sums too. */
 c2d_box c2d_special_box(const c2d_world *world, uint32_t slot) {
-    c2d_path path;
+    c2d_collider_path path;
     c2d_read_path(world, slot, world->counters.frame, &path);
     c2d_box box = c2d_tight_box(world, slot);
     c2d_box span = c2d_box_of_points(path.points, path.count);

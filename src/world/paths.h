@@ -17,19 +17,19 @@ typedef struct c2d_trace {
 } c2d_trace;
 
 /* A path as it is tested. It is followed at a steady speed, and turns at a steady rate. */
-typedef struct c2d_path {
+typedef struct c2d_collider_path {
     uint32_t
         count; /* at least 2. The last is the present position, and the only one that repeats */
     c2d_vec2 points[C2D_MAX_CORNERS + 3];
     double times[C2D_MAX_CORNERS + 3]; /* from 0 to 1 */
     double turn;                       /* in radians, the short way to the present rotation */
-} c2d_path;
+} c2d_collider_path;
 
 /* Whether a collider's path in a frame goes anywhere, or turns. */
 bool c2d_has_travelled(const c2d_world *world, uint32_t slot, uint32_t frame);
 
 /* A collider's path in a frame. With none, it stands still. */
-void c2d_read_path(const c2d_world *world, uint32_t slot, uint32_t frame, c2d_path *out);
+void c2d_read_path(const c2d_world *world, uint32_t slot, uint32_t frame, c2d_collider_path *out);
 
 /* Makes a fast collider's path in this frame start afresh from a pose. */
 void c2d_start_path(c2d_world *world, uint32_t slot, const c2d_pose *from);

@@ -11,7 +11,7 @@
 /* A sweep turns only one shape. If both turn, the other does so in this many steps to a radian. */
 enum { STEPS_PER_RADIAN = 16 };
 
-static double arc_of(const c2d_world *world, uint32_t slot, const c2d_path *path) {
+static double arc_of(const c2d_world *world, uint32_t slot, const c2d_collider_path *path) {
     return path->turn == 0 ? 0 : fabs(path->turn) * c2d_shape_reach(world->shapes[slot]);
 }
 
@@ -19,7 +19,7 @@ static void order_sides(c2d_encounter *e, const c2d_world *world, uint32_t frame
     c2d_read_path(world, e->slots[0], frame, &e->paths[0]);
     c2d_read_path(world, e->slots[1], frame, &e->paths[1]);
     if (arc_of(world, e->slots[1], &e->paths[1]) > arc_of(world, e->slots[0], &e->paths[0])) {
-        c2d_path path = e->paths[0];
+        c2d_collider_path path = e->paths[0];
         uint32_t slot = e->slots[0];
         e->paths[0] = e->paths[1];
         e->slots[0] = e->slots[1];
@@ -58,7 +58,7 @@ void c2d_encounter_init(c2d_encounter *e, const c2d_world *world, uint32_t a, ui
 
 /* Legs */
 
-static c2d_vec2 position_at(const c2d_path *path, double time) {
+static c2d_vec2 position_at(const c2d_collider_path *path, double time) {
     uint32_t i = time < 1 ? 0 : path->count - 1;
     while (path->times[i] < time) {
         i++;
@@ -71,7 +71,8 @@ static c2d_vec2 position_at(const c2d_path *path, double time) {
     return c2d_narrow(c2d_add_scaled(from, c2d_sub(c2d_widen(path->points[i]), from), share));
 }
 
-static c2d_pose pose_at(const c2d_path *path, const c2d_pose *now, double time, double turn_time) {
+static c2d_pose pose_at(const c2d_collider_path *path, const c2d_pose *now, double time,
+                        double turn_time) {
     c2d_vec2 position = position_at(path, time);
     c2d_dvec rotation = {now->c, now->s};
     if (path->turn != 0 && turn_time < 1) {
@@ -282,14 +283,14 @@ uint64_t c2d_encounter_tile_kinds(const c2d_encounter *e) {
 
 /* Contacts */
 
-typedef struct gap_search {
+typedef struct margin_search {
     c2d_pair_search search;
     double separation;
     c2d_contact *out;
-} gap_search;
+} margin_search;
 
 static bool keep_least_gap(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
-    gap_search *s = (gap_search *)search;
+    margin_search *s = (margin_search *)search;
     c2d_axis axis = c2d_parts_axis(a, b);
     if (axis.separation < s->separation) {
         s->separation = axis.separation;
@@ -307,7 +308,8 @@ static bool contact_at(const c2d_encounter *e, const c2d_operands *at, c2d_conta
     if (!has_margin(e) || !sweep_leg(e, at, &(c2d_turning){{0, 0}, 0, false}, NULL)) {
         return false;
     }
-    gap_search s = {{.scope.margin = margin_to_search(e), .visit = keep_least_gap}, INFINITY, out};
+    margin_search s = {
+        {.scope.margin = margin_to_search(e), .visit = keep_least_gap}, INFINITY, out};
     if (c2d_both_convex(at)) {
         c2d_part a = c2d_convex_part(&at->a->convex, &at->pa);
         c2d_part b = c2d_convex_part(&at->b->convex, &at->pb);

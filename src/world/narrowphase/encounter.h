@@ -12,7 +12,7 @@ typedef struct c2d_encounter {
     uint32_t slots[2];
     c2d_operands now; /* at the present poses */
     float margins[2];
-    c2d_path paths[2];
+    c2d_collider_path paths[2];
     uint32_t map_side; /* if the filter is by category, which side is the map */
 } c2d_encounter;
 

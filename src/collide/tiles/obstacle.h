@@ -42,7 +42,7 @@ C2D_INLINE c2d_tile_answer c2d_tile_obstacle_init(c2d_tile_obstacle *obstacle,
     c2d_grid_shape *tile = &obstacle->tile;
     c2d_tile_answer seen = c2d_probe_cell(probe, col, row, tile);
     if (C2D_UNLIKELY(seen != C2D_TILES_HIT)) {
-        return seen == C2D_TILES_MISS ? C2D_TILES_MISS : C2D_TILES_UNSURE;
+        return seen;
     }
     c2d_d4 depths =
         c2d_d4_add(c2d_grid_bounds(tile), c2d_d4_swap_halves(c2d_grid_bounds(&probe->shape)));

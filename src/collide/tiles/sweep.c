@@ -6,7 +6,7 @@
 #include "collide/tiles/results.h"
 
 typedef struct tile_cast {
-    c2d_tile_probe probe;
+    const c2d_tile_probe *probe;
     c2d_tile_motion motion;
     bool stops_at_first;
     int32_t steps;
@@ -25,7 +25,7 @@ typedef struct tile_cast {
 /* Returns false if no later cell can change the outcome. */
 C2D_INLINE bool cast_at_cell(tile_cast *cast, int32_t col, int32_t row) {
     c2d_tile_obstacle *obstacle = &cast->obstacles[cast->spare];
-    c2d_tile_answer answer = c2d_tile_obstacle_init(obstacle, &cast->probe, col, row);
+    c2d_tile_answer answer = c2d_tile_obstacle_init(obstacle, cast->probe, col, row);
     if (C2D_UNLIKELY(answer != C2D_TILES_HIT)) {
         cast->steps = answer == C2D_TILES_UNSURE ? C2D_MOST_WALKED : cast->steps;
         return true;
@@ -47,7 +47,7 @@ C2D_INLINE bool cast_at_cell(tile_cast *cast, int32_t col, int32_t row) {
     cast->found = true;
     cast->first = impact;
     cast->limit = c2d_min(impact.latest, cast->limit);
-    cast->cell = (uint32_t)(row * cast->probe.map->cols + col);
+    cast->cell = (uint32_t)(row * cast->probe->map->cols + col);
     cast->spare ^= 1;
     return !impact.started && !cast->stops_at_first;
 }
@@ -62,7 +62,7 @@ static C2D_NOINLINE bool cast_along_run(tile_cast *cast, c2d_cell_run cols, int3
             read = forward ? (c2d_cell_run){cols.first, cols.first + C2D_BIT_RUN - 1}
                            : (c2d_cell_run){cols.last - C2D_BIT_RUN + 1, cols.last};
         }
-        uint64_t cells = c2d_probe_row(&cast->probe, read.first, row) & c2d_run_mask(read);
+        uint64_t cells = c2d_probe_row(cast->probe, read.first, row) & c2d_run_mask(read);
         while (cells != 0) {
             uint32_t bit = c2d_leading_bit(cells, forward);
             cells ^= (uint64_t)1 << bit;
@@ -84,7 +84,7 @@ static C2D_NOINLINE bool cast_along_run(tile_cast *cast, c2d_cell_run cols, int3
 }
 
 C2D_INLINE void cast_along_rows(tile_cast *cast, c2d_cell_block block) {
-    const c2d_tile_probe *probe = &cast->probe;
+    const c2d_tile_probe *probe = cast->probe;
     c2d_row_walk walk = c2d_row_walk_start(probe->map, c2d_grid_bounds(&probe->shape),
                                            &cast->motion, probe->margin, block);
     for (; walk.rows_left > 0 && walk.entry * walk.row_time <= cast->limit;
@@ -108,8 +108,8 @@ static bool write_first_impact(const tile_cast *cast, const c2d_pose *map_pose, 
         c2d_tile_touch touch = c2d_tile_obstacle_touch(obstacle, first->normal,
                                                        c2d_scale(cast->motion.vector, first->time));
         point = c2d_scale(c2d_add(touch.ends[0], touch.ends[1]), 0.5);
-    } else if (cast->probe.tie < 0 && obstacle->radius == 0 && c2d_cores_are_boxes(obstacle)) {
-        const double *own = cast->probe.shape.core;
+    } else if (cast->probe->tie < 0 && obstacle->radius == 0 && c2d_cores_are_boxes(obstacle)) {
+        const double *own = cast->probe->shape.core;
         const double *tile = obstacle->tile.core;
         point = (c2d_dvec){-c2d_min(own[0], tile[0]), -c2d_min(own[1], tile[1])};
     } else {
@@ -122,51 +122,52 @@ static bool write_first_impact(const tile_cast *cast, const c2d_pose *map_pose, 
     return true;
 }
 
-/* The cast's probe is set. `out` may be NULL. */
-static c2d_tile_answer cast_probe(tile_cast *cast, c2d_vec2 motion, const c2d_pose *map_pose,
-                                  c2d_hit *out) {
-    const c2d_tile_probe *probe = &cast->probe;
+/* `out` may be NULL. */
+static c2d_tile_answer cast_probe(const c2d_tile_probe *probe, c2d_vec2 motion,
+                                  const c2d_pose *map_pose, c2d_hit *out) {
     c2d_dvec way = c2d_widen(motion);
     c2d_d4 bounds = c2d_grid_bounds(&probe->shape);
     c2d_d4 swept = c2d_d4_add(bounds, c2d_d4_max(c2d_extents_of_point(way), c2d_d4_splat(0)));
     if (!c2d_in_range(motion.x) || !c2d_in_range(motion.y) || c2d_probe_is_overhung(probe, swept)) {
         return C2D_TILES_UNSURE;
     }
-    cast->motion = c2d_tile_motion_of(motion);
+    tile_cast cast;
+    cast.probe = probe;
+    cast.motion = c2d_tile_motion_of(motion);
     /* A point meets the cells in the order of the walk, unless it runs along a grid line. */
-    cast->stops_at_first =
+    cast.stops_at_first =
         !out || (way.x * way.y != 0 &&
                  c2d_d4_greatest(c2d_d4_add(bounds, c2d_d4_swap_halves(bounds))) == 0);
-    cast->steps = 0;
-    cast->found = false;
-    cast->limit = 1;
-    cast->spare = 0;
-    cast->deadlines[0] = cast->deadlines[1] = cast->deadlines[2] = INFINITY;
+    cast.steps = 0;
+    cast.found = false;
+    cast.limit = 1;
+    cast.spare = 0;
+    cast.deadlines[0] = cast.deadlines[1] = cast.deadlines[2] = INFINITY;
     c2d_cell_block block =
         c2d_cells_under_path(probe->map, bounds, way, probe->margin,
                              probe->shape.is_exact ? probe->tie : -probe->margin);
     if (c2d_block_is_empty(block)) {
         return C2D_TILES_MISS;
     }
-    cast_along_rows(cast, block);
+    cast_along_rows(&cast, block);
 
-    bool is_complete = cast->steps < C2D_MOST_WALKED;
-    if (!cast->found) {
-        return is_complete && cast->deadlines[2] == INFINITY ? C2D_TILES_MISS : C2D_TILES_UNSURE;
+    bool is_complete = cast.steps < C2D_MOST_WALKED;
+    if (!cast.found) {
+        return is_complete && cast.deadlines[2] == INFINITY ? C2D_TILES_MISS : C2D_TILES_UNSURE;
     }
-    const c2d_tile_impact *first = &cast->first;
-    bool is_first = first->started || (is_complete && first->time <= cast->deadlines[first->axis]);
-    return !out || (is_first && write_first_impact(cast, map_pose, out)) ? C2D_TILES_HIT
-                                                                         : C2D_TILES_UNSURE;
+    const c2d_tile_impact *first = &cast.first;
+    bool is_first = first->started || (is_complete && first->time <= cast.deadlines[first->axis]);
+    return !out || (is_first && write_first_impact(&cast, map_pose, out)) ? C2D_TILES_HIT
+                                                                          : C2D_TILES_UNSURE;
 }
 
 static c2d_tile_answer sweep_tiles(const c2d_shape *shape, const c2d_pose *pose, c2d_vec2 motion,
                                    const c2d_shape *map, const c2d_pose *map_pose,
                                    c2d_tile_filter filter, bool penetrating, c2d_hit *out) {
-    tile_cast cast;
-    return c2d_probe_shape(&cast.probe, shape, pose, c2d_norm1(c2d_widen(motion)), map, map_pose,
-                           filter, penetrating)
-               ? cast_probe(&cast, motion, map_pose, out)
+    c2d_tile_probe probe;
+    return c2d_probe_shape(&probe, shape, pose, c2d_norm1(c2d_widen(motion)), map, map_pose, filter,
+                           penetrating)
+               ? cast_probe(&probe, motion, map_pose, out)
                : C2D_TILES_UNSURE;
 }
 
@@ -190,11 +191,11 @@ c2d_tile_answer C2D_KERNEL(c2d_sweep_filtered_tilemap)(const c2d_operands *pair,
 bool c2d_raycast_each_tile(C2D_RAY_PARAMETERS) {
     static const c2d_box origin = {{0, 0}, {0, 0}};
     c2d_vec2 motion = {dx, dy};
-    tile_cast cast;
+    c2d_tile_probe probe;
     c2d_tile_answer answer =
-        c2d_probe_box(&cast.probe, &origin, 0, &(c2d_pose){x, y, 1, 0},
-                      c2d_norm1(c2d_widen(motion)), target, pose, (c2d_tile_filter){0}, false)
-            ? cast_probe(&cast, motion, pose, out)
+        c2d_probe_box(&probe, &origin, 0, &(c2d_pose){x, y, 1, 0}, c2d_norm1(c2d_widen(motion)),
+                      target, pose, (c2d_tile_filter){0}, false)
+            ? cast_probe(&probe, motion, pose, out)
             : C2D_TILES_UNSURE;
     return C2D_LIKELY(answer != C2D_TILES_UNSURE)
                ? answer == C2D_TILES_HIT

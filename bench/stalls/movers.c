@@ -1,4 +1,4 @@
-/* c2d_world_move() in crowds. */
+/* c2d_world_move() in crowds, and with a large shape. */
 #include "stalls/stalls.h"
 
 #include <math.h>
@@ -88,6 +88,28 @@ static double crush_of_boxes(rng *random) {
     return time_crush(c2d_rect_new(-6, -12, 12, 24), 4, random);
 }
 
+/* The slowest move of a concave rock of 64 edges that is dragged over rubble and turned. */
+static double rock_on_rubble(rng *random) {
+    c2d_world *world = c2d_world_new(NULL);
+    c2d_shape *shapes[] = {stall_random_map(random, 100, 16, 0.3F), stall_rock(64, 60)};
+    c2d_world_add(world, shapes[0], NULL, NULL);
+    c2d_id rock = c2d_world_add(world, shapes[1], &(c2d_pose){100, 1700, 1, 0}, NULL);
+    c2d_move_options options;
+    c2d_move_options_init(&options, sizeof options);
+    options.up.y = 1;
+    double slowest = 0;
+    for (int frame = 0; frame < 200; frame++) {
+        double start = bench_now();
+        c2d_world_move(world, rock, 4, -4, &options, NULL);
+        c2d_world_turn(world, rock, -0.05F, &options, NULL);
+        slowest = fmax(slowest, bench_now() - start);
+    }
+    c2d_world_free(world);
+    c2d_shape_release(shapes[0]);
+    c2d_shape_release(shapes[1]);
+    return slowest;
+}
+
 void stall_mover_rows(void) {
     stall_row("move: one of 100 pushable circles", 0.5, throng_of_circles);
     stall_row("move: one of 100 pushable boxes", 0.5, throng_of_boxes);
@@ -95,4 +117,5 @@ void stall_mover_rows(void) {
     stall_row("move: 400 circles inside each other", 8, crush_of_circles);
     stall_row("move: the same, uneven", 8, uneven_crush);
     stall_row("move: 400 boxes inside each other", 8, crush_of_boxes);
+    stall_row("move: rock rolled over rubble", 4, rock_on_rubble);
 }

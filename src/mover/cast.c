@@ -43,15 +43,21 @@ static bool is_internal_edge(const c2d_mover_shape *shape, const c2d_collider_pi
     return feature.is_edge && c2d_part_edge_is_seam(&limb, feature.index);
 }
 
-/* Leaves an entry with only the normals of the piece's blocking side; false if it has none. */
+/* Leaves an entry with only normals that face the piece's blocking side. False if it has none but
+ * those of internal edges. */
 static bool keep_blocking_side(const c2d_mover_shape *shape, const c2d_collider_piece *piece,
                                c2d_obstacle_entry *entry) {
-    bool left = faces_one_way(piece, entry->left) && !is_internal_edge(shape, piece, entry->left);
-    bool right =
-        faces_one_way(piece, entry->right) && !is_internal_edge(shape, piece, entry->right);
+    bool left = faces_one_way(piece, entry->left);
+    bool right = faces_one_way(piece, entry->right);
     entry->left = left ? entry->left : entry->right;
     entry->right = right ? entry->right : entry->left;
-    return left || right;
+    return (left && !is_internal_edge(shape, piece, entry->left)) ||
+           (right && !is_internal_edge(shape, piece, entry->right));
+}
+
+static bool is_outer_edge(const c2d_part *part, c2d_dvec normal) {
+    c2d_feature feature = c2d_part_facing(part, normal);
+    return feature.is_edge && !c2d_part_edge_is_seam(part, feature.index);
 }
 
 typedef struct one_way_joint_query {
@@ -84,8 +90,8 @@ static bool one_way_blocks(const mover_cast *cast, const c2d_collider_piece *pie
     if (!keep_blocking_side(cast->segment.shape, piece, entry)) {
         return false;
     }
-    if (!cast->segment.shape->composite && (c2d_part_facing(&piece->part, entry->left).is_edge ||
-                                            c2d_part_facing(&piece->part, entry->right).is_edge)) {
+    if (!cast->segment.shape->composite &&
+        (is_outer_edge(&piece->part, entry->left) || is_outer_edge(&piece->part, entry->right))) {
         return true;
     }
     one_way_joint_query search = {cast, piece, entry->fraction};

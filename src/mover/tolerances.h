@@ -52,8 +52,9 @@ enum {
     C2D_STATIONARY_ULPS =
         4,               /* one advance of no more has got nowhere; also a micro-step's height */
     C2D_JITTER_ULPS = 8, /* the same for a whole move */
-    /* Along a slanted up both coordinates round, and a slope or a corner magnifies the gap. */
-    C2D_SLANTED_TOUCHING_ULPS = 8,
+    /* Along a slanted up both coordinates round, and the steepest corner that is a floor magnifies
+     * the gap 20 times. */
+    C2D_SLANTED_TOUCHING_ULPS = 32,
     C2D_STRAY_ULPS = 16 /* lifts may take a position this far from its goal */
 };
 

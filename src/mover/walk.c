@@ -96,7 +96,7 @@ static step_outcome try_step_of(c2d_mover *m, walker *w, double height, double s
     c2d_checkpoint start = c2d_mover_save(m);
     double slack = c2d_touching_depth(m);
     /* A slanted way up or on needs room for rounding. */
-    double room = has_slanted_up(m) ? slack / 4 : 0;
+    double room = has_slanted_up(m) ? C2D_TOUCHING_ULPS * c2d_mover_ulp(m) : 0;
     c2d_mover_hit hit;
     c2d_advance(m, c2d_add_scaled(c2d_scale(up, height + room), w->ahead, -room), &up, &hit);
     if (c2d_advance(m, c2d_scale(w->ahead, stride + room), &up, &hit)) {
@@ -121,7 +121,8 @@ static step_outcome try_step_of(c2d_mover *m, walker *w, double height, double s
 /* A long stride may reach the step after the next, so shorter ones are tried too. None is so short
  * as to be lost in rounding. */
 static bool try_step(c2d_mover *m, walker *w, double height, double stride) {
-    double shortest = has_slanted_up(m) ? c2d_touching_depth(m) : c2d_mover_ulp_along(m, w->ahead);
+    double shortest =
+        has_slanted_up(m) ? C2D_JITTER_ULPS * c2d_mover_ulp(m) : c2d_mover_ulp_along(m, w->ahead);
     step_outcome outcome = STEP_TOO_HIGH;
     for (int tries = 0; tries < STEP_TRIES && outcome == STEP_TOO_HIGH; tries++) {
         outcome = try_step_of(m, w, height, c2d_max(stride, shortest));

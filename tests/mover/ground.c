@@ -1,5 +1,7 @@
 #include "mover/ground.h"
 
+enum { RAMP_WIDTH = 16, FULL_TILE = 1, RAMP_TILE };
+
 static void go_on(ground *g, float dx, float dy) {
     c2d_vec2 last = g->points[g->count - 1];
     g->points[g->count++] = (c2d_vec2){last.x + dx, last.y + dy};
@@ -24,6 +26,11 @@ static void add_slope(ground *g, rng *r, float sense) {
     go_on(g, run, sense * run * slope);
 }
 
+/* One tile, which is level or half as high as it is wide. */
+static void add_ramp(ground *g, rng *r, float sense) {
+    go_on(g, RAMP_WIDTH, rng_int(r, 0, 2) ? sense * RAMP_WIDTH / 2 : 0);
+}
+
 void ground_choose(ground *g, rng *r, float step) {
     static const float distances[] = {0, 0, 700, -20000};
     g->build = (ground_build)rng_int(r, 0, GROUND_BUILDS - 1);
@@ -39,7 +46,9 @@ void ground_choose(ground *g, rng *r, float step) {
     for (int stretch = 0; stretch < 12 && g->count + 14 < GROUND_POINTS; stretch++) {
         float height = g->points[g->count - 1].y - GROUND_DEPTH / 2.0F;
         float sense = rng_float(r, -30, 30) > height ? 1 : -1;
-        if (g->build == GROUND_PIXELS || (!g->one_way && rng_int(r, 0, 2) == 0)) {
+        if (g->build == GROUND_RAMPS) {
+            add_ramp(g, r, sense);
+        } else if (g->build == GROUND_PIXELS || (!g->one_way && rng_int(r, 0, 2) == 0)) {
             add_flight(g, r, step, sense);
         } else {
             add_slope(g, r, sense);
@@ -57,7 +66,7 @@ c2d_pose ground_place(const ground *g, float side, float x, float y) {
 static void add_to_world(c2d_world *world, const ground *g, c2d_shape *shape, c2d_pose pose) {
     c2d_collider_options options;
     c2d_collider_options_init(&options, sizeof options);
-    options.one_way.y = g->one_way ? 1 : 0;
+    options.one_way.y = g->one_way && g->build != GROUND_RAMPS ? 1 : 0;
     assert_int_not_equal(c2d_world_add(world, shape, &pose, &options), 0);
     c2d_shape_release(shape);
 }
@@ -72,6 +81,31 @@ static c2d_shape *pixels_of(const ground *g, float side) {
                 c2d_tilemap_set(map, side > 0 ? col : cols - 1 - col,
                                 (int32_t)g->points[i].y - depth, 1);
             }
+        }
+    }
+    return map;
+}
+
+static c2d_shape *ramps_of(const ground *g, float side) {
+    const float height = RAMP_WIDTH / 2.0F;
+    int32_t cols = (int32_t)g->points[g->count - 1].x / RAMP_WIDTH;
+    c2d_shape *map = c2d_tilemap_new(cols, 2 * GROUND_DEPTH / RAMP_WIDTH, RAMP_WIDTH, height);
+    c2d_shape *ramp =
+        c2d_polygon_new((c2d_vec2[]){{0, 0}, {RAMP_WIDTH, 0}, {RAMP_WIDTH, height}}, 3);
+    c2d_tile_options options;
+    c2d_tile_options_init(&options, sizeof options);
+    options.one_way.y = g->one_way ? 1 : 0;
+    c2d_tilemap_define(map, FULL_TILE, NULL, &options);
+    c2d_tilemap_define(map, RAMP_TILE, ramp, &options);
+    c2d_shape_release(ramp);
+    for (uint32_t i = 0; i + 1 < g->count; i++) {
+        c2d_vec2 a = g->points[i];
+        c2d_vec2 b = g->points[i + 1];
+        int32_t row = (int32_t)(fmaxf(a.y, b.y) / height) - 1;
+        uint32_t tile = a.y == b.y ? FULL_TILE : RAMP_TILE;
+        tile |= (b.y - a.y) * side < 0 ? C2D_FLIP_HORIZONTAL : 0;
+        for (int32_t col = (int32_t)a.x / RAMP_WIDTH; col < (int32_t)b.x / RAMP_WIDTH; col++) {
+            c2d_tilemap_set(map, side > 0 ? col : cols - 1 - col, row, tile);
         }
     }
     return map;
@@ -107,8 +141,8 @@ c2d_world *ground_world(const ground *g, float side) {
         add_to_world(world, g, c2d_polygon_new(points, g->count + 2), pose);
     } else if (g->build == GROUND_POLYLINE) {
         add_to_world(world, g, c2d_polyline_new(points, g->count, 0, false), pose);
-    } else if (g->build == GROUND_PIXELS) {
-        add_to_world(world, g, pixels_of(g, side),
+    } else if (g->build >= GROUND_PIXELS) {
+        add_to_world(world, g, g->build == GROUND_PIXELS ? pixels_of(g, side) : ramps_of(g, side),
                      ground_place(g, side, side > 0 ? 0 : g->points[g->count - 1].x, 0));
     } else if (g->build == GROUND_COMPOUND) {
         size_t count = make_pieces(g, points, pieces);

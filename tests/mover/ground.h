@@ -12,10 +12,11 @@ typedef enum ground_build {
     GROUND_STACKS,   /* under each edge, a stack of two colliders */
     GROUND_COMPOUND, /* of the same blocks */
     GROUND_PIXELS,   /* a tile map, with cells of size 1 */
+    GROUND_RAMPS,    /* a tile map of ramps and full tiles, in which only the tiles are one-way */
     GROUND_BUILDS
 } ground_build;
 
-enum { GROUND_POINTS = 96, GROUND_RUN_UP = 48, GROUND_DEPTH = 200 };
+enum { GROUND_POINTS = 96, GROUND_RUN_UP = 48, GROUND_DEPTH = 192 };
 
 typedef struct ground {
     ground_build build;

@@ -102,7 +102,7 @@ static uint32_t move_with_image(walk *w, float run, float rise) {
                       image.position.y - w->pose.y, image.state);
     }
     double rounding = 0x1p-23 * (fabsf(w->pose.x) + fabsf(w->pose.y) + 500);
-    bool is_exact_image = w->ground.build != GROUND_PIXELS || p->s == 0;
+    bool is_exact_image = w->ground.build < GROUND_PIXELS || p->s == 0;
     require(w,
             !is_exact_image ||
                 fabsf(image.position.x + w->pose.x) + fabsf(image.position.y - w->pose.y) <=

@@ -80,11 +80,13 @@ static void a_bad_angle_is_refused(scene *s) {
     assert_true(pose_of_mover(s).c == s->view.pose.c && pose_of_mover(s).s == s->view.pose.s);
 }
 
+enum { PLANET_POINTS = 48 };
+
 static c2d_shape *new_planet(rng *r, float radius) {
-    c2d_vec2 points[48];
+    c2d_vec2 points[PLANET_POINTS];
     float bumps = rng_int(r, 0, 1) ? 0 : 0.02F;
     for (size_t i = 0; i < COUNT_OF(points); i++) {
-        float angle = (float)i * 6.2831853F / (float)COUNT_OF(points);
+        float angle = (float)i * 6.2831853F / PLANET_POINTS;
         float height = radius * (1 + rng_float(r, -bumps, bumps));
         points[i] = (c2d_vec2){height * cosf(angle), height * sinf(angle)};
     }

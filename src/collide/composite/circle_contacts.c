@@ -97,7 +97,7 @@ static bool see_item(circle_search *s, uint32_t item, seen_item *seen) {
     seen->points = c2d_composite_core(s->outline, item, &seen->count);
     seen->labels = pieces->labels ? pieces->labels + pieces->starts[item] : NULL;
     seen->nearest = 0;
-    if (seen->count > MOST_ITEM_SIDES) {
+    if (seen->count < 2 || seen->count > MOST_ITEM_SIDES) {
         return false;
     }
     double size = s->view.radius;

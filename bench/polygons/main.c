@@ -182,6 +182,31 @@ static void run_builds(void) {
     }
 }
 
+/* The best of three times, in ms, to fill a zigzag of long slanted edges whose boxes all overlap.
+ * The edge that closes it crosses every one of them. */
+static double time_fill(size_t count) {
+    c2d_vec2 *points = malloc(count * sizeof *points);
+    bench_require(points != NULL, "out of memory");
+    for (size_t i = 0; i < count; i++) {
+        float reach = i % 2 ? (float)count : 0;
+        points[i] = (c2d_vec2){(float)i + reach, reach};
+    }
+    double best = INFINITY;
+    for (int pass = 0; pass < 3; pass++) {
+        double start = bench_now();
+        c2d_shape_release(c2d_polygon_filled(points, &count, 1, C2D_FILL_EVEN_ODD));
+        best = fmin(best, 1e3 * (bench_now() - start));
+    }
+    free(points);
+    return best;
+}
+
+static void run_fills(void) {
+    double small = time_fill(10000);
+    bench_report_limit("fill 10000 crossed edges", small, "ms", 0);
+    bench_report_limit("fill 100000 over 10000", time_fill(100000) / small, "x", 15);
+}
+
 static void run_memory(void) {
     scene *s = scene_new(100000, 0.6, 0);
     heap counted = {0};
@@ -205,6 +230,9 @@ int main(int argc, char **argv) {
     run_queries("point in 10000 vertices, spiky", 10000, 0.9, 0, 0);
     if (bench_wanted("build")) {
         run_builds();
+    }
+    if (bench_wanted("fill")) {
+        run_fills();
     }
     if (bench_wanted("memory")) {
         run_memory();

@@ -83,7 +83,7 @@ C2D_API c2d_shape *c2d_rect_from_corners(float x1, float y1, float x2, float y2)
  * Points may repeat, be collinear or close the outline, and the outline may touch itself. Where it
  * encloses no area it acts as its segments. Edge i runs from point i to the next.
  * @fails As every constructor does, if @p count is 0 or past ::C2D_MAX_POINTS, and with
- * ::C2D_ERROR_GEOMETRY, naming two edges, if the outline crosses itself.
+ * ::C2D_ERROR_GEOMETRY, naming two edges, if the outline crosses itself: see c2d_polygon_filled().
  * @threads Any. */
 C2D_API c2d_shape *c2d_polygon_new(const c2d_vec2 *points, size_t count);
 
@@ -97,6 +97,28 @@ C2D_API c2d_shape *c2d_polygon_new(const c2d_vec2 *points, size_t count);
  * @threads Any. */
 C2D_API c2d_shape *c2d_polygon_with_holes(const c2d_vec2 *points, const size_t *ring_sizes,
                                           size_t ring_count);
+
+/** Which regions are solid, by how many times the rings wind around them. */
+enum c2d_fill_rule {
+    C2D_FILL_EVEN_ODD = 0, /**< An odd number of times. */
+    C2D_FILL_NON_ZERO = 1  /**< More times one way than the other. */
+};
+
+/** Makes the polygon that any rings enclose under @p rule, a ::c2d_fill_rule.
+ *
+ * The rings are laid out and their edges numbered as for c2d_polygon_with_holes(), but they may
+ * cross, nest or lie apart. An edge with solid on both sides is interior, and one with none acts as
+ * a segment. A ring that is one point adds nothing; if all are, the polygon is the first point.
+ *
+ * If no two edges cross between their ends, nothing is rounded. Otherwise all points and crossings
+ * are rounded to a grid, whose step along each axis is one ulp of the greatest coordinate there,
+ * and no edge moves by more than one step. The points read back as given.
+ * @fails As c2d_polygon_with_holes() does, but never with ::C2D_ERROR_GEOMETRY; on an unknown rule;
+ * and if the points with their crossings are past ::C2D_MAX_POINTS.
+ * @threads Any.
+ * @since 1.1 */
+C2D_API c2d_shape *c2d_polygon_filled(const c2d_vec2 *points, const size_t *ring_sizes,
+                                      size_t ring_count, int32_t rule);
 
 /** Makes a convex polygon grown by @p radius, which rounds its corners.
  * @fails As c2d_hull_new() does, and with ::C2D_ERROR_GEOMETRY unless the points lie on one line or

@@ -33,6 +33,16 @@ C2D_INLINE void c2d_heap_sink(c2d_heap heap, size_t i, const void *item) {
     memcpy(c2d_heap_at(heap, i), item, heap.size);
 }
 
+/* Puts an item, which lies outside the heap, in the hole at `i` or above it. The hole may be just
+ * past the end. */
+C2D_INLINE void c2d_heap_raise(c2d_heap heap, size_t i, const void *item) {
+    for (; i > 0 && heap.less(c2d_heap_at(heap, (i - 1) / 2), item, heap.context);
+         i = (i - 1) / 2) {
+        memcpy(c2d_heap_at(heap, i), c2d_heap_at(heap, (i - 1) / 2), heap.size);
+    }
+    memcpy(c2d_heap_at(heap, i), item, heap.size);
+}
+
 C2D_INLINE void c2d_heap_make(c2d_heap heap) {
     for (size_t i = heap.count / 2; i-- > 0;) {
         c2d_heap_sink(heap, i, memcpy(heap.spare, c2d_heap_at(heap, i), heap.size));

@@ -8,7 +8,6 @@ c2d_level_sources(
   store.c
   world.c
   build/cells.c
-  build/crossed.c
   build/editor_shape.c
   build/objects.c
   build/placement.c

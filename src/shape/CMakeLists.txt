@@ -13,10 +13,12 @@ c2d_sources(
   tilemap_csv.c
   transform.c
   polygon/convex_partition.c
+  polygon/crossing_sweep.c
   polygon/hull.c
   polygon/order.c
   polygon/point_grid.c
   polygon/polygon.c
+  polygon/snap_rounding.c
   polygon/sweep_line.c
   polygon/sweep_status.c
   polygon/triangulate.c

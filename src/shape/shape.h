@@ -6,12 +6,20 @@
 
 #include <collide2d/shape.h>
 
+/* What a polygon's rings enclose. Under the two fill rules they may cross. */
+typedef enum c2d_ring_fill {
+    C2D_RINGS_OUTLINE_AND_HOLES,
+    C2D_RINGS_EVEN_ODD,
+    C2D_RINGS_NON_ZERO
+} c2d_ring_fill;
+
 /* A shape's points and rings as the user gave them, which is how they are read back. */
 typedef struct c2d_input_points {
     const c2d_vec2 *points;
     const size_t *ring_sizes; /* a polygon's; NULL stands for one ring of all the points */
     uint32_t point_count;
     uint32_t ring_count; /* not read if `ring_sizes` is NULL */
+    c2d_ring_fill fill;
 } c2d_input_points;
 
 /* Where a convex shape finds the points that it was given. Few need a copy. */

@@ -64,6 +64,9 @@ static bool are_collinear(const c2d_vec2 *points, uint32_t count) {
  * the map is singular but rounding leaves the outline zigzagging about its line, the hull is taken.
  */
 static c2d_shape *concave_image(const transform *t, const c2d_input_points *image) {
+    if (image->fill != C2D_RINGS_OUTLINE_AND_HOLES) {
+        return c2d_make_polygon(t->function, image);
+    }
     c2d_input_points outline = {.points = image->points,
                                 .point_count = image->ring_sizes ? (uint32_t)image->ring_sizes[0]
                                                                  : image->point_count};

@@ -17,6 +17,7 @@ test("each constructor makes its kind, where it was told to", function()
         { c2d.rect(1, 2, 3, 4), "rect", { 1, 2, 4, 6 } },
         { c2d.rect_from_corners(3, 4, 1, 2), "rect", { 1, 2, 3, 4 } },
         { c2d.polygon(square), "polygon", { 0, 0, 4, 4 } },
+        { c2d.filled_polygon("non_zero", { 0, 0, 4, 4, 4, 0, 0, 4 }), "polygon", { 0, 0, 4, 4 } },
         { c2d.rounded_polygon(square, 1), "polygon", { -1, -1, 5, 5 } },
         { c2d.hull({ 0, 0, 1, 1, 4, 0, 0, 3 }), "polygon", { 0, 0, 4, 3 } },
         { c2d.polyline(square, 0.5, true), "polyline", { -0.5, -0.5, 4.5, 4.5 } },
@@ -130,6 +131,7 @@ end)
 test("failures are errors at the caller's line, and leave nothing behind", function()
     raises("c2d_circle_new: radius is negative", function() c2d.circle(0, 0, -1) end)
     raises("c2d_polygon_new", function() c2d.polygon({ 0, 0, 2, 2, 2, 0, 0, 2 }) end)
+    raises("rule cannot be", function() c2d.filled_polygon("odd", { 0, 0, 2, 2, 2, 0 }) end)
     raises("flat list", function() c2d.polygon({ 0, 0, 2 }) end)
     raises("flat list", function() c2d.polygon({ { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 } }) end)
     raises("flat list", function() c2d.polyline() end)

@@ -195,6 +195,21 @@ static void the_golden_files_load_and_are_what_their_worlds_save(void **state) {
     }
 }
 
+static void a_filled_polygon_keeps_its_rule(void **state) {
+    (void)state;
+    const c2d_vec2 star[] = {{0, 10}, {6, -8}, {-10, 3}, {10, 3}, {-6, -8}};
+    for (int32_t rule = C2D_FILL_EVEN_ODD; rule <= C2D_FILL_NON_ZERO; rule++) {
+        c2d_shape *shape = c2d_polygon_filled(star, (size_t[]){5}, 1, rule);
+        c2d_world *world = c2d_world_new(NULL);
+        c2d_id id = c2d_world_add(world, shape, NULL, NULL);
+        c2d_world *loaded = reloaded(world);
+        assert_near(c2d_shape_area(c2d_world_get_shape(loaded, id)), c2d_shape_area(shape), 0);
+        c2d_world_free(loaded);
+        c2d_world_free(world);
+        c2d_shape_release(shape);
+    }
+}
+
 static void the_limit_on_pairs_is_kept_unless_options_are_given(void **state) {
     (void)state;
     c2d_world_options options;
@@ -382,6 +397,7 @@ int main(void) {
         cmocka_unit_test(ids_stay_the_same_through_trimming_and_retired_places),
         cmocka_unit_test(the_same_state_gives_the_same_bytes_whatever_its_history),
         cmocka_unit_test(the_golden_files_load_and_are_what_their_worlds_save),
+        cmocka_unit_test(a_filled_polygon_keeps_its_rule),
         cmocka_unit_test(the_limit_on_pairs_is_kept_unless_options_are_given),
         cmocka_unit_test(saving_stays_within_the_capacity_and_the_size),
         cmocka_unit_test(every_truncation_and_every_damaged_byte_is_refused),

@@ -91,6 +91,14 @@ function exports.polygon(outline, ...)
     return own(C.c2d_polygon_with_holes(points, sizes, 1 + select("#", ...)))
 end
 
+local fill_rules = options.enum("C2D_FILL_", { "even_odd", "non_zero" })
+
+function exports.filled_polygon(rule, ring, ...)
+    local value = options.choose(fill_rules, "rule", rule)
+    local points, sizes = pack({ ring or false, ... })
+    return own(C.c2d_polygon_filled(points, sizes, 1 + select("#", ...), value))
+end
+
 function exports.rounded_polygon(outline, radius)
     local points, sizes = pack({ outline or false })
     return own(C.c2d_rounded_polygon_new(points, sizes[0], radius))

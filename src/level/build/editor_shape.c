@@ -38,14 +38,24 @@ static bool core_refused(const maker *m, const c2d_shape *shape) {
     return refused;
 }
 
+/* Crossings can grow with the square of the points, and the bends that they put in edges with the
+ * cube. A file may be hostile. */
+enum { MOST_CROSSED_POINTS = 512 };
+
 static c2d_shape *polygon_shape(maker *m, const c2d_vec2 *points, size_t count) {
     c2d_shape *shape = c2d_polygon_new(points, count);
     if (!core_refused(m, shape)) {
         return own(m, shape);
     }
-    shape = c2d_fill_crossed(m->loader, points, count, m->line);
-    m->warning = shape ? C2D_WARN_CROSSED : C2D_WARN_TANGLED;
-    return shape || m->loader->code ? shape : own(m, c2d_polyline_new(points, count, 0, true));
+    if (count > MOST_CROSSED_POINTS) {
+        m->warning = C2D_WARN_TANGLED;
+        return own(m, c2d_polyline_new(points, count, 0, true));
+    }
+    /* The crossings that there may be are paid for, or a template could repeat them without end. */
+    m->warning = C2D_WARN_CROSSED;
+    return c2d_loader_spend_shapes(m->loader, count * count * count / 8192, m->line)
+               ? own(m, c2d_polygon_filled(points, &count, 1, C2D_FILL_EVEN_ODD))
+               : NULL;
 }
 
 static bool all_in_line(const c2d_xy *points, size_t count) {

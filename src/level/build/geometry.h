@@ -115,9 +115,4 @@ typedef enum c2d_shape_warning {
 c2d_shape *c2d_editor_shape_build(c2d_loader *loader, const c2d_editor_shape *drawn,
                                   c2d_matrix matrix, uint32_t line, c2d_shape_warning *warning);
 
-/* Makes what an outline that crosses itself covers, by the even-odd rule, owned by the loader. It
- * gives NULL on failure, and without failing if the outline is too intricate or covers nothing. */
-c2d_shape *c2d_fill_crossed(c2d_loader *loader, const c2d_vec2 *points, size_t count,
-                            uint32_t line);
-
 #endif

@@ -126,7 +126,14 @@ static uint32_t merge_faces(c2d_mesh *mesh) {
     return removed;
 }
 
-void *c2d_mesh_pieces(c2d_mesh *mesh, c2d_pieces *pieces) {
+static uint32_t half_edge_label(const c2d_mesh *mesh, const c2d_half_edge *edge,
+                                const uint32_t *names) {
+    bool is_border = (edge->twin & C2D_MESH_BORDER) != 0;
+    uint32_t number = is_border ? edge->twin & ~C2D_MESH_BORDER : mesh->vertices[edge->origin].edge;
+    return (names ? names[number] : number) | (is_border ? 0 : C2D_LABEL_SEAM);
+}
+
+void *c2d_mesh_pieces(c2d_mesh *mesh, const uint32_t *names, c2d_pieces *pieces) {
     make_stout(mesh);
     size_t total = mesh->count - 2 * merge_faces(mesh);
     size_t bytes =
@@ -146,11 +153,9 @@ void *c2d_mesh_pieces(c2d_mesh *mesh, c2d_pieces *pieces) {
             continue;
         }
         for (; edge->origin != C2D_NO_INDEX; edge = &mesh->edges[edge->next]) {
-            const c2d_mesh_vertex *vertex = &mesh->vertices[edge->origin];
-            points[filled] = vertex->point;
+            points[filled] = mesh->vertices[edge->origin].point;
             neighbours[filled] = edge->twin;
-            labels[filled++] = (edge->twin & C2D_MESH_BORDER) ? edge->twin & ~C2D_MESH_BORDER
-                                                              : vertex->edge | C2D_LABEL_SEAM;
+            labels[filled++] = half_edge_label(mesh, edge, names);
             edge->origin = C2D_NO_INDEX;
             edge->previous = pieces->count; /* the link is needed no more */
         }

@@ -55,7 +55,8 @@ bool c2d_mesh_arrive(c2d_mesh *mesh, c2d_active_edge *active_edges, c2d_sweep_ev
 bool c2d_mesh_depart(c2d_mesh *mesh, c2d_active_edge *active_edges, const c2d_sweep_event *event);
 
 /* Merges the triangles of a finished mesh into convex pieces. Returns one block, which holds the
- * arrays of `pieces`, or reports and gives NULL. The mesh is used up. */
-void *c2d_mesh_pieces(c2d_mesh *mesh, c2d_pieces *pieces);
+ * arrays of `pieces`, or reports and gives NULL. The mesh is used up. Edge i is labelled
+ * names[i], or i if `names` is NULL. */
+void *c2d_mesh_pieces(c2d_mesh *mesh, const uint32_t *names, c2d_pieces *pieces);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "shape/polygon/point_grid.h"
+#include "shape/polygon/snap_rounding.h"
 #include "shape/polygon/sweep_line.h"
 
 static c2d_shape *make_from_pieces(const char *function, const c2d_input_points *given,
@@ -20,17 +21,44 @@ static c2d_shape *make_from_pieces(const char *function, const c2d_input_points 
     return &polygon->shape;
 }
 
-static c2d_shape *make_by_splitting(const char *function, const c2d_input_points *given) {
-    size_t all = given->point_count;
-    c2d_input_points rings =
-        given->ring_sizes ? *given : (c2d_input_points){given->points, &all, given->point_count, 1};
+/* Rings without an edge are points, and the first stands for them all. */
+static c2d_shape *make_lone_point(const char *function, const c2d_input_points *given) {
+    c2d_input_points first = {.points = given->points, .point_count = 1};
+    return c2d_convex_shape_new(function, C2D_KIND_POLYGON, given->points, 1, 0, &first);
+}
+
+/* Splits `rings`, which are those given or else their snapped form. For that, `sources` names the
+ * given edge behind each of its own. */
+static c2d_shape *split_rings(const char *function, const c2d_input_points *given,
+                              const c2d_input_points *rings, const uint32_t *sources,
+                              bool *crosses) {
     c2d_mesh mesh = {.function = function};
     c2d_pieces pieces = {0};
-    void *block = c2d_sweep_rings(&rings, &mesh) ? c2d_mesh_pieces(&mesh, &pieces) : NULL;
+    bool swept = c2d_sweep_rings(rings, &mesh, crosses);
+    void *block = swept ? c2d_mesh_pieces(&mesh, sources, &pieces) : NULL;
     c2d_free(mesh.edges);
     c2d_free(mesh.vertices);
-    c2d_shape *shape = block ? make_from_pieces(function, given, &pieces) : NULL;
+    c2d_shape *shape = !block             ? NULL
+                       : pieces.count > 0 ? make_from_pieces(function, given, &pieces)
+                                          : make_lone_point(function, given);
     c2d_free(block);
+    return shape;
+}
+
+static c2d_shape *make_by_splitting(const char *function, const c2d_input_points *given) {
+    size_t all = given->point_count;
+    c2d_input_points rings = *given;
+    if (!given->ring_sizes) {
+        rings.ring_sizes = &all;
+        rings.ring_count = 1;
+    }
+    bool crosses = false;
+    c2d_shape *shape = split_rings(function, given, &rings, NULL, &crosses);
+    c2d_snapped_rings snapped;
+    if (crosses && c2d_snap_rings(function, &rings, &snapped)) {
+        shape = split_rings(function, given, &snapped.rings, snapped.sources, &crosses);
+        c2d_free(snapped.block);
+    }
     return shape;
 }
 
@@ -111,13 +139,28 @@ static bool check_rings(const char *function, const size_t *ring_sizes, size_t r
     return true;
 }
 
-c2d_shape *c2d_polygon_with_holes(const c2d_vec2 *points, const size_t *ring_sizes,
-                                  size_t ring_count) {
+static c2d_shape *make_from_rings(const char *function, const c2d_vec2 *points,
+                                  const size_t *ring_sizes, size_t ring_count, c2d_ring_fill fill) {
     size_t total = 0;
-    if (!check_rings(__func__, ring_sizes, ring_count, &total) ||
-        !c2d_check_points(__func__, points, total)) {
+    if (!check_rings(function, ring_sizes, ring_count, &total) ||
+        !c2d_check_points(function, points, total)) {
         return NULL;
     }
-    c2d_input_points given = {points, ring_sizes, (uint32_t)total, (uint32_t)ring_count};
-    return c2d_make_polygon(__func__, &given);
+    c2d_input_points given = {points, ring_sizes, (uint32_t)total, (uint32_t)ring_count, fill};
+    return c2d_make_polygon(function, &given);
+}
+
+c2d_shape *c2d_polygon_with_holes(const c2d_vec2 *points, const size_t *ring_sizes,
+                                  size_t ring_count) {
+    return make_from_rings(__func__, points, ring_sizes, ring_count, C2D_RINGS_OUTLINE_AND_HOLES);
+}
+
+c2d_shape *c2d_polygon_filled(const c2d_vec2 *points, const size_t *ring_sizes, size_t ring_count,
+                              int32_t rule) {
+    if (rule != C2D_FILL_EVEN_ODD && rule != C2D_FILL_NON_ZERO) {
+        c2d_fail(C2D_ERROR_ARGUMENT, __func__, "rule is %d, which is no c2d_fill_rule", (int)rule);
+        return NULL;
+    }
+    return make_from_rings(__func__, points, ring_sizes, ring_count,
+                           rule == C2D_FILL_EVEN_ODD ? C2D_RINGS_EVEN_ODD : C2D_RINGS_NON_ZERO);
 }

@@ -164,7 +164,11 @@ static bool replace_active_edges(c2d_ring_sweep *sweep) {
             }
         }
         active->winding = add_winding(under, active->step, 1);
-        c2d_check_winding(sweep, index);
+        if (sweep->fill == C2D_RINGS_EVEN_ODD) {
+            active->winding.outline = active->winding.outline % 2 != 0;
+        } else if (sweep->fill == C2D_RINGS_OUTLINE_AND_HOLES) {
+            c2d_check_winding(sweep, index);
+        }
         below = index;
     }
     return true;
@@ -182,7 +186,8 @@ static bool handle_event(c2d_ring_sweep *sweep) {
         return true;
     }
     rank_outgoing(sweep);
-    if ((sweep->group_size > 1 || sweep->through != C2D_NO_INDEX) && !c2d_check_passages(sweep)) {
+    if (sweep->fill == C2D_RINGS_OUTLINE_AND_HOLES &&
+        (sweep->group_size > 1 || sweep->through != C2D_NO_INDEX) && !c2d_check_passages(sweep)) {
         return false;
     }
     if ((sweep->mesh && !c2d_mesh_arrive(sweep->mesh, sweep->status.active_edges, event)) ||
@@ -257,7 +262,20 @@ static bool sweep_all(c2d_ring_sweep *sweep, const c2d_input_points *given, c2d_
     return given->ring_count == 1 || sweep_vertices(sweep, order, count, spare);
 }
 
-bool c2d_sweep_rings(const c2d_input_points *given, c2d_mesh *mesh) {
+/* A fill rule counts every ring's turns alike, so they need only be swept together. */
+static bool sweep_filled(c2d_ring_sweep *sweep, const c2d_input_points *given, c2d_mesh *mesh,
+                         uint32_t *order, void *spare) {
+    uint32_t count = 0;
+    for (uint32_t ring = 0, start = 0; ring < given->ring_count; ring++) {
+        uint32_t end = start + (uint32_t)given->ring_sizes[ring];
+        count += link_ring(sweep, ring, start, end, order + count);
+        start = end;
+    }
+    sweep->mesh = mesh;
+    return sweep_vertices(sweep, order, count, spare);
+}
+
+bool c2d_sweep_rings(const c2d_input_points *given, c2d_mesh *mesh, bool *crosses) {
     size_t count = given->point_count;
     size_t spare_count = 2 * count + 1;
     uint64_t *spare = c2d_allocate(mesh->function, 1,
@@ -266,8 +284,11 @@ bool c2d_sweep_rings(const c2d_input_points *given, c2d_mesh *mesh) {
     if (!spare) {
         return false;
     }
-    c2d_ring_sweep sweep = {
-        .function = mesh->function, .points = given->points, .point_count = given->point_count};
+    c2d_ring_sweep sweep = {.function = mesh->function,
+                            .points = given->points,
+                            .point_count = given->point_count,
+                            .fill = given->fill};
+    sweep.crosses = crosses;
     sweep.vertices = (c2d_ring_vertex *)(spare + spare_count);
     uint32_t *order = (uint32_t *)(sweep.vertices + count);
     sweep.orientations = (int32_t *)(order + count);
@@ -278,7 +299,8 @@ bool c2d_sweep_rings(const c2d_input_points *given, c2d_mesh *mesh) {
     mesh->edges =
         mesh->vertices ? c2d_allocate(mesh->function, mesh->capacity, sizeof *mesh->edges) : NULL;
     bool swept = mesh->edges && c2d_sweep_status_init(mesh->function, &sweep.status) &&
-                 sweep_all(&sweep, given, mesh, order, spare);
+                 (given->fill == C2D_RINGS_OUTLINE_AND_HOLES ? sweep_all : sweep_filled)(
+                     &sweep, given, mesh, order, spare);
     c2d_free(sweep.status.active_edges);
     c2d_free(spare);
     return swept;

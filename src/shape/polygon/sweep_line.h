@@ -2,7 +2,8 @@
  *
  * Rings are refused if two edges cross between their ends, if two passages through one point leave
  * it in four directions that alternate, or if a region is wound twice or against the others. The
- * last catches crossings that happen along a shared stretch. */
+ * last catches crossings that happen along a shared stretch. Under a fill rule only the first is a
+ * fault, and it is left to the caller, who can mend it. */
 #ifndef C2D_SHAPE_POLYGON_SWEEP_LINE_H
 #define C2D_SHAPE_POLYGON_SWEEP_LINE_H
 
@@ -34,7 +35,9 @@ typedef struct c2d_ring_sweep {
         *orientations; /* of each ring: 1 if counterclockwise, -1 if clockwise, 0 if without area */
     bool with_holes; /* all rings at once; otherwise one, taken as an outline of unknown orientation
                       */
-    c2d_mesh *mesh;  /* NULL to check only */
+    c2d_ring_fill fill;
+    bool *crosses;  /* under a fill rule, set in place of a report */
+    c2d_mesh *mesh; /* NULL to check only */
     c2d_sweep_status status;
 
     c2d_sweep_event event;
@@ -51,8 +54,9 @@ typedef struct c2d_ring_sweep {
 } c2d_ring_sweep;
 
 /* Triangulates the rings into `mesh`, which is zeroed but for its function, or reports why not.
- * Either way the caller frees its two arrays. */
-bool c2d_sweep_rings(const c2d_input_points *given, c2d_mesh *mesh);
+ * Either way the caller frees its two arrays. Under a fill rule, edges that cross make it fail
+ * without a report, and set `crosses`. */
+bool c2d_sweep_rings(const c2d_input_points *given, c2d_mesh *mesh, bool *crosses);
 
 /* The rest is shared by sweep_line.c and validity.c. */
 

@@ -3,23 +3,30 @@
 
 #include "base/error.h"
 
+#define FILL_HINT "; c2d_polygon_filled() takes rings that cross"
+
 bool c2d_fail_crossing(const c2d_ring_sweep *sweep, uint32_t edge, uint32_t other) {
+    if (sweep->fill != C2D_RINGS_OUTLINE_AND_HOLES) {
+        *sweep->crosses = true;
+        return false;
+    }
     unsigned first = edge < other ? edge : other;
     unsigned second = edge < other ? other : edge;
     unsigned first_ring = sweep->vertices[first].ring;
     unsigned ring = sweep->vertices[second].ring;
     if (ring == 0) {
         return c2d_fail(C2D_ERROR_GEOMETRY, sweep->function,
-                        "points: the outline crosses itself at edges %u and %u", first, second);
+                        "points: the outline crosses itself at edges %u and %u" FILL_HINT, first,
+                        second);
     }
     if (first_ring == 0 || first_ring == ring) {
         return c2d_fail(C2D_ERROR_GEOMETRY, sweep->function,
-                        "points: hole %u crosses %s at edges %u and %u", ring,
+                        "points: hole %u crosses %s at edges %u and %u" FILL_HINT, ring,
                         first_ring == 0 ? "the outline" : "itself", first, second);
     }
     return c2d_fail(C2D_ERROR_GEOMETRY, sweep->function,
-                    "points: hole %u crosses hole %u at edges %u and %u", ring, first_ring, first,
-                    second);
+                    "points: hole %u crosses hole %u at edges %u and %u" FILL_HINT, ring,
+                    first_ring, first, second);
 }
 
 /* Both active edges span the event, so they cross if the one that ends first ends on the wrong

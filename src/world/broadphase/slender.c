@@ -35,7 +35,9 @@ static hull_points hull_points_of(const c2d_shape *shape, c2d_vec2 corners[4]) {
     if (c2d_shape_is_convex(shape)) {
         hull.points = c2d_convex_points(convex);
         hull.count = c2d_convex_count(convex);
-    } else if (convex->tag == C2D_TAG_CONCAVE || convex->tag == C2D_TAG_POLYLINE) {
+    } else if ((convex->tag == C2D_TAG_CONCAVE || convex->tag == C2D_TAG_POLYLINE) &&
+               c2d_composite_of(shape)->input.fill == C2D_RINGS_OUTLINE_AND_HOLES) {
+        /* Rounding may take a filled polygon outside the points that it was given. */
         hull.points = c2d_composite_of(shape)->input.points;
         hull.count = c2d_composite_of(shape)->input.point_count;
     }

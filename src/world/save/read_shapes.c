@@ -27,6 +27,18 @@ static c2d_shape *made_or_refused(const c2d_load *load, c2d_shape *shape) {
     return shape;
 }
 
+static c2d_shape *polygon_of_rings(const c2d_load *load, const c2d_vec2 *points,
+                                   const size_t *sizes, uint32_t rings, uint32_t fill) {
+    if (fill > C2D_SAVED_NON_ZERO) {
+        c2d_load_newer(load, "a fill rule");
+        return NULL;
+    }
+    int32_t rule = fill == C2D_SAVED_EVEN_ODD ? C2D_FILL_EVEN_ODD : C2D_FILL_NON_ZERO;
+    return made_or_refused(load, fill == C2D_SAVED_HOLES
+                                     ? c2d_polygon_with_holes(points, sizes, rings)
+                                     : c2d_polygon_filled(points, sizes, rings, rule));
+}
+
 static c2d_shape *read_rings(const c2d_load *load, c2d_save_reader *record, const c2d_vec2 *points,
                              uint32_t count, uint32_t rings) {
     size_t *sizes =
@@ -38,7 +50,7 @@ static c2d_shape *read_rings(const c2d_load *load, c2d_save_reader *record, cons
     }
     bool fits = sizes && (total == count || c2d_load_invalid(load, "its rings are not its points"));
     c2d_shape *shape =
-        fits ? made_or_refused(load, c2d_polygon_with_holes(points, sizes, rings)) : NULL;
+        fits ? polygon_of_rings(load, points, sizes, rings, c2d_get_word(record)) : NULL;
     c2d_free(sizes);
     return shape;
 }

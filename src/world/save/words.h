@@ -26,6 +26,9 @@ enum c2d_save_tag {
 /* The bits of a saved collider's state. */
 enum { C2D_SAVED_NEW = 1, C2D_SAVED_EDITABLE = 2, C2D_SAVED_PATH = 4, C2D_SAVED_LAST_PATH = 8 };
 
+/* What a saved polygon's rings enclose. */
+enum { C2D_SAVED_HOLES = 0, C2D_SAVED_EVEN_ODD = 1, C2D_SAVED_NON_ZERO = 2 };
+
 /* It counts every word, and stores those that fit. */
 typedef struct c2d_save_writer {
     unsigned char *bytes;

@@ -76,10 +76,16 @@ static bool write_points_and_rings(c2d_shape_writer *writer, const c2d_shape *sh
     c2d_keep_zeros(out);
     const c2d_input_points *input =
         c2d_shape_is_convex(shape) ? NULL : &c2d_composite_of(shape)->input;
-    uint32_t rings = input && input->ring_sizes && input->ring_count > 1 ? input->ring_count : 0;
+    bool is_filled = input && input->fill != C2D_RINGS_OUTLINE_AND_HOLES;
+    bool has_rings = is_filled || (input && input->ring_sizes && input->ring_count > 1);
+    uint32_t rings = has_rings ? input->ring_count : 0;
     c2d_put_word(out, rings);
     for (uint32_t i = 0; i < rings; i++) {
         c2d_put_word(out, (uint32_t)input->ring_sizes[i]);
+    }
+    if (is_filled) {
+        c2d_put_word(out,
+                     input->fill == C2D_RINGS_EVEN_ODD ? C2D_SAVED_EVEN_ODD : C2D_SAVED_NON_ZERO);
     }
     c2d_end_record(out, start);
     return true;

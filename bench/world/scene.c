@@ -134,7 +134,7 @@ void scene_step_one(scene *s, uint32_t i) {
         *velocity = random_vector(s, 0.2);
     }
     if (s->kind == SCENE_SHAPES) {
-        double angle = atan2(pose->s, pose->c) + 0.01 * (i % 9) - 0.045;
+        double angle = atan2f(pose->s, pose->c) + 0.01 * (i % 9) - 0.045;
         pose->c = (float)cos(angle);
         pose->s = (float)sin(angle);
     }

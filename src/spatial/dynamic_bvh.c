@@ -44,7 +44,7 @@ static bool resize_nodes(const char *function, c2d_dynamic_bvh *tree, uint32_t c
 /* A build takes at most a node for every 6 items, and one more for each level of each root. The
  * rest are there to be split into. */
 static uint32_t nodes_for(uint32_t item_count) {
-    return item_count * 5 / 24 + C2D_DYNAMIC_BVH_ROOTS * C2D_DYNAMIC_BVH_MAX_HEIGHT;
+    return item_count / 5 + item_count / 160 + C2D_DYNAMIC_BVH_ROOTS * C2D_DYNAMIC_BVH_MAX_HEIGHT;
 }
 
 bool c2d_dynamic_bvh_reserve(const char *function, c2d_dynamic_bvh *tree, uint32_t item_count) {

@@ -412,7 +412,10 @@ static void line_up_movers(stack_scene *s, float width) {
     s->platform = add_collider(s->world, s->shapes[NEST], (c2d_pose){.x = -4, .y = 8}, 0);
     for (size_t link = 0; link < COUNT_OF(s->chain); link++) {
         c2d_pose pose = {.x = s->pa.x + width * (float)link, .y = s->pa.y};
-        s->chain[link] = add_collider(s->world, s->a, pose, C2D_COLLIDER_PUSHABLE);
+        /* A move takes more stack if it records a true path. */
+        s->chain[link] =
+            add_collider(s->world, s->a, pose,
+                         C2D_COLLIDER_PUSHABLE | C2D_COLLIDER_FAST | C2D_COLLIDER_TRUE_PATH);
     }
 }
 

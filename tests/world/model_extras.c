@@ -15,6 +15,8 @@ static member *member_of(model *m, c2d_id id) {
     return NULL;
 }
 
+static double angle_of(double x, double y) { return atan2(y, x); }
+
 /* Families */
 
 bool model_hangs_from(model *m, const member *c, c2d_id ancestor) {
@@ -39,7 +41,7 @@ static void follow(model *m, member *c) {
         assert_true(c2d_world_get_pose(m->world, c->parent, &from));
         assert_true(c2d_world_get_pose(m->world, c->id, &c->pose));
         double hand = is_flipped(m, c) ? -1 : 1;
-        double angle = atan2(from.s, from.c) + hand * atan2(c->local.s, c->local.c);
+        double angle = angle_of(from.c, from.s) + hand * angle_of(c->local.c, c->local.s);
         double x = hand * c->local.x;
         double slack = 1e-4 * m->terrain.unit;
         assert_near(c->pose.x, from.x + from.c * x - from.s * (double)c->local.y, slack);
@@ -130,14 +132,15 @@ static double distance_between(c2d_vec2 a, c2d_vec2 b) {
 }
 
 static journey journey_of(const member *c) {
-    journey j = {.shape = c->shape, .end = c->pose, .angle = atan2(c->pose.s, c->pose.c)};
+    journey j = {.shape = c->shape, .end = c->pose, .angle = angle_of(c->pose.c, c->pose.s)};
     c2d_vec2 end = {c->pose.x, c->pose.y};
     j.points[j.count++] = c->options.flags & C2D_COLLIDER_FAST ? c->start : end;
     if (c->options.flags & C2D_COLLIDER_TRUE_PATH) {
         for (size_t i = 0; i < c->corner_count && i < C2D_MAX_CORNERS; i++) {
             j.points[j.count++] = c->corners[i];
         }
-        j.turn = remainder(j.angle - atan2(c->start_rotation.y, c->start_rotation.x), 2 * acos(-1));
+        j.turn =
+            remainder(j.angle - angle_of(c->start_rotation.x, c->start_rotation.y), 2 * acos(-1));
     }
     j.points[j.count++] = end;
     for (size_t i = 1; i < j.count; i++) {
@@ -145,7 +148,7 @@ static journey journey_of(const member *c) {
     }
     c2d_box box = {{0, 0}, {0, 0}};
     (void)c2d_shape_bounds(c->shape, NULL, &box);
-    j.reach = j.turn == 0 ? 0 : hypot(fmax(-box.min.x, box.max.x), fmax(-box.min.y, box.max.y));
+    j.reach = j.turn == 0 ? 0 : hypotf(fmaxf(-box.min.x, box.max.x), fmaxf(-box.min.y, box.max.y));
     return j;
 }
 

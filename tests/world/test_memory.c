@@ -147,7 +147,8 @@ static c2d_shape *nested_as_deep_as_can_be(void) {
 /* Clusters within clusters make the tree's sort recurse, and its tasks run on the caller's stack.
  */
 static void use_a_whole_world(void *context) {
-    const c2d_shape *nested = context;
+    (void)context;
+    c2d_shape *nested = nested_as_deep_as_can_be();
     c2d_world_options options = {sizeof options, C2D_DEFAULT_MAX_PAIRS, run_in_turn, NULL};
     c2d_world *world = c2d_world_new(&options);
     c2d_shape *dot = c2d_point_new(0, 0);
@@ -166,9 +167,9 @@ static void use_a_whole_world(void *context) {
     c2d_id movers[2] = {c2d_world_add(world, map, AT(-9, 1), &fast),
                         c2d_world_add(world, nested, AT(-9, 1), &fast)};
     for (int i = 0; i < 10000; i++) {
+        int row = 1 + i / 97;
         float scale = ldexpf(1, i < 9000 ? -90 : 20 - i % 10 * 11);
-        c2d_world_add(world, dot, AT(-scale * (float)(1 + i % 97), -scale * (float)(1 + i / 97)),
-                      NULL);
+        c2d_world_add(world, dot, AT(-scale * (float)(1 + i % 97), -scale * (float)row), NULL);
     }
     c2d_world_set_poses(world, movers, (c2d_pose[]){{1, 1, 0.8F, 0.6F}, {1, 1, 0, 1}}, 2);
     c2d_world_update(world);
@@ -177,6 +178,7 @@ static void use_a_whole_world(void *context) {
     c2d_pair_contact contacts[4];
     c2d_world_contacts(world, pairs, count < 4 ? count : 4, contacts);
     c2d_world_move(world, c2d_world_add(world, box, AT(61, 61), &fast), 90, 1, NULL, NULL);
+    c2d_world_attach(world, c2d_world_add(world, nested, NULL, NULL), movers[1], NULL, 0);
     c2d_world_hit hit;
     c2d_world_nearest nearest;
     c2d_world_sweep(world, nested, AT(-20, 60), 900, 0, C2D_SWEEP_PENETRATING, NULL, &hit);
@@ -187,6 +189,7 @@ static void use_a_whole_world(void *context) {
     c2d_world_query_nearest(world, nested, AT(30, 30), INFINITY, NULL, &nearest);
     c2d_world_visibility(world, 30, 33, 100, 0.001F, NULL, NULL, 0);
     c2d_world_free(c2d_world_copy(world));
+    c2d_shape_release(nested);
     c2d_shape_release(dot);
     c2d_shape_release(box);
     c2d_shape_release(map);
@@ -195,9 +198,7 @@ static void use_a_whole_world(void *context) {
 
 static void no_call_takes_more_stack_than_promised(void **state) {
     (void)state;
-    c2d_shape *nested = nested_as_deep_as_can_be();
-    size_t taken = stack_taken_by(use_a_whole_world, nested);
-    c2d_shape_release(nested);
+    size_t taken = stack_taken_by(use_a_whole_world, NULL);
     assert_in_range(taken, 1, STACK_LIMIT);
 }
 

@@ -180,6 +180,8 @@ C2D_INLINE void prefetch_block(const c2d_pose_store *to, const c2d_id *ids, cons
     }
 }
 
+C2D_INLINE uint32_t first_entries(uint32_t count) { return (uint32_t)(((uint64_t)1 << count) - 1); }
+
 /* A bit for each entry that is due. Those of consecutive slots are read at once. */
 C2D_INLINE uint32_t due_in_block(const pose_batch *b, const c2d_id *ids, uint32_t count) {
     const uint32_t *due = b->world->due;
@@ -206,7 +208,7 @@ static C2D_NOINLINE uint32_t store_quick_block(const pose_batch *b, size_t start
         prefetch_block(&to, ids + POSE_PREFETCH, poses + POSE_PREFETCH, b->in_order);
     }
     uint32_t others = b->world->counters.wave.due_count ? due_in_block(b, ids, count) : 0;
-    for (uint32_t left = ~others & UINT32_MAX >> (POSE_BLOCK - count); left; left &= left - 1) {
+    for (uint32_t left = ~others & first_entries(count); left; left &= left - 1) {
         uint32_t i = c2d_lowest_bit(left);
         if (!c2d_store_quickly(&to, c2d_slot_of_id(ids[i]), c2d_f4_load(&poses[i]))) {
             others |= 1U << i;
@@ -226,8 +228,7 @@ static void store_batch(void *job, uint32_t task) {
     size_t count = 0;
     for (size_t first = start; first < end; first += POSE_BLOCK) {
         uint32_t size = end - first < POSE_BLOCK ? (uint32_t)(end - first) : POSE_BLOCK;
-        uint32_t others =
-            quick ? store_quick_block(b, first, size) : UINT32_MAX >> (POSE_BLOCK - size);
+        uint32_t others = quick ? store_quick_block(b, first, size) : first_entries(size);
         for (; others; others &= others - 1) {
             size_t i = first + c2d_lowest_bit(others);
             uint32_t slot = c2d_slot_of_id(b->ids[i]);

@@ -1,6 +1,9 @@
 -- collide2d for LuaJIT. See docs/lua.md. Levels are in the module collide2d.level.
 
-local library = require("collide2d.library")
+-- The module's files find each other by the name that it was required under, such as lib.collide2d.
+local here = (...):gsub("/", ".") .. "."
+local errors = require(here .. "errors")
+local library = require(here .. "library")
 local ffi = require("ffi")
 
 local C = library.C
@@ -13,9 +16,12 @@ local c2d = {
 }
 
 for _, topic in ipairs({ "shape", "query", "tilemap", "world" }) do
-    for name, value in pairs(require("collide2d." .. topic).exports) do
+    for name, value in pairs(errors.guard(require(here .. topic).exports)) do
         c2d[name] = value
     end
 end
+require(here .. "draw")
+errors.guard(require(here .. "shape").methods)
+errors.guard(require(here .. "world").methods)
 
 return c2d

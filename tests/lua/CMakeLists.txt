@@ -14,6 +14,7 @@ endfunction()
 
 c2d_add_lua_test(shapes test_shapes.lua)
 c2d_add_lua_test(world test_world.lua)
+c2d_add_lua_test(values test_values.lua)
 c2d_add_lua_test(collector test_collector.lua)
 if(C2D_HAVE_LEVEL)
   c2d_add_lua_test(level test_level.lua)
@@ -23,6 +24,13 @@ if(C2D_HAVE_LEVEL)
     c2d_add_lua_test(declarations test_declarations.lua
       ${PROJECT_SOURCE_DIR}/include ${CMAKE_C_COMPILER} ${CMAKE_CURRENT_BINARY_DIR})
   endif()
+endif()
+
+find_program(LOVE love)
+if(LOVE AND C2D_HAVE_LEVEL)
+  add_test(NAME lua.love COMMAND ${CMAKE_COMMAND} -DLOVE=${LOVE}
+    -DMODULE=${PROJECT_BINARY_DIR}/bindings/lua -DEXAMPLES=${PROJECT_SOURCE_DIR}/examples
+    -DWORK=${CMAKE_CURRENT_BINARY_DIR}/love -P ${CMAKE_CURRENT_SOURCE_DIR}/love.cmake)
 endif()
 
 if(COLLIDE2D_INSTALL AND NOT IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}"

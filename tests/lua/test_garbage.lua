@@ -13,7 +13,7 @@ local filter = c2d.filter({ sensors = true })
 
 local world = c2d.world()
 cave:add_to(world)
-local drone = world:add(ball, nil, { sensor = true })
+local drone = world:add(ball, nil, { sensor = true, value = "drone" })
 local hero = world:mover(world:add(box, c2d.pose(30, 56), { rider = true }), { up = { 0, -1 } })
 local lift = world:mover(world:add(box, c2d.pose(300, 8)), { up = { 0, -1 } })
 world:add(box, c2d.pose(300, 0), { rider = true })
@@ -74,7 +74,7 @@ local calls = {
         hero:set("drop_through", x > 100)
         world:set_position(hero.id, x, y)
         hero:move(20, 30, 1, 2)
-        hero:fits(ball)
+        hero:fits(ball, pose:set(hero.x, hero.y))
         lift:move_platform(pose:set(300 + x / 64, 8))
     end,
     ["levels"] = function(x, y)

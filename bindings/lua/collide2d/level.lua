@@ -1,10 +1,13 @@
 -- Levels from Tiled, LDtk and CSV files. This module loads the second shared library.
 
-local library = require("collide2d.library")
-local options = require("collide2d.options")
-local results = require("collide2d.results")
-local shape = require("collide2d.shape")
-local tilemap = require("collide2d.tilemap")
+local here = (...):gsub("/", "."):match("^.*%.")
+local errors = require(here .. "errors")
+local library = require(here .. "library")
+local options = require(here .. "options")
+local results = require(here .. "results")
+local shape = require(here .. "shape")
+local tilemap = require(here .. "tilemap")
+local values = require(here .. "values")
 local ffi = require("ffi")
 
 local L, check = library.load("level"), library.check
@@ -168,6 +171,7 @@ end
 
 function Level:remove_from(world)
     check(L.c2d_level_remove_from_world(self._handle, world))
+    values.sweep(world)
 end
 
 function Level:identify(id, part, subpart, to)
@@ -340,13 +344,13 @@ end
 
 function exports.load(path, settings)
     return load_with(settings, function(struct)
-        return L.c2d_level_file_load(path, struct)
+        return (L.c2d_level_file_load(path, struct))
     end)
 end
 
 function exports.parse(text, path, settings)
     return load_with(settings, function(struct)
-        return L.c2d_level_file_parse(text, #text, path, struct)
+        return (L.c2d_level_file_parse(text, #text, path, struct))
     end)
 end
 
@@ -354,4 +358,6 @@ end
 jit.off(exports.load, true)
 jit.off(exports.parse, true)
 
-return exports
+errors.guard(Level)
+errors.guard(File)
+return errors.guard(exports)

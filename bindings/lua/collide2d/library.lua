@@ -1,23 +1,56 @@
 -- Loads the shared libraries, and turns their failures into Lua errors.
 
-local declarations = require("collide2d.declarations")
+local here = (...):match("^.*%.")
+local declarations = require(here .. "declarations")
+local errors = require(here .. "errors")
 local ffi = require("ffi")
 
 local library = {}
 
--- What the names of this module's files start with, as the debug library gives them.
-local source_prefix = debug.getinfo(1, "S").source:match("^(.*)library%.lua$")
-local folder = source_prefix and source_prefix:match("^@(.*)")
+local folder = debug.getinfo(1, "S").source:match("^@(.*)library%.lua$")
+
+-- The system cannot load from an archive, so this copies a file to LÖVE's save folder. The copy's
+-- place depends on its bytes: a new release never writes over one that a running game has loaded.
+local function unpack_from_archive(love, file)
+    local files = love.filesystem
+    local bytes = assert(files.read(folder .. file))
+    local data = require("love.data")
+    local digest = data.encode("string", "hex", data.hash("sha1", bytes))
+    local copy = ("collide2d-%s/%s"):format(digest, file)
+    if files.read(copy) ~= bytes then
+        files.createDirectory("collide2d-" .. digest)
+        local written, complaint = files.write(copy, bytes)
+        if not written then
+            error(("cannot copy %s to the save folder: %s"):format(file, complaint), 0)
+        end
+    end
+    return files.getRealDirectory(copy) .. "/" .. copy
+end
+
+-- LÖVE names a file by its path within the game, which is a folder or an archive.
+local function places_in_game(love, file)
+    local home = love.filesystem.getRealDirectory(folder .. file)
+    if not home then
+        return { love.filesystem.getSourceBaseDirectory() .. "/" .. file, file }
+    end
+    local path = home .. "/" .. folder .. file
+    local on_disk = io.open(path)
+    if on_disk then
+        on_disk:close()
+    end
+    return { on_disk and path or unpack_from_archive(love, file) }
+end
 
 local function places_to_look(file)
-    local chosen = os.getenv("COLLIDE2D_LIBDIR")
+    local chosen, love = os.getenv("COLLIDE2D_LIBDIR"), package.loaded.love
     if chosen and chosen ~= "" then
         return { chosen .. "/" .. file }
+    elseif not folder then
+        return { file }
+    elseif love and love.filesystem and love.filesystem.getRealDirectory(folder .. "library.lua") then
+        return places_in_game(love, file)
     end
-    if folder then
-        return { folder .. file, folder .. declarations.installed_libraries .. "/" .. file, file }
-    end
-    return { file }
+    return { folder .. file, folder .. declarations.installed_libraries .. "/" .. file, file }
 end
 
 -- Declares and loads "core" or "level".
@@ -47,16 +80,7 @@ if tonumber(version:match("^%d+%.(%d+)")) < C.C2D_VERSION_MINOR then
     error(("the module is for collide2d %s, but found %s"):format(declarations.version, version), 0)
 end
 
--- Raises an error at the line of the nearest caller outside this module.
-function library.raise(message)
-    local level = 2
-    local caller = debug.getinfo(level, "S")
-    while caller and source_prefix and caller.source:sub(1, #source_prefix) == source_prefix do
-        level = level + 1
-        caller = debug.getinfo(level, "S")
-    end
-    error(message, level)
-end
+library.raise = errors.raise
 
 -- Raises the library's pending failure, if there is one.
 function library.raise_failure()

@@ -1,8 +1,12 @@
 -- Movers: a collider, how it moves, and what its last move did.
 
-local library = require("collide2d.library")
-local options = require("collide2d.options")
-local results = require("collide2d.results")
+local here = (...):match("^.*%.")
+local callback = require(here .. "callback")
+local errors = require(here .. "errors")
+local library = require(here .. "library")
+local options = require(here .. "options")
+local results = require(here .. "results")
+local values = require(here .. "values")
 local bit = require("bit")
 local ffi = require("ffi")
 
@@ -80,6 +84,20 @@ local function passenger_view(passenger)
     end
 end
 
+local place = ffi.new("c2d_pose")
+
+-- Reads the collider's pose into `place`, if it still exists.
+local function locate(mover)
+    return C.c2d_world_has(mover.world, mover.id) and C.c2d_world_get_pose(mover.world, mover.id, place)
+end
+
+-- Keeps the position to report, and where the collider was meanwhile.
+local function remember(mover, x, y)
+    locate(mover)
+    mover._x, mover._y, mover._seen_x, mover._seen_y = x, y, place.x, place.y
+    mover.x, mover.y = nil, nil -- in case the caller has assigned to them
+end
+
 -- Returns a result with its buffers, and a function that reads it into a mover.
 local function new_workspace()
     local result = ffi.new("c2d_move_result")
@@ -95,12 +113,12 @@ local function new_workspace()
     local position, motion, velocity = result.position, result.motion, result.velocity
     local read_floor = contact_view(ffi.cast("c2d_move_contact *", result.floor))
     local function read(to)
-        to.x, to.y, to.dx, to.dy = position.x, position.y, motion.x, motion.y
-        to.vx, to.vy = velocity.x, velocity.y
+        remember(to, position.x, position.y)
+        to.dx, to.dy, to.vx, to.vy = motion.x, motion.y, velocity.x, velocity.y
         copy_state(result.state, to)
-        to.floor = to.on_floor and read_floor(to._floor) or nil
-        contacts:read(result.contact_count, to.contacts)
-        crossings:read(result.crossing_count, to.crossings)
+        to.floor = to.on_floor and values.label(to.world, read_floor(to._floor)) or nil
+        values.label_all(to.world, contacts:read(result.contact_count, to.contacts))
+        values.label_all(to.world, crossings:read(result.crossing_count, to.crossings))
         path:read(result.path_count, to.path)
         pushed:read(result.pushed_count, to.pushed_ids)
     end
@@ -109,48 +127,43 @@ end
 
 -- A filter may make a dry run, so each depth of filters has its own workspace.
 local workspaces, depth = {}, 0
-local active_filter, filter_failed, filter_error
 
-local function ask_filter(other, tile)
-    return options.choose(responses, "a response", active_filter(tonumber(other), tile) or "slide")
-end
-
--- An error must not unwind through the library. An unknown response makes it fail with no change.
-local callback = ffi.cast("c2d_move_filter", function(_, _, other, tile)
-    if filter_failed then
-        return -1
-    end
-    local fine, response = pcall(ask_filter, other, tile)
-    if not fine then
-        filter_failed, filter_error = true, response
-    end
-    return fine and response or -1
-end)
+-- An unknown response makes the library fail with no change.
+local ask_filter = callback.new("c2d_move_filter", function(mover, _, other, tile)
+    other = tonumber(other)
+    local response = mover._filter(other, tile, values.of(mover.world)[other])
+    return options.choose(responses, "a response", response or "slide")
+end, -1)
 
 local function call_with_filter(mover, call, ...)
-    local outer_filter = active_filter
-    active_filter, depth = mover._filter, depth + 1
-    local fine, answer = pcall(call, mover.world, mover.id, ...)
-    active_filter, depth = outer_filter, depth - 1
-    if filter_failed then
-        fine, answer, filter_failed, filter_error = false, filter_error, false, nil
-        C.c2d_clear_error()
-    end
+    depth = depth + 1
+    local fine, answer = pcall(callback.run, mover, call, mover.world, mover.id, ...)
+    depth = depth - 1
     if not fine then
         error(answer, 0)
     end
     return answer
 end
--- C cannot call back into a compiled trace.
-jit.off(call_with_filter)
 
 local Mover = {}
-Mover.__index = Mover
+
+-- A mover's x and y are its collider's, however that was moved. They are the last move's if that was
+-- a dry run from where the collider still is, or if the collider is gone.
+function Mover.__index(mover, key)
+    if key ~= "x" and key ~= "y" then
+        return Mover[key]
+    end
+    if locate(mover) and (place.x ~= mover._seen_x or place.y ~= mover._seen_y) then
+        remember(mover, place.x, place.y)
+    end
+    return key == "x" and mover._x or mover._y
+end
 
 function Mover:set(name, value)
     if name == "filter" then
+        options.callable(nil, name, value)
         self._filter = value or nil
-        self._options.filter = value and callback or nil
+        self._options.filter = value and ask_filter or nil
     else
         move_options:set(self._options, name, value)
     end
@@ -166,7 +179,7 @@ function Mover:move(dx, dy, vx, vy)
         check(C.c2d_world_move(self.world, self.id, dx, dy, self._options, workspace.result))
     end
     workspace.read(self)
-    return self.x, self.y
+    return self._x, self._y
 end
 
 function Mover:turn(radians)
@@ -217,13 +230,15 @@ function Mover:move_platform(pose, to)
         count = call(self.world, self.id, pose, self._options, passengers.items, LIST_CAPACITY)
     end
     check(count > 0)
-    self.x, self.y = self.world:position(self.id)
-    return passengers:read(count, to)
+    remember(self, self.world:position(self.id))
+    return values.label_all(self.world, passengers:read(count, to))
 end
+
+errors.guard(Mover)
 
 local function new(world, id, settings)
     local mover = { world = world, id = id, dx = 0, dy = 0, vx = 0, vy = 0 }
-    mover.x, mover.y = world:position(id)
+    remember(mover, world:position(id))
     mover.contacts, mover.crossings, mover.path, mover.pushed_ids = {}, {}, {}, {}
     mover._floor, mover._options = {}, move_options:new()
     mover._velocity = mover._options.velocity

@@ -1,6 +1,7 @@
 -- Fills the library's option structs from tables.
 
-local library = require("collide2d.library")
+local here = (...):match("^.*%.")
+local library = require(here .. "library")
 local bit = require("bit")
 local ffi = require("ffi")
 
@@ -60,6 +61,13 @@ function options.vector(struct, name, value)
         library.raise(name .. " must be {x, y}")
     end
     struct[name].x, struct[name].y = value.x or value[1], value.y or value[2]
+end
+
+-- A function, which the caller keeps for itself.
+function options.callable(_, name, value)
+    if value and type(value) ~= "function" and not (getmetatable(value) or {}).__call then
+        library.raise(("%s must be a function, not a %s"):format(name, type(value)))
+    end
 end
 
 -- An option that the caller reads for itself.

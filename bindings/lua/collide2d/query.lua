@@ -1,7 +1,8 @@
 -- Questions about two shapes, or a shape and a ray.
 
-local library = require("collide2d.library")
-local results = require("collide2d.results")
+local here = (...):match("^.*%.")
+local library = require(here .. "library")
+local results = require(here .. "results")
 
 local C, check = library.C, library.check
 

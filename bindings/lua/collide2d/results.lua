@@ -4,7 +4,8 @@
 -- only a compiled trace may do without. So a *view* takes those references once for one place in
 -- memory, and returns a function that copies from there into a table.
 
-local library = require("collide2d.library")
+local here = (...):match("^.*%.")
+local library = require(here .. "library")
 local ffi = require("ffi")
 
 local results = {}

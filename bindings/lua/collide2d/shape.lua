@@ -1,29 +1,29 @@
 -- Poses, and making and measuring shapes.
 
-local library = require("collide2d.library")
-local options = require("collide2d.options")
+local here = (...):match("^.*%.")
+local errors = require(here .. "errors")
+local library = require(here .. "library")
+local options = require(here .. "options")
 local ffi = require("ffi")
 
 local C, check = library.C, library.check
 
 local exports = {}
 
-local Pose = {}
-
-function Pose:set(x, y, angle)
+local function set_pose(self, x, y, angle)
     check(C.c2d_pose_set(self, x, y, angle or 0))
     return self
 end
 
 local new_pose = ffi.metatype("c2d_pose", {
-    __index = Pose,
+    __index = errors.guard({ set = set_pose }),
     __tostring = function(pose)
         return ("pose(x = %.9g, y = %.9g, c = %.9g, s = %.9g)"):format(pose.x, pose.y, pose.c, pose.s)
     end,
 })
 
 function exports.pose(x, y, angle)
-    return new_pose():set(x or 0, y or 0, angle)
+    return set_pose(new_pose(), x or 0, y or 0, angle)
 end
 
 local Shape = {}

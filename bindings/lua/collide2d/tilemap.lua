@@ -1,9 +1,10 @@
 -- Tile maps. They are shapes, so their calls are methods of shapes.
 
-local library = require("collide2d.library")
-local options = require("collide2d.options")
-local results = require("collide2d.results")
-local shape = require("collide2d.shape")
+local here = (...):match("^.*%.")
+local library = require(here .. "library")
+local options = require(here .. "options")
+local results = require(here .. "results")
+local shape = require(here .. "shape")
 local bit = require("bit")
 local ffi = require("ffi")
 

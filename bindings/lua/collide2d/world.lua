@@ -1,11 +1,14 @@
 -- Worlds: colliders, pairs, events, scene queries and rollback.
 
-local library = require("collide2d.library")
-local mover = require("collide2d.mover")
-local options = require("collide2d.options")
-local query = require("collide2d.query")
-local results = require("collide2d.results")
-local shape = require("collide2d.shape")
+local here = (...):match("^.*%.")
+local callback = require(here .. "callback")
+local library = require(here .. "library")
+local mover = require(here .. "mover")
+local options = require(here .. "options")
+local query = require(here .. "query")
+local results = require(here .. "results")
+local shape = require(here .. "shape")
+local values = require(here .. "values")
 local ffi = require("ffi")
 
 local C, check = library.C, library.check
@@ -27,6 +30,7 @@ local collider_options = options.schema("c2d_collider_options", C.c2d_collider_o
     rider = options.flag(C.C2D_COLLIDER_RIDER),
     sees_tiles = options.flag(C.C2D_COLLIDER_SEES_TILES),
     true_path = options.flag(C.C2D_COLLIDER_TRUE_PATH),
+    value = options.elsewhere,
     margin = options.number,
     category = options.bits,
     mask = options.bits,
@@ -34,6 +38,19 @@ local collider_options = options.schema("c2d_collider_options", C.c2d_collider_o
     one_way = options.vector,
     conveyor = options.vector,
 })
+
+-- The `accept` function of each filter that has one, and the query that is now asking such a one.
+local acceptors, asking = setmetatable({}, { __mode = "k" }), {}
+
+local ask_acceptor = callback.new("c2d_query_filter", function(_, id)
+    id = tonumber(id)
+    return asking.accept(id, values.of(asking.world)[id]) and true or false
+end, false)
+
+local function set_acceptor(filter, name, accept)
+    options.callable(filter, name, accept)
+    acceptors[filter], filter.accept = accept or nil, accept and ask_acceptor or nil
+end
 
 local filters = options.schema("c2d_filter", C.c2d_filter_init, {
     sensors = options.flag(C.C2D_FILTER_SENSORS),
@@ -44,6 +61,7 @@ local filters = options.schema("c2d_filter", C.c2d_filter_init, {
     tile_mask = options.bits,
     group = options.bits,
     ignore = options.number,
+    accept = set_acceptor,
 })
 
 local function own(world)
@@ -59,11 +77,16 @@ function exports.filter(settings)
 end
 
 function exports.collider_options(settings)
+    if settings and settings.value ~= nil then
+        library.raise("converted options cannot hold a value; give it with world:set()")
+    end
     return collider_options:new(settings)
 end
 
 function World:copy()
-    return own(C.c2d_world_copy(self))
+    local copy = own(C.c2d_world_copy(self))
+    values.copy(copy, self)
+    return copy
 end
 
 function World:save()
@@ -74,31 +97,47 @@ function World:save()
 end
 
 function exports.load_world(bytes, settings)
-    return own(C.c2d_world_load(bytes, #bytes, world_options:accept(settings)))
+    local world = own(C.c2d_world_load(bytes, #bytes, world_options:accept(settings)))
+    values.note_update(world) -- It may hold the pairs of one.
+    return world
 end
 
 function World:restore(from)
     check(C.c2d_world_restore(self, from))
+    values.copy(self, from)
 end
 
 -- Colliders
 
-local function check_id(id)
-    id = tonumber(id)
+local function add(call, world, collider_shape, pose, settings)
+    local id = tonumber(call(world, collider_shape, pose, collider_options:accept(settings)))
     check(id ~= 0)
+    if type(settings) == "table" then
+        values.set(world, id, settings.value)
+    end
     return id
 end
 
 function World:add(collider_shape, pose, settings)
-    return check_id(C.c2d_world_add(self, collider_shape, pose, collider_options:accept(settings)))
+    return add(C.c2d_world_add, self, collider_shape, pose, settings)
 end
 
 function World:add_tilemap(map, pose, settings)
-    return check_id(C.c2d_world_add_tilemap(self, map, pose, collider_options:accept(settings)))
+    return add(C.c2d_world_add_tilemap, self, map, pose, settings)
 end
 
 function World:remove(id)
     check(C.c2d_world_remove(self, id))
+    values.note_removal(self, id)
+end
+
+function World:value(id)
+    check(C.c2d_world_has(self, id)) -- A stale id is no error, but a wrong type is.
+    return values.of(self)[tonumber(id)]
+end
+
+function World:drop_values()
+    values.drop(self)
 end
 
 function World:has(id)
@@ -148,6 +187,9 @@ local changing = collider_options:new()
 
 function World:set(id, name, value)
     check(C.c2d_world_get_collider(self, id, changing))
+    if name == "value" then
+        return values.set(self, id, value)
+    end
     collider_options:set(changing, name, value)
     check(C.c2d_world_set_collider(self, id, changing))
 end
@@ -192,6 +234,7 @@ end
 
 function World:update()
     check(C.c2d_world_update(self))
+    values.note_update(self)
 end
 
 local lent_count = ffi.new("size_t[1]")
@@ -216,7 +259,7 @@ local function pair_list(struct, fetch)
         if not list:held(count) then
             fetch(world, list)
         end
-        return list:read(count, to)
+        return values.label_pairs(world, list:read(count, to))
     end
 end
 
@@ -248,7 +291,7 @@ function World:tile_pairs(to)
     if not tile_pairs:held(count) then
         return self:tile_pairs(to)
     end
-    return tile_pairs:read(count, to)
+    return values.label_all(self, tile_pairs:read(count, to))
 end
 
 local asked = ffi.new("c2d_pair")
@@ -267,10 +310,31 @@ end
 
 -- Scene queries
 
+local function ask_with_acceptor(accept, call, world, ...)
+    asking.accept, asking.world = accept, world
+    local fine, answer = pcall(callback.run, asking, call, world, ...)
+    asking.accept, asking.world = nil, nil
+    if not fine then
+        error(answer, 0)
+    end
+    return answer
+end
+
+-- Makes a query. They share their buffers, so one cannot start while another is under way.
+local function ask(filter, call, ...)
+    if asking.accept then
+        library.raise("an accept function cannot make a scene query")
+    elseif acceptors[filter] then
+        return ask_with_acceptor(acceptors[filter], call, ...)
+    end
+    return (call(...))
+end
+
 local found = results.list("c2d_id", results.id_view)
 
 function World:query_point(x, y, filter, to)
-    local count = C.c2d_world_query_point(self, x, y, filters:accept(filter), found.items,
+    filter = filters:accept(filter)
+    local count = ask(filter, C.c2d_world_query_point, self, x, y, filter, found.items,
         found.capacity)
     if not found:held(count) then
         return self:query_point(x, y, filter, to)
@@ -279,7 +343,8 @@ function World:query_point(x, y, filter, to)
 end
 
 function World:query_box(x1, y1, x2, y2, filter, to)
-    local count = C.c2d_world_query_box(self, x1, y1, x2, y2, filters:accept(filter), found.items,
+    filter = filters:accept(filter)
+    local count = ask(filter, C.c2d_world_query_box, self, x1, y1, x2, y2, filter, found.items,
         found.capacity)
     if not found:held(count) then
         return self:query_box(x1, y1, x2, y2, filter, to)
@@ -288,7 +353,8 @@ function World:query_box(x1, y1, x2, y2, filter, to)
 end
 
 function World:query_shape(probe, pose, filter, to)
-    local count = C.c2d_world_query_shape(self, probe, pose, filters:accept(filter), found.items,
+    filter = filters:accept(filter)
+    local count = ask(filter, C.c2d_world_query_shape, self, probe, pose, filter, found.items,
         found.capacity)
     if not found:held(count) then
         return self:query_shape(probe, pose, filter, to)
@@ -309,37 +375,42 @@ local hit, read_hit = results.single("c2d_world_hit", hit_view)
 
 function World:raycast(x, y, dx, dy, filter, to)
     filter = filters:accept(filter)
-    return check(C.c2d_world_raycast(self, x, y, dx, dy, filter, hit)) and read_hit(to) or nil
+    local struck = ask(filter, C.c2d_world_raycast, self, x, y, dx, dy, filter, hit)
+    return check(struck) and values.label(self, read_hit(to)) or nil
 end
 
 function World:raycast_any(x, y, dx, dy, filter)
-    return check(C.c2d_world_raycast(self, x, y, dx, dy, filters:accept(filter), nil))
+    filter = filters:accept(filter)
+    return check(ask(filter, C.c2d_world_raycast, self, x, y, dx, dy, filter, nil))
 end
 
 local hits = results.list("c2d_world_hit", hit_view)
 
 function World:raycast_all(x, y, dx, dy, filter, to)
-    local count = C.c2d_world_raycast_all(self, x, y, dx, dy, filters:accept(filter), hits.items,
+    filter = filters:accept(filter)
+    local count = ask(filter, C.c2d_world_raycast_all, self, x, y, dx, dy, filter, hits.items,
         hits.capacity)
     if not hits:held(count) then
         return self:raycast_all(x, y, dx, dy, filter, to)
     end
-    return hits:read(count, to)
+    return values.label_all(self, hits:read(count, to))
 end
 
 function World:sweep(moving, pose, dx, dy, penetrating, filter, to)
+    filter = filters:accept(filter)
     local flags = penetrating and C.C2D_SWEEP_PENETRATING or 0
-    local struck = C.c2d_world_sweep(self, moving, pose, dx, dy, flags, filters:accept(filter), hit)
-    return check(struck) and read_hit(to) or nil
+    local struck = ask(filter, C.c2d_world_sweep, self, moving, pose, dx, dy, flags, filter, hit)
+    return check(struck) and values.label(self, read_hit(to)) or nil
 end
 
 function World:sweep_turning(moving, pose, dx, dy, radians, filter, to)
-    local count = C.c2d_world_sweep_turning(self, moving, pose, dx, dy, radians,
-        filters:accept(filter), hits.items, hits.capacity)
+    filter = filters:accept(filter)
+    local count = ask(filter, C.c2d_world_sweep_turning, self, moving, pose, dx, dy, radians,
+        filter, hits.items, hits.capacity)
     if not hits:held(count) then
         return self:sweep_turning(moving, pose, dx, dy, radians, filter, to)
     end
-    return hits:read(count, to)
+    return values.label_all(self, hits:read(count, to))
 end
 
 local nearest, read_nearest = results.single("c2d_world_nearest", function(from)
@@ -352,15 +423,17 @@ local nearest, read_nearest = results.single("c2d_world_nearest", function(from)
 end)
 
 function World:nearest(probe, pose, max_distance, filter, to)
-    local any = C.c2d_world_query_nearest(self, probe, pose, max_distance or math.huge,
-        filters:accept(filter), nearest)
-    return check(any) and read_nearest(to) or nil
+    filter = filters:accept(filter)
+    local any = ask(filter, C.c2d_world_query_nearest, self, probe, pose, max_distance or math.huge,
+        filter, nearest)
+    return check(any) and values.label(self, read_nearest(to)) or nil
 end
 
 local outline = results.list("c2d_vec2", results.point_view, 256)
 
 function World:visibility(x, y, radius, tolerance, filter, to)
-    local count = C.c2d_world_visibility(self, x, y, radius, tolerance, filters:accept(filter),
+    filter = filters:accept(filter)
+    local count = ask(filter, C.c2d_world_visibility, self, x, y, radius, tolerance, filter,
         outline.items, outline.capacity)
     if not outline:held(count) then
         return self:visibility(x, y, radius, tolerance, filter, to)
@@ -368,4 +441,4 @@ function World:visibility(x, y, radius, tolerance, filter, to)
     return outline:read(count, to)
 end
 
-return { exports = exports }
+return { exports = exports, methods = World }

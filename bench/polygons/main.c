@@ -186,7 +186,9 @@ static void run_builds(void) {
  * The edge that closes it crosses every one of them. */
 static double time_fill(size_t count) {
     c2d_vec2 *points = malloc(count * sizeof *points);
-    bench_require(points != NULL, "out of memory");
+    if (!points) {
+        abort();
+    }
     for (size_t i = 0; i < count; i++) {
         float reach = i % 2 ? (float)count : 0;
         points[i] = (c2d_vec2){(float)i + reach, reach};

@@ -12,7 +12,24 @@ C2D_INLINE bool has_tile_filters(const c2d_operands *pair) {
     return pair->a->convex.tag <= C2D_TAG_POLYGON && pair->b->convex.tag == C2D_TAG_TILEMAP;
 }
 
+/* With no tiles to filter, and poses that they accept, the public queries serve. They reach the
+ * tests for outlines and compounds. */
+C2D_INLINE bool is_tileless_composite_pair(const c2d_operands *pair) {
+    return !c2d_both_convex(pair) && pair->a->convex.tag < C2D_TAG_TILEMAP &&
+           pair->b->convex.tag < C2D_TAG_TILEMAP && c2d_pose_is_plain(&pair->pa) &&
+           c2d_pose_is_plain(&pair->pb);
+}
+
+bool c2d_filtered_collide(const c2d_operands *pair, c2d_contact *out) {
+    return is_tileless_composite_pair(pair)
+               ? c2d_collide(pair->a, &pair->pa, pair->b, &pair->pb, out)
+               : c2d_shapes_collide(pair, out);
+}
+
 bool c2d_filtered_overlap(const c2d_operands *pair) {
+    if (is_tileless_composite_pair(pair)) {
+        return c2d_overlap(pair->a, &pair->pa, pair->b, &pair->pb);
+    }
     c2d_tile_answer answer =
         has_tile_filters(pair) ? filtered_overlaps[pair->b->convex.simd](pair) : C2D_TILES_UNSURE;
     return answer != C2D_TILES_UNSURE ? answer == C2D_TILES_HIT : c2d_shapes_overlap(pair);

@@ -5,8 +5,9 @@
 #include "base/cpu.h"
 #include "collide/general/operands.h"
 
-/* These mean what c2d_shapes_overlap() and c2d_shapes_sweep() do, for any pair. */
+/* These mean what c2d_shapes_overlap() and its like do, for any pair. */
 bool c2d_filtered_overlap(const c2d_operands *pair);
+bool c2d_filtered_collide(const c2d_operands *pair, c2d_contact *out);
 bool c2d_filtered_sweep(const c2d_operands *pair, c2d_vec2 motion, bool penetrating, c2d_hit *out);
 
 typedef enum c2d_tile_answer { C2D_TILES_MISS, C2D_TILES_HIT, C2D_TILES_UNSURE } c2d_tile_answer;

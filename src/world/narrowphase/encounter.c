@@ -302,7 +302,7 @@ static bool keep_least_gap(c2d_pair_search *search, const c2d_part *a, const c2d
 /* The contact of shapes that overlap or, failing that, of their nearest parts within the margins.
  */
 static bool contact_at(const c2d_encounter *e, const c2d_operands *at, c2d_contact *out) {
-    if (c2d_shapes_collide(at, out)) {
+    if (c2d_filtered_collide(at, out)) {
         return true;
     }
     if (!has_margin(e) || !sweep_leg(e, at, &(c2d_turning){{0, 0}, 0, false}, NULL)) {

@@ -1,5 +1,6 @@
 # Each ```c block in the manual is a whole program. It is built as its reader would build it, and
-# must return 0 when run in a folder that has the project's examples/ in it.
+# must return 0 when run in a folder that has the project's examples/ in it. If it saves a picture that
+# docs/images has too, the two must be the same: to renew one, copy it from the sample's folder.
 
 function(c2d_add_sample name code)
   set(library collide2d::collide2d)
@@ -19,6 +20,16 @@ function(c2d_add_sample name code)
   endif()
   target_link_libraries(sample_${name} PRIVATE ${library} ${C2D_MATH_LIBRARY})
   add_test(NAME docs.${name} COMMAND sample_${name} WORKING_DIRECTORY ${folder})
+
+  if(code MATCHES "c2d_svg_save\\(svg, \"([a-z]+\\.svg)")
+    set(shown ${PROJECT_SOURCE_DIR}/docs/images/${CMAKE_MATCH_1})
+    if(EXISTS ${shown})
+      add_test(NAME docs.${name}.picture
+        COMMAND ${CMAKE_COMMAND} -E compare_files --ignore-eol ${folder}/${CMAKE_MATCH_1} ${shown})
+      set_tests_properties(docs.${name} PROPERTIES FIXTURES_SETUP ${name})
+      set_tests_properties(docs.${name}.picture PROPERTIES FIXTURES_REQUIRED ${name})
+    endif()
+  endif()
 endfunction()
 
 function(c2d_add_samples page)

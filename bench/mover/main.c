@@ -23,9 +23,24 @@ enum { CHARACTERS = 1000, STOREY_ROWS = 16, WARM_UP_FRAMES = 60 };
 
 static const c2d_vec2 box_size = {12, 24};
 
-static c2d_world *world_of(const grid *g, c2d_vec2 place) {
+/* What the grid's steep ramps stand for. */
+typedef enum odd_tile { RAMPS, HALF_BLOCKS, ONE_WAY_BLOCKS } odd_tile;
+
+static void define_odd_tile(c2d_shape *map, float size, odd_tile kind) {
+    c2d_tile_options options;
+    c2d_tile_options_init(&options, sizeof options);
+    options.one_way.y = kind == ONE_WAY_BLOCKS ? 1 : 0;
+    c2d_shape *block = c2d_rect_new(0, 0, size, kind == HALF_BLOCKS ? size / 2 : size);
+    c2d_tilemap_define(map, STEEP_RAMP, block, &options);
+    c2d_shape_release(block);
+}
+
+static c2d_world *world_of(const grid *g, c2d_vec2 place, odd_tile odd) {
     c2d_world *world = c2d_world_new(NULL);
     c2d_shape *map = grid_to_tilemap(g);
+    if (odd != RAMPS) {
+        define_odd_tile(map, g->tile, odd);
+    }
     c2d_collider_options options;
     c2d_collider_options_init(&options, sizeof options);
     options.flags = C2D_COLLIDER_STATIC;
@@ -42,6 +57,7 @@ typedef struct cave_recipe {
     bool flush;    /* each slide starts where an earlier one ended */
     /* One solid cell in this many is a ramp, which the baseline passes through; 0 for none. */
     int32_t ramp_period;
+    odd_tile odd;
 } cave_recipe;
 
 typedef struct cave {
@@ -125,7 +141,7 @@ static void measure_cave(const cave_recipe *how) {
             c->grid.cells[row * CAVE_SIDE + col] = rock > 0.5 ? filled : EMPTY;
         }
     }
-    c->world = world_of(&c->grid, how->place);
+    c->world = world_of(&c->grid, how->place, how->odd);
     c2d_shape *box = c2d_rect_new(0, 0, box_size.x, box_size.y);
     c->hero = c2d_world_add(c->world, box, NULL, NULL);
     c2d_shape_release(box);
@@ -248,7 +264,7 @@ static level *level_new(const level_recipe *how, bool baseline) {
     for (int32_t storey = 0; storey < how->storeys; storey++) {
         build_storey(&l->grid, storey * STOREY_ROWS, how->slopes, &r);
     }
-    l->world = baseline ? NULL : world_of(&l->grid, (c2d_vec2){0, 0});
+    l->world = baseline ? NULL : world_of(&l->grid, (c2d_vec2){0, 0}, RAMPS);
     c2d_move_options_init(&l->options, sizeof l->options);
     l->options.up.y = 1;
     c2d_collider_options options;
@@ -334,6 +350,8 @@ int main(int argc, char **argv) {
         {.name = "cave: with a filter", .tile = 16, .filtered = true},
         {.name = "cave: with a few ramps", .tile = 16, .ramp_period = 100},
         {.name = "cave: half of it ramps", .tile = 16, .ramp_period = 2},
+        {.name = "cave: half of it half blocks", .tile = 16, .ramp_period = 2, .odd = HALF_BLOCKS},
+        {.name = "cave: half of it one-way", .tile = 16, .ramp_period = 2, .odd = ONE_WAY_BLOCKS},
         {.name = "cave: tiles of 4", .tile = 4}};
     static const level_recipe platformers[] = {
         {"platformer: box on full tiles", 512, 16, .target = 0.25},

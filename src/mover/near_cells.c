@@ -22,7 +22,10 @@ bool c2d_visit_parts_in_box(const c2d_shape *shape, const c2d_pose *pose, const 
     if (cols[1] - cols[0] >= MOST_NEAR_CELLS || rows[1] - rows[0] >= MOST_NEAR_CELLS) {
         return c2d_visit_parts(shape, pose, search);
     }
-    c2d_descent walk = {.search = search, .probe = search->probe};
+    c2d_descent walk;
+    walk.search = search;
+    walk.probe = search->probe;
+    walk.cull = NULL;
     for (uint32_t row = rows[0]; row <= rows[1]; row++) {
         uint64_t bits = 0;
         for (int plane = 0; plane < (map->has_custom_tiles ? C2D_PLANE_COUNT : 1); plane++) {

@@ -67,11 +67,19 @@ local function explain(name, call, reason, ...)
     return ("bad argument %sto '%s' (%s)"):format(argument and argument .. " " or "", name, reason)
 end
 
+-- A message gives only the end of a long path, after three dots.
+local function is_own_file(file)
+    local folder = file:gsub("[%w_]+%.lua$", "")
+    local own = source_prefix and source_prefix:sub(2) or ""
+    local ending = folder:match("^%.%.%.(.+)")
+    return own ~= "" and (folder == own or (ending and own:sub(-#ending) == ending))
+end
+
 -- An error that names one of this module's own lines comes from a bad argument. Any other is already
 -- the caller's, or comes from one of the caller's functions, and is passed on as it is.
 local function rethrow(name, call, problem, ...)
     local file, reason = (type(problem) == "string" and problem or ""):match("^(.-):%d+: (.*)")
-    if file and file:find("collide2d[/\\][%w_]+%.lua$") then
+    if file and is_own_file(file) then
         errors.raise(explain(name, call, reason, ...))
     end
     error(problem, 0)

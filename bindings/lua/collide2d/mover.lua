@@ -93,9 +93,13 @@ end
 
 -- Keeps the position to report, and where the collider was meanwhile.
 local function remember(mover, x, y)
-    locate(mover)
-    mover._x, mover._y, mover._seen_x, mover._seen_y = x, y, place.x, place.y
-    mover.x, mover.y = nil, nil -- in case the caller has assigned to them
+    mover._x, mover._y, mover._seen_x, mover._seen_y = x, y, x, y
+    if bit.band(mover._options.flags, C.C2D_MOVE_DRY_RUN) ~= 0 and locate(mover) then
+        mover._seen_x, mover._seen_y = place.x, place.y
+    end
+    if rawget(mover, "x") or rawget(mover, "y") then -- The caller has assigned to one.
+        mover.x, mover.y = nil, nil
+    end
 end
 
 -- Returns a result with its buffers, and a function that reads it into a mover.
@@ -117,8 +121,8 @@ local function new_workspace()
         to.dx, to.dy, to.vx, to.vy = motion.x, motion.y, velocity.x, velocity.y
         copy_state(result.state, to)
         to.floor = to.on_floor and values.label(to.world, read_floor(to._floor)) or nil
-        values.label_all(to.world, contacts:read(result.contact_count, to.contacts))
-        values.label_all(to.world, crossings:read(result.crossing_count, to.crossings))
+        contacts:read(result.contact_count, to.contacts, values.of(to.world))
+        crossings:read(result.crossing_count, to.crossings, values.of(to.world))
         path:read(result.path_count, to.path)
         pushed:read(result.pushed_count, to.pushed_ids)
     end
@@ -162,7 +166,7 @@ end
 function Mover:set(name, value)
     if name == "filter" then
         options.callable(nil, name, value)
-        self._filter = value or nil
+        self._filter = value or false
         self._options.filter = value and ask_filter or nil
     else
         move_options:set(self._options, name, value)
@@ -231,17 +235,17 @@ function Mover:move_platform(pose, to)
     end
     check(count > 0)
     remember(self, self.world:position(self.id))
-    return values.label_all(self.world, passengers:read(count, to))
+    return passengers:read(count, to, values.of(self.world))
 end
 
 errors.guard(Mover)
 
 local function new(world, id, settings)
     local mover = { world = world, id = id, dx = 0, dy = 0, vx = 0, vy = 0 }
-    remember(mover, world:position(id))
     mover.contacts, mover.crossings, mover.path, mover.pushed_ids = {}, {}, {}, {}
-    mover._floor, mover._options = {}, move_options:new()
+    mover._floor, mover._filter, mover._options = {}, false, move_options:new()
     mover._velocity = mover._options.velocity
+    remember(mover, world:position(id))
     setmetatable(copy_state(0, mover), Mover)
     for name, value in pairs(settings or {}) do
         mover:set(name, value)

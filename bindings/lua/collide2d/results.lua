@@ -90,8 +90,9 @@ function List:held(count)
     return held
 end
 
--- Fills a sequence. The tables that it no longer needs are kept for one that does.
-function List:read(count, to)
+-- Fills a sequence. The tables that it no longer needs are kept for one that does. With `values`, each
+-- record also gets the `value` of its `id`.
+function List:read(count, to, values)
     to = to or self.shared
     count = math.min(count, self.capacity)
     local readers, spare = self.readers, self.spare
@@ -105,6 +106,9 @@ function List:read(count, to)
     for i = 1, count do
         readers[i] = readers[i] or self.view(self.items + (i - 1))
         to[i] = readers[i](has_records and (to[i] or table.remove(spare) or {}))
+        if values then
+            to[i].value = values[to[i].id]
+        end
     end
     return to
 end

@@ -103,14 +103,6 @@ function values.label(world, record)
     return record
 end
 
-function values.label_all(world, records)
-    local by_id = values.of(world)
-    for i = 1, #records do
-        records[i].value = by_id[records[i].id]
-    end
-    return records
-end
-
 function values.label_pairs(world, list)
     local by_id = values.of(world)
     for i = 1, #list do

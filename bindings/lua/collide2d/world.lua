@@ -291,7 +291,7 @@ function World:tile_pairs(to)
     if not tile_pairs:held(count) then
         return self:tile_pairs(to)
     end
-    return values.label_all(self, tile_pairs:read(count, to))
+    return tile_pairs:read(count, to, values.of(self))
 end
 
 local asked = ffi.new("c2d_pair")
@@ -305,7 +305,12 @@ end)
 
 function World:contact(a, b, to)
     asked.a, asked.b = a, b
-    return check(C.c2d_world_contacts(self, asked, 1, pair_contact) > 0) and read_pair_contact(to) or nil
+    if not check(C.c2d_world_contacts(self, asked, 1, pair_contact) > 0) then
+        return nil
+    end
+    to = read_pair_contact(to)
+    to.value_a, to.value_b = values.of(self)[a], values.of(self)[b]
+    return to
 end
 
 -- Scene queries
@@ -393,7 +398,7 @@ function World:raycast_all(x, y, dx, dy, filter, to)
     if not hits:held(count) then
         return self:raycast_all(x, y, dx, dy, filter, to)
     end
-    return values.label_all(self, hits:read(count, to))
+    return hits:read(count, to, values.of(self))
 end
 
 function World:sweep(moving, pose, dx, dy, penetrating, filter, to)
@@ -410,7 +415,7 @@ function World:sweep_turning(moving, pose, dx, dy, radians, filter, to)
     if not hits:held(count) then
         return self:sweep_turning(moving, pose, dx, dy, radians, filter, to)
     end
-    return values.label_all(self, hits:read(count, to))
+    return hits:read(count, to, values.of(self))
 end
 
 local nearest, read_nearest = results.single("c2d_world_nearest", function(from)

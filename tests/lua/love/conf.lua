@@ -32,6 +32,9 @@ function love.run()
         love.update(1 / 60)
     end
     love.draw()
+    local c2d = package.loaded["lib.collide2d"] or package.loaded.collide2d
+    local _, complaint = pcall(function() c2d.pose("left", 0) end)
+    assert(complaint:find("^conf%.lua:%d+: bad argument 'x' to 'pose'"), complaint)
     assert(lines > 20 and table.concat(color) == "1111")
     print(text)
     os.exit(0)

@@ -135,4 +135,8 @@ test("failures are errors", function()
     raises("c2d_level_set_cell", function() cave:set_cell(cave:layers()[1], 99, 0, 1) end)
 end)
 
+test("the module may be required with slashes too", function()
+    assert(require("collide2d/level").C == levels.C)
+end)
+
 suite.finish()

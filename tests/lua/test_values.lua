@@ -150,7 +150,7 @@ end)
 
 test("a caller's own errors are left alone, whatever its folder is called", function()
     local game = loadstring("local c2d = ...; c2d.circle(0, 0, -1)", "@my-collide2d/main.lua")
-    expect(select(2, pcall(game, c2d)), "my-collide2d/main.lua:1: c2d_circle_new: radius is negative")
+    expect(select(2, pcall(game, c2d)), "my-collide2d/main.lua:1: c2d_circle_new: radius is negative (-1)")
 end)
 
 suite.finish()

@@ -53,8 +53,13 @@ local function places_to_look(file)
     return { folder .. file, folder .. declarations.installed_libraries .. "/" .. file, file }
 end
 
--- Declares and loads "core" or "level".
+local loaded = {}
+
+-- Declares and loads "core" or "level", once, even if it is required with both dots and slashes.
 function library.load(name)
+    if loaded[name] then
+        return loaded[name]
+    end
     local wanted = declarations[name]
     if wanted.file == "" then
         error("collide2d was built without its " .. name .. " library", 0)
@@ -64,6 +69,7 @@ function library.load(name)
         local found, result = pcall(ffi.load, path)
         if found then
             ffi.cdef(wanted.text)
+            loaded[name] = result
             return result
         end
         complaints[#complaints + 1] = result

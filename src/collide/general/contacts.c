@@ -69,20 +69,27 @@ static c2d_heap contact_heap(const contact_list *list, c2d_contact *spare) {
     return (c2d_heap){list->contacts, stored, sizeof *spare, contact_precedes, spare, NULL};
 }
 
-/* False if a pair's names alone put it after all of a full list. A piece's edges have their own
- * names, which fill the first level that the piece leaves empty, and may be as low as 0. */
+/* The least name that a contact on a part can have. A piece's edges have their own names, which
+ * fill the first level that the piece leaves empty. */
+static uint64_t least_name(const c2d_part *part) {
+    if (!part->labels || part->ids[1] != C2D_NO_PART) {
+        return whole_name(part->ids[0], part->ids[1]);
+    }
+    uint32_t least = UINT32_MAX;
+    for (uint32_t i = 0; i < part->count; i++) {
+        uint32_t label = part->labels[i] & ~C2D_LABEL_SEAM;
+        least = label < least ? label : least;
+    }
+    return part->ids[0] == C2D_NO_PART ? whole_name(least, C2D_NO_PART)
+                                       : whole_name(part->ids[0], least);
+}
+
+/* False if a pair's names alone put it after all of a full list. */
 static bool may_be_stored(const contact_list *list, const c2d_part *a, const c2d_part *b) {
     if (list->capacity == 0 || list->count <= list->capacity) {
         return list->capacity > 0;
     }
-    uint64_t least[2];
-    for (int side = 0; side < 2; side++) {
-        const c2d_part *part = side ? b : a;
-        bool has_edge_names = part->labels && part->ids[1] == C2D_NO_PART;
-        least[side] = !has_edge_names               ? whole_name(part->ids[0], part->ids[1])
-                      : part->ids[0] == C2D_NO_PART ? 0
-                                                    : whole_name(part->ids[0], 0);
-    }
+    uint64_t least[2] = {least_name(a), least_name(b)};
     const c2d_contact *last = list->contacts;
     uint64_t last_of_a = whole_name(last->part_a, last->subpart_a);
     return least[0] != last_of_a ? least[0] < last_of_a
@@ -112,18 +119,26 @@ typedef struct contact_pair {
     bool only_touches; /* decided exactly */
 } contact_pair;
 
-/* Whether one shape's boundary has, at a point, its side of a normal that runs from A to B. */
-static bool is_boundary_normal(const contact_pair *pair, int side, c2d_dvec point,
-                               c2d_dvec normal) {
+/* What a concave polygon's edges alone tell of is_boundary_normal(), far more quickly. */
+static c2d_exposure exposure_by_edges(const contact_pair *pair, int side, c2d_dvec point,
+                                      c2d_dvec normal) {
     const c2d_posed_shape *shape = &pair->shapes[side];
-    double tolerance = C2D_POINT_ERROR * pair->obstacle.tolerance;
-    c2d_dvec outward = side ? c2d_neg(normal) : normal;
-    c2d_exposure found =
-        shape->shape->convex.tag == C2D_TAG_CONCAVE
-            ? c2d_polygon_exposure(shape->shape, shape->pose, point, tolerance, outward)
-            : C2D_MAYBE_EXPOSED;
-    return found == C2D_MAYBE_EXPOSED ? c2d_boundary_has_normal(shape, point, tolerance, outward)
-                                      : found == C2D_EXPOSED;
+    return shape->shape->convex.tag == C2D_TAG_CONCAVE
+               ? c2d_polygon_exposure(shape->shape, shape->pose, point,
+                                      C2D_POINT_ERROR * pair->obstacle.tolerance,
+                                      side ? c2d_neg(normal) : normal)
+               : C2D_MAYBE_EXPOSED;
+}
+
+/* Whether one shape's boundary has, at a point, its side of a normal that runs from A to B, given
+ * what its edges tell. */
+static bool is_boundary_normal(const contact_pair *pair, int side, c2d_dvec point, c2d_dvec normal,
+                               c2d_exposure found) {
+    return found == C2D_MAYBE_EXPOSED
+               ? c2d_boundary_has_normal(&pair->shapes[side], point,
+                                         C2D_POINT_ERROR * pair->obstacle.tolerance,
+                                         side ? c2d_neg(normal) : normal)
+               : found == C2D_EXPOSED;
 }
 
 /* The contact points once A has been pushed out along the axis. Returns their count. */
@@ -140,13 +155,17 @@ static bool ends_on_boundaries(const contact_pair *pair, const c2d_axis *axis, b
     uint32_t count = points_after_push(pair, *axis, points);
     c2d_dvec on_b = c2d_scale(c2d_add(points[0], points[count - 1]), 0.5);
     c2d_dvec on_a = c2d_add_scaled(on_b, axis->normal, -axis->separation);
+    c2d_exposure found[2];
     for (int side = 1; side >= 0; side--) {
-        if (!(is_own_axis && c2d_shape_is_convex(pair->shapes[side].shape)) &&
-            !is_boundary_normal(pair, side, side ? on_b : on_a, axis->normal)) {
+        found[side] = is_own_axis && c2d_shape_is_convex(pair->shapes[side].shape)
+                          ? C2D_EXPOSED
+                          : exposure_by_edges(pair, side, side ? on_b : on_a, axis->normal);
+        if (found[side] == C2D_HIDDEN) {
             return false;
         }
     }
-    return true;
+    return is_boundary_normal(pair, 1, on_b, axis->normal, found[1]) &&
+           is_boundary_normal(pair, 0, on_a, axis->normal, found[0]);
 }
 
 /* Whether one part shows the axis an edge, and all of the other's feature lies past an end of it,
@@ -189,7 +208,8 @@ static bool is_boundary_axis(const contact_pair *pair, const c2d_axis *axis, boo
             *overhangs = true;
             c2d_dvec end = c2d_add_scaled(c2d_part_vertex(part, vertex), axis->normal,
                                           side ? -part->radius : part->radius);
-            if (!is_boundary_normal(pair, side, end, axis->normal)) {
+            if (!is_boundary_normal(pair, side, end, axis->normal,
+                                    exposure_by_edges(pair, side, end, axis->normal))) {
                 return false;
             }
         }

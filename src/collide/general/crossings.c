@@ -12,6 +12,10 @@
  * if there are more than this, the search is repeated for the next batch in that order. */
 enum { CROSSING_BATCH = 2048 };
 
+/* Where parts are stacked or meet at a corner, many pairs in a row propose one hidden point. So the
+ * latest are remembered. */
+enum { REMEMBERED_REJECTS = 32 };
+
 typedef struct crossing_search {
     c2d_pair_search search;
     c2d_posed_shape a, b;
@@ -19,6 +23,8 @@ typedef struct crossing_search {
     c2d_anchored_point candidate;
     c2d_dvec anchor_position;
     const c2d_cspace_obstacle *other;
+    size_t reject_count;
+    c2d_dvec rejects[REMEMBERED_REJECTS];
     /* The least points after `floor`, if there is one. */
     bool has_floor, overflowed;
     c2d_vec2 floor;
@@ -82,6 +88,20 @@ static bool has_near_copy(const crossing_search *s, c2d_vec2 point, uint32_t slo
     return s->has_floor && is_within_tolerance(s, point, s->floor);
 }
 
+/* Two candidates with the same doubles are one point only if doubles there are finer than the
+ * tolerance. */
+static bool was_rejected(const crossing_search *s, c2d_dvec world) {
+    if (0x1p-51 * c2d_norm1(world) > s->candidate.tolerance) {
+        return false;
+    }
+    for (size_t i = 0; i < REMEMBERED_REJECTS && i < s->reject_count; i++) {
+        if (s->rejects[i].x == world.x && s->rejects[i].y == world.y) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool propose(void *context, c2d_dvec offset) {
     crossing_search *s = (crossing_search *)context;
     c2d_dvec world = c2d_add(s->anchor_position, offset);
@@ -91,11 +111,15 @@ static bool propose(void *context, c2d_dvec offset) {
     c2d_cone_union around_a;
     c2d_cone_union around_b;
     s->candidate.offset = offset;
-    if (find_slot(s, point, &slot) && !has_near_copy(s, point, slot) &&
-        c2d_is_on_boundary(&s->a, &s->candidate, &around_a) &&
+    if (!find_slot(s, point, &slot) || has_near_copy(s, point, slot) || was_rejected(s, world)) {
+        return true;
+    }
+    if (c2d_is_on_boundary(&s->a, &s->candidate, &around_a) &&
         c2d_is_on_boundary(&s->b, &s->candidate, &around_b) &&
         !c2d_cone_unions_run_together(&around_a, &around_b)) {
         insert_in_batch(s, point, slot);
+    } else {
+        s->rejects[s->reject_count++ % REMEMBERED_REJECTS] = world;
     }
     return true;
 }
@@ -253,6 +277,7 @@ size_t c2d_crossings(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
     s.a = (c2d_posed_shape){a, &pair.pa, pair.tiles};
     s.b = (c2d_posed_shape){b, &pair.pb, pair.tiles};
     s.has_floor = false;
+    s.reject_count = 0;
     for (size_t total = 0;; s.floor = s.points[CROSSING_BATCH - 1], s.has_floor = true) {
         s.count = 0;
         s.overflowed = false;

@@ -178,7 +178,7 @@ typedef struct point_search {
     c2d_cone_union *around;
 } point_search;
 
-/* Stops at a part that has the point inside it. */
+/* Stops at a part that has the point inside it, or that closes the last gap round it. */
 static bool add_tangent_cone(c2d_search *search, const c2d_part *part) {
     const point_search *s = (const point_search *)search;
     c2d_cspace_obstacle obstacle;
@@ -187,7 +187,8 @@ static bool add_tangent_cone(c2d_search *search, const c2d_part *part) {
     double depth = c2d_cspace_depth(&obstacle, s->anchored->offset);
     if (fabs(depth) <= tolerance) {
         c2d_cone cone = c2d_cspace_tangent_cone(&obstacle, s->anchored->offset, tolerance);
-        c2d_cone_union_add(s->around, &cone);
+        return !c2d_cone_union_add(s->around, &cone) || s->around->overflowed ||
+               !c2d_cone_union_is_full(s->around);
     }
     return depth <= tolerance;
 }
@@ -199,7 +200,7 @@ bool c2d_is_on_boundary(const c2d_posed_shape *shape, const c2d_anchored_point *
     c2d_cone_union_clear(around);
     return c2d_visit_posed_near(shape, c2d_add(anchor, anchored->offset),
                                 2 * anchored->tolerance + 0x1p-49 * c2d_norm1(anchor), &s.search) &&
-           around->count > 0 && (around->overflowed || !c2d_cone_union_is_full(around));
+           around->count > 0;
 }
 
 bool c2d_boundary_has_normal(const c2d_posed_shape *shape, c2d_dvec point, double tolerance,

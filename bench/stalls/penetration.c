@@ -60,7 +60,13 @@ static double discs_of_pixels(rng *random) {
     return time_push(disc_of_pixels(24), 28, -6, disc_of_pixels(24));
 }
 
+static double point_in_rock(rng *random) {
+    (void)random;
+    return time_push(c2d_point_new(0, 0), 3, 2, stall_rock(600, 100));
+}
+
 void stall_penetration_rows(void) {
+    stall_row("push: point deep in a rock", 0.5, point_in_rock);
     stall_row("push: box buried in tiles", 0.5, buried_box);
     stall_row("push: circle buried in tiles", 2, buried_circle);
     stall_row("push: rock among debris", 4, rock_in_debris);

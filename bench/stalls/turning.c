@@ -53,7 +53,30 @@ static double blade_in_cave(rng *random) {
     return time_near_miss(c2d_rect_new(5, -1, 195, 2), 0.5F, 1000, round_cave(), -CAVE / 2.0F);
 }
 
+static double long_maps(rng *random) {
+    c2d_shape *map = c2d_tilemap_new(65536, 2, 16, 16);
+    for (int32_t col = 0; col < 65536; col++) {
+        c2d_tilemap_set(map, col, 0, 1);
+        c2d_tilemap_set(map, col, 1, (uint32_t)rng_int(random, 0, 1));
+    }
+    return time_near_miss(c2d_shape_retain(map), 0, 1, map, -70);
+}
+
+/* A quarter of a disc, of 31,000 cells. */
+static double map_in_cave(rng *random) {
+    (void)random;
+    c2d_shape *map = c2d_tilemap_new(200, 200, 1, 1);
+    for (int32_t row = 0; row < 200; row++) {
+        for (int32_t col = 0; col < 200; col++) {
+            c2d_tilemap_set(map, col, row, hypot(col, row) < 200);
+        }
+    }
+    return time_near_miss(map, 0.1F, 1, round_cave(), -CAVE / 2.0F);
+}
+
 void stall_turning_rows(void) {
+    stall_row("turning: two maps of 65,536 columns", 4, long_maps);
+    stall_row("turning: map along a cave's wall", 4, map_in_cave);
     stall_row("turning: gear in a hoop, half a turn", 4, gear_in_hoop);
     stall_row("turning: hoop round a gear, 16 turns", 4, hoop_round_gear);
     stall_row("turning: blade in a cave, 160 turns", 4, blade_in_cave);

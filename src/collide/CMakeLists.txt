@@ -3,6 +3,7 @@ c2d_sources(
   plain.c
   point.c
   composite/boundary_normal.c
+  composite/buried_circle.c
   composite/child_push.c
   composite/circle_contacts.c
   composite/circle_edges.c
@@ -49,6 +50,7 @@ c2d_sources(
   traversal/part_pairs.c
   traversal/parts.c
   traversal/query_volume.c
+  traversal/ranked_parts.c
   traversal/tile_outline.c
   traversal/tile_pyramid.c
 )

@@ -4,6 +4,7 @@
  * pair of children, or from the few edges near the contact. What these cannot settle goes to the
  * general path. */
 #include "base/pose.h"
+#include "collide/composite/buried_circle.h"
 #include "collide/composite/child_push.h"
 #include "collide/composite/circle_edges.h"
 #include "collide/composite/shallow_push.h"
@@ -83,6 +84,8 @@ bool c2d_collide_circle_outline(C2D_PAIR_PARAMETERS, c2d_contact *out) {
     c2d_circle_view view;
     c2d_finding found = c2d_view_from_circle(&view, &pair, true);
     return (found == C2D_FOUND_PENETRATION && c2d_circle_push(&view, out)) ||
-           push_apart(&pair, found, out);
+           (found != C2D_FOUND_APART && c2d_buried_circle_push(&view, out)) ||
+           (view.radius > 0 ? push_apart(&pair, found, out)
+                            : found != C2D_FOUND_APART && c2d_shapes_collide(&pair, out));
 }
 #endif

@@ -32,7 +32,7 @@ PAIR(POINT,         RECT,          circle_rect,     circle_polygon, circle_polyg
 PAIR(POINT,         POLYGON,       circle_polygon,  circle_polygon, circle_polygon, circle_polygon),
 PAIR(POINT,         LARGE_POLYGON, circle_large,    circle_large,   circle_large,   circle_large),
 PAIR(POINT,         LINE,          general,         general,        general,        general),
-PAIR(POINT,         CONCAVE,       point_concave,   general,        general,        general),
+PAIR(POINT,         CONCAVE,       point_concave,   circle_outline, general,        general),
 PAIR(POINT,         POLYLINE,      composite,       general,        general,        general),
 PAIR(POINT,         COMPOUND,      composite,       general,        general,        general),
 PAIR(POINT,         TILEMAP,       convex_tilemap,  general,        general,        convex_tilemap),

@@ -18,3 +18,12 @@ c2d_add_test(turning SOURCES test_turning.c LIBRARIES c2d_oracle Threads::Thread
 target_link_libraries(test_penetration PRIVATE c2d_checks)
 c2d_add_test(tile_filters SOURCES test_tile_filters.c LIBRARIES c2d_checks EACH_SIMD)
 c2d_add_test(composite SOURCES test_composite.c LIBRARIES c2d_checks Threads::Threads EACH_SIMD)
+
+# The linker routes the library's own calls of these through the test, which counts them.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_INTERPROCEDURAL_OPTIMIZATION
+   AND NOT CMAKE_C_FLAGS MATCHES "-flto")
+  c2d_add_test(work SOURCES test_work.c)
+  foreach(step volume_init cspace_init parts_relate parts_sweep_turning)
+    target_link_options(test_work PRIVATE LINKER:--wrap=c2d_${step})
+  endforeach()
+endif()

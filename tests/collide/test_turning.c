@@ -274,6 +274,49 @@ static void every_pair_of_kinds_agrees_with_sampling(void **state) {
     assert_true(in_crevices < hits / 50);
 }
 
+/* Each cell of a map is a convex shape, whose sweep needs no search of A. The map passes close over
+ * a long floor, so that the search has much to pass before it finds the first impact. */
+static void a_map_hits_when_its_first_cell_does(void **state) {
+    (void)state;
+    enum { COLS = 160, ROWS = 6, FLOOR = 600 };
+    rng random = rng_seeded(1403);
+    int hits = 0;
+    for (int round = 0; round < 12; round++) {
+        swing s = {c2d_tilemap_new(COLS, ROWS, 1, 1),
+                   c2d_tilemap_new(FLOOR, 3, 1, 1),
+                   {rng_float(&random, 100, 110), rng_float(&random, 2.01, 2.3), 1, 0},
+                   {0, 0, 1, 0},
+                   {rng_float(&random, 0, 200), 0},
+                   rng_float(&random, -0.002, 0.05)};
+        for (int32_t i = 0; i < 3 * FLOOR; i++) {
+            c2d_tilemap_set(s.b, i % FLOOR, i / FLOOR,
+                            i < 2 * FLOOR || i % FLOOR == 275 + 9 * round);
+        }
+        double first = 2;
+        for (int32_t i = 0; i < COLS * ROWS; i++) {
+            int32_t row = i / COLS;
+            if (rng_int(&random, 0, 2)) {
+                swing cell = s;
+                cell.a = c2d_rect_new((float)(i % COLS), (float)row, 1, 1);
+                cell.b = c2d_shape_retain(s.b);
+                double fraction = hit_of(cell).fraction;
+                first = fraction >= 0 ? fmin(first, fraction) : first;
+                c2d_tilemap_set(s.a, i % COLS, row, 1);
+            }
+        }
+        hits += first <= 1;
+        /* A graze may come within one tolerance well before it does within another. */
+        c2d_hit hit = {.fraction = 2};
+        if (sweep(&s, &hit)) {
+            check_hit(&s, &hit, 1);
+        }
+        assert_true(hit.fraction <= first + 1e-4);
+        c2d_shape_release(s.a);
+        c2d_shape_release(s.b);
+    }
+    assert_true(hits > 0);
+}
+
 /* The fraction at which a shape that starts flush begins to penetrate, or -1. */
 static double penetrates_at(const char *shape, c2d_pose pose, c2d_vec2 motion, float radians) {
     c2d_shape *a = shape_of(shape);
@@ -414,6 +457,7 @@ int main(void) {
         cmocka_unit_test(one_hoop_turns_in_another_until_their_bumps_meet),
         cmocka_unit_test(a_seam_is_never_reported),
         cmocka_unit_test(every_pair_of_kinds_agrees_with_sampling),
+        cmocka_unit_test(a_map_hits_when_its_first_cell_does),
         cmocka_unit_test(a_penetrating_sweep_ignores_touching),
         cmocka_unit_test(a_world_lists_what_each_pair_gives),
         cmocka_unit_test(bad_input_is_refused_by_name),

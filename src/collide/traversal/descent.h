@@ -27,6 +27,16 @@ bool c2d_descend_bounded(c2d_descent *walk, const c2d_shape *shape, uint32_t dep
 
 bool c2d_descend_tilemap(c2d_descent *walk, const c2d_shape *shape);
 
+/* A box as a part. One without area will do only as a probe. */
+C2D_INLINE c2d_part c2d_part_of_box(c2d_box box, const c2d_frame *frame, c2d_vec2 corners[4]) {
+    corners[0] = box.min;
+    corners[1] = (c2d_vec2){box.max.x, box.min.y};
+    corners[2] = box.max;
+    corners[3] = (c2d_vec2){box.min.x, box.max.y};
+    return (c2d_part){
+        .frame = *frame, .points = corners, .count = 4, .magnitude = c2d_box_magnitude(box)};
+}
+
 /* Takes a closer look at a box that a four-wide test wants, and raises its rank. */
 C2D_INLINE bool c2d_descent_confirms(c2d_descent *walk, const c2d_query_volume *volume,
                                      const c2d_dbox *box, bool is_one_item, float *rank) {

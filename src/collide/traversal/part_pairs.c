@@ -8,16 +8,6 @@
 #include "shape/tile_storage.h"
 #include "spatial/box.h"
 
-/* A box as a probe. It may have no area, which a volume does not mind. */
-static c2d_part probe_of_box(c2d_box box, const c2d_frame *frame, c2d_vec2 corners[4]) {
-    corners[0] = box.min;
-    corners[1] = (c2d_vec2){box.max.x, box.min.y};
-    corners[2] = box.max;
-    corners[3] = (c2d_vec2){box.min.x, box.max.y};
-    return (c2d_part){
-        .frame = *frame, .points = corners, .count = 4, .magnitude = c2d_box_magnitude(box)};
-}
-
 static c2d_vec2 reversed(c2d_vec2 motion) { return (c2d_vec2){-motion.x, -motion.y}; }
 
 static double longer_side(const c2d_dbox *box) {
@@ -77,7 +67,8 @@ typedef struct culled_descent {
 static bool cull_by_other(c2d_descent *walk, const c2d_dbox *box, double *rank) {
     const culled_descent *state = (const culled_descent *)walk;
     c2d_vec2 corners[4];
-    c2d_part probe = probe_of_box(c2d_box_around(box->low, box->high), &walk->part.frame, corners);
+    c2d_part probe =
+        c2d_part_of_box(c2d_box_around(box->low, box->high), &walk->part.frame, corners);
     rank_search found = {
         .search = {.scope = walk->search->scope, .probe = &probe, .visit = rank_by_part},
         .outer = walk->search->scope,
@@ -105,7 +96,7 @@ bool c2d_visit_parts_near(const c2d_shape *shape, const c2d_pose *pose, const c2
             return true;
         }
         c2d_frame frame = c2d_frame_of(other_pose);
-        probe = probe_of_box(extent, &frame, corners);
+        probe = c2d_part_of_box(extent, &frame, corners);
         state.walk.cull = cull_by_other;
     }
     return c2d_descend_shape(&state.walk, shape, pose);

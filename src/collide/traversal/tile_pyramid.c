@@ -137,11 +137,20 @@ C2D_INLINE uint32_t rank_units(const tile_walk *state, uint32_t level, uint32_t 
     return wanted;
 }
 
+/* A large unit is square, and may reach far past the side of a long, low map. */
+C2D_INLINE c2d_dbox clipped_to_map(const tile_walk *state, c2d_dbox box) {
+    const c2d_tilemap *map = state->map;
+    box.high.x = c2d_min(box.high.x, map->cols * map->tile_size.x + state->overhang.x);
+    box.high.y = c2d_min(box.high.y, map->rows * map->tile_size.y + state->overhang.y);
+    return box;
+}
+
 C2D_NOINLINE static uint32_t confirm_units(tile_walk *state, uint32_t level, uint32_t col,
                                            uint32_t row, uint32_t mask, float ranks[16]) {
     for (uint32_t rest = mask; rest; rest &= rest - 1) {
         uint32_t bit = c2d_lowest_bit(rest);
-        c2d_dbox box = unit_region(state, level, col + bit % 4, row + bit / 4);
+        c2d_dbox box =
+            clipped_to_map(state, unit_region(state, level, col + bit % 4, row + bit / 4));
         if (!c2d_descent_confirms(state->walk, &state->volume, &box, level == 0, &ranks[bit])) {
             mask ^= 1U << bit;
         }

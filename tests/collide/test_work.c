@@ -1,0 +1,260 @@
+/* Content that could stall a call takes a bounded number of steps. A step is a search of a shape or
+ * a test of one pair of parts, and the linker routes each through a counter here. */
+#include "support/test.h"
+
+#include "collide/penetration/cspace.h"
+#include "collide/traversal/query_volume.h"
+#include "convex/turning.h"
+
+static const double pi = 3.14159265358979323846;
+
+/* Counting */
+
+static size_t steps;
+
+#define DECLARE_WRAPPER(name)                                                                      \
+    __typeof__(c2d_##name) real_##name __asm__("__real_c2d_" #name);                               \
+    __typeof__(c2d_##name) count_##name __asm__("__wrap_c2d_" #name)
+
+DECLARE_WRAPPER(volume_init);
+DECLARE_WRAPPER(cspace_init);
+DECLARE_WRAPPER(parts_relate);
+DECLARE_WRAPPER(parts_sweep_turning);
+
+void count_volume_init(c2d_query_volume *volume, const c2d_scope *scope, const c2d_part *probe,
+                       const c2d_frame *frame, double part_size, double magnitude) {
+    steps++;
+    real_volume_init(volume, scope, probe, frame, part_size, magnitude);
+}
+
+void count_cspace_init(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d_part *b) {
+    steps++;
+    real_cspace_init(obstacle, a, b);
+}
+
+c2d_relation count_parts_relate(const c2d_part *a, const c2d_part *b) {
+    steps++;
+    return real_parts_relate(a, b);
+}
+
+bool count_parts_sweep_turning(const c2d_part *a, const c2d_turning *turning, const c2d_part *b,
+                               double from, double to, c2d_turning_impact *out) {
+    steps++;
+    return real_parts_sweep_turning(a, turning, b, from, to, out);
+}
+
+/* Since the last call. */
+static size_t steps_taken(void) {
+    size_t taken = steps;
+    steps = 0;
+    return taken;
+}
+
+static int reset_steps(void **state) {
+    (void)state;
+    steps = 0;
+    return 0;
+}
+
+/* Content */
+
+enum { MOST_POINTS = 2000 };
+
+/* A closed outline, whose radius rises and falls by `swell` so many times. */
+static void trace_outline(c2d_vec2 *points, int count, double radius, double swell, int times) {
+    for (int i = 0; i < count; i++) {
+        double angle = 2 * pi * i / count;
+        double distance = radius + swell * cos(times * angle);
+        points[i] = (c2d_vec2){(float)(distance * cos(angle)), (float)(distance * sin(angle))};
+    }
+}
+
+static c2d_shape *outline(int count, double radius, double swell, int times) {
+    static c2d_vec2 points[MOST_POINTS];
+    trace_outline(points, count, radius, swell, times);
+    return c2d_polygon_new(points, (size_t)count);
+}
+
+/* Its pieces fan out from the two ends of its spine, of which one is at zero. */
+static c2d_shape *comb(int teeth) {
+    static c2d_vec2 points[MOST_POINTS];
+    int count = 4 * teeth;
+    for (int i = 0; i < count; i++) {
+        points[i] = (c2d_vec2){(float)(i - i % 2), (i + 1) & 2 ? 20.0F : 4.0F};
+    }
+    points[count] = (c2d_vec2){(float)count, 0};
+    points[count + 1] = (c2d_vec2){0, 0};
+    return c2d_polygon_new(points, (size_t)count + 2);
+}
+
+/* A square wall of bricks, which is a child so many times over. */
+static c2d_shape *stacked_wall(size_t layers) {
+    enum { SIDE = 8, MOST_LAYERS = 4 };
+    c2d_shape *bricks[SIDE * SIDE];
+    for (int row = 0; row < SIDE; row++) {
+        for (int col = 0; col < SIDE; col++) {
+            bricks[row * SIDE + col] = c2d_rect_new(4 * (float)col, 4 * (float)row, 4, 4);
+        }
+    }
+    c2d_shape *wall = c2d_compound_new(bricks, COUNT_OF(bricks));
+    c2d_shape *stack = c2d_compound_new((c2d_shape *[MOST_LAYERS]){wall, wall, wall, wall}, layers);
+    for (size_t i = 0; i < COUNT_OF(bricks); i++) {
+        c2d_shape_release(bricks[i]);
+    }
+    c2d_shape_release(wall);
+    return stack;
+}
+
+/* The cells whose middles are within a radius of a point, or else those that are not. */
+static c2d_shape *round_map(int32_t side, double centre, double radius, bool within) {
+    c2d_shape *map = c2d_tilemap_new(side, side, 1, 1);
+    for (int32_t row = 0; row < side; row++) {
+        for (int32_t col = 0; col < side; col++) {
+            bool is_within = hypot(col + 0.5 - centre, row + 0.5 - centre) < radius;
+            c2d_tilemap_set(map, col, row, is_within == within);
+        }
+    }
+    return map;
+}
+
+/* Turning sweeps */
+
+static void a_long_map_turns_without_a_look_at_each_column(void **state) {
+    (void)state;
+    enum { COLS = 65536 };
+    c2d_shape *map = c2d_tilemap_new(COLS, 2, 16, 16);
+    for (int32_t col = 0; col < COLS; col++) {
+        c2d_tilemap_set(map, col, 0, 1);
+        c2d_tilemap_set(map, col, 1, col % 3 == 0);
+    }
+    assert_false(c2d_sweep_turning(map, NULL, 0, 0, 1, map, &(c2d_pose){0, -70, 1, 0}, NULL));
+    assert_in_range(steps_taken(), 1, COLS / 8);
+    c2d_hit hit;
+    assert_true(c2d_sweep_turning(map, NULL, 0, 0, 1, map, &(c2d_pose){0, 200, 1, 0}, &hit));
+    assert_near(hit.fraction, (200.0 - 32) / (16 * COLS), 1e-6);
+    assert_in_range(steps_taken(), 1, COLS / 4);
+    c2d_shape_release(map);
+}
+
+static void a_map_turns_along_a_wall_without_a_look_at_each_cell(void **state) {
+    (void)state;
+    c2d_shape *quarter = round_map(200, 0, 200, true);
+    c2d_shape *cave = round_map(500, 250, 202, false);
+    assert_false(
+        c2d_sweep_turning(quarter, NULL, 0.3F, 0, 1, cave, &(c2d_pose){-250, -250, 1, 0}, NULL));
+    assert_in_range(steps_taken(), 1, 15000);
+    c2d_shape_release(quarter);
+    c2d_shape_release(cave);
+}
+
+/* Pushes and contacts */
+
+static double distance_to_outline(const c2d_vec2 *points, int count, c2d_vec2 from) {
+    double least = INFINITY;
+    for (int i = 0; i < count; i++) {
+        c2d_dvec start = c2d_sub(c2d_widen(points[i]), c2d_widen(from));
+        c2d_dvec along = c2d_sub(c2d_widen(points[(i + 1) % count]), c2d_widen(points[i]));
+        double share = c2d_clamp(-c2d_dot(start, along) / c2d_dot(along, along), 0, 1);
+        least = fmin(least, c2d_length(c2d_add_scaled(start, along, share)));
+    }
+    return least;
+}
+
+static void a_buried_point_leaves_by_the_nearest_edge_at_once(void **state) {
+    (void)state;
+    enum { COUNT = 600 };
+    c2d_vec2 points[COUNT];
+    trace_outline(points, COUNT, 100, 20, 7);
+    c2d_shape *rock = c2d_polygon_new(points, COUNT);
+    c2d_shape *point = c2d_point_new(0, 0);
+    rng random = rng_seeded(1);
+    for (int i = 0; i < 200; i++) {
+        c2d_vec2 at = {rng_float(&random, -55, 55), 0};
+        at.y = rng_float(&random, -55, 55);
+        c2d_contact push;
+        assert_true(c2d_collide(point, &(c2d_pose){at.x, at.y, 1, 0}, rock, NULL, &push));
+        assert_near(push.depth, distance_to_outline(points, COUNT, at), 1e-5);
+        c2d_vec2 end = {at.x - push.normal.x * push.depth, at.y - push.normal.y * push.depth};
+        assert_near(distance_to_outline(points, COUNT, end), 0, 1e-4);
+    }
+    assert_int_equal(steps_taken(), 0);
+    c2d_shape_release(rock);
+    c2d_shape_release(point);
+}
+
+static void contacts_of_fans_take_a_few_steps_for_each_pair(void **state) {
+    (void)state;
+    c2d_shape *gear = outline(2000, 502, 2, 1000);
+    c2d_shape *rock = outline(2000, 90, 18, 7);
+    static c2d_contact contacts[256];
+    size_t pairs = 0;
+    for (int i = 1; i <= 3; i++) {
+        c2d_pose pose;
+        c2d_pose_set(&pose, 7 * (float)i, 3, (float)i);
+        pairs += c2d_contacts(gear, &pose, rock, NULL, contacts, COUNT_OF(contacts));
+    }
+    assert_true(pairs > 3 * COUNT_OF(contacts));
+    assert_in_range(steps_taken(), 1, 4 * pairs);
+    c2d_shape_release(gear);
+    c2d_shape_release(rock);
+}
+
+/* Seams */
+
+static size_t steps_to_cross_walls(size_t layers) {
+    c2d_shape *wall = stacked_wall(layers);
+    assert_int_equal(c2d_crossings(wall, &(c2d_pose){2, 2, 1, 0}, wall, NULL, NULL, 0), 2);
+    c2d_shape_release(wall);
+    return steps_taken();
+}
+
+static void crossings_of_stacked_children_grow_less_than_their_pairs(void **state) {
+    (void)state;
+    size_t single = steps_to_cross_walls(1);
+    assert_in_range(steps_to_cross_walls(4), 1, 13 * single);
+}
+
+/* Each asks about the corner where half of a comb's pieces meet. */
+static void ask_at_a_fan(int teeth, size_t taken[4]) {
+    c2d_shape *fan = comb(teeth);
+    c2d_shape *tangent = c2d_segment_new(-1, 1, 1, -1);
+    c2d_shape *bend = c2d_polyline_new((c2d_vec2[]){{-1, 0}, {0, 0}, {0, -1}}, 3, 0, false);
+    c2d_shape *corner = c2d_rect_new(0, 0, 1, 1);
+    assert_false(c2d_penetrates(tangent, NULL, fan, NULL));
+    taken[0] = steps_taken();
+    assert_false(c2d_penetrates(bend, NULL, fan, NULL));
+    taken[1] = steps_taken();
+    assert_int_equal(c2d_crossings(tangent, NULL, fan, NULL, NULL, 0), 1);
+    taken[2] = steps_taken();
+    assert_true(c2d_contains(fan, NULL, corner, NULL));
+    taken[3] = steps_taken();
+    c2d_shape_release(fan);
+    c2d_shape_release(tangent);
+    c2d_shape_release(bend);
+    c2d_shape_release(corner);
+}
+
+static void queries_at_a_fan_are_linear_in_its_pieces(void **state) {
+    (void)state;
+    size_t small[4];
+    size_t large[4];
+    ask_at_a_fan(40, small);
+    ask_at_a_fan(400, large);
+    for (size_t i = 0; i < COUNT_OF(small); i++) {
+        assert_in_range(large[i], 1, 20 * small[i]);
+    }
+}
+
+#define COUNTED_TEST(name) cmocka_unit_test_setup(name, reset_steps)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        COUNTED_TEST(a_long_map_turns_without_a_look_at_each_column),
+        COUNTED_TEST(a_map_turns_along_a_wall_without_a_look_at_each_cell),
+        COUNTED_TEST(a_buried_point_leaves_by_the_nearest_edge_at_once),
+        COUNTED_TEST(contacts_of_fans_take_a_few_steps_for_each_pair),
+        COUNTED_TEST(crossings_of_stacked_children_grow_less_than_their_pairs),
+        COUNTED_TEST(queries_at_a_fan_are_linear_in_its_pieces),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

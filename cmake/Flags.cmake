@@ -19,6 +19,11 @@ check_c_source_compiles("
   #error
   #endif
   int main(void) { return 0; }" C2D_TARGET_I386)
+check_c_source_compiles("
+  #if !defined(__wasm_simd128__)
+  #error
+  #endif
+  int main(void) { return 0; }" C2D_TARGET_SIMD128)
 
 if(C2D_TARGET_X86_64)
   set(C2D_SIMD_SETS scalar sse2 avx2 avx512)
@@ -26,6 +31,9 @@ if(C2D_TARGET_X86_64)
 elseif(C2D_TARGET_ARM64)
   set(C2D_SIMD_SETS scalar neon)
   set(C2D_SIMD_FAMILY C2D_HAVE_NEON)
+elseif(C2D_TARGET_SIMD128)
+  set(C2D_SIMD_SETS scalar simd128)
+  set(C2D_SIMD_FAMILY C2D_HAVE_SIMD128)
 else()
   set(C2D_SIMD_SETS scalar)
   set(C2D_SIMD_FAMILY "")
@@ -74,8 +82,21 @@ else()
   set(C2D_MATH_LIBRARY m)
 endif()
 
+# Whether the libraries are optimised though the build type is not. A level in CMAKE_C_FLAGS is the
+# builder's own choice, and stands.
+set(C2D_FORCE_OPTIMIZATION 0)
+if(COLLIDE2D_OPTIMIZE AND NOT CMAKE_C_FLAGS MATCHES "(^| )[-/]O")
+  set(C2D_FORCE_OPTIMIZATION $<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>)
+  if(MSVC)
+    # These cannot be combined with /O2. The change reaches only this project's folders.
+    string(REGEX REPLACE "[-/](RTC[1csu]+|Od|Ob0)" "" CMAKE_C_FLAGS_DEBUG "${CMAKE_C_FLAGS_DEBUG}")
+  endif()
+endif()
+set(C2D_OPTIMIZE_FLAGS $<${C2D_FORCE_OPTIMIZATION}:$<IF:$<BOOL:${MSVC}>,/O2,-O3>>)
+
 # For code that seldom runs. A build that is not optimised stays so.
-set(C2D_SMALL_CODE_FLAGS $<$<CONFIG:Release,RelWithDebInfo>:$<IF:$<BOOL:${MSVC}>,/Os,-Os>>)
+set(optimized $<OR:$<CONFIG:Release,RelWithDebInfo>,${C2D_FORCE_OPTIMIZATION}>)
+set(C2D_SMALL_CODE_FLAGS $<${optimized}:$<IF:$<BOOL:${MSVC}>,/Os,-Os>>)
 # Where every processor has vectors, the scalar kernels run only to check the others.
 if(C2D_SIMD_FAMILY)
   set(C2D_SCALAR_FLAGS ${C2D_SMALL_CODE_FLAGS})

@@ -10,6 +10,7 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 else()
   set(COLLIDE2D_TESTS OFF)
+  option(COLLIDE2D_OPTIMIZE "Optimise the libraries even in a build that is not optimised" ON)
 endif()
 
 option(COLLIDE2D_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

@@ -16,6 +16,7 @@ if(CMAKE_INSTALL_PREFIX STREQUAL "/usr" AND TARGET collide2d_cli AND TARGET coll
 endif()
 
 set(CPACK_SOURCE_GENERATOR TGZ)
+set(CPACK_INSTALL_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/SourceTarball.cmake)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME collide2d-${PROJECT_VERSION})
 string(REGEX REPLACE "[][+.*?^$()|\\]" "\\\\\\0" source_pattern "${PROJECT_SOURCE_DIR}")
 set(CPACK_SOURCE_IGNORE_FILES

@@ -4,9 +4,16 @@ file(GLOB C2D_CORE_HEADERS CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/colli
 set(C2D_LEVEL_HEADERS ${PROJECT_SOURCE_DIR}/include/collide2d/level.h)
 list(REMOVE_ITEM C2D_CORE_HEADERS ${C2D_LEVEL_HEADERS})
 
+# A subproject builds only the libraries that are linked, unless it has to hand them all on.
+set(C2D_ON_DEMAND "")
+if(NOT (PROJECT_IS_TOP_LEVEL OR COLLIDE2D_INSTALL OR COLLIDE2D_LUA))
+  set(C2D_ON_DEMAND EXCLUDE_FROM_ALL)
+endif()
+
 function(c2d_add_objects target)
-  add_library(${target} OBJECT)
+  add_library(${target} OBJECT ${C2D_ON_DEMAND})
   c2d_target_defaults(${target})
+  target_compile_options(${target} PRIVATE ${C2D_OPTIMIZE_FLAGS})
   target_include_directories(${target} PRIVATE
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(${target} PRIVATE
@@ -102,7 +109,7 @@ function(c2d_add_libraries file_name)
     set(name ${arg_PREFIX}${linkage})
     set(target collide2d_${name})
     string(TOUPPER ${linkage} type)
-    add_library(${target} ${type} ${arg_OBJECTS})
+    add_library(${target} ${type} ${C2D_ON_DEMAND} ${arg_OBJECTS})
     add_library(collide2d::${name} ALIAS ${target})
     set_target_properties(${target} PROPERTIES
       OUTPUT_NAME ${file_name} EXPORT_NAME ${name} LINKER_LANGUAGE C)

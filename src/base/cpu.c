@@ -11,7 +11,13 @@
 static const char *const simd_names[] = {C2D_FOR_EACH_LEVEL(NAME_OF)};
 enum { LEVEL_COUNT = sizeof simd_names / sizeof *simd_names };
 
-#if defined(C2D_HAVE_X86_SIMD) && defined(_MSC_VER)
+#if defined(C2D_HAVE_X86_SIMD) && !defined(C2D_AMALGAMATION)
+#define CHOOSES_AT_RUN_TIME
+#endif
+
+#if defined(CHOOSES_AT_RUN_TIME) && defined(_MSC_VER)
+#include <intrin.h>
+
 static bool has_all(uint64_t bits, uint64_t wanted) { return (bits & wanted) == wanted; }
 #endif
 
@@ -19,7 +25,7 @@ static bool has_all(uint64_t bits, uint64_t wanted) { return (bits & wanted) == 
  * taken to include VBMI2, which leaves out the first processors with it: those slow their clocks.
  */
 static int32_t missing_levels(void) {
-#if !defined(C2D_HAVE_X86_SIMD)
+#if !defined(CHOOSES_AT_RUN_TIME)
     return 0;
 #elif defined(_MSC_VER)
     int basic[4];

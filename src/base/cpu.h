@@ -10,11 +10,17 @@
 
 #include <stdint.h>
 
-#if defined(C2D_HAVE_X86_SIMD)
+#if defined(C2D_AMALGAMATION)
+/* base/amalgamation.h has listed the one set that it compiles. */
+#define C2D_FOR_EACH_SIMD C2D_FOR_EACH_LEVEL
+#elif defined(C2D_HAVE_X86_SIMD)
 #define C2D_FOR_EACH_LEVEL(apply) apply(scalar) apply(sse2) apply(avx2) apply(avx512)
 #define C2D_FOR_EACH_SIMD(apply) apply(scalar) apply(sse2) apply(avx2) apply(avx2)
 #elif defined(C2D_HAVE_NEON)
 #define C2D_FOR_EACH_LEVEL(apply) apply(scalar) apply(neon)
+#define C2D_FOR_EACH_SIMD C2D_FOR_EACH_LEVEL
+#elif defined(C2D_HAVE_SIMD128)
+#define C2D_FOR_EACH_LEVEL(apply) apply(scalar) apply(simd128)
 #define C2D_FOR_EACH_SIMD C2D_FOR_EACH_LEVEL
 #else
 #define C2D_FOR_EACH_LEVEL(apply) apply(scalar)

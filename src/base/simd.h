@@ -22,6 +22,8 @@
 #define C2D_KERNEL(name) name##_sse2
 #elif defined(C2D_SIMD_NEON)
 #define C2D_KERNEL(name) name##_neon
+#elif defined(C2D_SIMD_SIMD128)
+#define C2D_KERNEL(name) name##_simd128
 #elif defined(C2D_SIMD_SCALAR)
 #define C2D_KERNEL(name) name##_scalar
 #endif
@@ -30,6 +32,8 @@
 #include "base/simd/sse2.h"
 #elif !defined(C2D_SIMD_SCALAR) && defined(C2D_HAVE_NEON)
 #include "base/simd/neon.h"
+#elif !defined(C2D_SIMD_SCALAR) && defined(C2D_HAVE_SIMD128)
+#include "base/simd/simd128.h"
 #else
 #include "base/simd/scalar.h"
 #endif

@@ -10,7 +10,13 @@ if(MINGW_GCC AND C2D_HAVE_LEVEL)
   set(cross_case cross_build_leaves_the_hosts_libraries)
 endif()
 
+find_program(CLANG clang)
+if(CLANG AND C2D_TARGET_X86_64)
+  list(APPEND cross_case clang_cl_builds_cpu_detection)
+endif()
+
 foreach(case ${cross_case}
+    amalgamation subproject_is_optimised_unless_asked subproject_builds_only_what_is_linked
     pkg_config find_package add_subdirectory bare_with_absolute_folders exports_match_headers
     core_needs_little headers_stand_alone_in_c99_and_cxx fast_math_is_refused)
   add_test(NAME build.${case} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/check

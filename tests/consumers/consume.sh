@@ -38,6 +38,12 @@ consume_with_pkg_config() {
     "$scratch/level-static"
 }
 
+# consume_two_files FOLDER [FLAG...]: the folder holds collide2d.c and collide2d.h.
+consume_two_files() {
+    sed 's|<collide2d/collide2d.h>|"collide2d.h"|' "$scratch/project/core.c" >"$1/game.c"
+    (cd "$1" && "${CC:-cc}" "${@:2}" game.c collide2d.c -lm && ./a.out)
+}
+
 # consume_with_cmake WAY FROM [CMAKE_OPTION...]
 consume_with_cmake() {
     local tree=$scratch/tree

@@ -45,7 +45,8 @@ function(c2d_install_library file_name prefix runtime dev)
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT ${dev})
 endfunction()
 
-c2d_install_library(collide2d "" runtime dev ${C2D_CORE_HEADERS})
+c2d_install_library(collide2d "" runtime dev
+  ${C2D_CORE_HEADERS} ${PROJECT_SOURCE_DIR}/include/collide2d/collide2d.hpp)
 configure_package_config_file(cmake/collide2d-config.cmake.in collide2d-config.cmake
   INSTALL_DESTINATION ${package_dir} NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(collide2d-config-version.cmake COMPATIBILITY SameMajorVersion)

@@ -1,0 +1,5 @@
+if(CMAKE_CXX_COMPILER_LOADED)
+  c2d_add_example(cxx SOURCES main.cpp)
+  target_compile_features(example_cxx PRIVATE cxx_std_17)
+  c2d_check_example(cxx)
+endif()

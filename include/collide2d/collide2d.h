@@ -6,6 +6,7 @@
 
 #include <collide2d/base.h>
 #include <collide2d/batch.h>
+#include <collide2d/bitmap.h>
 #include <collide2d/crowd.h>
 #include <collide2d/draw.h>
 #include <collide2d/mover.h>

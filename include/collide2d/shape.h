@@ -1,9 +1,9 @@
 /** @file
  * Shapes: making them, sharing them and reading them back.
  *
- * A shape is closed and solid, lives in its own frame, and never changes (a tile map's cells and
- * definitions aside), so one shape serves any number of poses, worlds and threads. Zero lengths,
- * sizes and radii are valid.
+ * A shape is closed and solid, lives in its own frame, and never changes (tile maps and bitmaps
+ * aside), so one shape serves any number of poses, worlds and threads. Zero lengths, sizes and
+ * radii are valid.
  *
  * Each call that makes a shape copies the numbers it is given and returns one reference, which the
  * caller gives up with c2d_shape_release(). Each fails with NULL on a number that is not finite or
@@ -33,7 +33,8 @@ enum c2d_kind {
     C2D_KIND_POLYGON = 7,  /**< An outline and any holes; a convex one may have a radius. */
     C2D_KIND_POLYLINE = 8, /**< A chain of points and a radius; closed, it repeats its first. */
     C2D_KIND_COMPOUND = 9, /**< The union of its children. */
-    C2D_KIND_TILEMAP = 10  /**< A grid of tiles. */
+    C2D_KIND_TILEMAP = 10, /**< A grid of tiles. */
+    C2D_KIND_BITMAP = 11   /**< A grid of pixels, each solid or empty. @since 1.1 */
 };
 
 /** Limits on shapes. */
@@ -182,7 +183,8 @@ typedef struct c2d_affine {
  * A map that scales evenly scales radii too. Under any other a circle would be an ellipse, so each
  * round shape is replaced by polygons within @p tolerance of its true image: one for a convex
  * shape, and for a polyline a compound with one for each edge. A convex polygon stays convex.
- * A polygon that is flattened to a line loses its holes.
+ * A polygon that is flattened to a line loses its holes. A bitmap gives a new one, whose pixel size
+ * is what is rounded: @p map must keep or swap its axes, and move it by whole pixels of the image.
  * @fails As every constructor does, on a tile map, if a line collapses to a point, if a round shape
  * needs @p tolerance and c2d_ellipse_new() would refuse it, and with ::C2D_ERROR_GEOMETRY if
  * rounding makes an outline cross itself.

@@ -5,7 +5,8 @@
  * ::c2d_tile_flip bits on top. Id 0 is empty, outside the map is empty, and an id with no
  * definition is a full blocking cell. Pair queries see the blocking tiles, one-way ones included.
  *
- * A tile map is the one shape that can change. While it does, no other thread may use it.
+ * A tile map can change. While it does, no other thread may use it. A bitmap (bitmap.h) counts as a
+ * tile map wherever these headers name one.
  */
 #ifndef C2D_TILEMAP_H
 #define C2D_TILEMAP_H
@@ -119,8 +120,8 @@ C2D_API bool c2d_tile_options_init(c2d_tile_options *options, size_t size);
  *
  * @p shape is measured from the start of the cell and may reach beyond it; the map keeps a
  * reference. NULL is the full cell, whatever its flips. NULL @p options are the defaults.
- * @fails If @p map is no tile map, @p id is 0 or has flips, @p shape is a line or a tile map, an
- * option is invalid, or memory runs out.
+ * @fails If @p map is no tile map or is a bitmap, @p id is 0 or has flips, @p shape is a line or a
+ * tile map, an option is invalid, or memory runs out.
  * @threads One, while no other uses the map. */
 C2D_API bool c2d_tilemap_define(c2d_shape *map, uint32_t id, const c2d_shape *shape,
                                 const c2d_tile_options *options);

@@ -96,7 +96,7 @@ static void deliver(batch_hits *list) {
 
 static void build_grid_if_repaid(c2d_batch *batch, double near_elements) {
     c2d_prepared_shape *prepared = &batch->prepared;
-    if (prepared->kind == C2D_PREPARED_INDEXED && batch->shape->convex.kind != C2D_KIND_TILEMAP &&
+    if (prepared->kind == C2D_PREPARED_INDEXED && !c2d_shape_is_grid(batch->shape) &&
         near_elements > (double)c2d_distance_grid_cost(batch->shape) &&
         c2d_distance_grid_build(&prepared->grid, batch->shape, &batch->pose, prepared->origin,
                                 batch->element == C2D_ELEMENT_POINT)) {

@@ -96,11 +96,11 @@ static c2d_prepared_kind list_parts(c2d_prepared_shape *prepared, const c2d_shap
                                     const c2d_pose *pose, size_t elements) {
     prepared->hull_count = prepared->edge_count = 0;
 
-    if (shape->convex.kind == C2D_KIND_TILEMAP) {
+    if (c2d_shape_is_grid(shape)) {
         /* Floats could not count cells that are any smaller or more numerous. */
         const c2d_tilemap *map = c2d_tilemap_of(shape);
         if (c2d_min(map->tile_size.x, map->tile_size.y) < 1e-18 || map->cols >= 1 << 23 ||
-            map->rows >= 1 << 23) {
+            map->rows >= 1 << 23 || shape->convex.tag == C2D_TAG_SHIFTED_BITMAP) {
             return C2D_PREPARED_INDEXED;
         }
         list_tilemap(prepared, map, pose);

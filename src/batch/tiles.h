@@ -44,7 +44,7 @@ C2D_INLINE uint32_t c2d_read_cells(const c2d_tilemap *map, const int32_t firsts[
     uint32_t full = 0;
     for (int lane = C2D_WIDTH - 1; lane >= 0; lane--) {
         int32_t index = firsts[lane] + step;
-        full = 2 * full + (map->cells[index < last ? index : last] != 0);
+        full = 2 * full + (c2d_tilemap_cell(map, (uint32_t)(index < last ? index : last)) != 0);
     }
     full &= wanted;
     for (uint32_t rest = map->tile_count ? full : 0; rest; rest &= rest - 1) {

@@ -18,6 +18,7 @@ c2d_sources(
   general/distance.c
   general/operands.c
   general/overlap.c
+  general/paint.c
   general/raycast_all.c
   general/shape_cast.c
   general/tile_cells.c
@@ -58,6 +59,7 @@ c2d_sources(
 set(pair_queries INTERSECT COLLIDE DISTANCE SWEEP)
 c2d_sources(dispatch.c QUERIES ${pair_queries} RAYCAST)
 c2d_sources(composite.c QUERIES INTERSECT COLLIDE)
+c2d_kernel_sources(bitmap.c)
 c2d_kernel_sources(composite/circle_view.c composite/edge_overlap.c)
 c2d_kernel_sources(tilemap.c QUERIES INTERSECT RAYCAST)
 c2d_kernel_sources(table.c QUERIES ${pair_queries} RAYCAST)

@@ -61,17 +61,22 @@ c2d_intersect_fn c2d_intersect_polygons, c2d_intersect_large;
 c2d_collide_fn c2d_collide_polygons, c2d_collide_large;
 c2d_sweep_fn c2d_sweep_polygons, c2d_sweep_large;
 
+/* bitmap.c */
+#define c2d_intersect_grids C2D_KERNEL(c2d_intersect_grids)
+c2d_intersect_fn c2d_intersect_grids;
+
 /* tilemap.c, and for pushes and sweeps tiles/ */
 #define c2d_raycast_each_tile C2D_KERNEL(c2d_raycast_each_tile)
 #define c2d_intersect_circle_tilemap C2D_KERNEL(c2d_intersect_circle_tilemap)
 #define c2d_intersect_rect_tilemap C2D_KERNEL(c2d_intersect_rect_tilemap)
 #define c2d_collide_rect_tilemap C2D_KERNEL(c2d_collide_rect_tilemap)
 #define c2d_intersect_convex_tilemap C2D_KERNEL(c2d_intersect_convex_tilemap)
+#define c2d_intersect_convex_shifted C2D_KERNEL(c2d_intersect_convex_shifted)
 #define c2d_collide_convex_tilemap C2D_KERNEL(c2d_collide_convex_tilemap)
 #define c2d_sweep_convex_tilemap C2D_KERNEL(c2d_sweep_convex_tilemap)
 #define c2d_raycast_tilemap C2D_KERNEL(c2d_raycast_tilemap)
 c2d_intersect_fn c2d_intersect_circle_tilemap, c2d_intersect_rect_tilemap,
-    c2d_intersect_convex_tilemap;
+    c2d_intersect_convex_tilemap, c2d_intersect_convex_shifted;
 c2d_collide_fn c2d_collide_rect_tilemap, c2d_collide_convex_tilemap;
 c2d_sweep_fn c2d_sweep_convex_tilemap;
 c2d_raycast_fn c2d_raycast_tilemap, c2d_raycast_each_tile;

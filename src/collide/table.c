@@ -36,6 +36,7 @@ PAIR(POINT,         CONCAVE,       point_concave,   circle_outline, general,    
 PAIR(POINT,         POLYLINE,      composite,       general,        general,        general),
 PAIR(POINT,         COMPOUND,      composite,       general,        general,        general),
 PAIR(POINT,         TILEMAP,       convex_tilemap,  general,        general,        convex_tilemap),
+PAIR(POINT,         SHIFTED_BITMAP, convex_shifted, general,        general,        general),
 
 SAME(CIRCLE,                       circle_circle,   circle_circle,  circle_circle,  circle_circle),
 PAIR(CIRCLE,        SEGMENT,       circle_polygon,  circle_polygon, circle_polygon, circle_polygon),
@@ -47,6 +48,7 @@ PAIR(CIRCLE,        CONCAVE,       circle_outline,  circle_outline, general,    
 PAIR(CIRCLE,        POLYLINE,      circle_outline,  circle_outline, general,        general),
 PAIR(CIRCLE,        COMPOUND,      composite,       compound,       general,        general),
 PAIR(CIRCLE,        TILEMAP,       circle_tilemap,  convex_tilemap, general,        convex_tilemap),
+PAIR(CIRCLE,        SHIFTED_BITMAP, convex_shifted, general,        general,        general),
 
 SAME(SEGMENT,                      segment_segment, polygons,       polygons,       polygons),
 PAIR(SEGMENT,       RECT,          segment_polygon, polygons,       polygons,       polygons),
@@ -57,6 +59,7 @@ PAIR(SEGMENT,       CONCAVE,       composite,       composite,      general,    
 PAIR(SEGMENT,       POLYLINE,      composite,       composite,      general,        general),
 PAIR(SEGMENT,       COMPOUND,      composite,       compound,       general,        general),
 PAIR(SEGMENT,       TILEMAP,       convex_tilemap,  convex_tilemap, general,        convex_tilemap),
+PAIR(SEGMENT,       SHIFTED_BITMAP, convex_shifted, general,        general,        general),
 
 SAME(RECT,                         rect_rect,       rect_rect,      polygons,       rect_rect),
 PAIR(RECT,          POLYGON,       polygons,        polygons,       polygons,       polygons),
@@ -66,6 +69,7 @@ PAIR(RECT,          CONCAVE,       composite,       composite,      general,    
 PAIR(RECT,          POLYLINE,      composite,       composite,      general,        general),
 PAIR(RECT,          COMPOUND,      composite,       compound,       general,        general),
 PAIR(RECT,          TILEMAP,       rect_tilemap,    rect_tilemap,   general,        convex_tilemap),
+PAIR(RECT,          SHIFTED_BITMAP, convex_shifted, general,        general,        general),
 
 SAME(POLYGON,                      polygons,        polygons,       polygons,       polygons),
 PAIR(POLYGON,       LARGE_POLYGON, large,           large,          large,          large),
@@ -74,6 +78,7 @@ PAIR(POLYGON,       CONCAVE,       composite,       composite,      general,    
 PAIR(POLYGON,       POLYLINE,      composite,       composite,      general,        general),
 PAIR(POLYGON,       COMPOUND,      composite,       compound,       general,        general),
 PAIR(POLYGON,       TILEMAP,       convex_tilemap,  convex_tilemap, general,        convex_tilemap),
+PAIR(POLYGON,       SHIFTED_BITMAP, convex_shifted, general,        general,        general),
 
 SAME(LARGE_POLYGON,                large,           large,          large,          large),
 PAIR(LARGE_POLYGON, LINE,          general,         general,        general,        general),
@@ -81,26 +86,34 @@ PAIR(LARGE_POLYGON, CONCAVE,       composite,       composite,      general,    
 PAIR(LARGE_POLYGON, POLYLINE,      composite,       composite,      general,        general),
 PAIR(LARGE_POLYGON, COMPOUND,      composite,       compound,       general,        general),
 PAIR(LARGE_POLYGON, TILEMAP,       general,         general,        general,        general),
+PAIR(LARGE_POLYGON, SHIFTED_BITMAP, general,        general,        general,        general),
 
 SAME(LINE,                         general,         general,        general,        general),
 PAIR(LINE,          CONCAVE,       general,         general,        general,        general),
 PAIR(LINE,          POLYLINE,      general,         general,        general,        general),
 PAIR(LINE,          COMPOUND,      general,         general,        general,        general),
 PAIR(LINE,          TILEMAP,       general,         general,        general,        general),
+PAIR(LINE,          SHIFTED_BITMAP, general,        general,        general,        general),
 
 SAME(CONCAVE,                      composite,       composite,      general,        general),
 PAIR(CONCAVE,       POLYLINE,      composite,       composite,      general,        general),
 PAIR(CONCAVE,       COMPOUND,      composite,       composite,      general,        general),
 PAIR(CONCAVE,       TILEMAP,       general,         general,        general,        general),
+PAIR(CONCAVE,       SHIFTED_BITMAP, general,        general,        general,        general),
 
 SAME(POLYLINE,                     composite,       composite,      general,        general),
 PAIR(POLYLINE,      COMPOUND,      composite,       composite,      general,        general),
 PAIR(POLYLINE,      TILEMAP,       general,         general,        general,        general),
+PAIR(POLYLINE,      SHIFTED_BITMAP, general,        general,        general,        general),
 
 SAME(COMPOUND,                     composite,       compound,       general,        general),
 PAIR(COMPOUND,      TILEMAP,       general,         general,        general,        general),
+PAIR(COMPOUND,      SHIFTED_BITMAP, general,        general,        general,        general),
 
-SAME(TILEMAP,                      general,         general,        general,        general),
+SAME(TILEMAP,                      grids,           general,        general,        general),
+PAIR(TILEMAP,       SHIFTED_BITMAP, grids,          general,        general,        general),
+
+SAME(SHIFTED_BITMAP,               grids,           general,        general,        general),
 };
 #endif
 
@@ -117,6 +130,7 @@ c2d_raycast_fn *const C2D_KERNEL(c2d_raycast_table)[C2D_TAG_COUNT] = {
 [C2D_TAG_POLYLINE]      = c2d_raycast_general,
 [C2D_TAG_COMPOUND]      = c2d_raycast_general,
 [C2D_TAG_TILEMAP]       = c2d_raycast_tilemap,
+[C2D_TAG_SHIFTED_BITMAP] = c2d_raycast_general,
 };
 #endif
 /* clang-format on */

@@ -8,6 +8,7 @@
 #include "collide/tiles/obstacle.h"
 #include "collide/tiles/results.h"
 #include "collide/tiles/row_walk.h"
+#include "exact/doubles.h"
 
 #if C2D_BUILDS(INTERSECT)
 /* Overlap */
@@ -166,6 +167,31 @@ bool c2d_intersect_rect_tilemap(C2D_PAIR_PARAMETERS, bool penetrating) {
 
 bool c2d_intersect_circle_tilemap(C2D_PAIR_PARAMETERS, bool penetrating) {
     return intersect_upright(a, pa, b, pb, penetrating, a->convex.radius);
+}
+
+/* The tests here take the first cell to start at the map's position. So it does, once the pose has
+ * been moved there, if floats can do that exactly. */
+bool c2d_intersect_convex_shifted(C2D_PAIR_PARAMETERS, bool penetrating) {
+    bool swap = c2d_shape_is_grid(a);
+    const c2d_shape *shape = swap ? b : a;
+    const c2d_shape *bitmap = swap ? a : b;
+    const c2d_pose *pose = swap ? pb : pa;
+    const c2d_pose *given = swap ? pa : pb;
+    c2d_dvec start = c2d_cell_start(c2d_tilemap_of(bitmap), 0, 0);
+    c2d_pose moved = {(float)(given->x + start.x), (float)(given->y + start.y), 1, 0};
+    c2d_tile_answer answer = C2D_TILES_UNSURE;
+    if (c2d_map_is_upright(c2d_upright_bits(given, given)) &&
+        c2d_sum_is_exact(given->x, start.x, moved.x) &&
+        c2d_sum_is_exact(given->y, start.y, moved.y)) {
+        mask_result masks =
+            mask_shape(shape, pose, c2d_tilemap_of(bitmap), &moved, &blocking_tiles, penetrating);
+        if (masks.hits == masks.may_hit) {
+            return masks.hits;
+        }
+        answer = test_each_cell(shape, pose, bitmap, &moved, &blocking_tiles, penetrating);
+    }
+    return answer != C2D_TILES_UNSURE ? answer == C2D_TILES_HIT
+                                      : c2d_intersect_general(a, pa, b, pb, penetrating);
 }
 
 c2d_tile_answer C2D_KERNEL(c2d_overlap_filtered_tilemap)(const c2d_operands *pair) {

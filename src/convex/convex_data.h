@@ -18,7 +18,8 @@ typedef enum c2d_tag {
     C2D_TAG_CONCAVE,
     C2D_TAG_POLYLINE,
     C2D_TAG_COMPOUND,
-    C2D_TAG_TILEMAP,
+    C2D_TAG_TILEMAP,        /* or a bitmap whose first pixel starts at zero */
+    C2D_TAG_SHIFTED_BITMAP, /* any other */
     C2D_TAG_COUNT
 } c2d_tag;
 

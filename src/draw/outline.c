@@ -1,5 +1,6 @@
 /* Draws the boundary of a shape's union, with arcs flattened by recursive bisection. */
 #include "draw/canvas.h"
+#include "shape/tile_storage.h"
 
 #include "base/pose.h"
 #include "collide/seams/union_boundary.h"
@@ -76,16 +77,16 @@ static bool outline_part(c2d_boundary_visitor *visitor, const c2d_search *search
 }
 
 static void end_run(tracer *trace) {
-    c2d_vec2 size;
-    if (trace->run_length == 0 || !c2d_tilemap_size(trace->shape, NULL, NULL, &size.x, &size.y)) {
+    if (trace->run_length == 0) {
         return;
     }
     c2d_frame frame = c2d_frame_of(trace->pose);
     c2d_dvec corners[4];
     for (int i = 0; i < 4; i++) {
-        double col = trace->run.col + (i == 1 || i == 2 ? trace->run_length : 0);
-        double row = trace->run.row + (i >= 2);
-        c2d_dvec turned = c2d_frame_turn(&frame, (c2d_dvec){col * size.x, row * size.y});
+        int32_t col = trace->run.col + (i == 1 || i == 2 ? trace->run_length : 0);
+        int32_t row = trace->run.row + (i >= 2);
+        c2d_dvec turned =
+            c2d_frame_turn(&frame, c2d_cell_start(c2d_tilemap_of(trace->shape), col, row));
         corners[i] = c2d_add(turned, c2d_frame_position(&frame));
     }
     for (int i = 0; i < 4; i++) {

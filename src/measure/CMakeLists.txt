@@ -1,4 +1,5 @@
 c2d_sources(
   area.c
   bounds.c
+  smooth_normal.c
 )

@@ -67,7 +67,7 @@ static void describe_face(const grid_mover *g, const c2d_cell_face *face, uint32
                               .fraction = (float)g->elapsed,
                               .part = cell,
                               .subpart = C2D_NO_PART,
-                              .tile = map->cells[cell],
+                              .tile = c2d_tilemap_cell(map, cell),
                               .response = C2D_RESPONSE_SLIDE,
                               .state = state};
 }
@@ -440,7 +440,7 @@ static bool filter_slides(const c2d_transaction *transaction, const grid_mover *
         uint64_t bits = g->grid.rows[row - window.rows.first];
         for (; bits && slides; bits &= bits - 1) {
             int32_t col = window.cols.first + (int32_t)c2d_lowest_bit64(bits);
-            uint32_t tile = map->cells[row * map->cols + col];
+            uint32_t tile = c2d_tilemap_cell(map, (uint32_t)(row * map->cols + col));
             slides = tile == asked || g->options->filter(g->options->filter_context, self,
                                                          g->map.id, tile) == C2D_RESPONSE_SLIDE;
             asked = tile;

@@ -15,8 +15,8 @@ bool c2d_move_result_init(c2d_move_result *result, size_t size) {
 }
 
 static const char *why_it_cannot_move(const c2d_shape *shape) {
-    if (shape->convex.tag == C2D_TAG_TILEMAP) {
-        return "is a tile map";
+    if (c2d_shape_is_grid(shape)) {
+        return shape->convex.kind == C2D_KIND_BITMAP ? "is a bitmap" : "is a tile map";
     }
     return c2d_shape_is_convex(shape) ? "has no area" : "is empty, or has a part that has no area";
 }

@@ -166,7 +166,7 @@ static bool filter_neighbour(void *context, const c2d_collider *collider) {
     s->response = C2D_RESPONSE_SLIDE;
     if (collider->options.flags & C2D_COLLIDER_SENSOR) {
         s->response = C2D_RESPONSE_PASS;
-    } else if (collider->shape->convex.kind != C2D_KIND_TILEMAP) {
+    } else if (!c2d_shape_is_grid(collider->shape)) {
         s->response = ask_response(neighbours, collider->id, 0);
     }
     if (s->response == C2D_RESPONSE_PASS && !(s->pieces && s->pieces->crossings)) {

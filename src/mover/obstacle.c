@@ -35,7 +35,7 @@ static bool limb_has_area(c2d_search *search, const c2d_part *part) {
 
 static C2D_NOINLINE bool composite_can_move(const c2d_shape *shape) {
     c2d_search search = {.scope = {.limit = 1}, .visit = limb_has_area};
-    return shape->convex.tag != C2D_TAG_TILEMAP && !c2d_box_is_empty(c2d_shape_extent(shape)) &&
+    return !c2d_shape_is_grid(shape) && !c2d_box_is_empty(c2d_shape_extent(shape)) &&
            c2d_visit_parts(shape, &(c2d_pose){0, 0, 1, 0}, &search);
 }
 

@@ -17,7 +17,7 @@ c2d_rigid_motion c2d_motion_between(const c2d_pose *from, const c2d_pose *to) {
 
 double c2d_conveyor_speed(const c2d_collider *collider, uint32_t tile, c2d_dvec normal) {
     c2d_dvec velocity = c2d_widen(collider->options.conveyor);
-    if (tile && collider->shape->convex.kind == C2D_KIND_TILEMAP) {
+    if (tile && c2d_shape_is_grid(collider->shape)) {
         c2d_vec2 own = c2d_tilemap_tile(c2d_tilemap_of(collider->shape), tile)->options.conveyor;
         velocity = c2d_add(velocity, c2d_widen(c2d_tile_flip_direction(tile, own)));
     }

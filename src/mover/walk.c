@@ -297,6 +297,11 @@ static bool walk_on_floor(c2d_mover *m, walker *w) {
         double press = m->depth > 0 ? c2d_mover_ulp(m) : w->fall * stride / w->run;
         if (c2d_enter_gap(m, &start, motion, normal, press, &share)) {
             consume_run(m, w, stride * share);
+            /* A dip within the snap distance, such as a valley of pixels, is walked through. */
+            if (m->snap_distance > 0 && follow_ground(m, w, (c2d_dvec){0, 0}) &&
+                w->floor->piece.response == C2D_RESPONSE_SLIDE) {
+                continue;
+            }
             w->fall = 0;
             return false;
         }

@@ -1,4 +1,5 @@
 c2d_sources(
+  bitmap.c
   composite.c
   curved.c
   default_tile.c
@@ -23,4 +24,6 @@ c2d_sources(
   polygon/sweep_status.c
   polygon/triangulate.c
   polygon/validity.c
+  trace/simplify.c
+  trace/trace.c
 )

@@ -5,6 +5,7 @@
 #include "base/compiler.h"
 
 #include <stddef.h>
+#include <string.h>
 
 /* How many columns a read holds: 64, less the 7 by which its first may lie within a byte. */
 enum { C2D_BIT_RUN = 57 };
@@ -20,13 +21,23 @@ C2D_INLINE size_t c2d_bit_rows_size(uint32_t cols, uint32_t rows) {
     return (size_t)cols * rows / 8 + 8;
 }
 
-/* The run that starts at bit `row * cols + col`. Compilers make one load of the eight bytes. */
+/* Eight bytes, lowest first. Compilers make one load of them. */
+C2D_INLINE uint64_t c2d_load_bits(const uint8_t *p) {
+    return (uint64_t)p[0] | (uint64_t)p[1] << 8 | (uint64_t)p[2] << 16 | (uint64_t)p[3] << 24 |
+           (uint64_t)p[4] << 32 | (uint64_t)p[5] << 40 | (uint64_t)p[6] << 48 |
+           (uint64_t)p[7] << 56;
+}
+
+C2D_INLINE void c2d_store_bits(uint8_t *p, uint64_t bits) {
+    const uint8_t bytes[] = {(uint8_t)bits,         (uint8_t)(bits >> 8),  (uint8_t)(bits >> 16),
+                             (uint8_t)(bits >> 24), (uint8_t)(bits >> 32), (uint8_t)(bits >> 40),
+                             (uint8_t)(bits >> 48), (uint8_t)(bits >> 56)};
+    memcpy(p, bytes, sizeof bytes);
+}
+
+/* The run that starts at bit `row * cols + col`. */
 C2D_INLINE uint64_t c2d_bit_rows_run(const c2d_bit_rows *grid, uint32_t index) {
-    const uint8_t *p = grid->bytes + index / 8;
-    uint64_t word = (uint64_t)p[0] | (uint64_t)p[1] << 8 | (uint64_t)p[2] << 16 |
-                    (uint64_t)p[3] << 24 | (uint64_t)p[4] << 32 | (uint64_t)p[5] << 40 |
-                    (uint64_t)p[6] << 48 | (uint64_t)p[7] << 56;
-    return word >> index % 8;
+    return c2d_load_bits(grid->bytes + index / 8) >> index % 8;
 }
 
 /* A row from a column on, lowest first. Bits past C2D_BIT_RUN or the row's end mean nothing. */

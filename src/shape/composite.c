@@ -128,7 +128,7 @@ c2d_shape *c2d_polyline_new(const c2d_vec2 *points, size_t count, float radius, 
 }
 
 static bool check_child(const char *function, size_t index, const c2d_shape *child) {
-    if (child && child->convex.kind != C2D_KIND_LINE && child->convex.kind != C2D_KIND_TILEMAP &&
+    if (child && child->convex.kind != C2D_KIND_LINE && !c2d_shape_is_grid(child) &&
         nesting(child) < C2D_MAX_NESTING) {
         return true;
     }

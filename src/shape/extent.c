@@ -3,12 +3,12 @@
 #include "shape/tile_storage.h"
 
 static c2d_box tilemap_extent(const c2d_tilemap *map) {
-    c2d_dvec size = {map->cols * map->tile_size.x, map->rows * map->tile_size.y};
-    return c2d_box_around(c2d_neg(map->overhang), c2d_add(size, map->overhang));
+    return c2d_box_around(c2d_sub(c2d_cell_start(map, 0, 0), map->overhang),
+                          c2d_add(c2d_cell_start(map, map->cols, map->rows), map->overhang));
 }
 
 c2d_box c2d_shape_extent(const c2d_shape *shape) {
-    if (shape->convex.kind == C2D_KIND_TILEMAP) {
+    if (c2d_shape_is_grid(shape)) {
         return tilemap_extent(c2d_tilemap_of(shape));
     }
     if (shape->convex.tag == C2D_TAG_LINE) {

@@ -16,6 +16,7 @@ static c2d_tag composite_tag(int32_t kind) {
     case C2D_KIND_COMPOUND:
         return C2D_TAG_COMPOUND;
     case C2D_KIND_TILEMAP:
+    case C2D_KIND_BITMAP:
         return C2D_TAG_TILEMAP;
     default:
         return C2D_TAG_CONCAVE;
@@ -136,9 +137,9 @@ bool c2d_check_bounded(const char *function, const char *name, const c2d_shape *
     if (!c2d_check_pointer(function, name, shape)) {
         return false;
     }
-    if (shape->convex.kind == C2D_KIND_LINE || shape->convex.kind == C2D_KIND_TILEMAP) {
+    if (shape->convex.kind == C2D_KIND_LINE || c2d_shape_is_grid(shape)) {
         return c2d_fail(C2D_ERROR_ARGUMENT, function, "%s is a %s, which cannot be part of a shape",
-                        name, shape->convex.kind == C2D_KIND_LINE ? "line" : "tile map");
+                        name, c2d_shape_is_grid(shape) ? c2d_grid_noun(shape) : "line");
     }
     return true;
 }
@@ -176,7 +177,7 @@ void c2d_shape_release(c2d_shape *shape) {
     if (!shape || c2d_atomic_add(&shape->convex.references, -1) != 0) {
         return;
     }
-    if (shape->convex.kind == C2D_KIND_TILEMAP) {
+    if (c2d_shape_is_grid(shape)) {
         dispose_tilemap((c2d_tilemap *)shape);
     } else if (!c2d_shape_is_convex(shape)) {
         dispose_composite((c2d_composite *)shape);
@@ -201,8 +202,7 @@ static size_t copy_list(void *list, size_t capacity, const void *items, size_t c
 }
 
 static c2d_input_points input_of_composite(const c2d_shape *shape) {
-    return shape->convex.tag == C2D_TAG_TILEMAP ? (c2d_input_points){0}
-                                                : c2d_composite_of(shape)->input;
+    return c2d_shape_is_grid(shape) ? (c2d_input_points){0} : c2d_composite_of(shape)->input;
 }
 
 size_t c2d_shape_points(const c2d_shape *shape, c2d_vec2 *points, size_t capacity) {

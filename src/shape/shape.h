@@ -39,6 +39,11 @@ C2D_INLINE bool c2d_shape_is_convex(const c2d_shape *shape) {
     return shape->convex.tag < C2D_TAG_CONCAVE;
 }
 
+/* Whether it is a tile map or a bitmap, and so a c2d_tilemap. */
+C2D_INLINE bool c2d_shape_is_grid(const c2d_shape *shape) {
+    return shape->convex.tag >= C2D_TAG_TILEMAP;
+}
+
 /* A box in the shape's own frame that holds all it can ever cover, in constant time: for a tile
  * map, the grid and whatever its definitions overhang. Infinite for a line, empty for no parts. */
 c2d_box c2d_shape_extent(const c2d_shape *shape);
@@ -59,7 +64,7 @@ uint32_t c2d_rect_core(c2d_vec2 a, c2d_vec2 b, c2d_vec2 core[4]);
 /* Checks a list of 1 to C2D_MAX_POINTS points in range, naming the first that is not. */
 bool c2d_check_points(const char *function, const c2d_vec2 *points, size_t count);
 
-/* Checks that a shape may be a tile or a compound's child: it is no line and no tile map. */
+/* Checks that a shape may be a tile or a compound's child: it is no line and no grid. */
 bool c2d_check_bounded(const char *function, const char *name, const c2d_shape *shape);
 
 #endif

@@ -120,10 +120,17 @@ void c2d_tilemap_copy_definitions(c2d_shape *to, const c2d_shape *from) {
     }
 }
 
+static bool check_definable(const char *function, const c2d_shape *map) {
+    return c2d_check_tilemap(function, map) &&
+           (map->convex.kind != C2D_KIND_BITMAP ||
+            c2d_fail(C2D_ERROR_ARGUMENT, function,
+                     "map is a bitmap, which has no tiles to define"));
+}
+
 bool c2d_tilemap_define(c2d_shape *map, uint32_t id, const c2d_shape *shape,
                         const c2d_tile_options *options) {
     c2d_tile tile = {.id = id};
-    if (!c2d_check_tilemap(__func__, map) || !check_tile_id(__func__, id) ||
+    if (!check_definable(__func__, map) || !check_tile_id(__func__, id) ||
         (shape && !c2d_check_bounded(__func__, "shape", shape)) ||
         !read_tile_options(__func__, options, &tile.options)) {
         return false;

@@ -6,6 +6,8 @@
 /* Cells are indexed in short runs, and share an id filter in longer ones. */
 enum { CELLS_PER_RUN = 8, CELLS_PER_ID_FILTER = 256 };
 
+static bool is_bitmap(const c2d_tilemap *map) { return map->shape.convex.kind == C2D_KIND_BITMAP; }
+
 /* Lays a pyramid out from `words`, unless that is NULL, and returns how many it takes. */
 static size_t lay_out_pyramid(c2d_tilemap *map, int pyramid, uint16_t *words) {
     uint32_t cols = (uint32_t)map->cols;
@@ -15,9 +17,10 @@ static size_t lay_out_pyramid(c2d_tilemap *map, int pyramid, uint16_t *words) {
     do {
         cols = (cols + 3) / 4;
         rows = (rows + 3) / 4;
+        bool is_stored = map->level_count > 0 || !is_bitmap(map);
         map->pyramids[pyramid][map->level_count++] =
-            (c2d_occupancy){words ? words + count : NULL, cols};
-        count += (size_t)cols * rows;
+            (c2d_occupancy){words && is_stored ? words + count : NULL, cols};
+        count += is_stored ? (size_t)cols * rows : 0;
     } while (cols > 1 || rows > 1);
     return count;
 }
@@ -27,21 +30,21 @@ static size_t plane_size(const c2d_tilemap *map) {
 }
 
 bool c2d_tile_index_allocate(const char *function, c2d_tilemap *map) {
-    size_t cell_pairs = ((size_t)map->cols * (size_t)map->rows + 1) / 2;
-    size_t filters = 2 * cell_pairs / CELLS_PER_ID_FILTER + 1;
+    size_t cells = (size_t)map->cols * (size_t)map->rows;
+    size_t blocks = cells / C2D_STAMPED_BLOCK + 1;
+    size_t chunks = cells / C2D_STAMPED_CHUNK + 1;
+    size_t filters = is_bitmap(map) ? 0 : cells / CELLS_PER_ID_FILTER + 1;
+    size_t cell_pairs = is_bitmap(map) ? 0 : (cells + 1) / 2;
     size_t words = lay_out_pyramid(map, C2D_CONTAINED, NULL);
-    size_t blocks = 2 * cell_pairs / C2D_STAMPED_BLOCK + 1;
-    size_t chunks = 2 * cell_pairs / C2D_STAMPED_CHUNK + 1;
-    size_t length = cell_pairs + filters + blocks + chunks + (2 * words + plane_size(map)) / 8 + 1;
-    uint64_t *block = c2d_allocate_zeroed(function, length, sizeof *block);
-    if (!block) {
+    size_t length = blocks + chunks + filters + cell_pairs + (2 * words + plane_size(map)) / 8 + 1;
+    map->block_stamps = c2d_allocate_zeroed(function, length, sizeof *map->block_stamps);
+    if (!map->block_stamps) {
         return false;
     }
-    map->cells = (uint32_t *)block;
-    map->id_filters = block + cell_pairs;
-    map->block_stamps = map->id_filters + filters;
     map->chunk_stamps = map->block_stamps + blocks;
-    uint16_t *pyramid = (uint16_t *)(map->chunk_stamps + chunks);
+    map->id_filters = map->chunk_stamps + chunks;
+    map->cells = is_bitmap(map) ? NULL : (uint32_t *)(map->id_filters + filters);
+    uint16_t *pyramid = (uint16_t *)(map->id_filters + filters + cell_pairs);
     lay_out_pyramid(map, C2D_CONTAINED, pyramid);
     map->planes[C2D_PLANE_FULL] = (c2d_bit_rows){(uint8_t *)(pyramid + words), (uint32_t)map->cols};
     map->categories_of_all = map->categories_of_any = c2d_default_tile.options.category;
@@ -135,15 +138,12 @@ static void summarise_definitions(c2d_tilemap *map) {
 
 /* The bits */
 
-/* Sets the bits of four cells, and flips that of each unit above which thereby fills or empties. */
-static void set_occupancy(const c2d_tilemap *map, int pyramid, uint32_t col, uint32_t row,
-                          uint32_t four) {
+/* Sets the bits under a mask in word (col, row) of a level, and flips that of each unit above which
+ * thereby fills or empties. */
+C2D_INLINE void set_occupancy_bits(const c2d_tilemap *map, int pyramid, uint32_t first_level,
+                                   uint32_t col, uint32_t row, uint32_t mask, uint32_t bits) {
     const c2d_occupancy *level = map->pyramids[pyramid];
-    uint32_t mask = 15U << row % 4 * 4;
-    uint32_t bits = four << row % 4 * 4;
-    for (uint32_t i = 0; i < map->level_count; i++) {
-        col /= 4;
-        row /= 4;
+    for (uint32_t i = first_level; i < map->level_count; i++, col /= 4, row /= 4) {
         uint16_t *word = &level[i].words[(size_t)row * level[i].stride + col];
         bool was_empty = *word == 0;
         *word = (uint16_t)((*word & ~mask) | bits);
@@ -153,6 +153,12 @@ static void set_occupancy(const c2d_tilemap *map, int pyramid, uint32_t col, uin
         mask = 1U << (row % 4 * 4 + col % 4);
         bits = was_empty ? mask : 0;
     }
+}
+
+/* Sets the bits of four cells in a row. */
+static void set_occupancy(const c2d_tilemap *map, int pyramid, uint32_t col, uint32_t row,
+                          uint32_t four) {
+    set_occupancy_bits(map, pyramid, 0, col / 4, row / 4, 15U << row % 4 * 4, four << row % 4 * 4);
 }
 
 static uint64_t id_filter_bit(uint32_t cell) { return (uint64_t)1 << cell % 64; }
@@ -203,22 +209,91 @@ static bool count_overhang(c2d_tilemap *map, uint32_t cell, bool added) {
     return added ? (*count)++ == 0 : --*count == 0;
 }
 
-/* Stamps the blocks and chunks of the cells from `first` to `last`, which are no more than a run. A
- * map takes a number of its own at its first change, and whenever its count runs out. */
-static void stamp_cells(c2d_tilemap *map, size_t first, size_t last) {
+/* A map takes a number of its own at its first change, and whenever its count runs out. */
+static uint64_t next_stamp(c2d_tilemap *map) {
     static volatile int32_t numbers;
     if (map->last_stamp == 0 || (uint32_t)map->last_stamp == UINT32_MAX) {
         map->last_stamp = (uint64_t)(uint32_t)c2d_atomic_add(&numbers, 1) << 32;
     }
-    uint64_t stamp = ++map->last_stamp;
-    map->block_stamps[first / C2D_STAMPED_BLOCK] = map->block_stamps[last / C2D_STAMPED_BLOCK] =
-        stamp;
-    map->chunk_stamps[first / C2D_STAMPED_CHUNK] = map->chunk_stamps[last / C2D_STAMPED_CHUNK] =
-        stamp;
+    return ++map->last_stamp;
 }
+
+/* Stamps the blocks and chunks of the cells from `first` to `last`. */
+C2D_INLINE void stamp_cells(const c2d_tilemap *map, size_t first, size_t last, uint64_t stamp) {
+    map->block_stamps[last / C2D_STAMPED_BLOCK] = stamp;
+    map->chunk_stamps[last / C2D_STAMPED_CHUNK] = stamp;
+    do {
+        map->block_stamps[first / C2D_STAMPED_BLOCK] = stamp;
+        map->chunk_stamps[first / C2D_STAMPED_CHUNK] = stamp;
+        first += C2D_STAMPED_BLOCK;
+    } while (first < last);
+}
+
+/* Bitmaps */
+
+/* A word of level 1 covers a square of this many pixels a side, and a read holds three of them. */
+enum { WORD_PIXELS = 16, STRIP_PIXELS = 3 * WORD_PIXELS };
+
+/* The three words of level 1 from a pixel on, in the three low quarters of the result. */
+C2D_INLINE uint64_t occupancy_of_strip(const c2d_tilemap *map, uint32_t col, uint32_t row) {
+    uint32_t cols_left = (uint32_t)map->cols - col;
+    uint64_t within = c2d_low_bits(cols_left < STRIP_PIXELS ? cols_left : STRIP_PIXELS);
+    uint32_t bottom = (uint32_t)map->rows - 1;
+    uint64_t words = 0;
+    for (uint32_t j = 0; j < WORD_PIXELS && row + j <= bottom; j += 4) {
+        uint32_t last = row + j + 3 < bottom ? row + j + 3 : bottom;
+        uint64_t bits = c2d_bit_rows_union(&map->planes[C2D_PLANE_FULL], col, row + j, last);
+        bits &= within;
+        /* Each four bits become one, and those of a quarter are gathered at its start. */
+        bits |= bits >> 1;
+        bits = (bits | bits >> 2) & 0x111111111111U;
+        bits |= bits >> 3;
+        words |= ((bits | bits >> 6) & 0x000F000F000FU) << j;
+    }
+    return words;
+}
+
+void c2d_tile_index_pixels(c2d_tilemap *map, uint32_t col, uint32_t row, uint32_t cols,
+                           uint32_t rows) {
+    uint64_t stamp = next_stamp(map);
+    size_t stride = (size_t)map->cols;
+    for (size_t j = 0, first = row * stride + col; j < rows; j++, first += stride) {
+        stamp_cells(map, first, first + cols - 1, stamp);
+    }
+    for (uint32_t y = row - row % WORD_PIXELS; y < row + rows; y += WORD_PIXELS) {
+        for (uint32_t x = col - col % WORD_PIXELS; x < col + cols; x += STRIP_PIXELS) {
+            uint64_t words = occupancy_of_strip(map, x, y);
+            for (uint32_t i = 0; i < STRIP_PIXELS && x + i < col + cols; i += WORD_PIXELS) {
+                set_occupancy_bits(map, C2D_CONTAINED, 1, (x + i) / WORD_PIXELS, y / WORD_PIXELS,
+                                   0xFFFF, words >> i & 0xFFFF);
+            }
+        }
+    }
+}
+
+void c2d_tile_index_copy_bitmap(c2d_tilemap *to, const c2d_tilemap *from) {
+    const uint8_t *end = from->planes[C2D_PLANE_FULL].bytes + plane_size(from);
+    memcpy(to->block_stamps, from->block_stamps,
+           (size_t)(end - (const uint8_t *)from->block_stamps));
+}
+
+static void store_pixels(c2d_tilemap *map, uint32_t col, uint32_t row, uint32_t count,
+                         const uint32_t *tiles) {
+    for (uint32_t i = 0; i < count; i++) {
+        c2d_bit_rows_write(&map->planes[C2D_PLANE_FULL], col + i, row, 1,
+                           (tiles[i] & C2D_TILE_ID_MASK) != 0);
+    }
+    c2d_tile_index_pixels(map, col, row, count, 1);
+}
+
+/* Changes */
 
 void c2d_tile_index_store(c2d_tilemap *map, uint32_t col, uint32_t row, uint32_t count,
                           const uint32_t *tiles) {
+    if (is_bitmap(map)) {
+        store_pixels(map, col, row, count, tiles);
+        return;
+    }
     size_t first = (size_t)row * (size_t)map->cols + col;
     uint32_t *cells = map->cells + first;
     bool can_overhang = map->overhang.x > 0 || map->overhang.y > 0;
@@ -238,7 +313,7 @@ void c2d_tile_index_store(c2d_tilemap *map, uint32_t col, uint32_t row, uint32_t
         }
         if (changed) {
             index_run(map, col + start, row, map->has_custom_tiles);
-            stamp_cells(map, first + start, first + end - 1);
+            stamp_cells(map, first + start, first + end - 1, next_stamp(map));
         }
     }
     if (overhang_changed) {

@@ -34,36 +34,53 @@ static bool check_axis(const char *function, const char *count_name, int32_t cou
                     size_name, length);
 }
 
-static bool check_sizes(const char *function, int32_t cols, int32_t rows, float tile_w,
-                        float tile_h) {
-    if (!check_axis(function, "cols", cols, "tile_w", tile_w) ||
-        !check_axis(function, "rows", rows, "tile_h", tile_h)) {
-        return false;
-    }
-    double cells = (double)cols * rows;
-    return cells <= C2D_MAX_TILEMAP_CELLS ||
-           c2d_fail(C2D_ERROR_LIMIT, function, "cols * rows is %.0f, past the limit of %d cells",
-                    cells, C2D_MAX_TILEMAP_CELLS);
+/* The names that messages give to a layout's numbers. */
+typedef struct layout_names {
+    const char *cols, *rows, *tile_w, *tile_h;
+} layout_names;
+
+static bool check_grid_start(const char *function, int32_t first, int32_t count, float size) {
+    double reach = c2d_max(-(double)first, (double)first + count);
+    return (reach <= C2D_MAX_TILEMAP_SIDE && reach * size <= C2D_MAX_COORDINATE) ||
+           c2d_fail(C2D_ERROR_LIMIT, function,
+                    "the bitmap would reach past the limit of 1e9, or of %d pixels, from zero",
+                    C2D_MAX_TILEMAP_SIDE);
 }
 
-c2d_shape *c2d_tilemap_make(const char *function, int32_t cols, int32_t rows, float tile_w,
-                            float tile_h) {
-    if (!check_sizes(function, cols, rows, tile_w, tile_h)) {
-        return NULL;
+static bool check_layout(const char *function, const c2d_grid_layout *layout, layout_names names) {
+    if (!check_axis(function, names.cols, layout->cols, names.tile_w, layout->size.x) ||
+        !check_axis(function, names.rows, layout->rows, names.tile_h, layout->size.y) ||
+        !check_grid_start(function, layout->first_col, layout->cols, layout->size.x) ||
+        !check_grid_start(function, layout->first_row, layout->rows, layout->size.y)) {
+        return false;
     }
-    c2d_shape *shape = c2d_handle_new(function, C2D_KIND_TILEMAP, sizeof(c2d_tilemap), 0);
+    double cells = (double)layout->cols * layout->rows;
+    return cells <= C2D_MAX_TILEMAP_CELLS ||
+           c2d_fail(C2D_ERROR_LIMIT, function, "%s * %s is %.0f, past the limit of %d cells",
+                    names.cols, names.rows, cells, C2D_MAX_TILEMAP_CELLS);
+}
+
+static c2d_shape *make_grid(const char *function, int32_t kind, const c2d_grid_layout *layout) {
+    c2d_shape *shape = c2d_handle_new(function, kind, sizeof(c2d_tilemap), 0);
     if (!shape) {
         return NULL;
     }
     c2d_tilemap *map = (c2d_tilemap *)shape;
-    map->cols = cols;
-    map->rows = rows;
-    map->tile_size = (c2d_dvec){tile_w, tile_h};
-    map->inverse_size = (c2d_dvec){1.0 / tile_w, 1.0 / tile_h};
-    memcpy(map->outermost_cells, (double[]){-1, -1, cols - 1, rows - 1}, sizeof(double[4]));
-    map->full_cell[1] = (c2d_vec2){tile_w, 0};
-    map->full_cell[2] = (c2d_vec2){tile_w, tile_h};
-    map->full_cell[3] = (c2d_vec2){0, tile_h};
+    c2d_vec2 size = layout->size;
+    map->cols = layout->cols;
+    map->rows = layout->rows;
+    map->first_col = layout->first_col;
+    map->first_row = layout->first_row;
+    if (map->first_col != 0 || map->first_row != 0) {
+        shape->convex.tag = C2D_TAG_SHIFTED_BITMAP;
+    }
+    map->tile_size = c2d_widen(size);
+    map->inverse_size = (c2d_dvec){1.0 / size.x, 1.0 / size.y};
+    memcpy(map->outermost_cells, (double[]){-1, -1, map->cols - 1, map->rows - 1},
+           sizeof(double[4]));
+    map->full_cell[1] = (c2d_vec2){size.x, 0};
+    map->full_cell[2] = size;
+    map->full_cell[3] = (c2d_vec2){0, size.y};
     map->cell_magnitude = c2d_float_beyond(c2d_norm1(map->tile_size));
     if (!c2d_tile_index_allocate(function, map)) {
         c2d_shape_release(shape);
@@ -72,13 +89,28 @@ c2d_shape *c2d_tilemap_make(const char *function, int32_t cols, int32_t rows, fl
     return shape;
 }
 
+c2d_shape *c2d_tilemap_make(const char *function, int32_t cols, int32_t rows, float tile_w,
+                            float tile_h) {
+    c2d_grid_layout layout = {.cols = cols, .rows = rows, .size = {tile_w, tile_h}};
+    return check_layout(function, &layout, (layout_names){"cols", "rows", "tile_w", "tile_h"})
+               ? make_grid(function, C2D_KIND_TILEMAP, &layout)
+               : NULL;
+}
+
+c2d_tilemap *c2d_bitmap_make(const char *function, const c2d_grid_layout *layout) {
+    layout_names names = {"width", "height", "a pixel's width", "a pixel's height"};
+    return check_layout(function, layout, names)
+               ? (c2d_tilemap *)make_grid(function, C2D_KIND_BITMAP, layout)
+               : NULL;
+}
+
 c2d_shape *c2d_tilemap_new(int32_t cols, int32_t rows, float tile_w, float tile_h) {
     return c2d_tilemap_make(__func__, cols, rows, tile_w, tile_h);
 }
 
 bool c2d_check_tilemap(const char *function, const c2d_shape *map) {
     return c2d_check_pointer(function, "map", map) &&
-           (map->convex.kind == C2D_KIND_TILEMAP ||
+           (c2d_shape_is_grid(map) ||
             c2d_fail(C2D_ERROR_ARGUMENT, function, "map is not a tile map"));
 }
 
@@ -107,8 +139,8 @@ static bool has_cell(const c2d_tilemap *map, int32_t col, int32_t row) {
     return col >= 0 && col < map->cols && row >= 0 && row < map->rows;
 }
 
-static uint32_t *cell_of(const c2d_tilemap *map, int32_t col, int32_t row) {
-    return &map->cells[(size_t)row * (size_t)map->cols + (size_t)col];
+static uint32_t cell_of(const c2d_tilemap *map, int32_t col, int32_t row) {
+    return c2d_tilemap_cell(map, (uint32_t)(row * map->cols + col));
 }
 
 static bool check_cell(const char *function, const c2d_shape *shape, int32_t col, int32_t row) {
@@ -158,7 +190,7 @@ bool c2d_tilemap_set(c2d_shape *map, int32_t col, int32_t row, uint32_t tile) {
 }
 
 uint32_t c2d_tilemap_get(const c2d_shape *map, int32_t col, int32_t row) {
-    return check_cell(__func__, map, col, row) ? *cell_of(c2d_tilemap_of(map), col, row) : 0;
+    return check_cell(__func__, map, col, row) ? cell_of(c2d_tilemap_of(map), col, row) : 0;
 }
 
 bool c2d_tilemap_write(c2d_shape *map, int32_t col, int32_t row, int32_t cols, int32_t rows,
@@ -189,9 +221,14 @@ bool c2d_tilemap_read(const c2d_shape *map, int32_t col, int32_t row, int32_t co
     if (!check_block(__func__, map, col, row, cols, rows, tiles)) {
         return false;
     }
-    for (int32_t j = 0; j < rows && cols > 0; j++) {
-        memcpy(tiles + (size_t)j * (size_t)cols, cell_of(c2d_tilemap_of(map), col, row + j),
-               (size_t)cols * sizeof *tiles);
+    const c2d_tilemap *grid = c2d_tilemap_of(map);
+    for (int32_t j = 0; j < rows && cols > 0; j++, tiles += cols) {
+        if (grid->cells) {
+            memcpy(tiles, &grid->cells[(row + j) * grid->cols + col], (size_t)cols * sizeof *tiles);
+        }
+        for (int32_t i = 0; i < cols && !grid->cells; i++) {
+            tiles[i] = cell_of(grid, col + i, row + j);
+        }
     }
     return true;
 }
@@ -206,11 +243,11 @@ bool c2d_tilemap_push(c2d_shape *map, int32_t col, int32_t row, int32_t step_col
                         "the step (%d, %d) is not one cell along an axis", step_col, step_row);
     }
     c2d_tilemap *grid = (c2d_tilemap *)map;
-    uint32_t tile = *cell_of(grid, col, row);
+    uint32_t tile = cell_of(grid, col, row);
     int32_t next_col = col + step_col;
     int32_t next_row = row + step_row;
     if (tile == 0 || !(c2d_tilemap_tile(grid, tile)->options.flags & C2D_TILE_MOVABLE) ||
-        !has_cell(grid, next_col, next_row) || *cell_of(grid, next_col, next_row) != 0) {
+        !has_cell(grid, next_col, next_row) || cell_of(grid, next_col, next_row) != 0) {
         return false;
     }
     store_cell(grid, next_col, next_row, tile);
@@ -218,13 +255,21 @@ bool c2d_tilemap_push(c2d_shape *map, int32_t col, int32_t row, int32_t step_col
     return true;
 }
 
-/* Copies the cells from `first` up to `end`, which may span rows. */
+/* Copies the cells from `first` up to `end`, which may span rows. The first starts a byte. */
 static void copy_cell_range(c2d_tilemap *to, const c2d_tilemap *from, uint32_t first,
                             uint32_t end) {
     uint32_t cols = (uint32_t)to->cols;
+    if (!to->cells) {
+        memcpy(to->planes[C2D_PLANE_FULL].bytes + first / 8,
+               from->planes[C2D_PLANE_FULL].bytes + first / 8, (end - first + 7) / 8);
+    }
     for (uint32_t count; first < end; first += count) {
         count = cols - first % cols < end - first ? cols - first % cols : end - first;
-        c2d_tile_index_store(to, first % cols, first / cols, count, from->cells + first);
+        if (to->cells) {
+            c2d_tile_index_store(to, first % cols, first / cols, count, from->cells + first);
+        } else {
+            c2d_tile_index_pixels(to, first % cols, first / cols, count, 1);
+        }
     }
 }
 
@@ -251,14 +296,18 @@ void c2d_tilemap_copy_cells(c2d_shape *to, const c2d_shape *from) {
 
 c2d_shape *c2d_tilemap_clone(const char *function, const c2d_shape *map) {
     const c2d_tilemap *from = c2d_tilemap_of(map);
-    c2d_shape *clone = c2d_tilemap_make(function, from->cols, from->rows, (float)from->tile_size.x,
-                                        (float)from->tile_size.y);
+    c2d_grid_layout layout = c2d_layout_of_grid(from);
+    c2d_shape *clone = make_grid(function, map->convex.kind, &layout);
     if (!clone || !c2d_tilemap_reserve_definitions(function, clone, map)) {
         c2d_shape_release(clone);
         return NULL;
     }
     c2d_tilemap_copy_definitions(clone, map);
-    c2d_tilemap_copy_cells(clone, map);
+    if (from->cells) {
+        c2d_tilemap_copy_cells(clone, map);
+    } else {
+        c2d_tile_index_copy_bitmap((c2d_tilemap *)clone, from);
+    }
     ((c2d_tilemap *)clone)->is_clone = true;
     return clone;
 }

@@ -1,4 +1,5 @@
-/* The storage of a tile map: its cells, which of them are filled, and what its ids mean. */
+/* The storage of a tile map: its cells, which of them are filled, and what its ids mean.
+ * A bitmap is a tile map with only its plane of full cells, which all hold tile 1. */
 #ifndef C2D_SHAPE_TILE_STORAGE_H
 #define C2D_SHAPE_TILE_STORAGE_H
 
@@ -27,7 +28,8 @@ typedef enum c2d_tile_plane {
 /* Occupancy is a pyramid. A unit of level k is a square of 4^k cells a side, and has one bit that
  * is set if any of them is filled. A word holds four rows of four units, so it is itself a unit of
  * the next level. The last level is one word. Tiles that reach beyond their cells have a
- * pyramid of their own, so that they widen only the searches for themselves. */
+ * pyramid of their own, so that they widen only the searches for themselves. A bitmap has no words
+ * at level 0, since they would only repeat its plane. */
 enum { C2D_TILEMAP_LEVELS = 12 };
 enum { C2D_CONTAINED, C2D_OVERHANGING };
 
@@ -58,7 +60,10 @@ typedef struct c2d_tilemap {
     c2d_dvec overhang, overhang_in_use;
     c2d_vec2 full_cell[4]; /* the core of a tile without a shape */
     float cell_magnitude;
-    uint32_t *cells;
+    uint32_t *cells; /* NULL in a bitmap */
+    /* Where cell (0, 0) starts, in cells. Only the tag C2D_TAG_SHIFTED_BITMAP allows other than 0.
+     */
+    int32_t first_col, first_row;
 
     /* The definitions: open addressing, at most half full, with a power of two of slots or none. */
     c2d_tile *tiles;
@@ -80,6 +85,39 @@ typedef struct c2d_tilemap {
 /* The shape must be a tile map, here and in the calls below that take a handle. */
 C2D_INLINE const c2d_tilemap *c2d_tilemap_of(const c2d_shape *shape) {
     return (const c2d_tilemap *)shape;
+}
+
+C2D_INLINE const char *c2d_grid_noun(const c2d_shape *grid) {
+    return grid->convex.kind == C2D_KIND_BITMAP ? "bitmap" : "tile map";
+}
+
+/* The tile of the cell `row * cols + col`, with its flips. */
+C2D_INLINE uint32_t c2d_tilemap_cell(const c2d_tilemap *map, uint32_t index) {
+    return map->cells ? map->cells[index]
+                      : (uint32_t)map->planes[C2D_PLANE_FULL].bytes[index / 8] >> index % 8 & 1;
+}
+
+/* The four by four full cells from (col, row) on, as a word of the pyramid would hold them. */
+C2D_INLINE uint32_t c2d_pixel_window(const c2d_tilemap *map, uint32_t col, uint32_t row) {
+    uint32_t cols_left = (uint32_t)map->cols - col;
+    uint64_t within = c2d_low_bits(cols_left < 4 ? cols_left : 4);
+    uint64_t mask = 0;
+    for (uint32_t j = 0; j < 4 && row + j < (uint32_t)map->rows; j++) {
+        mask |= (c2d_bit_rows_read(&map->planes[C2D_PLANE_FULL], col, row + j) & within) << 4 * j;
+    }
+    return (uint32_t)mask;
+}
+
+C2D_INLINE uint32_t c2d_occupancy_word(const c2d_tilemap *map, const c2d_occupancy *level,
+                                       uint32_t col, uint32_t row) {
+    return level->words ? level->words[row * level->stride + col]
+                        : c2d_pixel_window(map, 4 * col, 4 * row);
+}
+
+/* Where a cell starts in the map's frame, exactly. */
+C2D_INLINE c2d_dvec c2d_cell_start(const c2d_tilemap *map, int32_t col, int32_t row) {
+    return (c2d_dvec){(map->first_col + col) * map->tile_size.x,
+                      (map->first_row + row) * map->tile_size.y};
 }
 
 /* A new map with the same cells and definitions, or NULL with a report against `function`. */
@@ -130,8 +168,8 @@ C2D_INLINE c2d_vec2 c2d_tile_flip_direction(uint32_t cell, c2d_vec2 v) {
 /* Where a tile's shape has its origin in its cell, under the cell's flips. */
 C2D_INLINE c2d_dvec c2d_tile_origin(const c2d_tilemap *map, uint32_t cell, uint32_t col,
                                     uint32_t row) {
-    return (c2d_dvec){(col + ((cell & (uint32_t)C2D_FLIP_HORIZONTAL) != 0)) * map->tile_size.x,
-                      (row + ((cell & C2D_FLIP_VERTICAL) != 0)) * map->tile_size.y};
+    return c2d_cell_start(map, (int32_t)col + ((cell & (uint32_t)C2D_FLIP_HORIZONTAL) != 0),
+                          (int32_t)row + ((cell & C2D_FLIP_VERTICAL) != 0));
 }
 
 /* Whether every tile of C2D_PLANE_FULL surely shares a category bit with a mask. */
@@ -143,6 +181,22 @@ C2D_INLINE bool c2d_full_tiles_match(const c2d_tilemap *map, uint64_t mask) {
 c2d_shape *c2d_tilemap_make(const char *function, int32_t cols, int32_t rows, float tile_w,
                             float tile_h);
 
+/* The cells of a map: how many, how large, and where the first starts. */
+typedef struct c2d_grid_layout {
+    int32_t cols, rows;
+    c2d_vec2 size;
+    int32_t first_col, first_row;
+} c2d_grid_layout;
+
+C2D_INLINE c2d_grid_layout c2d_layout_of_grid(const c2d_tilemap *map) {
+    return (c2d_grid_layout){map->cols, map->rows, c2d_narrow(map->tile_size), map->first_col,
+                             map->first_row};
+}
+
+/* An empty bitmap, or NULL with a report against `function`. */
+c2d_tilemap *c2d_bitmap_make(const char *function, const c2d_grid_layout *layout);
+
+/* Checks for a tile map or a bitmap. */
 bool c2d_check_tilemap(const char *function, const c2d_shape *map);
 
 #endif

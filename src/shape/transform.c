@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "shape/bitmap.h"
 #include "shape/composite.h"
 #include "shape/curved.h"
 #include "shape/polygon/order.h"
@@ -178,7 +179,8 @@ static c2d_shape *checked_image(const transform *t, const c2d_shape *shape) {
                  "shape is a tile map, which only a pose can move");
         return NULL;
     }
-    return image_of(t, shape);
+    return shape->convex.kind == C2D_KIND_BITMAP ? c2d_bitmap_image(t->function, shape, &t->map)
+                                                 : image_of(t, shape);
 }
 
 c2d_shape *c2d_shape_transformed(const c2d_shape *shape, const c2d_affine *map, float tolerance) {

@@ -109,7 +109,7 @@ void c2d_reindex(c2d_world *world, uint32_t slot) {
 }
 
 static bool reserve_shape(const char *function, c2d_world *world, const c2d_shape *shape) {
-    return shape->convex.kind != C2D_KIND_TILEMAP ||
+    return !c2d_shape_is_grid(shape) ||
            c2d_reserve_maps(function, world, world->counters.map_count + 1);
 }
 
@@ -130,7 +130,7 @@ static void attach_shape(c2d_world *world, uint32_t slot, c2d_shape *shape, bool
     c2d_proxy *proxy = &world->proxies[slot];
     world->shapes[slot] = shape;
     describe_shape(world, slot);
-    if (shape->convex.kind == C2D_KIND_TILEMAP) {
+    if (c2d_shape_is_grid(shape)) {
         c2d_check_map_boxes(world);
         c2d_map_entry entry =
             editable ? editable_entry(world, slot, shape) : (c2d_map_entry){.slot = slot};

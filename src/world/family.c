@@ -49,8 +49,9 @@ void c2d_bring_children(c2d_world *world, uint32_t slot, bool teleported) {
 }
 
 c2d_shape *c2d_make_image(const char *function, const c2d_shape *shape) {
-    if (shape->convex.tag == C2D_TAG_TILEMAP) {
-        c2d_fail(C2D_ERROR_ARGUMENT, function, "an attached collider cannot be a tile map");
+    if (c2d_shape_is_grid(shape)) {
+        c2d_fail(C2D_ERROR_ARGUMENT, function,
+                 "an attached collider cannot be a tile map or a bitmap");
         return NULL;
     }
     return c2d_is_centred_disc(shape) ? c2d_shape_retain(shape)

@@ -70,7 +70,7 @@ static void enums_keep_their_values(void **state) {
     const int32_t kinds[] = {C2D_KIND_NONE,     C2D_KIND_POINT,   C2D_KIND_LINE,
                              C2D_KIND_SEGMENT,  C2D_KIND_CIRCLE,  C2D_KIND_CAPSULE,
                              C2D_KIND_RECT,     C2D_KIND_POLYGON, C2D_KIND_POLYLINE,
-                             C2D_KIND_COMPOUND, C2D_KIND_TILEMAP};
+                             C2D_KIND_COMPOUND, C2D_KIND_TILEMAP, C2D_KIND_BITMAP};
     for (size_t i = 0; i < COUNT_OF(errors); i++) {
         assert_int_equal(errors[i], i);
     }

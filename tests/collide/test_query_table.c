@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { KINDS = 13 };
+enum { KINDS = 15 };
 
 /* Each holds the point (0, 0) and, but for the line, lies within 3 of it. */
 static c2d_shape *sample(size_t kind) {
@@ -22,6 +22,12 @@ static c2d_shape *sample(size_t kind) {
                                         "polygon -1 -1 2 -1 0.5 0.5 -1 2 -0.5 0",
                                         "polyline -1 1 0 0 2 0.5",
                                         "circle 1 1 0.5 + rect -1 -1 0.5 0.5"};
+    if (kind > COUNT_OF(texts)) {
+        c2d_shape *bitmap = c2d_bitmap_new(2, 2, (uint8_t[]){1, 1, 0, 1}, 1, 2, 1);
+        c2d_shape *image = c2d_shape_scaled(bitmap, kind % 2 ? 1 : -1, 1, 0);
+        c2d_shape_release(bitmap);
+        return image;
+    }
     if (kind == COUNT_OF(texts)) {
         c2d_shape *map = c2d_tilemap_new(2, 2, 1, 1);
         assert_true(c2d_tilemap_write(map, 0, 0, 2, 2, (uint32_t[]){1, 1, 0, 1}));
@@ -125,7 +131,7 @@ static void every_query_answers_every_pair_of_kinds(void **state) {
         assert_pair_is_answered(shapes[i / KINDS], shapes[i % KINDS]);
         kinds |= 1U << c2d_shape_kind(shapes[i % KINDS]);
     }
-    assert_int_equal(kinds, (2U << C2D_KIND_TILEMAP) - 2);
+    assert_int_equal(kinds, (2U << C2D_KIND_BITMAP) - 2);
 }
 
 static const char *check_allocations(oracle_case *c) {

@@ -103,6 +103,21 @@ c2d_shape *some_map(run *r, int32_t cols, int32_t rows) {
     return map;
 }
 
+/* Noise with a crater in it, which may be mirrored. */
+static c2d_shape *some_bitmap(run *r, c2d_vec2 centre, float radius) {
+    uint8_t alpha[5 * 4];
+    for (size_t i = 0; i < sizeof alpha; i++) {
+        alpha[i] = (uint8_t)rng_int(&r->random, 0, 255);
+    }
+    c2d_shape *pixels = c2d_bitmap_new(5, 4, alpha, 1, 5, 64);
+    c2d_shape *bitmap = c2d_shape_scaled(pixels, centre.x < 0 ? -r->unit : r->unit, r->unit, 0);
+    c2d_shape *crater = c2d_circle_new(centre.x, centre.y, radius);
+    c2d_tilemap_paint(bitmap, NULL, crater, NULL, 0, NULL);
+    c2d_shape_release(pixels);
+    c2d_shape_release(crater);
+    return bitmap;
+}
+
 c2d_shape *some_shape(run *r, int kind) {
     c2d_vec2 points[16];
     some_star(r, points, 1, 2);
@@ -139,6 +154,8 @@ c2d_shape *some_shape(run *r, int kind) {
         return c2d_ellipse_new(a.x, a.y, 2 * radius, radius, r->unit / 64);
     case 13:
         return c2d_sector_new(a.x, a.y, 2 * radius, b.x / r->unit, 4, r->unit / 16);
+    case 14:
+        return some_bitmap(r, a, radius);
     default:
         return some_compound(r);
     }

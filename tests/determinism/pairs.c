@@ -31,12 +31,15 @@ void act_shapes(run *r) {
         note_bytes(r, &pose, sizeof pose);
         note_shape(r, shape, &pose);
         note_picture(r, shape, &pose);
-        if (c2d_shape_kind(shape) != C2D_KIND_TILEMAP) {
-            c2d_affine shear = {1.5F, 0.25F, -0.5F, -2, r->unit, 0};
-            c2d_shape *image = c2d_shape_transformed(shape, &shear, r->unit / 32);
-            note_shape(r, image, &pose);
-            c2d_shape_release(image);
-        }
+        c2d_vec2 normal = {0, 0};
+        c2d_smooth_normal(shape, &pose, pose.x, pose.y, 2 * r->unit, &normal);
+        note_bytes(r, &normal, sizeof normal);
+        c2d_affine shear = {1.5F, 0.25F, -0.5F, -2, r->unit, 0};
+        c2d_shape *image = c2d_shape_kind(shape) >= C2D_KIND_TILEMAP
+                               ? c2d_tilemap_trace(shape, r->unit)
+                               : c2d_shape_transformed(shape, &shear, r->unit / 32);
+        note_shape(r, image, &pose);
+        c2d_shape_release(image);
         c2d_shape_release(shape);
     }
 }

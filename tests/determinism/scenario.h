@@ -9,7 +9,7 @@
 
 #include <collide2d/collide2d.h>
 
-enum { SHAPE_KINDS = 15, LIST_ROOM = 64 };
+enum { SHAPE_KINDS = 16, LIST_ROOM = 64 };
 
 typedef struct run {
     rng random;

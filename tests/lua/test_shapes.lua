@@ -151,4 +151,14 @@ test("failures are errors at the caller's line, and leave nothing behind", funct
     expect(c2d.overlap(ball, c2d.pose(9, 9), box, nil), false)
 end)
 
+test("a bitmap is carved, smoothed and traced", function()
+    local ground = c2d.bitmap(8, 4, ("\0\255"):rep(32), 2)
+    expect(ground:kind(), "bitmap")
+    expect({ ground:paint(nil, box, c2d.pose(2, 0), 0) }, { 2, 0, 4, 2 })
+    expect(ground:area(), 24)
+    expect({ ground:smooth_normal(nil, 4, 2, 1) }, { 0, -1 })
+    expect(ground:trace():area(), 24)
+    raises("do not fill", function() c2d.bitmap(8, 4, "short") end)
+end)
+
 suite.finish()

@@ -128,6 +128,8 @@ static void add_cell(ref_shape *f, const oracle_shape *map, c2d_cell cell) {
     }
     setting in = named((setting){.map = map, .cell = cell},
                        (size_t)cell.row * (size_t)map->cols + (size_t)cell.col);
+    in.cell.col += map->first_col;
+    in.cell.row += map->first_row;
     if (defined && map->children[id - 1]) {
         add_shape(f, &in, map->children[id - 1]);
     } else {
@@ -137,7 +139,7 @@ static void add_cell(ref_shape *f, const oracle_shape *map, c2d_cell cell) {
 }
 
 static void add_shape(ref_shape *f, const setting *in, const oracle_shape *shape) {
-    if (shape->kind == C2D_KIND_TILEMAP) {
+    if (shape->kind == C2D_KIND_TILEMAP || shape->kind == C2D_KIND_BITMAP) {
         for (size_t i = 0; i < shape->cell_count; i++) {
             add_cell(f, shape, shape->cells[i]);
         }
@@ -203,7 +205,7 @@ oracle_body *oracle_body_new(const oracle_shape *shape) {
     oracle_body *body = oracle_resize(NULL, sizeof *body);
     *body = (oracle_body){.own.exponent = least_exponent(shape, 0)};
     add_shape(&body->own, &(setting){0}, shape);
-    bool has_children = shape->kind == C2D_KIND_COMPOUND || shape->kind == C2D_KIND_TILEMAP;
+    bool has_children = shape->kind >= C2D_KIND_COMPOUND;
     body->convex = !has_children && body->own.outlines[0].convex;
     measure_outlines(body);
     if (shape->kind == C2D_KIND_LINE) {

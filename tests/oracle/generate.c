@@ -5,9 +5,9 @@
 
 const char *oracle_kind_name(oracle_kind kind) {
     static const char *const names[] = {
-        "point",         "line",     "segment",       "circle",       "capsule", "rect",
-        "small convex",  "rounded",  "medium convex", "large convex", "concave", "holed",
-        "self-touching", "polyline", "compound",      "tile map",     "ray"};
+        "point",         "line",     "segment",       "circle",       "capsule",  "rect",
+        "small convex",  "rounded",  "medium convex", "large convex", "concave",  "holed",
+        "self-touching", "polyline", "compound",      "bitmap",       "tile map", "ray"};
     return names[kind];
 }
 
@@ -326,6 +326,23 @@ static oracle_shape *tilemap_shape(const pen *p) {
     return map;
 }
 
+/* Its pixels are often squares of the lattice, so that two bitmaps line up. */
+static oracle_shape *bitmap_shape(const pen *p) {
+    oracle_shape *map = oracle_shape_new(C2D_KIND_BITMAP);
+    map->tile_w = (float)((one_in(p, 4) ? 1 : 2) * p->style.unit * wobble(p));
+    map->tile_h = one_in(p, 4) ? (float)(p->style.unit * wobble(p)) : map->tile_w;
+    map->cols = degenerates(p) ? 1 : pick(p, 2, 5);
+    map->rows = degenerates(p) ? 1 : pick(p, 2, 5);
+    if (one_in(p, 2)) {
+        map->first_col = pick(p, -4, 1) - (p->style.offset.x != 0 ? pick(p, 100, 3000) : 0);
+        map->first_row = pick(p, -4, 1);
+    }
+    for (int i = 0; i < map->cols * map->rows; i++) {
+        oracle_shape_add_cell(map, i % map->cols, i / map->cols, one_in(p, 2));
+    }
+    return map;
+}
+
 static oracle_shape *draw(const pen *p, oracle_kind kind) {
     switch (kind) {
     case ORACLE_POINT:
@@ -339,6 +356,8 @@ static oracle_shape *draw(const pen *p, oracle_kind kind) {
         return polyline_shape(p);
     case ORACLE_COMPOUND:
         return compound_shape(p);
+    case ORACLE_BITMAP:
+        return bitmap_shape(p);
     case ORACLE_TILEMAP:
         return tilemap_shape(p);
     case ORACLE_RAY_START:

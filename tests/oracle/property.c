@@ -44,7 +44,8 @@ static double setting(const char *name, double otherwise) {
 
 /* The inverse of a rough cost. */
 static double weight_of(int kind) {
-    static const double costs[] = {1, 1.5, 1.2, 1, 1.3, 1.4, 2, 3, 6, 20, 8, 16, 10, 5, 14, 14, 1};
+    static const double costs[] = {1,  1.5, 1.2, 1,  1.3, 1.4, 2,  3,  6,
+                                   20, 8,   16,  10, 5,   14,  14, 14, 1};
     return 1 / costs[kind];
 }
 

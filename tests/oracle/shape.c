@@ -111,6 +111,24 @@ static c2d_shape *build_tilemap(const oracle_shape *shape, c2d_shape *const *til
     return map;
 }
 
+/* It is drawn mirrored, and then mirrored back, moved and scaled. */
+static c2d_shape *build_bitmap(const oracle_shape *shape) {
+    uint8_t alpha[ORACLE_MAX_CELLS] = {0};
+    for (size_t i = 0; i < shape->cell_count; i++) {
+        c2d_cell cell = shape->cells[i];
+        alpha[(cell.row + 1) * shape->cols - 1 - cell.col] = (uint8_t)cell.tile;
+    }
+    c2d_affine back = {
+        -1, 0, 0, 1, (float)(shape->first_col + shape->cols), (float)shape->first_row};
+    c2d_shape *mirrored =
+        c2d_bitmap_new(shape->cols, shape->rows, alpha, 1, (size_t)shape->cols, 1);
+    c2d_shape *moved = c2d_shape_transformed(mirrored, &back, 0);
+    c2d_shape *bitmap = c2d_shape_scaled(moved, shape->tile_w, shape->tile_h, 0);
+    c2d_shape_release(mirrored);
+    c2d_shape_release(moved);
+    return bitmap;
+}
+
 static c2d_shape *build_parent(const oracle_shape *shape) {
     c2d_shape *children[ORACLE_MAX_CHILDREN] = {NULL};
     bool complete = true;
@@ -154,6 +172,8 @@ c2d_shape *oracle_shape_build(const oracle_shape *shape) {
                                  : c2d_polygon_new(p, shape->point_count);
     case C2D_KIND_POLYLINE:
         return c2d_polyline_new(p, shape->point_count, shape->radius, shape->closed);
+    case C2D_KIND_BITMAP:
+        return build_bitmap(shape);
     default:
         return build_parent(shape);
     }
@@ -193,6 +213,12 @@ static void print_expression(const oracle_shape *shape) {
     } else if (shape->kind == C2D_KIND_TILEMAP) {
         SAY("c2d_tilemap_new(%d, %d, %a, %a)", shape->cols, shape->rows, (double)shape->tile_w,
             (double)shape->tile_h);
+    } else if (shape->kind == C2D_KIND_BITMAP) {
+        SAY("c2d_shape_scaled(c2d_shape_transformed(\n"
+            "    c2d_bitmap_new(%d, %d, (uint8_t[%d]){0}, 1, %d, 1),\n"
+            "    &(c2d_affine){1, 0, 0, 1, %d, %d}, 0), %a, %a, 0)",
+            shape->cols, shape->rows, ORACLE_MAX_CELLS, shape->cols, shape->first_col,
+            shape->first_row, (double)shape->tile_w, (double)shape->tile_h);
     } else if (shape->kind == C2D_KIND_COMPOUND) {
         SAY("c2d_compound_new((c2d_shape *[]){");
         for (size_t i = 0; i < shape->child_count; i++) {

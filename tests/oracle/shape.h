@@ -2,8 +2,7 @@
 #ifndef C2D_TESTS_ORACLE_SHAPE_H
 #define C2D_TESTS_ORACLE_SHAPE_H
 
-#include <collide2d/shape.h>
-#include <collide2d/tilemap.h>
+#include <collide2d/bitmap.h>
 
 enum {
     ORACLE_MAX_POINTS = 96,
@@ -28,7 +27,8 @@ typedef struct oracle_shape {
 
     int32_t cols, rows;
     float tile_w, tile_h;
-    uint64_t sensors; /* bit i: child i is a sensor */
+    int32_t first_col, first_row; /* where a bitmap starts, in pixels */
+    uint64_t sensors;             /* bit i: child i is a sensor */
     size_t cell_count;
     c2d_cell cells[ORACLE_MAX_CELLS]; /* each place at most once; the rest are empty */
 } oracle_shape;

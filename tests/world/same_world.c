@@ -47,7 +47,7 @@ static void assert_same_shape(const c2d_shape *a, const c2d_shape *b) {
     for (size_t i = 0; i < count; i++) {
         assert_same_shape(children[0][i], children[1][i]);
     }
-    if (c2d_shape_kind(a) == C2D_KIND_TILEMAP) {
+    if (c2d_shape_kind(a) >= C2D_KIND_TILEMAP) {
         assert_same_tiles(a, b);
     }
 }

@@ -124,7 +124,7 @@ end
 
 local kinds = options.names("C2D_KIND_", {
     "point", "line", "segment", "circle", "capsule", "rect", "polygon", "polyline", "compound",
-    "tilemap",
+    "tilemap", "bitmap",
 })
 
 function Shape:kind()

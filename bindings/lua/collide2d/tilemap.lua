@@ -1,4 +1,4 @@
--- Tile maps. They are shapes, so their calls are methods of shapes.
+-- Tile maps and bitmaps. They are shapes, so their calls are methods of shapes.
 
 local here = (...):match("^.*%.")
 local library = require(here .. "library")
@@ -41,6 +41,18 @@ function exports.tilemap_from_csv(text, convention, tile_w, tile_h)
     return shape.own(C.c2d_tilemap_from_csv(text, #text, convention, tile_w, tile_h or tile_w))
 end
 
+function exports.bitmap(width, height, pixels, channels, threshold)
+    channels = channels or 1
+    if type(pixels) == "string" and #pixels < width * height * channels then
+        library.raise(("%d bytes do not fill %d by %d pixels"):format(#pixels, width, height))
+    end
+    if pixels == nil then
+        library.raise("pixels is nil")
+    end
+    local alpha = ffi.cast("const uint8_t *", pixels) + (channels - 1)
+    return shape.own(C.c2d_bitmap_new(width, height, alpha, channels, width * channels, threshold or 128))
+end
+
 function exports.tile_id(tile)
     return bit.band(tile, C.C2D_TILE_ID_MASK)
 end
@@ -80,6 +92,26 @@ end
 
 function Map:push(col, row, step_col, step_row)
     return check(C.c2d_tilemap_push(self, col, row, step_col, step_row))
+end
+
+local changed = ffi.new("c2d_cell_region")
+
+function Map:paint(map_pose, brush, pose, tile)
+    check(C.c2d_tilemap_paint(self, map_pose, brush, pose, unsigned(tile), changed))
+    return changed.col, changed.row, changed.cols, changed.rows
+end
+
+function Map:trace(tolerance)
+    return shape.own(C.c2d_tilemap_trace(self, tolerance or 0))
+end
+
+local normal = ffi.new("c2d_vec2")
+
+function shape.methods:smooth_normal(pose, x, y, radius)
+    if check(C.c2d_smooth_normal(self, pose, x, y, radius, normal)) then
+        return normal.x, normal.y
+    end
+    return nil
 end
 
 local cell = ffi.new("c2d_cell")

@@ -15,16 +15,17 @@ static bool reaches_grid_line(const c2d_frame *map, c2d_vec2 point, c2d_vec2 axi
     return c2d_dot_sign(&along, &offset) >= 0;
 }
 
-/* The cell, of `count` along a unit axis of the map, that holds a point: -1 or `count` if none. */
+/* The cell, of `count` from `first` on along a unit axis of the map, that holds a point. It is
+ * counted from `first`, and is -1 or `count` if there is none. */
 static int32_t locate_cell(const c2d_frame *map, c2d_vec2 point, c2d_vec2 axis, double size,
-                           int32_t count) {
+                           int32_t first, int32_t count) {
     c2d_dvec along = c2d_frame_turn(map, c2d_widen(axis));
     c2d_dvec offset = c2d_sub(c2d_widen(point), c2d_frame_position(map));
     /* Six roundings of terms that add up to little more than the offset. */
     double estimate = c2d_dot(along, offset) / (c2d_dot(along, along) * size);
     double error = c2d_norm1(offset) / size * 0x1p-48;
-    int32_t low = (int32_t)floor(c2d_clamp(estimate - error, -1, count));
-    int32_t high = (int32_t)floor(c2d_clamp(estimate + error, -1, count));
+    int32_t low = (int32_t)floor(c2d_clamp(estimate - error, first - 1, first + count));
+    int32_t high = (int32_t)floor(c2d_clamp(estimate + error, first - 1, first + count));
     while (low < high) {
         int32_t middle = low + (high - low + 1) / 2;
         if (reaches_grid_line(map, point, axis, size, middle)) {
@@ -33,7 +34,7 @@ static int32_t locate_cell(const c2d_frame *map, c2d_vec2 point, c2d_vec2 axis, 
             high = middle - 1;
         }
     }
-    return low;
+    return low - first;
 }
 
 bool c2d_tilemap_cell_at(const c2d_shape *map, const c2d_pose *pose, float x, float y,
@@ -47,12 +48,14 @@ bool c2d_tilemap_cell_at(const c2d_shape *map, const c2d_pose *pose, float x, fl
     const c2d_tilemap *grid = c2d_tilemap_of(map);
     c2d_frame frame = c2d_frame_of(&placed);
     c2d_vec2 point = {x, y};
-    int32_t col = locate_cell(&frame, point, (c2d_vec2){1, 0}, grid->tile_size.x, grid->cols);
-    int32_t row = locate_cell(&frame, point, (c2d_vec2){0, 1}, grid->tile_size.y, grid->rows);
+    int32_t col = locate_cell(&frame, point, (c2d_vec2){1, 0}, grid->tile_size.x, grid->first_col,
+                              grid->cols);
+    int32_t row = locate_cell(&frame, point, (c2d_vec2){0, 1}, grid->tile_size.y, grid->first_row,
+                              grid->rows);
     if (col < 0 || col == grid->cols || row < 0 || row == grid->rows) {
         return false;
     }
-    *out = (c2d_cell){col, row, grid->cells[row * grid->cols + col]};
+    *out = (c2d_cell){col, row, c2d_tilemap_cell(grid, (uint32_t)(row * grid->cols + col))};
     return true;
 }
 

@@ -100,7 +100,7 @@ static bool sweep_in_slice(c2d_pair_search *search, const c2d_part *a, const c2d
 
 /* About how many parts lie across a shape. */
 static double parts_across(const c2d_shape *shape) {
-    if (shape->convex.kind == C2D_KIND_TILEMAP) {
+    if (c2d_shape_is_grid(shape)) {
         return sqrt((double)c2d_tilemap_of(shape)->cols * c2d_tilemap_of(shape)->rows);
     }
     return c2d_shape_is_convex(shape) ? 0 : sqrt(c2d_composite_of(shape)->part_count);

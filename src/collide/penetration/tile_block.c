@@ -64,7 +64,7 @@ static float exact_span_length(cell_span *span, uint32_t centre, double cell_siz
 
 bool c2d_grow_tile_block(const c2d_shape *shape, c2d_tile_filter filter, c2d_part *part,
                          c2d_vec2 corners[4]) {
-    if (shape->convex.kind != C2D_KIND_TILEMAP) {
+    if (!c2d_shape_is_grid(shape)) {
         return false;
     }
     const c2d_tilemap *map = c2d_tilemap_of(shape);
@@ -88,6 +88,6 @@ bool c2d_grow_tile_block(const c2d_shape *shape, c2d_tile_filter filter, c2d_par
     corners[3] = (c2d_vec2){0, height};
     c2d_pose pose = part->frame.pose;
     *part = c2d_part_of(corners, 4, 0, &pose);
-    part->frame.origin = (c2d_dvec){cols.first * map->tile_size.x, rows.first * map->tile_size.y};
+    part->frame.origin = c2d_cell_start(map, (int32_t)cols.first, (int32_t)rows.first);
     return true;
 }

@@ -57,7 +57,7 @@ bool c2d_probe_turn(c2d_tile_probe *probe, const c2d_convex *convex, const c2d_p
 c2d_tile_answer c2d_probe_custom_cell(const c2d_tile_probe *probe, int32_t col, int32_t row,
                                       c2d_grid_shape *out) {
     const c2d_tilemap *map = probe->map;
-    uint32_t cell = map->cells[row * map->cols + col];
+    uint32_t cell = c2d_tilemap_cell(map, (uint32_t)(row * map->cols + col));
     const c2d_tile *tile = c2d_tilemap_tile(map, cell);
     if (!c2d_tile_passes(&probe->filter, &tile->options)) {
         return C2D_TILES_MISS;

@@ -139,7 +139,7 @@ static bool visit_outer(c2d_search *search, const c2d_part *part) {
 
 /* 0 for a convex shape, and otherwise more than its parts or cells. */
 static uint32_t complexity(const c2d_shape *shape) {
-    if (shape->convex.kind == C2D_KIND_TILEMAP) {
+    if (c2d_shape_is_grid(shape)) {
         return (uint32_t)(c2d_tilemap_of(shape)->cols * c2d_tilemap_of(shape)->rows) + 1;
     }
     return c2d_shape_is_convex(shape) ? 0 : c2d_composite_of(shape)->part_count + 1;

@@ -242,8 +242,8 @@ bool c2d_descend_shape(c2d_descent *walk, const c2d_shape *shape, const c2d_pose
     walk->part.ids[0] = walk->part.ids[1] = C2D_NO_PART;
     walk->search->tile = 0;
     walk->search->tile_options = NULL;
-    return shape->convex.kind == C2D_KIND_TILEMAP ? c2d_descend_tilemap(walk, shape)
-                                                  : c2d_descend_bounded(walk, shape, 0);
+    return c2d_shape_is_grid(shape) ? c2d_descend_tilemap(walk, shape)
+                                    : c2d_descend_bounded(walk, shape, 0);
 }
 
 bool c2d_visit_parts(const c2d_shape *shape, const c2d_pose *pose, c2d_search *search) {

@@ -24,7 +24,7 @@ C2D_INLINE bool c2d_descend_cell(c2d_descent *walk, const c2d_tilemap *map, cons
                                  uint32_t col, uint32_t row) {
     c2d_search *search = walk->search;
     uint32_t index = row * (uint32_t)map->cols + col;
-    uint32_t cell = map->cells[index];
+    uint32_t cell = c2d_tilemap_cell(map, index);
     const c2d_tile *tile = c2d_tilemap_tile(map, cell);
     if (search->scope.tiles.by_category && !(tile->options.category & search->scope.tiles.mask)) {
         return true;

@@ -23,7 +23,7 @@ C2D_INLINE uint64_t full_cells(const outline_walk *w, uint32_t col, uint32_t row
     for (uint64_t rest = w->sees_all_full ? 0 : bits; rest; rest &= rest - 1) {
         uint32_t i = c2d_lowest_bit64(rest);
         const c2d_tile *tile =
-            c2d_tilemap_tile(map, map->cells[row * (uint32_t)map->cols + col + i]);
+            c2d_tilemap_tile(map, c2d_tilemap_cell(map, row * (uint32_t)map->cols + col + i));
         bits ^= (uint64_t)!c2d_tile_passes(&w->search->scope.tiles, &tile->options) << i;
     }
     return bits;
@@ -123,6 +123,7 @@ static bool find_window(outline_walk *w, c2d_vec2 centre) {
     c2d_dvec local = c2d_scale((c2d_dvec){c2d_dot(rotation, offset), c2d_cross(rotation, offset)},
                                1 / c2d_dot(rotation, rotation));
     double margin = 1.001 * w->search->scope.margin + 0x1p-40 * c2d_norm1(local);
+    local = c2d_sub(local, c2d_cell_start(map, 0, 0));
     c2d_dvec reach = c2d_add(map->overhang_in_use, (c2d_dvec){margin, margin});
     c2d_dvec low = c2d_sub(local, reach);
     c2d_dvec high = c2d_add(local, reach);

@@ -18,6 +18,7 @@ typedef struct tile_walk {
     const c2d_occupancy *levels; /* the pyramid that is being searched, */
     c2d_dvec overhang;           /* and how far its tiles reach beyond their cells */
     c2d_pose pose;
+    c2d_dvec start; /* of the first cell */
     c2d_query_volume volume;
     c2d_volume4 volume4;
 } tile_walk;
@@ -51,30 +52,30 @@ static bool open_shaped_tile(tile_walk *state, const c2d_tile *tile, uint32_t co
     return going;
 }
 
-/* Between cells, the walk's part has the map's own frame. */
+/* Between cells, the walk's part has the map's frame, moved to the start of the first. */
 C2D_INLINE bool open_cell(tile_walk *state, uint32_t col, uint32_t row) {
     const c2d_tilemap *map = state->map;
     c2d_search *search = state->walk->search;
     c2d_part *part = &state->walk->part;
     uint32_t index = row * (uint32_t)map->cols + col;
-    const c2d_tile *tile = c2d_tilemap_tile(map, map->cells[index]);
+    const c2d_tile *tile = c2d_tilemap_tile(map, c2d_tilemap_cell(map, index));
     if (!c2d_tile_passes(&search->scope.tiles, &tile->options)) {
         return true;
     }
-    search->tile = map->cells[index];
+    search->tile = c2d_tilemap_cell(map, index);
     search->tile_options = &tile->options;
     part->ids[0] = index;
     if (tile->shape) {
         return open_shaped_tile(state, tile, col, row);
     }
-    part->frame.origin = (c2d_dvec){col * map->tile_size.x, row * map->tile_size.y};
+    part->frame.origin = c2d_cell_start(map, (int32_t)col, (int32_t)row);
     part->points = map->full_cell;
     part->count = 4;
     part->radius = 0;
     part->magnitude = map->cell_magnitude;
     part->labels = NULL;
     bool going = search->visit(search, part);
-    part->frame.origin = (c2d_dvec){0, 0};
+    part->frame.origin = state->start;
     return going;
 }
 
@@ -190,9 +191,8 @@ static bool open_window(tile_walk *state, uint32_t level, uint32_t col, uint32_t
         uint32_t i = col + bit % 4;
         uint32_t j = row + bit / 4;
         if (level > 0) {
-            const c2d_occupancy *below = &state->levels[level - 1];
-            going =
-                open_window(state, level - 1, 4 * i, 4 * j, below->words[j * below->stride + i]);
+            going = open_window(state, level - 1, 4 * i, 4 * j,
+                                c2d_occupancy_word(state->map, &state->levels[level - 1], i, j));
         } else {
             c2d_dbox box = unit_region(state, 0, i, j);
             double rank;
@@ -212,11 +212,15 @@ C2D_INLINE uint32_t columns_of(const uint16_t *words, interval cols) {
 }
 
 /* The occupancy of up to four by four units, which may straddle four words. */
-C2D_INLINE uint32_t read_window(const c2d_occupancy *level, interval cols, interval rows) {
-    uint32_t upper = columns_of(level->words + (size_t)(rows.first / 4) * level->stride, cols);
-    uint32_t lower = columns_of(level->words + (size_t)(rows.last / 4) * level->stride, cols);
+C2D_INLINE uint32_t read_window(const c2d_tilemap *map, const c2d_occupancy *level, interval cols,
+                                interval rows) {
     uint32_t within = ((2U << (cols.last - cols.first)) - 1) * 0x1111U &
                       ((16U << 4 * (rows.last - rows.first)) - 1);
+    if (!level->words) {
+        return c2d_pixel_window(map, cols.first, rows.first) & within;
+    }
+    uint32_t upper = columns_of(level->words + (size_t)(rows.first / 4) * level->stride, cols);
+    uint32_t lower = columns_of(level->words + (size_t)(rows.last / 4) * level->stride, cols);
     return (upper | lower << 16) >> rows.first % 4 * 4 & within;
 }
 
@@ -255,7 +259,7 @@ C2D_INLINE pyramid_window window_over(const c2d_tilemap *map, int pyramid, c2d_d
         rows = (interval){rows.first / 4, rows.last / 4};
     }
     return (pyramid_window){level, cols.first, rows.first,
-                            read_window(&map->pyramids[pyramid][level], cols, rows)};
+                            read_window(map, &map->pyramids[pyramid][level], cols, rows)};
 }
 
 bool c2d_tiles_may_overhang(const c2d_tilemap *map, c2d_dbox region) {
@@ -280,6 +284,7 @@ bool c2d_descend_tilemap(c2d_descent *walk, const c2d_shape *shape) {
     state.walk = walk;
     state.map = map;
     state.pose = walk->part.frame.pose;
+    state.start = walk->part.frame.origin = c2d_cell_start(map, 0, 0);
     c2d_volume_init(&state.volume, &walk->search->scope, walk->probe, &walk->part.frame,
                     c2d_min(map->tile_size.x, map->tile_size.y),
                     map->cols * map->tile_size.x + map->rows * map->tile_size.y +

@@ -77,6 +77,7 @@ c2d_box c2d_posed_box(const c2d_shape *shape, const c2d_pose *pose) {
     case C2D_TAG_POLYLINE:
     case C2D_TAG_COMPOUND:
     case C2D_TAG_TILEMAP:
+    case C2D_TAG_SHIFTED_BITMAP:
         return c2d_box_clamped(composite_box(shape, pose));
     default:
         return c2d_is_centred_disc(shape) ? c2d_disc_box(pose->x, pose->y, shape->convex.radius)
@@ -88,7 +89,7 @@ float c2d_bounding_radius(const c2d_shape *shape) {
     if (c2d_is_centred_disc(shape)) {
         return shape->convex.radius;
     }
-    if (shape->convex.kind == C2D_KIND_TILEMAP || shape->convex.tag == C2D_TAG_LINE) {
+    if (c2d_shape_is_grid(shape) || shape->convex.tag == C2D_TAG_LINE) {
         return UNBOUNDED;
     }
     double reach = 0;

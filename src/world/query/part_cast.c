@@ -15,7 +15,7 @@ static c2d_vec2 own_side(const c2d_world *world, uint32_t slot) {
 bool c2d_has_one_way_side(const c2d_world *world, uint32_t slot) {
     const c2d_shape *shape = world->shapes[slot];
     return has_direction(own_side(world, slot)) ||
-           (shape->convex.kind == C2D_KIND_TILEMAP && c2d_tilemap_of(shape)->has_custom_tiles);
+           (c2d_shape_is_grid(shape) && c2d_tilemap_of(shape)->has_custom_tiles);
 }
 
 typedef struct part_cast_walk {
@@ -30,9 +30,9 @@ typedef struct part_cast_walk {
 c2d_dvec c2d_one_way_side(const c2d_world *world, uint32_t slot, const c2d_part *part) {
     const c2d_shape *shape = world->shapes[slot];
     c2d_vec2 side = own_side(world, slot);
-    if (shape->convex.kind == C2D_KIND_TILEMAP) {
+    if (c2d_shape_is_grid(shape)) {
         const c2d_tilemap *map = c2d_tilemap_of(shape);
-        uint32_t cell = map->cells[part->ids[0]];
+        uint32_t cell = c2d_tilemap_cell(map, part->ids[0]);
         c2d_vec2 tile_side = c2d_tilemap_tile(map, cell)->options.one_way;
         side = has_direction(tile_side) ? c2d_tile_flip_direction(cell, tile_side) : side;
     }

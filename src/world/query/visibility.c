@@ -181,7 +181,7 @@ static bool occlude_by_collider(void *context, uint32_t slot) {
     visibility *v = context;
     c2d_pose pose = c2d_pose_of(v->world, slot);
     const c2d_shape *shape = v->world->shapes[slot];
-    return shape->convex.tag == C2D_TAG_TILEMAP
+    return c2d_shape_is_grid(shape)
                ? c2d_visit_tile_outline(shape, &pose, v->eye, &v->search, occlude_by_side)
                : c2d_visit_parts(shape, &pose, &v->search);
 }

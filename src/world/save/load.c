@@ -206,7 +206,7 @@ static bool load_attachment(world_reader *r, c2d_save_reader *record) {
     }
     if (!c2d_is_live(world, id) || !c2d_is_live(world, parent) || id == parent ||
         c2d_kin_of(world, kin.slot) || (world->proxies[kin.slot].flags & C2D_PROXY_MAP) ||
-        kin.image->convex.tag == C2D_TAG_TILEMAP) {
+        c2d_shape_is_grid(kin.image)) {
         return c2d_load_invalid(&r->load, "it names no collider that can hang from that parent");
     }
     kin.mirrored = flags != 0;

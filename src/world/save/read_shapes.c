@@ -1,8 +1,7 @@
 /* Reading shapes. Their constructors check them, as they would a user's. */
 #include "base/memory.h"
+#include "shape/tile_index.h"
 #include "world/save/shapes.h"
-
-#include <collide2d/tilemap.h>
 
 static c2d_shape *numbered_shape(const c2d_load *load, uint32_t number) {
     if (number == 0 || number > load->shape_count) {
@@ -189,6 +188,30 @@ static c2d_shape *read_tilemap(c2d_load *load, c2d_save_reader *record) {
     return map;
 }
 
+static c2d_shape *read_bitmap(const c2d_load *load, c2d_save_reader *record) {
+    uint32_t cols = c2d_get_word(record);
+    uint32_t rows = c2d_get_word(record);
+    c2d_grid_layout layout = {.cols = (int32_t)cols, .rows = (int32_t)rows};
+    layout.size = c2d_get_vector(record);
+    layout.first_col = (int32_t)c2d_get_word(record);
+    layout.first_row = (int32_t)c2d_get_word(record);
+    if (!holds_list(load, record, ((uint64_t)cols * rows + 31) / 32)) {
+        return NULL;
+    }
+    c2d_tilemap *map = c2d_bitmap_make(load->function, &layout);
+    if (!map) {
+        c2d_load_refused(load);
+        return NULL;
+    }
+    for (uint32_t i = 0; i < cols * rows; i += 32) {
+        uint64_t word =
+            c2d_get_word(record) & c2d_low_bits(cols * rows - i < 32 ? cols * rows - i : 32);
+        c2d_store_bits(map->planes[C2D_PLANE_FULL].bytes + i / 8, word);
+    }
+    c2d_tile_index_pixels(map, 0, 0, cols, rows);
+    return &map->shape;
+}
+
 c2d_shape *c2d_read_shape(c2d_load *load, c2d_save_reader *record) {
     uint32_t kind = c2d_get_word(record);
     if (kind >= C2D_KIND_POINT && kind <= C2D_KIND_POLYLINE) {
@@ -199,6 +222,8 @@ c2d_shape *c2d_read_shape(c2d_load *load, c2d_save_reader *record) {
         return read_compound(load, record);
     case C2D_KIND_TILEMAP:
         return read_tilemap(load, record);
+    case C2D_KIND_BITMAP:
+        return read_bitmap(load, record);
     default:
         c2d_load_newer(load, "a kind of shape");
         return NULL;

@@ -170,12 +170,29 @@ static bool write_tilemap(c2d_shape_writer *writer, const c2d_tilemap *map) {
     return written;
 }
 
+static void put_bitmap(c2d_save_writer *out, const c2d_tilemap *map) {
+    uint64_t start = begin_shape(out, &map->shape);
+    c2d_put_word(out, (uint32_t)map->cols);
+    c2d_put_word(out, (uint32_t)map->rows);
+    c2d_put_vector(out, c2d_narrow(map->tile_size));
+    c2d_put_word(out, (uint32_t)map->first_col);
+    c2d_put_word(out, (uint32_t)map->first_row);
+    for (uint32_t i = 0; i < (uint32_t)(map->cols * map->rows); i += 32) {
+        c2d_put_word(out, (uint32_t)c2d_bit_rows_run(&map->planes[C2D_PLANE_FULL], i));
+    }
+    c2d_keep_zeros(out);
+    c2d_end_record(out, start);
+}
+
 static bool write_new_shape(c2d_shape_writer *writer, const c2d_shape *shape) {
     switch (shape->convex.kind) {
     case C2D_KIND_COMPOUND:
         return write_compound(writer, shape);
     case C2D_KIND_TILEMAP:
         return write_tilemap(writer, c2d_tilemap_of(shape));
+    case C2D_KIND_BITMAP:
+        put_bitmap(writer->out, c2d_tilemap_of(shape));
+        return true;
     default:
         return write_points_and_rings(writer, shape);
     }

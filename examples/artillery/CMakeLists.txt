@@ -1,0 +1,10 @@
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(PNG 1.6 QUIET)
+endif()
+if(NOT TARGET PNG::PNG)
+  message(STATUS "The artillery example is left out: it needs libpng")
+  return()
+endif()
+
+c2d_add_example(artillery SOURCES main.c LIBRARIES PNG::PNG)
+c2d_check_example(artillery ${CMAKE_CURRENT_SOURCE_DIR}/hills.png artillery.svg)

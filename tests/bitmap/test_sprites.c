@@ -1,0 +1,89 @@
+/* Sprite against sprite, at sizes that the oracle is too slow for. The judge is c2d_distance() for
+ * overlap, and the pixels as rects one at a time for penetration, neither of which lays rows over
+ * each other. */
+#include "bitmap/pictures.h"
+
+static bool a_pixel_penetrates(const c2d_shape *a, c2d_vec2 start, const c2d_pose *pa,
+                               const c2d_shape *b, const c2d_pose *pb) {
+    grid_size size = size_of(a);
+    bool found = false;
+    for (int32_t i = 0; !found && i < size.cols * size.rows; i++) {
+        int32_t row = i / size.cols;
+        if (c2d_tilemap_get(a, i % size.cols, row)) {
+            c2d_shape *pixel = c2d_rect_new(start.x + (float)(i % size.cols) * size.w,
+                                            start.y + (float)row * size.h, size.w, size.h);
+            found = c2d_penetrates(pixel, pa, b, pb);
+            c2d_shape_release(pixel);
+        }
+    }
+    return found;
+}
+
+/* It is sparse, so that a single pair of pixels most often decides. */
+static c2d_shape *some_sprite(rng *random, float scale, c2d_vec2 *start) {
+    int32_t cols = rng_int(random, 0, 1) ? 8 * rng_int(random, 1, 17) : rng_int(random, 1, 130);
+    int32_t rows = rng_int(random, 1, 20);
+    c2d_shape *sprite = noisy_bitmap(random, cols, rows, 0.7 / sqrt(cols * rows));
+    bool mirrored = rng_int(random, 0, 1);
+    *start = (c2d_vec2){mirrored ? -scale * (float)cols : 0, 0};
+    return replace_by_image(sprite, (c2d_affine){mirrored ? -scale : scale, 0, 0, scale, 0, 0});
+}
+
+static float some_offset(rng *random, int32_t most) {
+    static const float fractions[] = {0, 0, 0, 0.5F, 0.3F, 1e-6F, -1e-30F};
+    return (float)rng_int(random, -most, most) + fractions[rng_int(random, 0, 6)];
+}
+
+static void check_sprites(uint64_t stream, bool turned) {
+    static const float angles[] = {0, 0.3F, 1.5707964F, 3.1415927F, -2, 1e-5F};
+    rng random = rng_seeded(stream);
+    int hits = 0;
+    int touches = 0;
+    for (int round = 0; round < 100; round++) {
+        c2d_vec2 starts[2];
+        float scale = round % 3 ? 1 : 3;
+        c2d_shape *a = some_sprite(&random, scale, &starts[0]);
+        c2d_shape *b = some_sprite(&random, round % 5 ? scale : 0.5F, &starts[1]);
+        for (int i = 0; i < 60; i++) {
+            c2d_pose pa = {0};
+            c2d_pose pb = {0};
+            if (turned) {
+                c2d_pose_set(&pa, 0, 0, angles[rng_int(&random, 0, 5)]);
+                c2d_pose_set(&pb, 1000, 0, angles[rng_int(&random, 0, 5)]);
+            }
+            pa.x = pb.x + some_offset(&random, turned ? 9 : 70) +
+                   (turned ? 0 : starts[1].x - starts[0].x);
+            pa.y = some_offset(&random, 9);
+            bool overlaps = c2d_distance(a, &pa, b, &pb, NULL) == 0;
+            bool penetrates = a_pixel_penetrates(a, starts[0], &pa, b, &pb);
+            assert_int_equal(c2d_overlap(a, &pa, b, &pb), overlaps);
+            assert_int_equal(c2d_overlap(b, &pb, a, &pa), overlaps);
+            assert_int_equal(c2d_penetrates(a, &pa, b, &pb), penetrates);
+            assert_int_equal(c2d_penetrates(b, &pb, a, &pa), penetrates);
+            hits += penetrates;
+            touches += overlaps && !penetrates;
+        }
+        c2d_shape_release(a);
+        c2d_shape_release(b);
+    }
+    assert_true(hits > 50 && touches > 0);
+    assert_int_equal(c2d_last_error(), C2D_OK);
+}
+
+static void unrotated_sprites_agree_with_their_pixels(void **state) {
+    (void)state;
+    check_sprites(1, false);
+}
+
+static void rotated_sprites_agree_with_their_pixels(void **state) {
+    (void)state;
+    check_sprites(2, true);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(unrotated_sprites_agree_with_their_pixels),
+        cmocka_unit_test(rotated_sprites_agree_with_their_pixels),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -438,11 +438,39 @@ static void mover_calls_fit(void **state) {
     }
 }
 
+static void drive_platform(const stack_scene *s) {
+    c2d_move_options options;
+    c2d_move_options_init(&options, sizeof options);
+    options.up = (c2d_vec2){0, 1};
+    c2d_world_move_platform(s->world, s->platform, &(c2d_pose){.x = -2, .y = 8}, &options, NULL, 0);
+}
+
+/* A platform drives the longest chain into a wall, so that it also shoves them as a crowd. */
+static void platform_behind_the_longest_chain_fits(void **state) {
+    stack_scene *s = *state;
+    s->a = s->shapes[SOLID_NEST];
+    s->b = s->shapes[MAP_OF_NESTS];
+    s->pa = (c2d_pose){.x = 0, .y = 8};
+    float wall = 4 * (C2D_MAX_PUSH_CHAIN + 1) + 1;
+    line_up_movers(s, 4);
+    add_collider(s->world, s->b, (c2d_pose){.x = wall - 5}, C2D_COLLIDER_STATIC);
+    add_collider(s->world, s->b, (c2d_pose){.x = wall, .y = 8}, C2D_COLLIDER_STATIC);
+    assert_calls_fit(s, &(stack_call){"a platform behind a chain", drive_platform}, 1);
+    c2d_pose last;
+    c2d_world_get_pose(s->world, s->chain[C2D_MAX_PUSH_CHAIN], &last);
+    assert_true(last.x == wall - 4);
+    c2d_world_free(s->world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(pair_queries_fit),       cmocka_unit_test(buried_pushes_fit),
-        cmocka_unit_test(calls_on_one_shape_fit), cmocka_unit_test(constructors_fit),
-        cmocka_unit_test(world_calls_fit),        cmocka_unit_test(mover_calls_fit),
+        cmocka_unit_test(pair_queries_fit),
+        cmocka_unit_test(buried_pushes_fit),
+        cmocka_unit_test(calls_on_one_shape_fit),
+        cmocka_unit_test(constructors_fit),
+        cmocka_unit_test(world_calls_fit),
+        cmocka_unit_test(mover_calls_fit),
+        cmocka_unit_test(platform_behind_the_longest_chain_fits),
     };
     return cmocka_run_group_tests(tests, make_scene, free_scene);
 }

@@ -173,6 +173,20 @@ static void note_move(run *r, c2d_world *world, c2d_id id, const c2d_move_option
     note(r, c2d_world_fits(world, id, NULL, NULL, options));
 }
 
+static void note_turn(run *r, c2d_world *world, c2d_id id, float radians,
+                      const c2d_move_options *options) {
+    c2d_move_contact contacts[LIST_ROOM];
+    c2d_move_result result = {
+        .size = sizeof result, .contacts = contacts, .contact_capacity = LIST_ROOM};
+    float turned = c2d_world_turn(world, id, radians, options, &result);
+    note_bytes(r, &turned, sizeof turned);
+    note_bytes(r, &result.state,
+               offsetof(c2d_move_result, contacts) - offsetof(c2d_move_result, state));
+    note_list(r, result.contact_count, contacts, sizeof *contacts);
+    c2d_pose pose;
+    note_list(r, c2d_world_get_pose(world, id, &pose), &pose, sizeof pose);
+}
+
 static c2d_shape *mover_shape(int number, float u) {
     if (number % 3 == 0) {
         return c2d_rect_new(-u / 2, -u / 2, u, u);
@@ -234,6 +248,12 @@ void act_movers(run *r) {
             options.velocity = some_vector(r, 1.5);
             options.velocity.y -= u / 2;
             note_move(r, world, movers[i], &options);
+        }
+        /* Until then they are upright, which has paths of its own. */
+        if (step >= STEPS / 2) {
+            options.max_push_out = step % 5 == 0 ? 0 : C2D_MOVE_AUTO;
+            note_turn(r, world, movers[step % MOVERS], some_vector(r, 2).x / u, &options);
+            options.max_push_out = C2D_MOVE_AUTO;
         }
         c2d_passenger passengers[LIST_ROOM];
         c2d_surface surfaces[LIST_ROOM];

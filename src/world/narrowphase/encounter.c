@@ -186,7 +186,8 @@ static bool grown_parts_meet(part_sweep *s, const c2d_part *a, const c2d_part *b
 
 static uint64_t kinds_of_tile(const c2d_encounter *e, const c2d_part *part) {
     const c2d_tilemap *map = c2d_tilemap_of(e->map_side ? e->now.b : e->now.a);
-    return c2d_tilemap_tile(map, map->cells[part->ids[0]])->options.category & e->now.tiles.mask;
+    return c2d_tilemap_tile(map, c2d_tilemap_cell(map, part->ids[0]))->options.category &
+           e->now.tiles.mask;
 }
 
 static bool sweep_part_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {

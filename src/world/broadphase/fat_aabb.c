@@ -106,9 +106,13 @@ float c2d_bounding_radius(const c2d_shape *shape) {
 
 static float step_length(c2d_vec2 step) { return c2d_maxf(fabsf(step.x), fabsf(step.y)); }
 
-/* A shape that spins needs more room, but never more than its bounding circle. */
+/* A shape that spins needs more room, but never more than its bounding circle. A stout one
+ * gets all of that, so that its poses can be stored without a look at its shape. */
 static c2d_box with_room_to_turn(const c2d_proxy *proxy, c2d_box box, float angle) {
     c2d_box any_angle = c2d_disc_box(proxy->x, proxy->y, 1.001F * proxy->radius);
+    if (c2d_minf(box.max.x - box.min.x, box.max.y - box.min.y) >= 0.9F * proxy->radius) {
+        return c2d_box_union(box, any_angle);
+    }
     c2d_box swung = c2d_box_grown(box, c2d_minf(angle * proxy->radius, c2d_box_longer_side(box)));
     return c2d_box_union(box, c2d_box_intersection(swung, any_angle));
 }

@@ -109,7 +109,8 @@ C2D_INLINE void place_slot(c2d_world *world, uint32_t slot, c2d_f4 pose) {
     c2d_pose_store to = c2d_pose_store_of(world);
     c2d_vec2 from = {to.proxies[slot].x, to.proxies[slot].y};
     if (!c2d_has_bit(to.due, slot) &&
-        (c2d_store_quickly(&to, slot, pose) || store_shift(world, &to, slot, pose))) {
+        (c2d_store_quickly(&to, slot, pose) || store_shift(world, &to, slot, pose) ||
+         c2d_store_by_circle(&to, slot, pose))) {
         return;
     }
     c2d_box_change change = c2d_store_pose(world, slot, pose, false);

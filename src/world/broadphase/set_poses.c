@@ -197,7 +197,7 @@ C2D_INLINE uint32_t due_in_block(const pose_batch *b, const c2d_id *ids, uint32_
     return bits;
 }
 
-/* Stores the entries of a block that are the commonest case, and gives a bit for each other one.
+/* Stores the entries of a block that are the commonest cases, and gives a bit for each other one.
  * With no call in it, the loop keeps all it needs in registers. */
 static C2D_NOINLINE uint32_t store_quick_block(const pose_batch *b, size_t start, uint32_t count) {
     const c2d_pose_store to = c2d_pose_store_of(b->world);
@@ -210,7 +210,10 @@ static C2D_NOINLINE uint32_t store_quick_block(const pose_batch *b, size_t start
     uint32_t others = b->world->counters.wave.due_count ? due_in_block(b, ids, count) : 0;
     for (uint32_t left = ~others & first_entries(count); left; left &= left - 1) {
         uint32_t i = c2d_lowest_bit(left);
-        if (!c2d_store_quickly(&to, c2d_slot_of_id(ids[i]), c2d_f4_load(&poses[i]))) {
+        uint32_t slot = c2d_slot_of_id(ids[i]);
+        c2d_f4 pose = c2d_f4_load(&poses[i]);
+        if (!c2d_store_quickly(&to, slot, pose) &&
+            !c2d_store_by_circle(&to, slot, c2d_canonical_lanes(pose))) {
             others |= 1U << i;
         }
     }

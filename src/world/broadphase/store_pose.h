@@ -5,15 +5,28 @@
 #include "base/simd.h"
 #include "world/broadphase/fat_aabb.h"
 
-/* Whether a box holds c2d_disc_box() of a pose's position. Negating the upper sides makes the four
- * comparisons one. */
-C2D_INLINE bool c2d_holds_disc(const c2d_box *box, c2d_f4 pose, float radius) {
+/* Whether a box holds a square about a pose's position, whose half side grows by `rounding` of each
+ * coordinate. Negating the upper sides makes the four comparisons one. */
+C2D_INLINE bool c2d_holds_square(const c2d_box *box, c2d_f4 pose, float half_side, float rounding) {
     c2d_f4 upper = c2d_f4_set(0, 0, -0.0F, -0.0F);
     c2d_f4 position = c2d_f4_low_halves(pose, pose);
-    c2d_f4 half = c2d_f4_add(c2d_f4_splat(radius * C2D_DISC_GROWTH),
-                             c2d_f4_mul(c2d_f4_abs(position), c2d_f4_splat(C2D_POSITION_ROUNDING)));
+    c2d_f4 half = c2d_f4_add(c2d_f4_splat(half_side),
+                             c2d_f4_mul(c2d_f4_abs(position), c2d_f4_splat(rounding)));
     c2d_f4 sides = c2d_f4_sub(c2d_f4_xor(position, upper), half);
     return !c2d_f4_bits(c2d_f4_less(sides, c2d_f4_xor(c2d_f4_load(box), upper)));
+}
+
+/* Whether a box holds c2d_disc_box() of a pose's position. */
+C2D_INLINE bool c2d_holds_disc(const c2d_box *box, c2d_f4 pose, float radius) {
+    return c2d_holds_square(box, pose, radius * C2D_DISC_GROWTH, C2D_POSITION_ROUNDING);
+}
+
+/* Whether a box holds c2d_posed_box() of a shape with this bounding radius, however it is rotated.
+ * That box passes the radius by its slack, which is under 2^-12 + 2^-17 of it, and by its allowance
+ * for rounding and its own rounding, which are at most 6 times 2^-24 of a coordinate. One more is
+ * for the rounding here. */
+C2D_INLINE bool c2d_holds_any_rotation(const c2d_box *box, c2d_f4 pose, float radius) {
+    return c2d_holds_square(box, pose, radius * (1 + 0x1p-11F), 0x1p-21F);
 }
 
 /* Adding zero turns -0 into 0. */
@@ -70,6 +83,24 @@ C2D_INLINE bool c2d_store_quickly(const c2d_pose_store *to, uint32_t slot, c2d_f
         to->histories[slot] = c2d_history_after(to, slot, pose, old);
     }
     c2d_write_pose(to, slot, c2d_canonical_lanes(pose));
+    return true;
+}
+
+/* Stores a canonical pose if it is the next commonest case: a plain collider of another shape whose
+ * bounding circle stays in its box. Its shape is not read. */
+C2D_INLINE bool c2d_store_by_circle(const c2d_pose_store *to, uint32_t slot, c2d_f4 pose) {
+    const c2d_proxy *proxy = &to->proxies[slot];
+    uint32_t kinds = C2D_PROXY_FAST | C2D_PROXY_PINNED | C2D_PROXY_DISABLED | C2D_PROXY_DISC |
+                     C2D_PROXY_SPECIAL | C2D_PROXY_MAP;
+    if ((proxy->flags & kinds) || to->histories[slot] == C2D_FIRST_HISTORY ||
+        !c2d_holds_any_rotation(&to->boxes[slot], pose, proxy->radius)) {
+        return false;
+    }
+    c2d_f4 old = c2d_stored_pose(to, slot);
+    if (!c2d_f4_all(c2d_f4_equal(pose, old))) {
+        to->histories[slot] = c2d_history_after(to, slot, pose, old);
+    }
+    c2d_write_pose(to, slot, pose);
     return true;
 }
 

@@ -51,6 +51,66 @@ static void a_bullet_that_has_passed_through_gives_its_impact(void **state) {
     c2d_world_free(world);
 }
 
+/* Checks the contacts of a list against c2d_collide(), and counts them. */
+static size_t check_contact_list(const c2d_world *world, const c2d_pair *pairs, size_t count,
+                                 c2d_pair_contact *found) {
+    size_t written = c2d_world_contacts(world, pairs, count, found);
+    size_t touching = 0;
+    for (size_t i = 0; i < count; i++) {
+        c2d_pose a;
+        c2d_pose b;
+        c2d_contact expected;
+        assert_true(c2d_world_get_pose(world, pairs[i].a, &a));
+        assert_true(c2d_world_get_pose(world, pairs[i].b, &b));
+        if (c2d_collide(c2d_world_get_shape(world, pairs[i].a), &a,
+                        c2d_world_get_shape(world, pairs[i].b), &b, &expected)) {
+            const c2d_pair_contact *next = &found[touching++];
+            assert_true(touching <= written && next->a == pairs[i].a && next->b == pairs[i].b);
+            assert_memory_equal(&next->contact, &expected, sizeof expected);
+        }
+    }
+    assert_int_equal(written, touching);
+    return touching;
+}
+
+/* Both the list of all pairs, with its gaps, and the world's own take several batches. */
+static void spinning_shapes_give_their_contacts_in_the_order_asked(void **state) {
+    enum { COUNT = 90, PAIRS = COUNT * (COUNT - 1) / 2 };
+    static c2d_pair all[PAIRS];
+    static c2d_pair_contact found[PAIRS];
+    (void)state;
+    c2d_shape *shapes[] = {c2d_circle_new(0, 0, 1), c2d_circle_new(0.3F, 0, 0.8F),
+                           c2d_capsule_new(-0.5F, 0, 0.5F, 0, 0.5F),
+                           c2d_polygon_new((c2d_vec2[]){{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}, 4),
+                           c2d_polygon_new((c2d_vec2[]){{-1, -1}, {1, -1}, {0, 0}, {0, 1}}, 4)};
+    c2d_world *world = c2d_world_new(NULL);
+    c2d_id ids[COUNT];
+    for (size_t i = 0, listed = 0; i < COUNT; i++) {
+        ids[i] = c2d_world_add(world, shapes[i % 5], AT(0, 0), NULL);
+        for (size_t k = 0; k < i; k++) {
+            all[listed++] = (c2d_pair){ids[i], ids[k]};
+        }
+    }
+    for (int frame = 0; frame < 20; frame++) {
+        c2d_pose poses[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            float angle = (float)i + 0.03F * (float)(frame * (i % 7 - 3));
+            float distance = 0.05F * (float)(i + frame);
+            poses[i] = (c2d_pose){distance * cosf((float)i), distance * sinf((float)i), cosf(angle),
+                                  sinf(angle)};
+        }
+        assert_true(c2d_world_set_poses(world, ids, poses, COUNT) && c2d_world_update(world));
+        size_t count = 0;
+        const c2d_pair *pairs = c2d_world_pairs(world, &count);
+        assert_int_equal(check_contact_list(world, pairs, count, found), count);
+        assert_int_equal(check_contact_list(world, all, PAIRS, found), count);
+    }
+    c2d_world_free(world);
+    for (size_t i = 0; i < 5; i++) {
+        c2d_shape_release(shapes[i]);
+    }
+}
+
 static void contacts_pass_over_what_has_gone_and_refuse_bad_lists(void **state) {
     (void)state;
     c2d_world *world = c2d_world_new(NULL);
@@ -327,6 +387,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_new_structs_are_frozen),
         cmocka_unit_test(a_bullet_that_has_passed_through_gives_its_impact),
+        cmocka_unit_test(spinning_shapes_give_their_contacts_in_the_order_asked),
         cmocka_unit_test(contacts_pass_over_what_has_gone_and_refuse_bad_lists),
         cmocka_unit_test(a_margin_keeps_a_walker_paired_with_its_slope),
         cmocka_unit_test(margins_add_up_to_the_last_bit_and_queries_ignore_them),

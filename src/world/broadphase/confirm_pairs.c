@@ -2,6 +2,7 @@
  * the exact tests the rest. */
 #include "collide/filtered.h"
 #include "world/broadphase/circle_filter.h"
+#include "world/narrowphase/cell_groups.h"
 #include "world/narrowphase/encounter.h"
 #include "world/update.h"
 
@@ -32,6 +33,14 @@ static C2D_NOINLINE bool meet_in_encounter(const c2d_world *world, uint32_t a, u
     return c2d_encounter_meets(&e);
 }
 
+C2D_INLINE bool overlap_now(const c2d_world *world, uint32_t a, uint32_t b) {
+    c2d_pose pose_a;
+    c2d_pose pose_b;
+    c2d_fetch_pose(world, a, &pose_a);
+    c2d_fetch_pose(world, b, &pose_b);
+    return c2d_overlap(world->shapes[a], &pose_a, world->shapes[b], &pose_b);
+}
+
 /* A path is swept backward from its end, so that its rounding cannot move the present pose. */
 bool c2d_colliders_overlap(const c2d_world *world, uint32_t a, uint32_t b) {
     if (c2d_needs_encounter(world, a, b)) {
@@ -43,37 +52,68 @@ bool c2d_colliders_overlap(const c2d_world *world, uint32_t a, uint32_t b) {
     if ((proxy_a->flags | proxy_b->flags) & C2D_PROXY_FAST) {
         motion = c2d_narrow(c2d_sub(way_back(world, a), way_back(world, b)));
     }
-    bool moves = motion.x != 0 || motion.y != 0;
-    if (moves) {
-        c2d_circle_result circles = filter_passing(proxy_a, proxy_b, c2d_widen(motion));
-        if (circles.apart ||
-            (circles.overlap && (proxy_a->flags & proxy_b->flags & C2D_PROXY_DISC))) {
-            return circles.overlap;
-        }
+    if (motion.x == 0 && motion.y == 0) {
+        return overlap_now(world, a, b);
     }
-    const c2d_shape *shape_a = world->shapes[a];
-    const c2d_shape *shape_b = world->shapes[b];
-    c2d_pose pose_a = c2d_pose_of(world, a);
-    c2d_pose pose_b = c2d_pose_of(world, b);
-    if (moves) {
-        c2d_operands pair = {.a = shape_a, .b = shape_b, .pa = pose_a, .pb = pose_b};
-        return c2d_filtered_sweep(&pair, motion, false, NULL);
+    c2d_circle_result circles = filter_passing(proxy_a, proxy_b, c2d_widen(motion));
+    if (circles.apart || (circles.overlap && (proxy_a->flags & proxy_b->flags & C2D_PROXY_DISC))) {
+        return circles.overlap;
     }
-    return c2d_overlap(shape_a, &pose_a, shape_b, &pose_b);
+    c2d_operands pair = {.a = world->shapes[a],
+                         .b = world->shapes[b],
+                         .pa = c2d_pose_of(world, a),
+                         .pb = c2d_pose_of(world, b)};
+    return c2d_filtered_sweep(&pair, motion, false, NULL);
 }
 
-/* Decides a pair that the bounding circles left open, and remembers the answer. It stands until one
- * of the two moves, unless cells may change or a path has ended. */
-static C2D_NOINLINE bool confirm_pair(const c2d_world *world, uint64_t *pair) {
-    uint32_t a = c2d_cached_a(*pair);
-    uint32_t b = c2d_cached_b(*pair);
+/* The pairs of a stretch of the cache that the bounding circles left open. Each is listed among
+ * those that overlap, until it is found not to. */
+typedef struct open_pairs {
+    uint32_t count;
+    uint16_t in_stretch[C2D_GROUPED_PAIRS], in_list[C2D_GROUPED_PAIRS]; /* the places of each */
+} open_pairs;
+
+/* Whether a pair's last answer stands: until one of the two moves, unless cells may change or a
+ * path has ended. */
+C2D_INLINE bool answer_stands(const c2d_world *world, uint64_t pair, uint32_t flags) {
+    return !c2d_has_moved(world, c2d_cached_a(pair)) && !c2d_has_moved(world, c2d_cached_b(pair)) &&
+           (pair & C2D_CACHED_TESTED) && !(flags & (C2D_PROXY_MAP | C2D_PROXY_FAST));
+}
+
+/* Gives a cached pair with its new answer, and has no branch on that. */
+C2D_INLINE uint64_t decided_pair(const c2d_world *world, uint64_t pair) {
+    uint32_t a = c2d_cached_a(pair);
+    uint32_t b = c2d_cached_b(pair);
     uint32_t flags = world->proxies[a].flags | world->proxies[b].flags;
-    if (!(*pair & C2D_CACHED_TESTED) || (flags & (C2D_PROXY_MAP | C2D_PROXY_FAST)) ||
-        c2d_has_moved(world, a) || c2d_has_moved(world, b)) {
-        bool overlaps = c2d_colliders_overlap(world, a, b);
-        *pair = c2d_cached_pair(a, b) | C2D_CACHED_TESTED | (overlaps ? C2D_CACHED_OVERLAPS : 0U);
+    bool overlaps = flags & (C2D_PROXY_FAST | C2D_PROXY_SPECIAL)
+                        ? c2d_colliders_overlap(world, a, b)
+                        : overlap_now(world, a, b);
+    return (pair & ~(uint64_t)C2D_CACHED_OVERLAPS) | C2D_CACHED_TESTED |
+           (uint64_t)overlaps * C2D_CACHED_OVERLAPS;
+}
+
+/* Decides the open pairs and remembers the answers. Drops from the list those that are apart, and
+ * returns its new length. */
+static C2D_NOINLINE size_t decide_open_pairs(const c2d_world *world, const open_pairs *open,
+                                             uint64_t *stretch, uint64_t *list, size_t count) {
+    c2d_cell_groups groups;
+    c2d_clear_groups(&groups);
+    for (uint32_t i = 0; i < open->count; i++) {
+        uint64_t pair = stretch[open->in_stretch[i]];
+        c2d_group_pair(&groups, world, i, c2d_cached_a(pair), c2d_cached_b(pair));
     }
-    return *pair & C2D_CACHED_OVERLAPS;
+    while (groups.occupied) {
+        for (uint32_t link = c2d_take_group(&groups); link; link = groups.links[link - 1]) {
+            uint64_t *pair = &stretch[open->in_stretch[link - 1]];
+            list[open->in_list[link - 1]] = *pair = decided_pair(world, *pair);
+        }
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t pair = list[kept] = list[i];
+        kept += (pair & C2D_CACHED_OVERLAPS) != 0;
+    }
+    return kept;
 }
 
 enum { PAIR_BLOCK = 64, PAIR_PREFETCH = 32 };
@@ -126,11 +166,12 @@ static uint64_t pairs_with_reach(const c2d_world *world, const uint64_t *cache, 
     return bits;
 }
 
-/* Writes to `out` those of the first block of `left` cached pairs that overlap, and returns the
- * end.
- */
-C2D_INLINE uint64_t *confirm_block(const c2d_world *world, uint64_t *cache, size_t left,
-                                   uint64_t *out) {
+/* Lists those of a block that may overlap, and returns the list's new length. The block starts at
+ * `first` in a stretch, from whose start there are `total` cached pairs. */
+C2D_INLINE size_t confirm_block(const c2d_world *world, const uint64_t *stretch, uint32_t first,
+                                size_t total, open_pairs *open, uint64_t *list, size_t listed) {
+    const uint64_t *cache = stretch + first;
+    size_t left = total - first;
     const c2d_proxy *proxies = world->proxies;
     size_t count = left < PAIR_BLOCK ? left : PAIR_BLOCK;
     uint64_t padded[PAIR_BLOCK + PAIR_PREFETCH];
@@ -146,12 +187,34 @@ C2D_INLINE uint64_t *confirm_block(const c2d_world *world, uint64_t *cache, size
     }
     for (; possible; possible &= possible - 1) {
         uint32_t i = c2d_lowest_bit64(possible);
-        uint64_t pair = *out = cache[i];
-        uint32_t flags = proxies[c2d_cached_a(pair)].flags & proxies[c2d_cached_b(pair)].flags;
-        out += ((flags & C2D_PROXY_DISC) && (circles.overlap >> i & 1)) ||
-               confirm_pair(world, &cache[i]);
+        uint64_t pair = cache[i];
+        uint32_t a = c2d_cached_a(pair);
+        uint32_t b = c2d_cached_b(pair);
+        list[listed] = pair | C2D_CACHED_OVERLAPS;
+        if (C2D_LIKELY((proxies[a].flags & proxies[b].flags & C2D_PROXY_DISC) &&
+                       (circles.overlap >> i & 1))) {
+            listed++;
+        } else if (answer_stands(world, pair, proxies[a].flags | proxies[b].flags)) {
+            listed += (pair & C2D_CACHED_OVERLAPS) != 0;
+        } else {
+            c2d_prefetch_operand(world, b);
+            open->in_stretch[open->count] = (uint16_t)(first + i);
+            open->in_list[open->count++] = (uint16_t)listed++;
+        }
     }
-    return out;
+    return listed;
+}
+
+/* Lists those that overlap in the first stretch of `total` cached pairs, and counts them. */
+C2D_INLINE size_t confirm_stretch(const c2d_world *world, uint64_t *stretch, size_t total,
+                                  uint64_t *list) {
+    open_pairs open;
+    open.count = 0;
+    size_t listed = 0;
+    for (uint32_t first = 0; first < total && first < C2D_GROUPED_PAIRS; first += PAIR_BLOCK) {
+        listed = confirm_block(world, stretch, first, total, &open, list, listed);
+    }
+    return open.count > 0 ? decide_open_pairs(world, &open, stretch, list, listed) : listed;
 }
 
 static void name_pairs(const c2d_proxy *proxies, const uint64_t *found, size_t count,
@@ -173,7 +236,6 @@ typedef struct confirm_job {
 /* Each task lists its pairs in its own stretch of the scratch. The first knows where its results
  * go, and while there is room it writes them at once, with the proxies still in the cache. */
 static void confirm_task(void *job, uint32_t task) {
-    enum { STRETCH = 8 * PAIR_BLOCK };
     confirm_job *s = job;
     const c2d_world *world = s->world;
     const c2d_results *results = &world->spare_results;
@@ -182,12 +244,8 @@ static void confirm_task(void *job, uint32_t task) {
     uint64_t *found = world->scratch.words + start;
     size_t count = 0;
     size_t named = 0;
-    for (size_t i = start; i < end;) {
-        uint64_t *out = found + count - named;
-        for (size_t last = i + STRETCH; i < end && i < last; i += PAIR_BLOCK) {
-            out = confirm_block(world, world->cache.words + i, end - i, out);
-        }
-        count = named + (size_t)(out - found);
+    for (size_t i = start; i < end; i += C2D_GROUPED_PAIRS) {
+        count += confirm_stretch(world, world->cache.words + i, end - i, found + count - named);
         if (task == 0 && count > named && count <= results->pair_capacity) {
             name_pairs(world->proxies, found, count - named, results->pairs + named);
             s->named = named = count;

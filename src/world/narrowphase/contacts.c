@@ -1,5 +1,6 @@
 /* The contacts of a list of pairs. */
 #include "base/error.h"
+#include "world/narrowphase/cell_groups.h"
 #include "world/narrowphase/encounter.h"
 
 static void reverse_contact(c2d_contact *c) {
@@ -36,10 +37,74 @@ C2D_INLINE bool contact_of_slots(const c2d_world *world, uint32_t a, uint32_t b,
     if ((flags & C2D_PROXY_FAST) || c2d_needs_encounter(world, a, b)) {
         return contact_of_encounter(world, a, b, out);
     }
-    c2d_pose pose_a = c2d_pose_of(world, a);
-    c2d_pose pose_b = c2d_pose_of(world, b);
+    c2d_pose pose_a;
+    c2d_pose pose_b;
+    c2d_fetch_pose(world, a, &pose_a);
+    c2d_fetch_pose(world, b, &pose_b);
     out->fraction = 1;
     return c2d_collide(world->shapes[a], &pose_a, world->shapes[b], &pose_b, &out->contact);
+}
+
+/* Moves up the contacts that were found, over those whose first id is 0. */
+static void close_gaps(c2d_pair_contact *contacts, uint32_t count) {
+    c2d_pair_contact *out = contacts;
+    for (uint32_t i = 0; i < count; i++) {
+        if (contacts[i].a != 0) {
+            *out++ = contacts[i];
+        }
+    }
+}
+
+/* In a world's own list the first ids ascend, so only the second are scattered. */
+C2D_INLINE void prefetch_pair(const c2d_world *world, c2d_pair pair, const c2d_pair_contact *out) {
+    if (pair.b >> C2D_GENERATION_BITS < world->counters.slot_count) {
+        uint32_t slot = c2d_slot_of_id(pair.b);
+        C2D_PREFETCH(&world->proxies[slot]);
+        C2D_PREFETCH(&world->user_data[slot]);
+        c2d_prefetch_operand(world, slot);
+    }
+    C2D_PREFETCH(out);
+    C2D_PREFETCH(&out->contact.points);
+}
+
+/* Each contact is written at its pair's own place, since after an update all the pairs touch. */
+static uint32_t contacts_of_batch(const c2d_world *world, const c2d_pair *pairs, uint32_t count,
+                                  c2d_pair_contact *contacts) {
+    enum { AHEAD = 12 };
+    c2d_cell_groups groups;
+    c2d_clear_groups(&groups);
+    uint32_t live = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + AHEAD < count) {
+            prefetch_pair(world, pairs[i + AHEAD], &contacts[live + AHEAD]);
+        }
+        c2d_pair pair = pairs[i];
+        if (c2d_is_live(world, pair.a) && c2d_is_live(world, pair.b)) {
+            uint32_t a = c2d_slot_of_id(pair.a);
+            uint32_t b = c2d_slot_of_id(pair.b);
+            c2d_pair_contact *out = &contacts[live];
+            out->a = pair.a;
+            out->b = pair.b;
+            out->user_data_a = world->user_data[a];
+            out->user_data_b = world->user_data[b];
+            out->reserved = 0;
+            c2d_group_pair(&groups, world, live++, a, b);
+        }
+    }
+    uint32_t found = live;
+    while (groups.occupied) {
+        for (uint32_t link = c2d_take_group(&groups); link; link = groups.links[link - 1]) {
+            c2d_pair_contact *out = &contacts[link - 1];
+            if (!contact_of_slots(world, c2d_slot_of_id(out->a), c2d_slot_of_id(out->b), out)) {
+                out->a = 0;
+                found--;
+            }
+        }
+    }
+    if (found < live) {
+        close_gaps(contacts, live);
+    }
+    return found;
 }
 
 static bool check_pair_list(const char *function, const c2d_pair *pairs, size_t count) {
@@ -61,20 +126,9 @@ size_t c2d_world_contacts(const c2d_world *world, const c2d_pair *pairs, size_t 
         return 0;
     }
     size_t found = 0;
-    for (size_t i = 0; i < count; i++) {
-        c2d_pair pair = pairs[i];
-        c2d_pair_contact *out = &contacts[found];
-        uint32_t a = c2d_slot_of_id(pair.a);
-        uint32_t b = c2d_slot_of_id(pair.b);
-        if (c2d_is_live(world, pair.a) && c2d_is_live(world, pair.b) &&
-            contact_of_slots(world, a, b, out)) {
-            out->a = pair.a;
-            out->b = pair.b;
-            out->user_data_a = world->user_data[a];
-            out->user_data_b = world->user_data[b];
-            out->reserved = 0;
-            found++;
-        }
+    for (size_t i = 0; i < count; i += C2D_GROUPED_PAIRS) {
+        uint32_t size = count - i < C2D_GROUPED_PAIRS ? (uint32_t)(count - i) : C2D_GROUPED_PAIRS;
+        found += contacts_of_batch(world, pairs + i, size, contacts + found);
     }
     return found;
 }

@@ -245,6 +245,20 @@ static void queries_at_a_fan_are_linear_in_its_pieces(void **state) {
     }
 }
 
+/* The spine of one comb rests on the teeth of another, which only its outermost pieces touch. */
+static size_t steps_to_rest_on_a_comb(int teeth) {
+    c2d_shape *fan = comb(teeth);
+    assert_false(c2d_penetrates(fan, &(c2d_pose){1, 20, 1, 0}, fan, NULL));
+    c2d_shape_release(fan);
+    return steps_taken();
+}
+
+static void slivers_pair_only_with_what_is_near_them(void **state) {
+    (void)state;
+    size_t small = steps_to_rest_on_a_comb(40);
+    assert_in_range(steps_to_rest_on_a_comb(400), 1, 20 * small);
+}
+
 #define COUNTED_TEST(name) cmocka_unit_test_setup(name, reset_steps)
 
 int main(void) {
@@ -255,6 +269,7 @@ int main(void) {
         COUNTED_TEST(contacts_of_fans_take_a_few_steps_for_each_pair),
         COUNTED_TEST(crossings_of_stacked_children_grow_less_than_their_pairs),
         COUNTED_TEST(queries_at_a_fan_are_linear_in_its_pieces),
+        COUNTED_TEST(slivers_pair_only_with_what_is_near_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,9 +24,10 @@
 enum {
     CROWD_OF_PAIRS = 24,
     MOST_LEGS_OF_A_BOX = 48,
-    /* Work is counted in parts, or pairs of parts, visited. */
-    FIRST_TURNING_ALLOWANCE = 256,
-    WORK_OF_A_SLICE = 16
+    /* The unit of work is a look at one part or box. A sweep of a pair takes longer. */
+    WORK_OF_A_SWEEP = 6,
+    SWEEPS_IN_A_SLICE = 16,
+    FIRST_TURNING_ALLOWANCE = 256 * WORK_OF_A_SWEEP
 };
 
 /* The least slice, as a share of the motion or of one turn, whichever is less. */
@@ -51,6 +52,12 @@ static bool is_settled(const composite_turning *s) {
     return s->from >= s->end || (s->found && s->any_will_do);
 }
 
+/* Returns whether any allowance is left. */
+static bool spend_on_sweeps(composite_turning *s, int64_t count) {
+    s->allowance -= count * WORK_OF_A_SWEEP;
+    return s->allowance > 0;
+}
+
 /* Returns whether the search may go on. */
 static bool sweep_turning_parts(composite_turning *s, const c2d_part *a, const c2d_part *b,
                                 double from, double to) {
@@ -63,7 +70,7 @@ static bool sweep_turning_parts(composite_turning *s, const c2d_part *a, const c
         s->a = *a;
         s->b = *b;
     }
-    return --s->allowance > 0 && !is_settled(s);
+    return spend_on_sweeps(s, 1) && !is_settled(s);
 }
 
 typedef struct slice_search {
@@ -125,7 +132,8 @@ static void search_slice(composite_turning *s) {
     bool can_halve = s->width > THINNEST_SLICE * c2d_min(2 * C2D_PI / spin, 1);
     slice_search slice = {{scope, sweep_in_slice}, s, to, can_halve ? deviation : 0, 0};
     /* Two composites are searched all along where they are close, even if no pair is found. */
-    s->allowance -= WORK_OF_A_SLICE + (int64_t)c2d_min(parts_across(pair.a), parts_across(pair.b));
+    spend_on_sweeps(s, SWEEPS_IN_A_SLICE +
+                           (int64_t)c2d_min(parts_across(pair.a), parts_across(pair.b)));
     if (c2d_visit_operands(&pair, &slice.search)) {
         s->width = (to - s->from) * (slice.pair_count <= CROWD_OF_PAIRS / 2 ? 2 : 1);
         s->from = to;
@@ -297,7 +305,7 @@ static bool meet_on_leg(c2d_search *search, const c2d_part *b) {
             c2d_min(arc->entry, is_at_once ? 0 : c2d_max(impact.fraction - impact.error, 0));
         search->scope.limit = c2d_min(impact.fraction + impact.error, search->scope.limit);
     }
-    return --s->allowance > 0 && arc->entry > 0;
+    return spend_on_sweeps(s, 1) && arc->entry > 0;
 }
 
 /* Searches a leg as a straight path: the middle goes along its chord, and the part keeps the angle
@@ -330,7 +338,7 @@ static void search_leg(arc_search *arc) {
     arc->entry = INFINITY;
     arc->search =
         (c2d_search){{c2d_narrow(path), 1, 0, s->pair->tiles}, &probe, meet_on_leg, 0, NULL};
-    s->allowance--;
+    spend_on_sweeps(s, 1);
     c2d_visit_parts(s->pair->b, &s->pair->pb, &arc->search);
     arc->search.probe = NULL;
 }

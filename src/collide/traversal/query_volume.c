@@ -142,6 +142,13 @@ C2D_NOINLINE static frame_map rotate_probe(c2d_query_volume *volume, const c2d_p
     return map;
 }
 
+/* The pieces of a fan have nearly the same long, low bounds, of which each fills little. They are
+ * also so long that they inflate the usual size of their neighbours. */
+static bool is_sliver(const c2d_part *probe, c2d_dvec size) {
+    return probe->labels && probe->count <= C2D_VOLUME_SLABS &&
+           c2d_max(size.x, size.y) > 8 * c2d_min(size.x, size.y);
+}
+
 void c2d_volume_init(c2d_query_volume *volume, const c2d_scope *scope, const c2d_part *probe,
                      const c2d_frame *frame, double part_size, double magnitude) {
     if (!probe) {
@@ -177,7 +184,7 @@ void c2d_volume_init(c2d_query_volume *volume, const c2d_scope *scope, const c2d
                               c2d_add(volume->core.high, (c2d_dvec){growth, growth})};
 
     c2d_dvec size = c2d_sub(volume->core.high, volume->core.low);
-    if (c2d_min(size.x, size.y) > 2 * part_size) {
+    if (c2d_min(size.x, size.y) > 2 * part_size || is_sliver(probe, size)) {
         add_slabs(volume, probe, map, padding + magnitude * PADDING);
     }
 }

@@ -129,6 +129,8 @@ static void a_long_map_turns_without_a_look_at_each_column(void **state) {
     }
     assert_false(c2d_sweep_turning(map, NULL, 0, 0, 1, map, &(c2d_pose){0, -70, 1, 0}, NULL));
     assert_in_range(steps_taken(), 1, COLS / 8);
+    assert_false(c2d_sweep_turning(map, NULL, 300, 0, 1, map, &(c2d_pose){0, -38, 1, 0}, NULL));
+    assert_in_range(steps_taken(), 1, COLS / 8);
     c2d_hit hit;
     assert_true(c2d_sweep_turning(map, NULL, 0, 0, 1, map, &(c2d_pose){0, 200, 1, 0}, &hit));
     assert_near(hit.fraction, (200.0 - 32) / (16 * COLS), 1e-6);

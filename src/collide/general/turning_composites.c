@@ -334,7 +334,7 @@ static void search_leg(arc_search *arc) {
                    0x1p-22 * (c2d_norm1(position) + c2d_norm1(path) + radius + arc->spread);
     c2d_part probe = c2d_part_at_pose(arc->part, &pose);
     probe.radius = c2d_float_beyond(probe.radius + deviation + slack);
-    arc->is_rough = deviation > arc->fine + slack;
+    arc->is_rough = deviation > arc->fine + slack / 4;
     arc->entry = INFINITY;
     arc->search =
         (c2d_search){{c2d_narrow(path), 1, 0, s->pair->tiles}, &probe, meet_on_leg, 0, NULL};
@@ -356,7 +356,7 @@ static double follow_arc(composite_turning *s, const c2d_part *part, bool is_box
                       .from = s->from};
     /* To open a box costs far more than a few more legs. */
     arc.fine =
-        is_box ? c2d_min(c2d_norm1(c2d_part_edge(part, 0)), c2d_norm1(c2d_part_edge(part, 1))) / 16
+        is_box ? c2d_min(c2d_norm1(c2d_part_edge(part, 0)), c2d_norm1(c2d_part_edge(part, 1))) / 32
                : (arc.spread + part->radius) / 2;
     uint32_t legs = 0;
     for (double width = 1; arc.from < s->end && s->allowance > 0 && !is_settled(s);) {

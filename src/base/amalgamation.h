@@ -22,8 +22,8 @@
 #pragma GCC diagnostic ignored "-Wshadow"
 #endif
 
-/* Every operation must round once, to its own type. So no multiply and add are fused, and the
- * vectorisers that are known to change results are off. */
+/* Every operation must round once, to its own type. So no multiply and add are fused, and GCC's
+ * vectorisers, which can drop a rounding, are off. */
 #if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
 #elif defined(__GNUC__) && defined(__x86_64__)
@@ -55,6 +55,10 @@
 #define C2D_SIMD_NEON
 #define C2D_FOR_EACH_LEVEL(apply) apply(neon)
 #elif defined(__wasm_simd128__)
+/* No pragma turns Clang's vectorisers off. base/simd/simd128.h describes the fault. */
+#if __clang_major__ < 16
+#error "Clang before 16 miscompiles collide2d.c with -msimd128: leave it out, or build with CMake"
+#endif
 #define C2D_HAVE_SIMD128
 #define C2D_SIMD_SIMD128
 #define C2D_FOR_EACH_LEVEL(apply) apply(simd128)

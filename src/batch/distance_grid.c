@@ -133,8 +133,8 @@ static void count_steps(c2d_distance_grid *grid) {
     size_t cols = grid->cols;
     uint8_t *const end = grid->cells + cols * grid->rows;
     for (uint8_t *row = grid->cells; row < end; row += cols) {
-        follow_along(row, 1, grid->cols);
-        follow_along(row + cols - 1, -1, grid->cols);
+        follow_along(row, 1, (ptrdiff_t)grid->cols);
+        follow_along(row + cols - 1, -1, (ptrdiff_t)grid->cols);
     }
     for (uint8_t *row = grid->cells + cols; row < end; row += cols) {
         follow_row(row, row - cols, cols);

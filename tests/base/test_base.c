@@ -159,7 +159,7 @@ static void the_library_and_its_headers_have_one_version(void **state) {
 static void the_environment_caps_the_instruction_set(void **state) {
     (void)state;
     const char *cap = getenv("COLLIDE2D_SIMD");
-    assert_non_null(strstr("scalar sse2 avx2 avx512 neon", c2d_simd_name()));
+    assert_non_null(strstr("scalar sse2 avx2 avx512 neon simd128", c2d_simd_name()));
     /* Only AVX2 and AVX-512 may be missing from a machine that runs the build. */
     if (cap && strncmp(cap, "avx", 3) != 0) {
         assert_string_equal(c2d_simd_name(), cap);

@@ -20,6 +20,7 @@ consume_with_pkg_config() {
     "$cc" "$scratch/project/core.c" "${flags[@]}" -o "$scratch/shared"
     links "$scratch/shared"
     LD_LIBRARY_PATH=$1 "$scratch/shared"
+    "${CXX:-c++}" -std=c++17 -x c++ -fsyntax-only "${flags[@]}" - <<<'#include <collide2d/collide2d.hpp>'
 
     read -ra flags <<<"$(pkg-config --static --cflags --libs collide2d)"
     "$cc" -static "$scratch/project/core.c" "${flags[@]}" -o "$scratch/static"

@@ -8,7 +8,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <list>
-#include <memory>
 #include <vector>
 
 extern "C" {
@@ -164,8 +163,7 @@ void lambdas_filter_queries(void ** /*state*/) {
     const c2d::shape ball = c2d::circle({0, 0}, 1);
     c2d_id first = world.add(ball, {4, 0});
     c2d_id second = world.add(ball, {5, 0});
-    const c2d::filter_with not_first([skipped = std::make_unique<c2d_id>(first)](
-                                         c2d_id id, uint64_t) { return id != *skipped; });
+    const c2d::filter_with not_first([&](c2d_id id, uint64_t) { return id != first; });
     assert_int_equal(world.raycast({0, 0}, {9, 0})->id, first);
     assert_int_equal(world.raycast({0, 0}, {9, 0}, not_first)->id, second);
     assert_true(world.sweep(ball, {1, 0}, {8, 0}, 0, not_first)->hit.fraction == 0.25F);

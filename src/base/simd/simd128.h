@@ -8,13 +8,23 @@
 
 typedef v128_t c2d_f4;
 
+/* Before version 16, Clang fuses a load and a splat into one instruction that it may then move past
+ * a store to the same place. This hides where a lane's value came from, and emits nothing. */
+C2D_INLINE float c2d_opaque_lane(float a) {
+#if __clang_major__ < 16
+    __asm__("" : "+r"(a));
+#endif
+    return a;
+}
+
 C2D_INLINE c2d_f4 c2d_f4_load(const void *from) { return wasm_v128_load(from); }
 C2D_INLINE void c2d_f4_store(void *to, c2d_f4 a) { wasm_v128_store(to, a); }
 C2D_INLINE c2d_f4 c2d_f4_load_pair(const void *from) { return wasm_v128_load64_zero(from); }
 C2D_INLINE void c2d_f4_store_pair(void *to, c2d_f4 a) { wasm_v128_store64_lane(to, a, 0); }
-C2D_INLINE c2d_f4 c2d_f4_splat(float a) { return wasm_f32x4_splat(a); }
+C2D_INLINE c2d_f4 c2d_f4_splat(float a) { return wasm_f32x4_splat(c2d_opaque_lane(a)); }
 C2D_INLINE c2d_f4 c2d_f4_set(float a, float b, float c, float d) {
-    return wasm_f32x4_make(a, b, c, d);
+    return wasm_f32x4_make(c2d_opaque_lane(a), c2d_opaque_lane(b), c2d_opaque_lane(c),
+                           c2d_opaque_lane(d));
 }
 C2D_INLINE uint32_t c2d_f4_bits(c2d_f4 a) { return (uint32_t)wasm_i32x4_bitmask(a); }
 C2D_INLINE c2d_f4 c2d_f4_sqrt(c2d_f4 a) { return wasm_f32x4_sqrt(a); }

@@ -45,7 +45,7 @@ static void add_stretch(normal_sum *sum, c2d_dvec from, c2d_dvec to) {
 }
 
 /* Halves a counterclockwise arc of at most a half turn, between two offsets from its middle. */
-static void add_arc(normal_sum *sum, c2d_dvec middle, double radius, c2d_dvec from, c2d_dvec to) {
+static void sum_arc(normal_sum *sum, c2d_dvec middle, double radius, c2d_dvec from, c2d_dvec to) {
     c2d_dvec chord = c2d_sub(to, from);
     double length = c2d_length(chord);
     if (c2d_length(c2d_add(middle, from)) > sum->radius + length) {
@@ -57,8 +57,8 @@ static void add_arc(normal_sum *sum, c2d_dvec middle, double radius, c2d_dvec fr
         return;
     }
     c2d_dvec between = c2d_scale(c2d_right(chord), radius / length);
-    add_arc(sum, middle, radius, from, between);
-    add_arc(sum, middle, radius, between, to);
+    sum_arc(sum, middle, radius, from, between);
+    sum_arc(sum, middle, radius, between, to);
 }
 
 typedef struct boundary_normals {
@@ -75,7 +75,7 @@ static void add_element_normal(c2d_boundary_visitor *visitor, const c2d_boundary
     c2d_dvec to = element->offsets[1];
     /* The ends of a very short arc may have been rounded past each other. */
     if (element->radius > 0 && (c2d_cross(from, to) > 0 || c2d_dot(from, to) < 0)) {
-        add_arc(&own, first, element->radius, from, to);
+        sum_arc(&own, first, element->radius, from, to);
     } else {
         add_stretch(&own, c2d_add(first, from), c2d_add(second, to));
     }

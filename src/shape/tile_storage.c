@@ -35,9 +35,9 @@ static bool check_axis(const char *function, const char *count_name, int32_t cou
 }
 
 /* The names that messages give to a layout's numbers. */
-typedef struct layout_names {
+typedef struct grid_argument_names {
     const char *cols, *rows, *tile_w, *tile_h;
-} layout_names;
+} grid_argument_names;
 
 static bool check_grid_start(const char *function, int32_t first, int32_t count, float size) {
     double reach = c2d_max(-(double)first, (double)first + count);
@@ -47,7 +47,8 @@ static bool check_grid_start(const char *function, int32_t first, int32_t count,
                     C2D_MAX_TILEMAP_SIDE);
 }
 
-static bool check_layout(const char *function, const c2d_grid_layout *layout, layout_names names) {
+static bool check_layout(const char *function, const c2d_grid_layout *layout,
+                         grid_argument_names names) {
     if (!check_axis(function, names.cols, layout->cols, names.tile_w, layout->size.x) ||
         !check_axis(function, names.rows, layout->rows, names.tile_h, layout->size.y) ||
         !check_grid_start(function, layout->first_col, layout->cols, layout->size.x) ||
@@ -92,13 +93,14 @@ static c2d_shape *make_grid(const char *function, int32_t kind, const c2d_grid_l
 c2d_shape *c2d_tilemap_make(const char *function, int32_t cols, int32_t rows, float tile_w,
                             float tile_h) {
     c2d_grid_layout layout = {.cols = cols, .rows = rows, .size = {tile_w, tile_h}};
-    return check_layout(function, &layout, (layout_names){"cols", "rows", "tile_w", "tile_h"})
+    return check_layout(function, &layout,
+                        (grid_argument_names){"cols", "rows", "tile_w", "tile_h"})
                ? make_grid(function, C2D_KIND_TILEMAP, &layout)
                : NULL;
 }
 
 c2d_tilemap *c2d_bitmap_make(const char *function, const c2d_grid_layout *layout) {
-    layout_names names = {"width", "height", "a pixel's width", "a pixel's height"};
+    grid_argument_names names = {"width", "height", "a pixel's width", "a pixel's height"};
     return check_layout(function, layout, names)
                ? (c2d_tilemap *)make_grid(function, C2D_KIND_BITMAP, layout)
                : NULL;

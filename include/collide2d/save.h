@@ -26,7 +26,7 @@ C2D_API size_t c2d_world_save(const c2d_world *world, void *bytes, size_t capaci
  * It has the same ids, results and pending events, and the same calls give the same bits. Its
  * shapes are new, and are shared as they were. With NULL @p options it has the saved
  * c2d_world_options::max_pairs and no parallel-for. The bytes need no alignment and no trust: the
- * memory taken is in proportion to their number.
+ * memory taken is in proportion to their number, and to the crossings of any filled polygons.
  * @fails With NULL on invalid options, if memory runs out, and with ::C2D_ERROR_PARSE on bytes that
  * are truncated, damaged, invalid, or use something that a later version brought.
  * @threads Any.

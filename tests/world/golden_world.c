@@ -114,3 +114,21 @@ c2d_world *golden_family_world(void) {
     assert_true(c2d_world_attach(world, sword, arm, &(c2d_pose){2, 0, 0, 1}, 0));
     return world;
 }
+
+c2d_world *golden_drawn_world(void) {
+    static const c2d_vec2 rings[] = {{0, 0}, {9, 0}, {2, 6}, {4.5F, -3},
+                                     {7, 6}, {3, 1}, {6, 1}, {4, 2}};
+    uint8_t alpha[5 * 11];
+    for (size_t i = 0; i < sizeof alpha; i++) {
+        alpha[i] = (uint8_t)(i * 37);
+    }
+    c2d_world *world = c2d_world_new(NULL);
+    c2d_shape *bitmap = c2d_bitmap_new(11, 5, alpha, 1, 11, 128);
+    give(world, c2d_shape_scaled(bitmap, -2, 0.5F, 0), AT(8, 0), 0);
+    assert_int_not_equal(c2d_world_add_tilemap(world, bitmap, NULL, NULL), 0);
+    c2d_shape_release(bitmap);
+    give(world, c2d_polygon_filled(rings, (const size_t[]){5, 3}, 2, C2D_FILL_EVEN_ODD), NULL, 0);
+    give(world, c2d_polygon_filled(rings, (const size_t[]){5}, 1, C2D_FILL_NON_ZERO), AT(1, 1), 0);
+    assert_true(c2d_world_update(world));
+    return world;
+}

@@ -11,4 +11,7 @@ c2d_world *golden_world(void);
  * attached colliders. */
 c2d_world *golden_family_world(void);
 
+/* That of golden_drawn.world: bitmaps, and polygons that a rule fills. */
+c2d_world *golden_drawn_world(void);
+
 #endif

@@ -158,13 +158,18 @@ static void the_same_state_gives_the_same_bytes_whatever_its_history(void **stat
     c2d_world_free(worlds[1]);
 }
 
-enum { GOLDEN_FILES = 2 };
+static const struct {
+    const char *path;
+    c2d_world *(*make)(void);
+} goldens[] = {{GOLDEN_FOLDER "/golden.world", golden_world},
+               {GOLDEN_FOLDER "/golden_family.world", golden_family_world},
+               {GOLDEN_FOLDER "/golden_drawn.world", golden_drawn_world}};
+enum { GOLDEN_FILES = COUNT_OF(goldens) };
 
 static saved golden_file(int number) {
     enum { ROOM = 1 << 16 };
     saved s = {malloc(ROOM), 0};
-    FILE *file =
-        fopen(number ? GOLDEN_FOLDER "/golden_family.world" : GOLDEN_FOLDER "/golden.world", "rb");
+    FILE *file = fopen(goldens[number].path, "rb");
     assert_non_null(file);
     s.size = fread(s.bytes, 1, ROOM, file);
     assert_int_equal(fclose(file), 0);
@@ -173,7 +178,7 @@ static saved golden_file(int number) {
 
 static void check_golden_file(int number) {
     saved s = golden_file(number);
-    c2d_world *worlds[] = {number ? golden_family_world() : golden_world(), loaded_from(s)};
+    c2d_world *worlds[] = {goldens[number].make(), loaded_from(s)};
     assert_saves_as(worlds[0], s);
     for (int frame = 0; frame < 3; frame++) {
         assert_same_world(worlds[0], worlds[1]);
@@ -335,7 +340,7 @@ static void mutate_golden_file(int number) {
         reseal(s);
         h.peak_bytes = 0;
         c2d_world *world = c2d_world_load(s.bytes, s.size, NULL);
-        assert_true(h.peak_bytes < 32 * s.size);
+        assert_in_range(h.peak_bytes, 0, 32768 + 24 * s.size);
         if (world) {
             assert_true(is_sound_world(world));
             accepted++;

@@ -5,11 +5,15 @@
 #include "base/pose.h"
 #include "collide/kernels.h"
 #include "collide/tiles/cells.h"
+#include "exact/doubles.h"
 
 C2D_INLINE int32_t least_of(int32_t a, int32_t b) { return a < b ? a : b; }
 C2D_INLINE int32_t greatest_of(int32_t a, int32_t b) { return a > b ? a : b; }
 
 /* Rows over rows */
+
+/* So many cells times a float are exact in a double, and sums of a few fit an int32_t. */
+#define MOST_CELLS_APART 0x1p28
 
 /* A cell of A meets up to three columns of B, so a read of B has two more than one of A. */
 enum { STRIP_COLS = C2D_BIT_RUN - 2 };
@@ -31,42 +35,48 @@ C2D_INLINE uint64_t shared_bits(const strip_pair *s, uint64_t a, uint64_t b) {
     return a & b;
 }
 
-/* Eight bytes, rotated down. */
-C2D_INLINE uint64_t turned_bits(const uint8_t *bytes, uint32_t turn) {
-    uint64_t bits = c2d_load_bits(bytes);
-    return bits >> turn | bits << (64 - turn) % 64;
+/* Where rows are whole bytes, as most sprites' are, one rotation lines up every row of B with A's.
+ */
+typedef struct byte_strips {
+    strip_pair strips; /* with their masks at A's place in its byte */
+    const uint8_t *a, *b;
+    size_t a_step, b_step;
+    uint32_t turn;
+} byte_strips;
+
+C2D_INLINE uint64_t shared_in_row(const byte_strips *s, size_t row) {
+    uint64_t bits = c2d_load_bits(s->b + row * s->b_step);
+    return shared_bits(&s->strips, c2d_load_bits(s->a + row * s->a_step),
+                       bits >> s->turn | bits << (64 - s->turn) % 64);
 }
 
-/* Where rows are whole bytes, as most sprites' are, every row takes the same shifts. It reads four
- * rows at a time, of which there must be as many, and the last four may repeat some. */
-C2D_INLINE bool byte_rows_meet(const c2d_bit_rows *a, const c2d_bit_rows *b, strip_pair s,
+/* It takes the middle row, where a hit is likeliest, with the last three. The others then come in
+ * fours. */
+C2D_INLINE bool byte_rows_meet(const c2d_bit_rows *a, const c2d_bit_rows *b, strip_pair strips,
                                size_t rows) {
-    size_t a_step = a->cols / 8;
-    size_t b_step = b->cols / 8;
-    uint32_t turn = (s.b_index % 8 - s.a_index % 8) % 64;
-    s.a_mask <<= s.a_index % 8;
-    s.b_mask <<= s.a_index % 8;
-    for (size_t row = 0;; row = row + 8 < rows ? row + 4 : rows - 4) {
-        const uint8_t *a_bytes = a->bytes + s.a_index / 8 + row * a_step;
-        const uint8_t *b_bytes = b->bytes + s.b_index / 8 + row * b_step;
-        uint64_t shared = shared_bits(&s, c2d_load_bits(a_bytes), turned_bits(b_bytes, turn));
-        shared |=
-            shared_bits(&s, c2d_load_bits(a_bytes + a_step), turned_bits(b_bytes + b_step, turn));
-        a_bytes += 2 * a_step;
-        b_bytes += 2 * b_step;
-        shared |= shared_bits(&s, c2d_load_bits(a_bytes), turned_bits(b_bytes, turn));
-        shared |=
-            shared_bits(&s, c2d_load_bits(a_bytes + a_step), turned_bits(b_bytes + b_step, turn));
-        shared &= s.a_mask;
-        if (shared | (row + 4 == rows)) {
-            return shared != 0;
-        }
+    strips.a_mask <<= strips.a_index % 8;
+    strips.b_mask <<= strips.a_index % 8;
+    byte_strips s = {.strips = strips,
+                     .a = a->bytes + strips.a_index / 8,
+                     .b = b->bytes + strips.b_index / 8,
+                     .a_step = a->cols / 8,
+                     .b_step = b->cols / 8,
+                     .turn = (strips.b_index % 8 - strips.a_index % 8) % 64};
+    uint64_t shared = shared_in_row(&s, rows / 2) | shared_in_row(&s, rows - 1) |
+                      shared_in_row(&s, rows > 2 ? rows - 2 : 0) |
+                      shared_in_row(&s, rows > 3 ? rows - 3 : 0);
+    for (; !((shared & strips.a_mask) | (rows < 4)); rows -= 4) {
+        shared = shared_in_row(&s, 0) | shared_in_row(&s, 1) | shared_in_row(&s, 2) |
+                 shared_in_row(&s, 3);
+        s.a += 4 * s.a_step;
+        s.b += 4 * s.b_step;
     }
+    return (shared & strips.a_mask) != 0;
 }
 
 C2D_INLINE bool strip_rows_meet(const c2d_bit_rows *a, const c2d_bit_rows *b, strip_pair s,
                                 int32_t rows) {
-    if ((a->cols | b->cols) % 8 == 0 && rows >= 4) {
+    if ((a->cols | b->cols) % 8 == 0) {
         return byte_rows_meet(a, b, s, (size_t)rows);
     }
     for (; rows > 0; rows--, s.a_index += a->cols, s.b_index += b->cols) {
@@ -79,9 +89,9 @@ C2D_INLINE bool strip_rows_meet(const c2d_bit_rows *a, const c2d_bit_rows *b, st
 }
 
 /* Whether any cell (col, row) of A is full along with one of B's cells from (col + first, row +
- * down) to `spread` columns further. */
+ * down) to `spread` columns further. `is_one_strip` promises that A is no wider than one. */
 C2D_INLINE bool shifted_rows_meet(const c2d_tilemap *a, const c2d_tilemap *b, int32_t first,
-                                  int32_t spread, int32_t down) {
+                                  int32_t spread, int32_t down, bool is_one_strip) {
     int32_t row = greatest_of(0, -down);
     int32_t rows = least_of(a->rows, b->rows - down) - row;
     int32_t end = rows > 0 ? least_of(a->cols, b->cols - first) : 0;
@@ -93,8 +103,10 @@ C2D_INLINE bool shifted_rows_meet(const c2d_tilemap *a, const c2d_tilemap *b, in
                              c2d_low_bits((uint32_t)least_of(b->cols - b_col, C2D_BIT_RUN)),
                              (uint32_t)(b_col - col - first),
                              (uint32_t)spread};
-        if (strip_rows_meet(&a->planes[C2D_PLANE_FULL], &b->planes[C2D_PLANE_FULL], strips, rows)) {
-            return true;
+        bool meet =
+            strip_rows_meet(&a->planes[C2D_PLANE_FULL], &b->planes[C2D_PLANE_FULL], strips, rows);
+        if (is_one_strip || meet) {
+            return meet;
         }
     }
     return false;
@@ -105,8 +117,8 @@ C2D_INLINE bool aligned_grids_meet(const c2d_tilemap *a, const c2d_tilemap *b,
                                    c2d_cell_block under) {
     int32_t spread = under.cols.last - under.cols.first;
     for (int32_t down = under.rows.first; down <= under.rows.last; down++) {
-        if (spread == 0 ? shifted_rows_meet(a, b, under.cols.first, 0, down)
-                        : shifted_rows_meet(a, b, under.cols.first, spread, down)) {
+        if (spread == 0 ? shifted_rows_meet(a, b, under.cols.first, 0, down, false)
+                        : shifted_rows_meet(a, b, under.cols.first, spread, down, false)) {
             return true;
         }
     }
@@ -251,7 +263,8 @@ static C2D_NOINLINE bool intersect_overlaid(C2D_PAIR_PARAMETERS, bool penetratin
     return c2d_intersect_general(a, pa, b, pb, penetrating);
 }
 
-bool c2d_intersect_grids(C2D_PAIR_PARAMETERS, bool penetrating) {
+/* Two grids that are unrotated, with full cells of one size. */
+static C2D_NOINLINE bool intersect_aligned(C2D_PAIR_PARAMETERS, bool penetrating) {
     const c2d_tilemap *map_a = c2d_tilemap_of(a);
     const c2d_tilemap *map_b = c2d_tilemap_of(b);
     uint32_t exact = 15;
@@ -260,18 +273,45 @@ bool c2d_intersect_grids(C2D_PAIR_PARAMETERS, bool penetrating) {
     /* A cell from there on ends one cell later than the point, which the sums below add. */
     c2d_d4 outermost =
         c2d_outermost_cells(map_b, place, penetrating ? C2D_TIE_BREAK : -C2D_TIE_BREAK);
-    exact &= c2d_d4_equal_bits(c2d_d4_min(outermost, c2d_d4_splat(0x1p28)), outermost) &
-             c2d_d4_equal_bits(c2d_d4_load_twice(&map_a->tile_size),
-                               c2d_d4_load_twice(&map_b->tile_size));
-    if (C2D_UNLIKELY(exact != 15 || c2d_upright_bits(pa, pb) != C2D_BOTH_ARE_UPRIGHT ||
-                     (map_a->has_custom_tiles | map_b->has_custom_tiles))) {
+    exact &= c2d_d4_equal_bits(c2d_d4_min(outermost, c2d_d4_splat(MOST_CELLS_APART)), outermost);
+    if (C2D_UNLIKELY(exact != 15)) {
         return intersect_overlaid(a, pa, b, pb, penetrating);
     }
     int32_t cells[4];
     c2d_d4_truncate(cells, outermost);
     int32_t col = map_a->first_col - map_b->first_col;
     int32_t row = map_a->first_row - map_b->first_row;
-    return aligned_grids_meet(map_a, map_b,
-                              (c2d_cell_block){{col - 1 - cells[0], col + cells[2] + 1},
-                                               {row - 1 - cells[1], row + cells[3] + 1}});
+    c2d_cell_block under = {{col - 1 - cells[0], col + cells[2] + 1},
+                            {row - 1 - cells[1], row + cells[3] + 1}};
+    return aligned_grids_meet(map_a, map_b, under);
+}
+
+/* Whether one position is surely a whole number of cells past another. */
+C2D_INLINE bool is_whole_cells_past(float a, float b, double size, double inverse, int32_t *cells) {
+    double apart = (double)a - b;
+    if (C2D_UNLIKELY(fabs(apart * inverse) > MOST_CELLS_APART)) {
+        return false;
+    }
+    *cells = (int32_t)(apart * inverse);
+    return *cells * size == apart && c2d_sum_is_exact(a, -b, apart);
+}
+
+/* The usual test, of a narrow sprite at whole pixels, waits for as little as it can. */
+bool c2d_intersect_grids(C2D_PAIR_PARAMETERS, bool penetrating) {
+    const c2d_tilemap *map_a = c2d_tilemap_of(a);
+    const c2d_tilemap *map_b = c2d_tilemap_of(b);
+    c2d_dvec size = map_b->tile_size;
+    if (c2d_upright_bits(pa, pb) != C2D_BOTH_ARE_UPRIGHT || map_a->tile_size.x != size.x ||
+        map_a->tile_size.y != size.y || (map_a->has_custom_tiles | map_b->has_custom_tiles)) {
+        return intersect_overlaid(a, pa, b, pb, penetrating);
+    }
+    int32_t col;
+    int32_t row;
+    if (penetrating && map_a->cols <= STRIP_COLS &&
+        is_whole_cells_past(pa->x, pb->x, size.x, map_b->inverse_size.x, &col) &&
+        is_whole_cells_past(pa->y, pb->y, size.y, map_b->inverse_size.y, &row)) {
+        return shifted_rows_meet(map_a, map_b, col + map_a->first_col - map_b->first_col, 0,
+                                 row + map_a->first_row - map_b->first_row, true);
+    }
+    return intersect_aligned(a, pa, b, pb, penetrating);
 }

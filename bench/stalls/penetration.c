@@ -65,6 +65,20 @@ static double point_in_rock(rng *random) {
     return time_push(c2d_point_new(0, 0), 3, 2, stall_rock(600, 100));
 }
 
+static c2d_shape *disc_bitmap(void) {
+    static const uint8_t blank[48][48];
+    c2d_shape *bitmap = c2d_bitmap_new(48, 48, blank[0], 1, 48, 1);
+    c2d_shape *disc = c2d_circle_new(24, 24, 24);
+    c2d_tilemap_paint(bitmap, NULL, disc, NULL, 1, NULL);
+    c2d_shape_release(disc);
+    return bitmap;
+}
+
+static double disc_bitmaps(rng *random) {
+    (void)random;
+    return time_push(disc_bitmap(), 28, -6, disc_bitmap());
+}
+
 void stall_penetration_rows(void) {
     stall_row("push: point deep in a rock", 0.5, point_in_rock);
     stall_row("push: box buried in tiles", 0.5, buried_box);
@@ -73,4 +87,5 @@ void stall_penetration_rows(void) {
     stall_row("push: ship of tiles in a cave", 8, ship_in_cave);
     stall_row("push: two spirals", 16, spirals);
     stall_row("push: two discs of pixels", 8, discs_of_pixels);
+    stall_row("push: two discs as bitmaps", 8, disc_bitmaps);
 }

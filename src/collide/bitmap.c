@@ -208,11 +208,33 @@ static bool cell_hits_block(grid_overlay *o, c2d_dvec centre, c2d_cell_block blo
     return false;
 }
 
+/* Whether a cell of A is full, and has its centre in a full cell of B. The margin is far less than
+ * half a cell, so they then penetrate. */
+C2D_INLINE bool centre_hits_grid(const grid_overlay *o, int32_t col, int32_t row) {
+    const c2d_tilemap *a = o->a;
+    const c2d_tilemap *b = o->b;
+    c2d_dvec centre = centre_of_square(o, col, row, 1);
+    c2d_dvec at = {centre.x * b->inverse_size.x, centre.y * b->inverse_size.y};
+    bool is_inside = (col < a->cols) & (row < a->rows) & (c2d_min(at.x, at.y) >= 0) &
+                     (at.x < b->cols) & (at.y < b->rows);
+    return is_inside &&
+           c2d_bit_rows_read(&a->planes[C2D_PLANE_FULL], (uint32_t)col, (uint32_t)row) &
+               c2d_bit_rows_read(&b->planes[C2D_PLANE_FULL], (uint32_t)at.x, (uint32_t)at.y) & 1;
+}
+
 /* Whether any unit in word (col, row) of a level of A's pyramid surely penetrates B. */
 static bool word_hits_grid(grid_overlay *o, uint32_t level, int32_t col, int32_t row) {
     int32_t side = 1 << 2 * level;
     uint32_t units = c2d_occupancy_word(o->a, &o->a->pyramids[C2D_CONTAINED][level], (uint32_t)col,
                                         (uint32_t)row);
+    /* Most hits are deep, and show in the middle of some unit. */
+    for (uint32_t rest = level > 0 ? units : 0; rest; rest &= rest - 1) {
+        int32_t bit = (int32_t)c2d_lowest_bit(rest);
+        if (centre_hits_grid(o, (4 * col + bit % 4) * side + side / 2,
+                             (4 * row + bit / 4) * side + side / 2)) {
+            return true;
+        }
+    }
     for (; units; units &= units - 1) {
         int32_t bit = (int32_t)c2d_lowest_bit(units);
         int32_t i = 4 * col + bit % 4;
@@ -252,7 +274,8 @@ static C2D_NOINLINE bool intersect_overlaid(C2D_PAIR_PARAMETERS, bool penetratin
         grid_overlay overlay = overlay_grids(maps[swap], poses[swap], maps[!swap], poses[!swap]);
         /* With cells any smaller, the nearest grid line could be within the margin, or be unknown.
          */
-        c2d_dvec size = overlay.b->tile_size;
+        c2d_dvec size = {c2d_min(maps[0]->tile_size.x, maps[1]->tile_size.x),
+                         c2d_min(maps[0]->tile_size.y, maps[1]->tile_size.y)};
         if (overlay.margin < 0x1p-10 * c2d_min(size.x, size.y)) {
             bool hits = word_hits_grid(&overlay, overlay.a->level_count - 1, 0, 0);
             if (hits || !overlay.unsure) {

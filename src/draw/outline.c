@@ -1,6 +1,7 @@
 /* Draws the boundary of a shape's union, with arcs flattened by recursive bisection. */
+#include "collide/traversal/tile_outline.h"
 #include "draw/canvas.h"
-#include "shape/tile_storage.h"
+#include "shape/bit_runs.h"
 
 #include "base/pose.h"
 #include "collide/seams/union_boundary.h"
@@ -128,8 +129,46 @@ static void visit_view(tracer *trace) {
     end_run(trace);
 }
 
+/* A bitmap is read from its rows of bits, since most of its pixels are buried. */
+
+typedef struct side_tracer {
+    c2d_search search;
+    c2d_canvas *canvas;
+} side_tracer;
+
+static void draw_pixel_sides(c2d_search *search, c2d_exact_point from, c2d_exact_point to) {
+    c2d_canvas_segment(((side_tracer *)search)->canvas, c2d_frame_place(from.frame, from.point),
+                       c2d_frame_place(to.frame, to.point));
+}
+
+static void outline_bitmap(c2d_canvas *canvas, const c2d_shape *bitmap, const c2d_pose *pose) {
+    c2d_vec2 centre = c2d_narrow(c2d_scale(c2d_add(canvas->low, canvas->high), 0.5));
+    double reach = c2d_max(c2d_length(c2d_sub(canvas->low, c2d_widen(centre))),
+                           c2d_length(c2d_sub(canvas->high, c2d_widen(centre))));
+    side_tracer sides = {{.scope.margin = 1.5 * reach}, canvas};
+    c2d_visit_tile_outline(bitmap, pose, centre, &sides.search, draw_pixel_sides);
+}
+
+static void loop_bitmap(tracer *trace) {
+    const c2d_tilemap *map = c2d_tilemap_of(trace->shape);
+    c2d_frame frame = c2d_frame_of(trace->pose);
+    for (c2d_row_run run = {0}; c2d_next_full_run(map, &run);) {
+        frame.origin = c2d_cell_start(map, run.first, run.row);
+        if (c2d_canvas_sees(trace->canvas, c2d_frame_place(&frame, (c2d_vec2){0, 0}),
+                            (run.end - run.first + 1.0) * map->cell_magnitude)) {
+            trace->run = (c2d_cell){run.first, run.row, 1};
+            trace->run_length = run.end - run.first;
+            end_run(trace);
+        }
+    }
+}
+
 void c2d_canvas_outline(c2d_canvas *canvas, const c2d_shape *shape, const c2d_pose *pose,
                         c2d_draw_group group) {
+    if (shape->convex.kind == C2D_KIND_BITMAP) {
+        outline_bitmap(canvas, shape, pose);
+        return;
+    }
     visit_view(&(tracer){.visitor.part = outline_part,
                          .canvas = canvas,
                          .shape = shape,
@@ -140,6 +179,10 @@ void c2d_canvas_outline(c2d_canvas *canvas, const c2d_shape *shape, const c2d_po
 
 void c2d_canvas_loops(c2d_canvas *canvas, const c2d_shape *shape, const c2d_pose *pose,
                       c2d_draw_group group) {
+    if (shape->convex.kind == C2D_KIND_BITMAP) {
+        loop_bitmap(&(tracer){.canvas = canvas, .shape = shape, .pose = pose});
+        return;
+    }
     visit_view(&(tracer){.visitor = {.part = loop_part, .with_hidden = true},
                          .canvas = canvas,
                          .shape = shape,

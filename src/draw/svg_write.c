@@ -46,6 +46,16 @@ static bool extend_by_part(c2d_search *search, const c2d_part *part) {
     return true;
 }
 
+static void extend_by_shape(extent *box, const c2d_shape *shape, const c2d_pose *pose) {
+    c2d_box bounds;
+    if (shape->convex.kind != C2D_KIND_BITMAP) {
+        c2d_visit_parts(shape, pose, &box->search);
+    } else if (c2d_shape_bounds(shape, pose, &bounds) && bounds.min.x <= bounds.max.x) {
+        extend(box, c2d_widen(bounds.min), 0);
+        extend(box, c2d_widen(bounds.max), 0);
+    }
+}
+
 /* The bounds of all the items, with a margin. A line counts as its two points. */
 static extent fit_content(const c2d_svg *svg) {
     extent box = {.search = {.scope.tiles.sensors = true, .visit = extend_by_part},
@@ -54,7 +64,7 @@ static extent fit_content(const c2d_svg *svg) {
     for (size_t i = 0; i < svg->count; i++) {
         const c2d_svg_item *item = &svg->items[i];
         if (item->kind == C2D_SVG_SHAPE) {
-            c2d_visit_parts(item->shape, &item->pose, &box.search);
+            extend_by_shape(&box, item->shape, &item->pose);
         } else if (item->kind != C2D_SVG_LEGEND) {
             extend(&box, item->at, item->radius);
             extend(&box, c2d_add(item->at, item->motion), 0);

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/pose.h"
 #include "collide/seams/union_boundary.h"
+#include "shape/bit_runs.h"
 
 /* Integrals over a region: of 1, and of the position. */
 typedef struct mass_sum {
@@ -79,7 +80,22 @@ static bool integrate_part(c2d_boundary_visitor *visitor, const c2d_search *sear
     return true;
 }
 
+/* A bitmap is a sum of rects, one for each run of pixels. */
+static mass_integrator integrate_bitmap(const c2d_tilemap *map) {
+    mass_integrator sums = {.origin = {0, 0}};
+    for (c2d_row_run run = {0}; c2d_next_full_run(map, &run);) {
+        c2d_dvec low = c2d_cell_start(map, run.first, run.row);
+        c2d_dvec size = {(run.end - run.first) * map->tile_size.x, map->tile_size.y};
+        add_mass(&sums.area, size.x * size.y, c2d_add_scaled(low, size, 0.5));
+        add_mass(&sums.points, 1, low);
+    }
+    return sums;
+}
+
 static mass_integrator integrate_shape(const c2d_shape *shape) {
+    if (shape->convex.kind == C2D_KIND_BITMAP) {
+        return integrate_bitmap(c2d_tilemap_of(shape));
+    }
     mass_integrator sums = {.visitor = {.element = integrate_element, .part = integrate_part}};
     c2d_visit_boundary(&(c2d_posed_shape){.shape = shape, .pose = &c2d_identity_pose}, NULL,
                        &sums.visitor);

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "collide/traversal/parts.h"
 #include "exact/doubles.h"
+#include "shape/bit_runs.h"
 
 /* Each side is found as a greatest value: of x, y, -x and -y in turn. */
 enum { SIDES = 4 };
@@ -114,6 +115,17 @@ static void include_convex(float reach[SIDES], const c2d_convex *convex, const c
     }
 }
 
+/* The two ends of each run reach as far as all its pixels. */
+static void include_bitmap(float reach[SIDES], const c2d_tilemap *map, const c2d_pose *pose) {
+    c2d_part pixel = c2d_part_of(map->full_cell, 4, 0, pose);
+    for (c2d_row_run run = {0}; c2d_next_full_run(map, &run);) {
+        pixel.frame.origin = c2d_cell_start(map, run.first, run.row);
+        include_part(reach, &pixel);
+        pixel.frame.origin = c2d_cell_start(map, run.end - 1, run.row);
+        include_part(reach, &pixel);
+    }
+}
+
 bool c2d_shape_bounds(const c2d_shape *shape, const c2d_pose *pose, c2d_box *out) {
     c2d_pose placed;
     if (!c2d_check_pointer(__func__, "shape", shape) ||
@@ -124,6 +136,8 @@ bool c2d_shape_bounds(const c2d_shape *shape, const c2d_pose *pose, c2d_box *out
     bounds_search bounds = {{.visit = visit_part}, {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
     if (c2d_shape_is_convex(shape)) {
         include_convex(bounds.reach, &shape->convex, &placed);
+    } else if (shape->convex.kind == C2D_KIND_BITMAP) {
+        include_bitmap(bounds.reach, c2d_tilemap_of(shape), &placed);
     } else {
         c2d_visit_parts(shape, &placed, &bounds.search);
     }

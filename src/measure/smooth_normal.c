@@ -5,15 +5,10 @@
 #include "collide/general/operands.h"
 #include "collide/seams/union_boundary.h"
 #include "collide/traversal/tile_outline.h"
+#include "measure/tolerances.h"
 #include "shape/tile_storage.h"
 
 #include <collide2d/bitmap.h>
-
-/* An arc is cut into chords of at most this share of the radius, or of its own. */
-#define LONGEST_CHORD 0x1p-4
-
-/* A sum of normals has cancelled out if it is less than this share of their lengths. */
-#define LEAST_NET_NORMAL 0x1p-20
 
 typedef struct normal_sum {
     c2d_vec2 centre;
@@ -52,7 +47,7 @@ static void sum_arc(normal_sum *sum, c2d_dvec middle, double radius, c2d_dvec fr
         return;
     }
     /* A chord's direction is lost if it is much shorter than the second limit. */
-    if (length <= c2d_max(LONGEST_CHORD * c2d_min(radius, sum->radius), 0x1p-22 * radius)) {
+    if (length <= c2d_max(C2D_SMOOTHING_CHORD * c2d_min(radius, sum->radius), 0x1p-22 * radius)) {
         add_stretch(sum, c2d_add(middle, from), c2d_add(middle, to));
         return;
     }
@@ -133,7 +128,7 @@ bool c2d_smooth_normal(const c2d_shape *shape, const c2d_pose *pose, float x, fl
     }
     normal_sum sum = {.centre = {x, y}, .radius = radius};
     sum_normals(shape, &placed, &sum);
-    c2d_dvec normal = c2d_length(sum.normal) > LEAST_NET_NORMAL * fabs(sum.weight)
+    c2d_dvec normal = c2d_length(sum.normal) > C2D_LEAST_NET_NORMAL * fabs(sum.weight)
                           ? sum.normal
                           : away_from_shape(shape, &placed, &sum);
     if (c2d_dot(normal, normal) == 0) {

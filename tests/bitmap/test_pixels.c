@@ -164,8 +164,19 @@ typedef struct sight {
     uint32_t hits[SHOTS];
     c2d_world_hit casts[SHOTS];
     c2d_vec2 visible[2000];
-    char picture[200000];
+    c2d_box bounds;
+    float drawn[3]; /* the outline's length and moments, which come out exact */
+    c2d_vec2 centroid;
 } sight;
+
+static void measure_segment(void *context, float x1, float y1, float x2, float y2, uint32_t color) {
+    (void)color;
+    float *sums = context;
+    float length = fabsf(x2 - x1) + fabsf(y2 - y1);
+    sums[0] += length;
+    sums[1] += length * (x1 + x2);
+    sums[2] += length * (y1 + y2);
+}
 
 static void observe(const c2d_shape *map, c2d_pose pose, rng random, sight *out) {
     float x[SHOTS];
@@ -183,11 +194,14 @@ static void observe(const c2d_shape *map, c2d_pose pose, rng random, sight *out)
     assert_true(c2d_batch_circles(map, &pose, x, y, radius, SHOTS, out->hits, SHOTS) > 0);
     assert_in_range(c2d_world_visibility(world, -20, -3, 30, 0.1F, NULL, out->visible, 2000), 20,
                     2000);
-    c2d_svg *svg = c2d_svg_new(NULL);
-    c2d_svg_shape(svg, map, &pose, NULL);
-    assert_in_range(c2d_svg_text(svg, out->picture, sizeof out->picture), 1000,
-                    sizeof out->picture);
-    c2d_svg_free(svg);
+    c2d_renderer renderer;
+    c2d_renderer_init(&renderer, sizeof renderer);
+    renderer.view = (c2d_box){{-30.5F, 2.5F}, {-9.5F, 17.5F}};
+    renderer.segment = measure_segment;
+    renderer.context = out->drawn;
+    assert_true(c2d_draw_shape(&renderer, map, &pose, 255) && out->drawn[0] > 0);
+    assert_true(c2d_shape_bounds(map, &pose, &out->bounds));
+    assert_true(c2d_shape_centroid(map, &pose, &out->centroid));
     c2d_world_free(world);
 }
 
@@ -201,7 +215,9 @@ static void a_bitmap_is_seen_as_its_tile_map_is(void **state) {
         sight *seen = calloc(2, sizeof *seen);
         observe(bitmap, (c2d_pose){.x = mirrored ? 0 : -43}, random, &seen[0]);
         observe(twin, (c2d_pose){.x = -43}, random, &seen[1]);
-        assert_memory_equal(&seen[0], &seen[1], sizeof *seen);
+        assert_memory_equal(&seen[0], &seen[1], offsetof(sight, centroid));
+        assert_near(seen[0].centroid.x, seen[1].centroid.x, 1e-5);
+        assert_near(seen[0].centroid.y, seen[1].centroid.y, 1e-5);
         free(seen);
         c2d_shape_release(twin);
         c2d_shape_release(bitmap);

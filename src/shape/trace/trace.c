@@ -4,6 +4,7 @@
  * start of one of its runs, and the ring that passes the first is its outline. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "shape/bit_runs.h"
 #include "shape/polygon/polygon.h"
 #include "shape/trace/ring.h"
 
@@ -54,30 +55,11 @@ static bool append_child(map_tracer *t, c2d_shape *child) {
 
 /* Islands */
 
-/* The first column from `col` on whose bit is `wanted`, or the row's end. */
-static int32_t find_bit(const c2d_bit_rows *plane, int32_t col, int32_t row, bool wanted) {
-    int32_t cols = (int32_t)plane->cols;
-    for (; col < cols; col += C2D_BIT_RUN) {
-        uint64_t bits = c2d_bit_rows_read(plane, (uint32_t)col, (uint32_t)row);
-        bits = (wanted ? bits : ~bits) & c2d_low_bits(C2D_BIT_RUN);
-        if (bits) {
-            col += (int32_t)c2d_lowest_bit64(bits);
-            break;
-        }
-    }
-    return col < cols ? col : cols;
-}
-
 static bool list_runs(map_tracer *t) {
-    const c2d_bit_rows *plane = &t->map->planes[C2D_PLANE_FULL];
-    for (int32_t row = 0; row < t->map->rows; row++) {
-        full_run run = {.row = row};
-        while ((run.first = find_bit(plane, run.end, row, true)) < t->map->cols) {
-            run.end = find_bit(plane, run.first, row, false);
-            run.parent = (uint32_t)t->runs.count;
-            if (!append_traced(t, &t->runs, &run, sizeof run)) {
-                return false;
-            }
+    for (c2d_row_run cells = {0}; c2d_next_full_run(t->map, &cells);) {
+        full_run run = {cells.row, cells.first, cells.end, .parent = (uint32_t)t->runs.count};
+        if (!append_traced(t, &t->runs, &run, sizeof run)) {
+            return false;
         }
     }
     return true;
@@ -241,7 +223,7 @@ static bool add_custom_tiles(map_tracer *t) {
     const c2d_tilemap *map = t->map;
     const c2d_bit_rows *plane = &map->planes[C2D_PLANE_CUSTOM];
     for (int32_t row = 0; map->has_custom_tiles && row < map->rows; row++) {
-        for (int32_t col = 0; (col = find_bit(plane, col, row, true)) < map->cols; col++) {
+        for (int32_t col = 0; (col = c2d_find_bit(plane, col, row, true)) < map->cols; col++) {
             if (!append_child(t, placed_tile(map, col, row))) {
                 return false;
             }

@@ -71,6 +71,15 @@ C2D_INLINE void c2d_mover_restore(c2d_mover *m, const c2d_checkpoint *checkpoint
     m->path_count = checkpoint->path_count;
 }
 
+/* The same for a mover that may have pushed since. It stays if something has taken its old place.
+ */
+C2D_INLINE void c2d_mover_fall_back(c2d_mover *m, const c2d_checkpoint *checkpoint) {
+    if (m->neighbours.transaction->moved_count == 0 ||
+        c2d_mover_is_clear(&m->neighbours, checkpoint->at)) {
+        c2d_mover_restore(m, checkpoint);
+    }
+}
+
 C2D_INLINE c2d_dvec c2d_moved_since(const c2d_mover *m, const c2d_checkpoint *checkpoint) {
     return c2d_sub(c2d_widen(m->at), c2d_widen(checkpoint->at));
 }

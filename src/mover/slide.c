@@ -195,7 +195,7 @@ static const c2d_mover_surface *handle_slide_hit(c2d_mover *m, slide_state *c,
     /* A slide within that blur that gains nothing would be made in reverse by the next move. */
     if (in_hollow && c2d_dvec_is_zero(c->heading) &&
         c2d_dot(c2d_moved_since(m, start), c->wish) <= 0) {
-        c2d_mover_restore(m, start);
+        c2d_mover_fall_back(m, start);
     }
     return NULL;
 }

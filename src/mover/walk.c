@@ -359,16 +359,13 @@ static bool walk_and_fly(c2d_mover *m, c2d_dvec motion, c2d_mover_surface *floor
 }
 
 /* Undoes a move of a few ulps, unless it goes the way that was asked or straight down. Rounding
- * could otherwise shift a mover to and fro for ever. What it pushed may have taken its place,
- * though. */
+ * could otherwise shift a mover to and fro for ever. */
 static void undo_jitter(c2d_mover *m, const c2d_checkpoint *start, c2d_dvec onward) {
     c2d_dvec moved = c2d_moved_since(m, start);
     double gain = c2d_dot(moved, onward);
     if (c2d_norm1(moved) <= C2D_JITTER_ULPS * c2d_mover_ulp(m) && !m->bounced &&
-        (gain < 0 || (gain == 0 && c2d_dot(moved, m->neighbours.transaction->up) >= 0)) &&
-        (m->neighbours.transaction->moved_count == 0 ||
-         c2d_mover_is_clear(&m->neighbours, start->at))) {
-        c2d_mover_restore(m, start);
+        (gain < 0 || (gain == 0 && c2d_dot(moved, m->neighbours.transaction->up) >= 0))) {
+        c2d_mover_fall_back(m, start);
     }
 }
 

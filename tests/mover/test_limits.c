@@ -20,8 +20,7 @@ typedef struct work_tally {
 } work_tally;
 
 /* Circles of radius 5 on a square grid each head for its middle. */
-static work_tally crowd_together(int32_t side, float spacing, uint32_t flags, int frames) {
-    rng r = rng_seeded(1);
+static work_tally crowd_together(rng r, int32_t side, float spacing, uint32_t flags, int frames) {
     c2d_world *world = c2d_world_new(NULL);
     c2d_shape *ball = c2d_circle_new(0, 0, 5);
     c2d_id ids[900];
@@ -58,14 +57,22 @@ static work_tally crowd_together(int32_t side, float spacing, uint32_t flags, in
 
 static void pushing_into_a_crowd_takes_bounded_work(void **state) {
     (void)state;
-    work_tally tally = crowd_together(10, 12, C2D_COLLIDER_PUSHABLE, 20);
+    work_tally tally = crowd_together(rng_seeded(1), 10, 12, C2D_COLLIDER_PUSHABLE, 20);
     assert_in_range(tally.most_calls, 100, 1500);
     assert_in_range(tally.most_pushed, C2D_MAX_PUSH_CHAIN, C2D_MAX_PUSHED);
 }
 
+/* In this crowd a mover undoes a slide in a hollow after what it pushed has closed up behind it. */
+static void a_mover_that_falls_back_stays_clear_of_what_it_pushed(void **state) {
+    (void)state;
+    work_tally tally =
+        crowd_together((rng){0x975835DE1C9756CFU}, 10, 12, C2D_COLLIDER_PUSHABLE, 14);
+    assert_true(tally.most_pushed > 0);
+}
+
 static void getting_out_of_a_crowd_takes_work_that_its_size_does_not_change(void **state) {
     (void)state;
-    assert_in_range(crowd_together(30, 7, 0, 1).most_calls, 10, 2000);
+    assert_in_range(crowd_together(rng_seeded(1), 30, 7, 0, 1).most_calls, 10, 2000);
 }
 
 typedef struct deep_scene {
@@ -132,6 +139,7 @@ static void the_longest_chain_of_the_deepest_shapes_fits_the_stack(void **state)
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pushing_into_a_crowd_takes_bounded_work),
+        cmocka_unit_test(a_mover_that_falls_back_stays_clear_of_what_it_pushed),
         cmocka_unit_test(getting_out_of_a_crowd_takes_work_that_its_size_does_not_change),
         cmocka_unit_test(the_longest_chain_of_the_deepest_shapes_fits_the_stack),
     };

@@ -37,17 +37,11 @@ static void note_contacts(const c2d_contact *found, const c2d_contact *general) 
                 general->subpart_a, general->part_b, general->subpart_b);
 }
 
-/* Whether the points are on one surface, and the part named is no further than the other point. A
- * vertex has two edges to be named by, so the names need not be the general path's. */
-static bool ends_on_part(const oracle_operand *operand, const c2d_contact *contact, bool is_a,
-                         double tolerance) {
+static bool points_are_on(const oracle_operand *operand, const c2d_contact *contact, bool is_a,
+                          double tolerance) {
     double reach = (is_a ? 0.5 : -0.5) * contact->depth;
-    oracle_vec first = moved(contact->points[0], reach, contact->normal);
-    return is_on(operand, first, tolerance) &&
-           is_on(operand, moved(contact->points[1], reach, contact->normal), tolerance) &&
-           is_on_part(operand, first, is_a ? contact->part_a : contact->part_b,
-                      is_a ? contact->subpart_a : contact->subpart_b,
-                      tolerance + gap_between(contact->points[0], contact->points[1]));
+    return is_on(operand, moved(contact->points[0], reach, contact->normal), tolerance) &&
+           is_on(operand, moved(contact->points[1], reach, contact->normal), tolerance);
 }
 
 static bool ends_beside_clear_place(oracle_case *c, const c2d_contact *contact) {
@@ -80,10 +74,12 @@ static const char *compare_pushes(oracle_case *c, const c2d_contact *found,
                 gap_between(found->points[1], general->points[1]) > tolerance)) {
         return "the points are not the general path's";
     }
-    return ends_on_part(&c->a, found, true, tolerance) &&
-                   ends_on_part(&c->b, found, false, tolerance)
-               ? NULL
-               : "the push does not end on the parts named";
+    if (!points_are_on(&c->a, found, true, tolerance) ||
+        !points_are_on(&c->b, found, false, tolerance)) {
+        return "a point is not midway between the surfaces";
+    }
+    /* A vertex has two edges to be named by, so the names need not be the general path's. */
+    return push_ends_on_named_parts(c, found) ? NULL : "the push does not end on the parts named";
 }
 
 static const char *check_push(oracle_case *c) {

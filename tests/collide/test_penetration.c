@@ -1,4 +1,5 @@
 /* c2d_collide() with a composite on either side. */
+#include "collide/checks.h"
 #include "collide/lattice_shape.h"
 #include "collide/shorthand.h"
 #include "collide/table.h"
@@ -138,33 +139,6 @@ static bool finds_shorter_push(oracle_case *c, double length) {
         }
     }
     return false;
-}
-
-/* Whether a vertex of one shape's named part, moved by `shift`, reaches the other's named part. */
-static bool vertex_reaches(const oracle_operand *mover, const uint32_t ids[2], oracle_vec shift,
-                           const oracle_operand *other, const uint32_t other_ids[2],
-                           double tolerance) {
-    size_t count;
-    const oracle_landmark *edges = oracle_landmarks(mover->body, &count);
-    for (size_t i = 0; i < count; i++) {
-        oracle_vec vertex = in_world(mover, edges[i].from);
-        if (is_on_part(other, stepped(vertex, 1, shift), other_ids[0], other_ids[1],
-                       edges[i].radius + tolerance) &&
-            is_on_part(mover, vertex, ids[0], ids[1], tolerance)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The parts may touch between the two points. Parts that touch do so at a vertex of one. */
-static bool push_ends_on_named_parts(const oracle_case *c, const c2d_contact *contact) {
-    const uint32_t ids_a[] = {contact->part_a, contact->subpart_a};
-    const uint32_t ids_b[] = {contact->part_b, contact->subpart_b};
-    double tolerance = oracle_point_tolerance(c, contact->depth, contact->points[0]);
-    oracle_vec back = moved((c2d_vec2){0, 0}, contact->depth, contact->normal);
-    return vertex_reaches(&c->a, ids_a, (oracle_vec){-back.x, -back.y}, &c->b, ids_b, tolerance) ||
-           vertex_reaches(&c->b, ids_b, back, &c->a, ids_a, tolerance);
 }
 
 static const char *check_points(oracle_case *c, const c2d_contact *contact) {

@@ -1,5 +1,6 @@
 c2d_sources(
   advance.c
+  buried.c
   cast.c
   contacts.c
   corner_correction.c

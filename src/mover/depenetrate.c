@@ -1,9 +1,10 @@
 /* Freeing a mover that starts inside something, or finding that it is crushed. */
 #include "collide/penetration/solver.h"
+#include "mover/buried.h"
 #include "mover/mover.h"
 #include "mover/segment_cast.h"
 
-enum { ROUNDING_RINGS = 8, RING_SIDES = 8, LEAST_TO_SURROUND = 3 };
+enum { ROUNDING_RINGS = 8, RING_SIDES = 8, LEAST_TO_SURROUND = 3, LEAST_TO_BURY = 5 };
 
 /* Offers the push solver the solid pieces around the mover. */
 typedef struct overlap_source {
@@ -175,32 +176,48 @@ static bool push_out_is_open(c2d_mover *m, c2d_vec2 to) {
 typedef struct ring_check {
     c2d_pose pose;
     c2d_vec2 points[RING_SIDES + 1]; /* its corners, and then the centre */
-    uint32_t solid_sides;            /* a bit for each that lies within one piece */
+    c2d_mover_aabb reaches[RING_SIDES + 1];
+    uint32_t solid_sides; /* a bit for each that lies within one piece */
 } ring_check;
 
-static bool ring_point_is_in(const ring_check *ring, uint32_t i, const c2d_part *part) {
+static bool ring_point_is_in(const ring_check *ring, uint32_t i,
+                             const c2d_mover_obstacle *obstacle) {
     c2d_part point = c2d_part_of(&ring->points[i], 1, 0, &ring->pose);
-    return c2d_parts_relate(&point, part) != C2D_APART;
+    return c2d_mover_aabb_enters(&ring->reaches[i], &obstacle->aabb) &&
+           c2d_parts_relate(&point, &obstacle->piece.part) != C2D_APART;
 }
 
 /* Stops at a piece that holds the centre. */
+static bool visit_at_centre(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
+    *limit = 0;
+    return c2d_is_one_way(&obstacle->piece) || !ring_point_is_in(context, RING_SIDES, obstacle);
+}
+
 static bool visit_on_ring(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
     ring_check *ring = context;
-    const c2d_part *part = &obstacle->piece.part;
     *limit = 0;
     if (c2d_is_one_way(&obstacle->piece)) {
         return true;
     }
-    if (ring_point_is_in(ring, RING_SIDES, part)) {
-        return false;
-    }
     uint32_t open = ~ring->solid_sides & ((1U << RING_SIDES) - 1);
     uint32_t inside = 0;
     for (uint32_t ends = open | open << 1 | open >> (RING_SIDES - 1), i = 0; i < RING_SIDES; i++) {
-        inside |= (uint32_t)((ends >> i & 1) && ring_point_is_in(ring, i, part)) << i;
+        inside |= (uint32_t)((ends >> i & 1) && ring_point_is_in(ring, i, obstacle)) << i;
     }
     ring->solid_sides |= inside & (inside >> 1 | inside << (RING_SIDES - 1));
     return true;
+}
+
+/* An obstacle's AABB is its piece's less the mover's. So if a piece holds a point, that AABB
+ * reaches below `max` here and above `min`. The margin, of 16 ulps or more, covers all rounding. */
+static void find_ring_reaches(ring_check *ring, const c2d_mover_aabb *bounds, double margin) {
+    c2d_frame frame = c2d_frame_of(&ring->pose);
+    c2d_dvec spare = {margin, margin};
+    for (uint32_t i = 0; i <= RING_SIDES; i++) {
+        c2d_dvec point = c2d_frame_place(&frame, ring->points[i]);
+        ring->reaches[i] = (c2d_mover_aabb){c2d_sub(c2d_sub(point, bounds->min), spare),
+                                            c2d_add(c2d_sub(point, bounds->max), spare), false};
+    }
 }
 
 static bool count_overlap(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
@@ -212,7 +229,7 @@ static bool count_overlap(void *context, const c2d_mover_obstacle *obstacle, dou
 /* In a crowd the shortest push is costly to find, and mostly leads through a wall. If the centre is
  * in open space within a ring of solid pieces, any push that takes it past the ring does, so the
  * search need go no further. */
-static double limit_within_ring(c2d_mover *m, double limit) {
+static C2D_NOINLINE double limit_within_ring(c2d_mover *m, double limit) {
     static const c2d_dvec directions[RING_SIDES] = {{1, 0},  {0.7, 0.7},   {0, 1},  {-0.7, 0.7},
                                                     {-1, 0}, {-0.7, -0.7}, {0, -1}, {0.7, -0.7}};
     const c2d_mover_shape *shape = &m->neighbours.shape;
@@ -227,11 +244,29 @@ static double limit_within_ring(c2d_mover *m, double limit) {
     for (uint32_t i = 0; i < RING_SIDES; i++) {
         ring.points[i] = c2d_narrow(c2d_add_scaled(c2d_widen(centre), directions[i], radius));
     }
+    find_ring_reaches(&ring, &shape->bounds, radius / 256);
     bool is_ringed =
+        c2d_visit_mover_obstacles(&m->neighbours, m->at, m->at, visit_at_centre, &ring) &&
         c2d_visit_mover_obstacles(&m->neighbours, m->at, m->at, visit_on_ring, &ring) &&
         ring.solid_sides == (1U << RING_SIDES) - 1;
     /* The factor covers the pose's scale, and the rounding of the corners and of the push's end. */
     return is_ringed ? c2d_min(1.0625 * radius, limit) : limit;
+}
+
+static bool count_collider(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
+    *limit = 0;
+    *(uint32_t *)context += c2d_part_is_whole(&obstacle->piece.part);
+    return *(uint32_t *)context < LEAST_TO_BURY;
+}
+
+/* Whether a crowd covers every place within the limit. Only a mover that is in several colliders
+ * asks, and only for a limit near its own size, since the proof looks at all that is within it. */
+static bool is_buried_in_crowd(c2d_mover *m, double limit) {
+    const c2d_mover_shape *shape = &m->neighbours.shape;
+    uint32_t count = 0;
+    return !shape->composite && limit > shape->size / 2 && limit <= 2 * shape->size &&
+           !c2d_visit_mover_obstacles(&m->neighbours, m->at, m->at, count_collider, &count) &&
+           c2d_is_surely_buried(&m->neighbours, m->at, limit * (1 + 0x1p-20));
 }
 
 typedef struct overlap_report {
@@ -241,18 +276,27 @@ typedef struct overlap_report {
     c2d_mover_surface surface;
 } overlap_report;
 
+/* No more than the way out of the obstacle's AABB. An ulp covers the rounding of either depth. */
+static double greatest_depth_in(const c2d_mover_obstacle *obstacle, const c2d_mover *m) {
+    c2d_dvec at = c2d_widen(m->at);
+    c2d_dvec way = c2d_dvec_min(c2d_sub(at, obstacle->aabb.min), c2d_sub(obstacle->aabb.max, at));
+    return c2d_min(way.x, way.y) + c2d_mover_ulp(m);
+}
+
 /* Keeps the piece that best explains the push, or else the deepest. */
 static bool visit_overlapped(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
     overlap_report *search = context;
     const c2d_mover_shape *shape = &search->mover->neighbours.shape;
     const c2d_collider_piece *piece = &obstacle->piece;
     *limit = 0;
-    if (c2d_is_one_way(piece) || !c2d_mover_penetrates(obstacle, shape, search->mover->at)) {
+    bool pushed = !c2d_dvec_is_zero(search->direction);
+    if (c2d_is_one_way(piece) ||
+        (!pushed && greatest_depth_in(obstacle, search->mover) < search->score) ||
+        !c2d_mover_penetrates(obstacle, shape, search->mover->at)) {
         return true;
     }
     c2d_part placed = c2d_limb_at(shape, piece, search->mover->at);
     c2d_axis axis = c2d_parts_axis(&placed, &piece->part);
-    bool pushed = !c2d_dvec_is_zero(search->direction);
     double score = pushed ? -c2d_dot(axis.normal, search->direction) : -axis.separation;
     if (score > search->score) {
         search->score = score;
@@ -274,6 +318,7 @@ static void report_overlap(c2d_mover *m, c2d_dvec direction, uint32_t state) {
 
 bool c2d_depenetrate(c2d_mover *m, double limit) {
     limit = limit_within_ring(m, limit);
+    limit = is_buried_in_crowd(m, limit) ? 0 : limit;
     overlap_source source = {{.search = search_pieces}, m, limit};
     source.source.penetrates = m->neighbours.shape.composite ? penetrates_at : NULL;
     c2d_mtv push;

@@ -1,6 +1,7 @@
 foreach(name slide walk push surface turn)
   c2d_add_test(mover_${name} SOURCES test_${name}.c scene.c)
 endforeach()
+c2d_add_test(mover_buried SOURCES test_buried.c)
 c2d_add_test(mover_errors SOURCES test_errors.c)
 c2d_add_test(mover_soak SOURCES test_soak.c terrain.c LIBRARIES c2d_oracle)
 c2d_add_test(mover_segment_cast SOURCES test_segment_cast.c LIBRARIES c2d_oracle)

@@ -79,13 +79,13 @@ static void scatter(sprite_scene *s, bool whole, bool turned) {
 }
 
 static void time_sprites(const char *name, sprite_scene *s, double target) {
-    bench_run(
-        &(bench_row){.name = name,
-                     .inputs = PLACES,
-                     .passes = 40,
-                     .target = target,
-                     .contestants = {{"collide2d", run_penetrates, s},
-                                     {"loop over rows", target > 0 ? run_row_loop : NULL, s}}});
+    bench_run(&(bench_row){
+        .name = name,
+        .inputs = PLACES,
+        .passes = 40,
+        .target = target,
+        .contestants = {{"collide2d", run_penetrates, s, NULL},
+                        {"loop over rows", target > 0 ? run_row_loop : NULL, s, NULL}}});
 }
 
 void sprite_rows(void) {
@@ -102,7 +102,7 @@ void sprite_rows(void) {
     bench_run(&(bench_row){.name = "sprites: push",
                            .inputs = 32,
                            .passes = 3,
-                           .contestants = {{"collide2d", run_collide, &s}}});
+                           .contestants = {{"collide2d", run_collide, &s, NULL}}});
     scatter(&s, false, true);
     time_sprites("sprites: rotated", &s, 0);
     c2d_shape_release(s.sprites[0]);

@@ -122,7 +122,7 @@ static void time_alone(const char *name, terrain_scene *s, size_t inputs,
                            .inputs = inputs,
                            .unit = inputs ? BENCH_NS_PER_INPUT : BENCH_MS_PER_PASS,
                            .passes = 8,
-                           .contestants = {{"collide2d", run, s}}});
+                           .contestants = {{"collide2d", run, s, NULL}}});
 }
 
 /* It releases the body. */

@@ -1,5 +1,5 @@
 if(CMAKE_CXX_COMPILER_LOADED)
   c2d_add_example(cxx SOURCES main.cpp)
-  target_compile_features(example_cxx PRIVATE cxx_std_17)
+  set_target_properties(example_cxx PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
   c2d_check_example(cxx)
 endif()

@@ -1,4 +1,4 @@
-/* The full cells of an unrotated tile map, as the obstacles of an upright box or capsule.
+/* The full cells of an unrotated tile map, solid or one-way, as the obstacles of an upright mover.
  *
  * In configuration space the cells' sides are evenly spaced lines, so a cast is a walk from line to
  * line (a DDA) that tests one column or row of bits at each. Both axes are mirrored so that the
@@ -37,6 +37,9 @@ typedef struct c2d_cell_grid {
     /* The cells near the move, which may reach outside the map, and the full ones of each row. */
     c2d_grid_block window;
     uint64_t rows[C2D_GRID_WINDOW];
+    /* If the window has one-way cells, those of each row that block the way along each axis. */
+    bool has_one_way;
+    uint64_t one_way[2][C2D_GRID_WINDOW];
 } c2d_cell_grid;
 
 /* The k whose line, start + k size, is nearest a position. `offset` gets the position less that
@@ -93,22 +96,39 @@ C2D_INLINE uint64_t c2d_window_columns(const c2d_cell_grid *grid, c2d_cell_span 
     return ((uint64_t)2 << (cols.last - start)) - ((uint64_t)1 << (cols.first - start));
 }
 
-/* Whether any cell is full in a block of the window. Up to three rows take no branch. */
-C2D_INLINE bool c2d_block_is_blocked(const c2d_cell_grid *grid, c2d_grid_block block) {
+/* Whether any bit is set in a block of the window. Up to three rows take no branch. */
+C2D_INLINE bool c2d_block_has_bits(const c2d_cell_grid *grid, const uint64_t *rows,
+                                   c2d_grid_block block) {
     int32_t first = block.rows.first - grid->window.rows.first;
     int32_t last = block.rows.last - grid->window.rows.first;
-    uint64_t bits = grid->rows[first] | grid->rows[first + (first < last)] | grid->rows[last];
+    uint64_t bits = rows[first] | rows[first + (first < last)] | rows[last];
     for (int32_t row = first + 2; row < last; row++) {
-        bits |= grid->rows[row];
+        bits |= rows[row];
     }
     return bits & c2d_window_columns(grid, block.cols);
 }
 
-/* Whether cell `line` of an axis is full anywhere in a span of the other. */
+/* Whether cell `line` of an axis blocks the way along that axis anywhere in a span of the other. */
 C2D_INLINE bool c2d_line_is_blocked(const c2d_cell_grid *grid, int axis, int32_t line,
                                     c2d_cell_span across) {
-    return c2d_block_is_blocked(grid,
-                                c2d_block_of(grid, axis, (c2d_cell_span){line, line}, across));
+    c2d_grid_block block = c2d_block_of(grid, axis, (c2d_cell_span){line, line}, across);
+    return c2d_block_has_bits(grid, grid->rows, block) ||
+           (C2D_UNLIKELY(grid->has_one_way) &&
+            c2d_block_has_bits(grid, grid->one_way[axis], block));
+}
+
+/* The cells of a row of the map that block the way along an axis. */
+C2D_INLINE uint64_t c2d_blocking_cells(const c2d_cell_grid *grid, int axis, int32_t row) {
+    int32_t i = row - grid->window.rows.first;
+    return grid->rows[i] | (grid->has_one_way ? grid->one_way[axis][i] : 0);
+}
+
+/* Whether any cell in a span of a line is one-way, and blocks the way along either axis. */
+C2D_INLINE bool c2d_line_has_one_way(const c2d_cell_grid *grid, int axis, int32_t line,
+                                     c2d_cell_span across) {
+    c2d_grid_block block = c2d_block_of(grid, axis, (c2d_cell_span){line, line}, across);
+    return grid->has_one_way && (c2d_block_has_bits(grid, grid->one_way[0], block) ||
+                                 c2d_block_has_bits(grid, grid->one_way[1], block));
 }
 
 /* The cells that come within `margin` of the mover between two positions. The margin must be over
@@ -125,9 +145,46 @@ C2D_INLINE c2d_cell_span c2d_span_within(c2d_cell_span span, int32_t count) {
                            span.last < count ? span.last : count - 1};
 }
 
+/* Sorts the custom cells of a block by the axis along which they block. A box that goes only
+ * forward never meets a cell that faces forward. False unless all are plain full cells in the mask,
+ * and are one-way along an axis. */
+static inline bool c2d_load_one_way_cells(c2d_cell_grid *grid, const c2d_tilemap *map,
+                                          c2d_grid_block block, uint64_t mask) {
+    uint32_t start = (uint32_t)block.cols.first;
+    uint64_t wanted = c2d_low_bits((uint32_t)block.cols.last - start + 1);
+    for (int32_t i = 0; i <= grid->window.rows.last - grid->window.rows.first; i++) {
+        int32_t row = grid->window.rows.first + i;
+        grid->one_way[0][i] = grid->one_way[1][i] = 0;
+        if (row < block.rows.first || row > block.rows.last) {
+            continue;
+        }
+        uint64_t bits = c2d_bit_rows_read(&map->planes[C2D_PLANE_CUSTOM], start, (uint32_t)row);
+        for (bits &= wanted; bits; bits &= bits - 1) {
+            int32_t col = block.cols.first + (int32_t)c2d_lowest_bit64(bits);
+            uint32_t cell = c2d_tilemap_cell(map, (uint32_t)(row * map->cols + col));
+            const c2d_tile *tile = c2d_tilemap_tile(map, cell);
+            const c2d_tile_options *options = &tile->options;
+            if (!c2d_tile_fills_cell(map, tile, cell) || options->flags ||
+                !(options->category & mask) || options->conveyor.x != 0 ||
+                options->conveyor.y != 0 ||
+                (options->one_way.x != 0) == (options->one_way.y != 0)) {
+                return false;
+            }
+            c2d_vec2 side = c2d_tile_flip_direction(cell, options->one_way);
+            int axis = side.y != 0;
+            uint64_t blocks = (side.x + side.y > 0) == (grid->axes[axis].mirror != 0);
+            grid->one_way[axis][i] |= blocks << (col - grid->window.cols.first);
+        }
+    }
+    grid->has_one_way = true;
+    return true;
+}
+
 /* Copies a map's full cells to the window. False if the window is too large, or if it holds any
- * other kind of tile. */
-C2D_INLINE bool c2d_load_window(c2d_cell_grid *grid, const c2d_tilemap *map) {
+ * other kind of tile. Only the one-way cells whose category is in `one_way_mask` are allowed. */
+C2D_INLINE bool c2d_load_window(c2d_cell_grid *grid, const c2d_tilemap *map,
+                                uint64_t one_way_mask) {
+    grid->has_one_way = false;
     c2d_grid_block window = grid->window;
     int32_t height = window.rows.last - window.rows.first + 1;
     if (C2D_UNLIKELY(window.cols.last - window.cols.first >= C2D_GRID_WINDOW ||
@@ -153,19 +210,21 @@ C2D_INLINE bool c2d_load_window(c2d_cell_grid *grid, const c2d_tilemap *map) {
                                                   << (cols.first - window.cols.first);
         }
     }
-    uint64_t others = 0;
-    for (int plane = C2D_PLANE_CUSTOM; map->has_custom_tiles && plane < C2D_PLANE_COUNT; plane++) {
-        others |=
-            c2d_bit_rows_union(&map->planes[plane], col, (uint32_t)rows.first, (uint32_t)rows.last);
+    if (!map->has_custom_tiles) {
+        return true;
     }
-    return !(others & wanted);
+    uint32_t first = (uint32_t)rows.first;
+    uint32_t last = (uint32_t)rows.last;
+    return !(c2d_bit_rows_union(&map->planes[C2D_PLANE_SENSOR], col, first, last) & wanted) &&
+           (!(c2d_bit_rows_union(&map->planes[C2D_PLANE_CUSTOM], col, first, last) & wanted) ||
+            c2d_load_one_way_cells(grid, map, (c2d_grid_block){cols, rows}, one_way_mask));
 }
 
 /* A flat side of the mover against a column or a row. */
 typedef struct c2d_cell_face {
     int axis; /* the normal is against it */
     int32_t line;
-    c2d_cell_span across; /* the cells of that line that the side lies on; one at least is full */
+    c2d_cell_span across; /* the cells of that line that the side lies on; one at least blocks */
 } c2d_cell_face;
 
 typedef struct c2d_grid_hit {
@@ -214,7 +273,8 @@ static inline c2d_clip_answer c2d_leave_grid_corner(const c2d_cell_grid *grid, c
     }
     hit->pinched = count == 2;
     c2d_cell_span diagonal = {covered[1].last + 1, covered[1].last + 1};
-    if (count == 0 && c2d_line_is_blocked(grid, 0, covered[0].last + 1, diagonal)) {
+    if ((count == 0 && c2d_line_is_blocked(grid, 0, covered[0].last + 1, diagonal)) ||
+        c2d_line_has_one_way(grid, 0, covered[0].last + 1, diagonal)) {
         return C2D_CLIP_UNSURE;
     }
     return count > 0 ? C2D_CLIP_HIT : C2D_CLIP_MISS;
@@ -242,8 +302,9 @@ C2D_INLINE c2d_clip_answer c2d_enter_grid_line(const c2d_cell_grid *grid, const 
         }
         if (gone != 0 || behind != 0 || fabs(ahead) <= margin) {
             c2d_cell_span wider = {first + (behind > margin), last - (ahead < -margin)};
-            return c2d_line_is_blocked(grid, face->axis, face->line, wider) ? C2D_CLIP_UNSURE
-                                                                            : C2D_CLIP_MISS;
+            bool may_hit = c2d_line_is_blocked(grid, face->axis, face->line, wider) ||
+                           c2d_line_has_one_way(grid, face->axis, face->line, wider);
+            return may_hit ? C2D_CLIP_UNSURE : C2D_CLIP_MISS;
         }
     }
     return c2d_line_is_blocked(grid, face->axis, face->line, face->across)

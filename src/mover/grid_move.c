@@ -45,7 +45,7 @@ C2D_INLINE void list_position(grid_mover *g, bool is_new) {
     g->path_count += is_new;
 }
 
-/* Of the full cells of a face, it names the first in the map. */
+/* Of the cells of a face that block, it names the first in the map. */
 static void describe_face(const grid_mover *g, const c2d_cell_face *face, uint32_t state,
                           c2d_move_contact *out) {
     const c2d_tilemap *map = c2d_tilemap_of(g->map.shape);
@@ -54,11 +54,11 @@ static void describe_face(const grid_mover *g, const c2d_cell_face *face, uint32
         c2d_block_of(grid, face->axis, (c2d_cell_span){face->line, face->line}, face->across);
     uint64_t columns = c2d_window_columns(grid, block.cols);
     int32_t row = block.rows.first;
-    while (!(grid->rows[row - grid->window.rows.first] & columns)) {
+    while (!(c2d_blocking_cells(grid, face->axis, row) & columns)) {
         row++;
     }
     uint32_t cell = (uint32_t)(row * map->cols + grid->window.cols.first) +
-                    c2d_lowest_bit64(grid->rows[row - grid->window.rows.first] & columns);
+                    c2d_lowest_bit64(c2d_blocking_cells(grid, face->axis, row) & columns);
     double normal[2] = {face->axis - 1, -face->axis};
     *out = (c2d_move_contact){.collider = g->map.id,
                               .user_data = g->map.options.user_data,
@@ -378,7 +378,8 @@ C2D_INLINE c2d_cell_span cells_near_move(const grid_mover *g, int a, double marg
 }
 
 /* Lays the grid on `g->map`. False unless that is a map with only full cells near the move. */
-C2D_INLINE bool lay_grid(grid_mover *g, const c2d_convex *convex) {
+C2D_INLINE bool lay_grid(grid_mover *g, const c2d_collider *self) {
+    const c2d_convex *convex = &self->shape->convex;
     const c2d_pose *pose = &g->map.pose;
     if (C2D_UNLIKELY(g->map.shape->convex.tag != C2D_TAG_TILEMAP || !is_unrotated(pose))) {
         return false;
@@ -399,7 +400,10 @@ C2D_INLINE bool lay_grid(grid_mover *g, const c2d_convex *convex) {
     double margin = 0x1p-20 * magnitude + 0x1p-12 * reach;
     g->grid.window = c2d_block_of(&g->grid, 0, cells_near_move(g, 0, margin + overhang.x),
                                   cells_near_move(g, 1, margin + overhang.y));
-    return c2d_load_window(&g->grid, map);
+    /* A round corner can catch on a one-way cell from its open side. */
+    bool takes_one_way =
+        convex->radius == 0 && !g->options->filter && !(g->options->flags & C2D_MOVE_DROP_THROUGH);
+    return c2d_load_window(&g->grid, map, takes_one_way ? self->options.mask : 0);
 }
 
 /* Lays the grid on the one map that has cells near the move, or on any if none has. */
@@ -413,10 +417,11 @@ C2D_INLINE bool choose_grid_map(grid_mover *g, const c2d_world *world, const c2d
     /* A map with cells is set aside, to be laid again once the others have proved empty. */
     for (uint32_t i = 0, end = count; i < end; i++) {
         c2d_world_read(world, ids[i], &g->map);
-        if (C2D_UNLIKELY(!lay_grid(g, &self->shape->convex))) {
+        if (C2D_UNLIKELY(!lay_grid(g, self))) {
             return false;
         }
-        if (count > 1 && i < count && c2d_block_is_blocked(&g->grid, g->grid.window)) {
+        if (count > 1 && i < count &&
+            (g->grid.has_one_way || c2d_block_has_bits(&g->grid, g->grid.rows, g->grid.window))) {
             if (C2D_UNLIKELY(end > count)) {
                 return false;
             }
@@ -501,7 +506,7 @@ bool c2d_move_on_grid(c2d_transaction *transaction, const c2d_collider *self, c2
     }
     find_next_cells(&g);
     c2d_grid_block covered = c2d_block_of(&g.grid, 0, covered_cells(&g, 0), covered_cells(&g, 1));
-    if (C2D_UNLIKELY(c2d_block_is_blocked(&g.grid, covered) ||
+    if (C2D_UNLIKELY(c2d_block_has_bits(&g.grid, g.grid.rows, covered) ||
                      (g.options->filter && !filter_slides(transaction, &g, self->id)))) {
         return false;
     }

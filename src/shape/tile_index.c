@@ -53,14 +53,6 @@ bool c2d_tile_index_allocate(const char *function, c2d_tilemap *map) {
 
 /* What a cell is */
 
-/* A shape that is just the cell's rect counts as none, if a diagonal flip leaves it so. */
-static bool fills_cell(const c2d_tilemap *map, const c2d_tile *tile, uint32_t cell) {
-    c2d_vec2 size = c2d_tile_flip_direction(cell & C2D_FLIP_DIAGONAL, tile->extent.max);
-    return !tile->shape ||
-           (tile->shape->convex.tag == C2D_TAG_RECT && tile->extent.min.x == 0 &&
-            tile->extent.min.y == 0 && size.x == map->tile_size.x && size.y == map->tile_size.y);
-}
-
 static c2d_tile_plane plane_of(const c2d_tilemap *map, const c2d_tile *tile, uint32_t cell) {
     const c2d_tile_options *options = &tile->options;
     if (options->flags & C2D_TILE_SENSOR) {
@@ -69,7 +61,7 @@ static c2d_tile_plane plane_of(const c2d_tilemap *map, const c2d_tile *tile, uin
     bool is_plain = !(options->flags & C2D_TILE_MOVABLE) && options->category != 0 &&
                     options->one_way.x == 0 && options->one_way.y == 0 &&
                     options->conveyor.x == 0 && options->conveyor.y == 0;
-    return is_plain && fills_cell(map, tile, cell) ? C2D_PLANE_FULL : C2D_PLANE_CUSTOM;
+    return is_plain && c2d_tile_fills_cell(map, tile, cell) ? C2D_PLANE_FULL : C2D_PLANE_CUSTOM;
 }
 
 /* The other two flips map the cell onto itself. */

@@ -165,6 +165,14 @@ C2D_INLINE c2d_vec2 c2d_tile_flip_direction(uint32_t cell, c2d_vec2 v) {
                       cell & C2D_FLIP_VERTICAL ? -swapped.y : swapped.y};
 }
 
+/* A shape that is just the cell's rect counts as none, if a diagonal flip leaves it so. */
+C2D_INLINE bool c2d_tile_fills_cell(const c2d_tilemap *map, const c2d_tile *tile, uint32_t cell) {
+    c2d_vec2 size = c2d_tile_flip_direction(cell & C2D_FLIP_DIAGONAL, tile->extent.max);
+    return !tile->shape ||
+           (tile->shape->convex.tag == C2D_TAG_RECT && tile->extent.min.x == 0 &&
+            tile->extent.min.y == 0 && size.x == map->tile_size.x && size.y == map->tile_size.y);
+}
+
 /* Where a tile's shape has its origin in its cell, under the cell's flips. */
 C2D_INLINE c2d_dvec c2d_tile_origin(const c2d_tilemap *map, uint32_t cell, uint32_t col,
                                     uint32_t row) {

@@ -4,6 +4,7 @@
 #include "support/test.h"
 
 enum { SIDE = 24, LEVELS = 150, MOVES = 800, LIST = 8, SOLID_IDS = 3, RAMP = 4, WATER = 5 };
+enum { LEDGE = 6, GATE = 7 }; /* one-way, along y and along x */
 
 typedef struct outcome {
     c2d_move_result result;
@@ -24,6 +25,12 @@ static float one_of(rng *r, const float *values, size_t count) {
     return values[rng_int(r, 0, (int32_t)count - 1)];
 }
 
+static uint32_t one_way_tile(rng *r) {
+    uint32_t flips = rng_int(r, 0, 1) ? 0 : (uint32_t)C2D_FLIP_HORIZONTAL | C2D_FLIP_VERTICAL;
+    flips |= rng_int(r, 0, 7) ? 0 : (uint32_t)C2D_FLIP_DIAGONAL;
+    return flips | (rng_int(r, 0, 2) ? LEDGE : GATE);
+}
+
 static c2d_shape *random_map(const level *l, rng *r, int32_t percent) {
     c2d_shape *map = c2d_tilemap_new(SIDE, SIDE, l->tile.x, l->tile.y);
     c2d_shape *ramp = c2d_polygon_new((c2d_vec2[]){{0, 0}, {l->tile.x, 0}, l->tile}, 3);
@@ -32,13 +39,21 @@ static c2d_shape *random_map(const level *l, rng *r, int32_t percent) {
         map, WATER, NULL,
         &(c2d_tile_options){sizeof(c2d_tile_options), C2D_TILE_SENSOR, .category = 1});
     c2d_shape_release(ramp);
+    c2d_tile_options one_way = {.size = sizeof one_way, .category = 1, .one_way.y = 1};
+    c2d_tilemap_define(map, LEDGE, NULL, &one_way);
+    one_way.one_way = (c2d_vec2){-2, 0};
+    c2d_shape *cell = c2d_rect_new(0, 0, l->tile.x, l->tile.y);
+    c2d_tilemap_define(map, GATE, cell, &one_way);
+    c2d_shape_release(cell);
+    int32_t one_way_percent = 45 * rng_int(r, -1, 2);
     for (int32_t blocks = SIDE * SIDE * percent / 600; blocks > 0; blocks--) {
         int32_t col = rng_int(r, 0, SIDE - 1);
         int32_t row = rng_int(r, 0, SIDE - 1);
         int32_t cols = rng_int(r, 1, 4);
         for (int32_t i = cols * rng_int(r, 1, 4) - 1; i >= 0; i--) {
             int32_t id = rng_int(r, 0, 60) ? rng_int(r, 1, SOLID_IDS) : rng_int(r, RAMP, WATER);
-            c2d_tilemap_set(map, (col + i % cols) % SIDE, (row + i / cols) % SIDE, (uint32_t)id);
+            uint32_t tile = rng_int(r, 0, 99) < one_way_percent ? one_way_tile(r) : (uint32_t)id;
+            c2d_tilemap_set(map, (col + i % cols) % SIDE, (row + i / cols) % SIDE, tile);
         }
     }
     return map;

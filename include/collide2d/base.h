@@ -87,8 +87,8 @@ enum c2d_error {
  * @threads Any. */
 C2D_API const char *c2d_version(void);
 
-/** Names the instruction set in use, in static storage: "scalar", "sse2", "avx2", "avx512" or
- * "neon".
+/** Names the instruction set in use, in static storage: "scalar", "sse2", "avx2", "avx512",
+ * "neon" or "simd128".
  *
  * It is chosen once, on first use. COLLIDE2D_SIMD in the environment, set to one of these names,
  * caps it. Results are the same on all of them. Later versions may add names.

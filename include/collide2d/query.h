@@ -168,6 +168,18 @@ C2D_API bool c2d_sweep_turning(const c2d_shape *a, const c2d_pose *pa, float dx,
 C2D_API size_t c2d_crossings(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
                              const c2d_pose *pb, c2d_vec2 *points, size_t capacity);
 
+/** Writes the outward unit normal of any shape's surface, averaged within @p radius of (x, y).
+ *
+ * Nearer stretches of the surface count for more. So a staircase of pixels gives the normal of the
+ * slope that it stands for. Where the surface cancels out, or the shape has no area, the normal
+ * points from the shape's nearest point to (x, y). Returns false, and leaves @p out alone, if the
+ * shape is further than @p radius or that gives no direction either.
+ * @fails As every query does, and if @p radius is not positive.
+ * @threads Any.
+ * @since 1.1 */
+C2D_API bool c2d_smooth_normal(const c2d_shape *shape, const c2d_pose *pose, float x, float y,
+                               float radius, c2d_vec2 *out);
+
 #ifdef __cplusplus
 }
 #endif

@@ -130,10 +130,10 @@ C2D_API bool c2d_world_sweep(const c2d_world *world, const c2d_shape *shape, con
  * ::C2D_FILTER_SKIP_START.
  * @threads Any, while none changes the world.
  * @since 1.1 */
-C2D_API size_t c2d_world_sweep_turning(const c2d_world *world, const c2d_shape *shape,
-                                       const c2d_pose *pose, float dx, float dy, float radians,
-                                       const c2d_filter *filter, c2d_world_hit *hits,
-                                       size_t capacity);
+C2D_API size_t c2d_world_sweep_turning_all(const c2d_world *world, const c2d_shape *shape,
+                                           const c2d_pose *pose, float dx, float dy, float radians,
+                                           const c2d_filter *filter, c2d_world_hit *hits,
+                                           size_t capacity);
 
 /** Finds the collider nearest a shape, within @p max_distance, which may be infinite. Of those
  * equally near, the least id wins. @p out may be NULL.

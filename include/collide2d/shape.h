@@ -99,7 +99,7 @@ C2D_API c2d_shape *c2d_polygon_new(const c2d_vec2 *points, size_t count);
 C2D_API c2d_shape *c2d_polygon_with_holes(const c2d_vec2 *points, const size_t *ring_sizes,
                                           size_t ring_count);
 
-/** Which regions are solid, by how many times the rings wind around them. */
+/** Which regions are solid, by how many times the rings wind around them. @since 1.1 */
 enum c2d_fill_rule {
     C2D_FILL_EVEN_ODD = 0, /**< An odd number of times. */
     C2D_FILL_NON_ZERO = 1  /**< More times one way than the other. */

@@ -23,7 +23,7 @@ typedef uint64_t c2d_id;
 
 /** Limits on worlds. */
 enum c2d_world_limit {
-    C2D_MAX_CORNERS = 16,           /**< Most corners that a true path keeps. @since 1.1 */
+    C2D_MAX_PATH_CORNERS = 16,      /**< Most corners that a true path keeps. @since 1.1 */
     C2D_MAX_COLLIDERS = 134217728,  /**< Most colliders in one world. */
     C2D_DEFAULT_MAX_PAIRS = 4194304 /**< The default of c2d_world_options::max_pairs. */
 };
@@ -62,8 +62,8 @@ enum c2d_collider_flag {
     C2D_COLLIDER_SEES_TILES = 64,
     /** With ::C2D_COLLIDER_FAST, which it needs: the path goes round the corners of each
      * c2d_world_move(), at a steady speed, and turns steadily the short way from the old rotation
-     * to the new. Past ::C2D_MAX_CORNERS between updates, the slightest corners are cut. A turn is
-     * tested as c2d_sweep_turning() does it. @since 1.1 */
+     * to the new. Past ::C2D_MAX_PATH_CORNERS between updates, the slightest corners are cut. A
+     * turn is tested as c2d_sweep_turning() does it. @since 1.1 */
     C2D_COLLIDER_TRUE_PATH = 128
 };
 

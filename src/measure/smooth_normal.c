@@ -8,7 +8,7 @@
 #include "measure/tolerances.h"
 #include "shape/tile_storage.h"
 
-#include <collide2d/bitmap.h>
+#include <collide2d/query.h>
 
 typedef struct normal_sum {
     c2d_vec2 centre;

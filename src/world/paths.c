@@ -113,7 +113,7 @@ static void add_corner(c2d_trace *trace, c2d_vec2 start, c2d_vec2 corner) {
     if (same_place(corner, trace->count ? trace->corners[trace->count - 1] : start)) {
         return;
     }
-    if (trace->count == C2D_MAX_CORNERS + 1) {
+    if (trace->count == C2D_MAX_PATH_CORNERS + 1) {
         cut_slightest_corner(trace, start, corner);
     }
     trace->corners[trace->count++] = corner;

@@ -13,16 +13,16 @@ typedef struct c2d_trace {
     uint32_t slot;
     uint32_t count;
     c2d_vec2 start_rotation;
-    c2d_vec2 corners[C2D_MAX_CORNERS + 1]; /* the last may be where the latest move ended */
+    c2d_vec2 corners[C2D_MAX_PATH_CORNERS + 1]; /* the last may be where the latest move ended */
 } c2d_trace;
 
 /* A path as it is tested. It is followed at a steady speed, and turns at a steady rate. */
 typedef struct c2d_collider_path {
     uint32_t
         count; /* at least 2. The last is the present position, and the only one that repeats */
-    c2d_vec2 points[C2D_MAX_CORNERS + 3];
-    double times[C2D_MAX_CORNERS + 3]; /* from 0 to 1 */
-    double turn;                       /* in radians, the short way to the present rotation */
+    c2d_vec2 points[C2D_MAX_PATH_CORNERS + 3];
+    double times[C2D_MAX_PATH_CORNERS + 3]; /* from 0 to 1 */
+    double turn;                            /* in radians, the short way to the present rotation */
 } c2d_collider_path;
 
 /* Whether a collider's path in a frame goes anywhere, or turns. */

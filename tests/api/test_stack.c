@@ -334,7 +334,7 @@ static void query_world(const stack_scene *s) {
 
 static void sweep_in_world(const stack_scene *s) {
     c2d_world_hit hit;
-    c2d_world_sweep_turning(s->world, s->a, &s->pa, 1, 0, turn_for(s->a), NULL, &hit, 1);
+    c2d_world_sweep_turning_all(s->world, s->a, &s->pa, 1, 0, turn_for(s->a), NULL, &hit, 1);
     c2d_world_sweep(s->world, s->a, &s->pa, 1, 0, C2D_SWEEP_PENETRATING, NULL, &hit);
     c2d_world_sweep(s->world, s->a, &(c2d_pose){.x = 4, .y = 20}, 0, -20, C2D_SWEEP_PENETRATING,
                     NULL, &hit);

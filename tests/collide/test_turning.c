@@ -363,10 +363,10 @@ static void a_world_lists_what_each_pair_gives(void **state) {
         c2d_world_hit hits[COUNT];
         c2d_world_hit first[2];
         filter.ignore = ids[round];
-        size_t count = c2d_world_sweep_turning(world, s.a, &s.pa, s.motion.x, s.motion.y, s.radians,
-                                               &filter, hits, COUNT);
-        assert_int_equal(c2d_world_sweep_turning(world, s.a, &s.pa, s.motion.x, s.motion.y,
-                                                 s.radians, &filter, first, 2),
+        size_t count = c2d_world_sweep_turning_all(world, s.a, &s.pa, s.motion.x, s.motion.y,
+                                                   s.radians, &filter, hits, COUNT);
+        assert_int_equal(c2d_world_sweep_turning_all(world, s.a, &s.pa, s.motion.x, s.motion.y,
+                                                     s.radians, &filter, first, 2),
                          count);
         assert_memory_equal(first, hits, (count < 2 ? count : 2) * sizeof *first);
         size_t expected = 0;
@@ -409,13 +409,13 @@ static void bad_input_is_refused_by_name(void **state) {
     assert_refused(c2d_sweep_turning(box, NULL, 0, 0, NAN, box, NULL, NULL), ARGUMENT, "radians");
     assert_refused(c2d_sweep_turning(box, NULL, 0, INFINITY, 0, box, NULL, NULL), ARGUMENT,
                    "c2d_sweep_turning: dy");
-    assert_refused(c2d_world_sweep_turning(NULL, box, NULL, 0, 0, 1, NULL, NULL, 0), ARGUMENT,
+    assert_refused(c2d_world_sweep_turning_all(NULL, box, NULL, 0, 0, 1, NULL, NULL, 0), ARGUMENT,
                    "world");
-    assert_refused(c2d_world_sweep_turning(world, NULL, NULL, 0, 0, 1, NULL, NULL, 0), ARGUMENT,
+    assert_refused(c2d_world_sweep_turning_all(world, NULL, NULL, 0, 0, 1, NULL, NULL, 0), ARGUMENT,
                    "shape");
-    assert_refused(c2d_world_sweep_turning(world, box, NULL, 0, 0, 2e9F, NULL, NULL, 0), ARGUMENT,
-                   "radians");
-    assert_refused(c2d_world_sweep_turning(world, box, NULL, 0, 0, 1, NULL, NULL, 1), ARGUMENT,
+    assert_refused(c2d_world_sweep_turning_all(world, box, NULL, 0, 0, 2e9F, NULL, NULL, 0),
+                   ARGUMENT, "radians");
+    assert_refused(c2d_world_sweep_turning_all(world, box, NULL, 0, 0, 1, NULL, NULL, 1), ARGUMENT,
                    "hits");
     c2d_world_free(world);
     c2d_shape_release(box);

@@ -62,7 +62,7 @@ static void note_queries(run *r, const c2d_world *world, int kind) {
     note_list(r, c2d_world_raycast_all(world, at.x, at.y, d.x, d.y, NULL, hits, LIST_ROOM), hits,
               sizeof *hits);
     note_list(r, c2d_world_sweep(world, shape, &at, d.x, d.y, 0, NULL, hits), hits, sizeof *hits);
-    note_list(r, c2d_world_sweep_turning(world, shape, &at, d.x, d.y, 2, NULL, hits, LIST_ROOM),
+    note_list(r, c2d_world_sweep_turning_all(world, shape, &at, d.x, d.y, 2, NULL, hits, LIST_ROOM),
               hits, sizeof *hits);
     note_list(r, c2d_world_query_nearest(world, shape, &at, 9 * r->unit, NULL, &nearest), &nearest,
               sizeof nearest);

@@ -87,7 +87,7 @@ test("scene queries find the right colliders", function()
     expect(world:raycast_all(0, 0, 10, 0), { { id = near }, { id = far } })
     expect(world:sweep(ball, c2d.pose(0, 2), 10, 0), { id = near, fraction = 0.5 })
     expect(world:sweep(ball, c2d.pose(0, 2), 10, 0, true), nil)
-    assert(world:sweep_turning(ball, c2d.pose(0, 1), 10, 0, 3)[1].id == near)
+    assert(world:sweep_turning_all(ball, c2d.pose(0, 1), 10, 0, 3)[1].id == near)
     expect(world:nearest(ball, nil), { id = near, distance = 3, ax = 1, bx = 4 })
     expect(world:nearest(ball, nil, 2), nil)
     local least = math.huge

@@ -12,7 +12,7 @@ typedef struct member {
     const c2d_shape *given, *shape; /* the second is the first, or its mirror image */
     c2d_pose pose;
     c2d_vec2 start, start_rotation; /* of its path */
-    c2d_vec2 corners[C2D_MAX_CORNERS];
+    c2d_vec2 corners[C2D_MAX_PATH_CORNERS];
     size_t corner_count; /* which may be more than are kept */
     c2d_id parent;
     c2d_pose local;

@@ -88,7 +88,7 @@ void model_attach_one(model *m, member *c, const member *parent) {
 /* Paths */
 
 static void add_corner(member *c, c2d_vec2 corner) {
-    if (c->corner_count++ < C2D_MAX_CORNERS) {
+    if (c->corner_count++ < C2D_MAX_PATH_CORNERS) {
         c->corners[c->corner_count - 1] = corner;
     }
 }
@@ -121,7 +121,7 @@ void model_bounce_one(model *m, member *c) {
 /* A collider over the frame, and how far any point of it goes. */
 typedef struct journey {
     const c2d_shape *shape;
-    c2d_vec2 points[C2D_MAX_CORNERS + 2];
+    c2d_vec2 points[C2D_MAX_PATH_CORNERS + 2];
     size_t count;
     double length, angle, turn, reach;
     c2d_pose end;
@@ -136,7 +136,7 @@ static journey journey_of(const member *c) {
     c2d_vec2 end = {c->pose.x, c->pose.y};
     j.points[j.count++] = c->options.flags & C2D_COLLIDER_FAST ? c->start : end;
     if (c->options.flags & C2D_COLLIDER_TRUE_PATH) {
-        for (size_t i = 0; i < c->corner_count && i < C2D_MAX_CORNERS; i++) {
+        for (size_t i = 0; i < c->corner_count && i < C2D_MAX_PATH_CORNERS; i++) {
             j.points[j.count++] = c->corners[i];
         }
         j.turn =
@@ -189,7 +189,7 @@ static double doubt_of(const model *m, const journey *a, const journey *b) {
 
 static bool is_ambiguous(const member *c, const journey *j) {
     return (c->options.flags & C2D_COLLIDER_TRUE_PATH) &&
-           (c->corner_count > C2D_MAX_CORNERS || fabs(j->turn) > 3.14 || isinf(j->reach));
+           (c->corner_count > C2D_MAX_PATH_CORNERS || fabs(j->turn) > 3.14 || isinf(j->reach));
 }
 
 /* No gap closes faster than the two travel, which tells how far to skip. */

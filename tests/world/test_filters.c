@@ -32,7 +32,7 @@ static void ask_all(const c2d_world *world, const c2d_filter *filter, const c2d_
     *count++ = c2d_world_raycast(world, at.x, at.y, d.x, d.y, filter, &out->first[0]);
     *count++ = c2d_world_sweep(world, shape, &at, d.x, d.y, 0, filter, &out->first[1]);
     *count++ = c2d_world_raycast_all(world, at.x, at.y, d.x, d.y, filter, out->all[0], 16);
-    *count++ = c2d_world_sweep_turning(world, shape, &at, d.x, d.y, 1, filter, out->all[1], 16);
+    *count++ = c2d_world_sweep_turning_all(world, shape, &at, d.x, d.y, 1, filter, out->all[1], 16);
     *count = c2d_world_query_nearest(world, shape, &at, INFINITY, filter, &out->nearest);
 }
 
@@ -158,9 +158,9 @@ static void one_way_sides_stop_only_what_lands_on_them(void **state) {
             assert_false(c2d_world_sweep(world, ball, AT(4, 18), 56, -1, flags, &filter, &hit));
         }
         assert_int_equal(
-            c2d_world_sweep_turning(world, ball, AT(8, 2), 0, -20, 0, &filter, &hit, 1), 1);
+            c2d_world_sweep_turning_all(world, ball, AT(8, 2), 0, -20, 0, &filter, &hit, 1), 1);
         assert_near(hit.hit.point.y, -16, 1e-4);
-        assert_refused(c2d_world_sweep_turning(world, ball, NULL, 0, 0, 1, &filter, NULL, 0),
+        assert_refused(c2d_world_sweep_turning_all(world, ball, NULL, 0, 0, 1, &filter, NULL, 0),
                        ARGUMENT, "C2D_FILTER_ONE_WAY");
         c2d_world_free(world);
     }

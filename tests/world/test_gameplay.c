@@ -268,7 +268,7 @@ static void a_path_of_many_moves_keeps_its_sharpest_corners(void **state) {
     c2d_world *world = c2d_world_new(NULL);
     c2d_id coin = give_ball(world, 30, 30, 1, C2D_COLLIDER_SENSOR);
     c2d_id runner = give_ball(world, 0, 0, 1, C2D_COLLIDER_FAST | C2D_COLLIDER_TRUE_PATH);
-    for (int step = 0; step < 4 * C2D_MAX_CORNERS; step++) {
+    for (int step = 0; step < 4 * C2D_MAX_PATH_CORNERS; step++) {
         assert_true(c2d_world_move(world, runner, 1, step < 30 ? 1 : -1, NULL, NULL));
     }
     assert_update(world, 1, 1, 0);

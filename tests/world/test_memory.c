@@ -183,7 +183,7 @@ static void use_a_whole_world(void *context) {
     c2d_world_nearest nearest;
     c2d_world_sweep(world, nested, AT(-20, 60), 900, 0, C2D_SWEEP_PENETRATING, NULL, &hit);
     c2d_world_sweep(world, map, AT(0.5F, 0.5F), 9, 0, C2D_SWEEP_PENETRATING, NULL, &hit);
-    c2d_world_sweep_turning(world, nested, AT(-20, 60), 90, 0, 2, NULL, &hit, 1);
+    c2d_world_sweep_turning_all(world, nested, AT(-20, 60), 90, 0, 2, NULL, &hit, 1);
     c2d_world_raycast(world, -20, 60, 900, 0, NULL, &hit);
     c2d_world_query_shape(world, map, AT(2, 2), NULL, movers, 2);
     c2d_world_query_nearest(world, nested, AT(30, 30), INFINITY, NULL, &nearest);

@@ -408,12 +408,12 @@ function World:sweep(moving, pose, dx, dy, penetrating, filter, to)
     return check(struck) and values.label(self, read_hit(to)) or nil
 end
 
-function World:sweep_turning(moving, pose, dx, dy, radians, filter, to)
+function World:sweep_turning_all(moving, pose, dx, dy, radians, filter, to)
     filter = filters:accept(filter)
-    local count = ask(filter, C.c2d_world_sweep_turning, self, moving, pose, dx, dy, radians,
+    local count = ask(filter, C.c2d_world_sweep_turning_all, self, moving, pose, dx, dy, radians,
         filter, hits.items, hits.capacity)
     if not hits:held(count) then
-        return self:sweep_turning(moving, pose, dx, dy, radians, filter, to)
+        return self:sweep_turning_all(moving, pose, dx, dy, radians, filter, to)
     end
     return hits:read(count, to, values.of(self))
 end

@@ -43,9 +43,9 @@ static bool visit_for_turning(c2d_bvh_query *query, const uint32_t *slots, uint3
     return true;
 }
 
-size_t c2d_world_sweep_turning(const c2d_world *world, const c2d_shape *shape, const c2d_pose *pose,
-                               float dx, float dy, float radians, const c2d_filter *filter,
-                               c2d_world_hit *hits, size_t capacity) {
+size_t c2d_world_sweep_turning_all(const c2d_world *world, const c2d_shape *shape,
+                                   const c2d_pose *pose, float dx, float dy, float radians,
+                                   const c2d_filter *filter, c2d_world_hit *hits, size_t capacity) {
     world_turning t = {.shape = shape, .list = {hits, capacity, 0}};
     if (!c2d_world_search_init(__func__, world, filter, &t.base) ||
         !c2d_check_pointer(__func__, "shape", shape) ||

@@ -138,7 +138,7 @@ static c2d_pose get_pose(c2d_save_reader *record) {
 
 static bool load_corners(world_reader *r, c2d_save_reader *record, c2d_trace *trace) {
     uint32_t count = c2d_get_word(record);
-    bool valid = count <= C2D_MAX_CORNERS + 1;
+    bool valid = count <= C2D_MAX_PATH_CORNERS + 1;
     for (; valid && trace->count < count; trace->count++) {
         c2d_vec2 corner = trace->corners[trace->count] = c2d_get_vector(record);
         valid = c2d_in_range(corner.x) && c2d_in_range(corner.y);

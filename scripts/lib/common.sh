@@ -81,3 +81,10 @@ build() {
         quietly cmake --build "$root/build/$1"
     fi
 }
+
+# build_example NAME: makes build/demo/examples/bin/NAME.
+build_example() {
+    echo "Building in build/demo"
+    configure demo -DCOLLIDE2D_LEVEL=ON -DBUILD_TESTING=OFF
+    build demo "example_$1"
+}

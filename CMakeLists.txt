@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(collide2d VERSION 1.0.0 LANGUAGES C DESCRIPTION "Exact 2D collision detection")
+project(collide2d VERSION 1.1.0 LANGUAGES C DESCRIPTION "Exact 2D collision detection")
 
 include(GNUInstallDirs)
 include(cmake/Options.cmake)

@@ -36,7 +36,7 @@ extern "C" {
 /** The version of these headers. c2d_version() gives that of the library in use. */
 enum c2d_version_number {
     C2D_VERSION_MAJOR = 1, /**< Changes only if compatibility is broken. */
-    C2D_VERSION_MINOR = 0, /**< Grows with additions. */
+    C2D_VERSION_MINOR = 1, /**< Grows with additions. */
     C2D_VERSION_PATCH = 0  /**< Grows with fixes. */
 };
 

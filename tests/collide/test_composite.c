@@ -360,7 +360,7 @@ static void contacts_of_deeply_nested_shapes_fit_the_stack(void **state) {
         c2d_shape_release(children[0]);
     }
     nested_pair pair = {nested, nested, 0};
-    assert_in_range(stack_taken_by(list_nested_contacts, &pair), 1, STACK_LIMIT);
+    assert_in_range(stack_taken_by(list_nested_contacts, &pair), 0, STACK_LIMIT);
     assert_true(pair.count > 8);
     c2d_shape_release(nested);
     for (int i = 0; i < MOVERS; i++) {

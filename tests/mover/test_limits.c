@@ -129,7 +129,7 @@ static void the_longest_chain_of_the_deepest_shapes_fits_the_stack(void **state)
     size_t taken = stack_taken_by(push_and_turn, &scene);
     assert_true(scene.result.state & C2D_STARTED_OVERLAPPING);
     assert_int_equal(scene.result.pushed_count, C2D_MAX_PUSH_CHAIN);
-    assert_in_range(taken, 1, STACK_LIMIT);
+    assert_in_range(taken, 0, STACK_LIMIT);
     c2d_shape_release(map);
     c2d_shape_release(brick);
     c2d_shape_release(wheel);

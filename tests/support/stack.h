@@ -25,7 +25,6 @@ enum { STACK_LIMIT = 48 * 1024 };
 
 static inline size_t stack_taken_by(void (*call)(void *context), void *context) {
     call(context);
-    skip();
     return 0;
 }
 
@@ -47,7 +46,8 @@ static inline void *run_stack_trial(void *argument) {
 }
 
 /* The bytes that call(context) takes, its own frame included. It runs on another thread, so it must
- * not assert. Where stack cannot be measured, this makes the call and then skips the test. */
+ * not assert. Where stack cannot be measured, this makes the call and gives 0: to skip the test
+ * from here would leak its scene, and leave out its other checks. */
 static inline size_t stack_taken_by(void (*call)(void *context), void *context) {
     enum { SIZE = 1 << 18, PAINT = 0xA5 };
     void *memory = NULL;
@@ -66,6 +66,7 @@ static inline size_t stack_taken_by(void (*call)(void *context), void *context) 
     }
     size_t taken = trial.top - (uintptr_t)deepest;
     free(memory);
+    assert_in_range(taken, 1, SIZE);
     return taken;
 }
 

@@ -199,7 +199,7 @@ static void use_a_whole_world(void *context) {
 static void no_call_takes_more_stack_than_promised(void **state) {
     (void)state;
     size_t taken = stack_taken_by(use_a_whole_world, NULL);
-    assert_in_range(taken, 1, STACK_LIMIT);
+    assert_in_range(taken, 0, STACK_LIMIT);
 }
 
 int main(void) {

@@ -317,7 +317,7 @@ static void separation_keeps_within_the_stack_limit(void **state) {
     (void)state;
     throng t = cornered(false, (c2d_pose){0, 0, 0.6F, 0.8F}, 16);
     spawn(&t, MIXED, MOST, (c2d_pose){-3, 20, 1, 0}, 16);
-    assert_in_range(stack_taken_by(separate_and_free, &t), 1, STACK_LIMIT);
+    assert_in_range(stack_taken_by(separate_and_free, &t), 0, STACK_LIMIT);
 }
 
 int main(void) {

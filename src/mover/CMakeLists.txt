@@ -17,6 +17,7 @@ c2d_sources(
   platform_ghost.c
   platform_riders.c
   pushing.c
+  ramp_move.c
   rounded_cast.c
   seam_cast.c
   segment_cast.c

@@ -42,7 +42,7 @@ c2d_vec2 c2d_round_outward(c2d_dvec point, c2d_dvec normal, double epsilon) {
 }
 
 c2d_dvec c2d_motion_at_least(const c2d_mover *m, c2d_dvec motion, c2d_dvec normal) {
-    double epsilon = c2d_cast_epsilon(&m->neighbours.shape, m->ideal, motion);
+    double epsilon = c2d_cast_epsilon(m->neighbours.shape.size, m->ideal, motion);
     c2d_dvec target = c2d_add(m->ideal, motion);
     target.x = motion.x == 0 ? target.x : c2d_snap_to_epsilon(target.x, epsilon);
     target.y = motion.y == 0 ? target.y : c2d_snap_to_epsilon(target.y, epsilon);
@@ -193,7 +193,7 @@ bool c2d_advance(c2d_mover *m, c2d_dvec motion, const c2d_dvec *surface, c2d_mov
                        surface,
                        false,
                        SOLVE_FOR_EITHER,
-                       c2d_cast_epsilon(&m->neighbours.shape, m->ideal, motion)};
+                       c2d_cast_epsilon(m->neighbours.shape.size, m->ideal, motion)};
     if (!move_to_nearest_float(m, &a, hit)) {
         return false;
     }

@@ -228,7 +228,7 @@ C2D_INLINE void start_cast(mover_cast *cast, c2d_neighbours *neighbours, c2d_vec
     cast->neighbours = neighbours;
     cast->segment =
         (c2d_motion_segment){&neighbours->shape, from, to, motion,
-                             c2d_cast_epsilon(&neighbours->shape, c2d_widen(from), motion)};
+                             c2d_cast_epsilon(neighbours->shape.size, c2d_widen(from), motion)};
     cast->found = false;
     cast->seams.collider = 0;
 }
@@ -311,7 +311,8 @@ static bool obstacle_leaves_clear(void *context, const c2d_mover_obstacle *obsta
     if (c2d_is_one_way(&obstacle->piece)) {
         return true;
     }
-    double epsilon = c2d_cast_epsilon(place->shape, c2d_widen(place->position), (c2d_dvec){0, 0});
+    double epsilon =
+        c2d_cast_epsilon(place->shape->size, c2d_widen(place->position), (c2d_dvec){0, 0});
     return !c2d_mover_penetrates(obstacle, place->shape, place->position) &&
            !(place->shape->composite &&
              c2d_piece_is_in_seam(&place->seams, place->shape, place->position, &obstacle->piece,

@@ -23,10 +23,10 @@ typedef struct c2d_mover_hit {
     c2d_mover_surface surface, other;
 } c2d_mover_hit;
 
-/* A distance that the errors of doubles stay well below, for a segment near a position. */
-C2D_INLINE double c2d_cast_epsilon(const c2d_mover_shape *shape, c2d_dvec position,
-                                   c2d_dvec motion) {
-    return 0x1p-49 * c2d_norm1(position) + 0x1p-43 * (shape->size + c2d_norm1(motion));
+/* A distance that the errors of doubles stay well below, for a segment near a position. `size` is
+ * that of the mover's shape. */
+C2D_INLINE double c2d_cast_epsilon(double size, c2d_dvec position, c2d_dvec motion) {
+    return 0x1p-49 * c2d_norm1(position) + 0x1p-43 * (size + c2d_norm1(motion));
 }
 
 /* Rounds to a multiple of a power of two near `epsilon`, which restores a round number that

@@ -6,7 +6,9 @@
 #ifndef C2D_MOVER_CELL_GRID_H
 #define C2D_MOVER_CELL_GRID_H
 
+#include "base/simd.h"
 #include "mover/segment_cast.h"
+#include "mover/surface.h"
 #include "shape/tile_storage.h"
 
 /* Cells along an axis, both ends included. It is empty if `first` is past `last`. */
@@ -41,6 +43,46 @@ typedef struct c2d_cell_grid {
     bool has_one_way;
     uint64_t one_way[2][C2D_GRID_WINDOW];
 } c2d_cell_grid;
+
+/* Whether a map's full cells do nothing but block a mover's mask. */
+C2D_INLINE bool c2d_is_plain_map(const c2d_collider *collider, uint64_t mask) {
+    const c2d_collider_options *options = &collider->options;
+    return options->one_way.x == 0 && options->one_way.y == 0 && !c2d_conveys(collider, NULL) &&
+           !(options->flags & C2D_COLLIDER_SENSOR) &&
+           c2d_full_tiles_match(c2d_tilemap_of(collider->shape), mask);
+}
+
+/* At least a mover's size plus its motion. */
+C2D_INLINE double c2d_move_reach(const c2d_convex *convex, c2d_dvec motion) {
+    return c2d_norm1(motion) + 2 * (double)c2d_convex_magnitude(convex);
+}
+
+/* Bounds the coordinates of a move from `start`, on a map at `place`. */
+C2D_INLINE double c2d_grid_magnitude(const c2d_tilemap *map, const c2d_pose *place,
+                                     const c2d_pose *start, double reach) {
+    double of_map = (fabsf(place->x) + fabsf(place->y)) +
+                    (c2d_norm1(map->tile_size) + c2d_norm1(map->overhang_in_use));
+    return c2d_norm1((c2d_dvec){start->x, start->y}) + (reach + of_map);
+}
+
+/* Whether eight floats are each zero, or at least 2^-26 of `magnitude`. Such a float is a multiple
+ * of 2^-50 of it, so their sums are exact while they stay below twice it. */
+C2D_INLINE bool c2d_are_coarse(c2d_f4 a, c2d_f4 b, double magnitude) {
+    c2d_f4 least = c2d_f4_splat((float)(0x1p-26 * magnitude));
+    c2d_f4 zero = c2d_f4_splat(0);
+    a = c2d_f4_abs(a);
+    b = c2d_f4_abs(b);
+    return !c2d_f4_bits(c2d_f4_or(c2d_f4_and(c2d_f4_less(zero, a), c2d_f4_less(a, least)),
+                                  c2d_f4_and(c2d_f4_less(zero, b), c2d_f4_less(b, least))));
+}
+
+/* Whether the lines of the grid are exact, and many ulps apart. */
+C2D_INLINE bool c2d_grid_is_exact(const c2d_tilemap *map, const c2d_pose *place,
+                                  const c2d_convex *convex, double magnitude) {
+    return c2d_are_coarse(c2d_f4_load(&convex->core),
+                          c2d_f4_set(place->x, place->y, convex->radius, 0), magnitude) &&
+           c2d_min(map->tile_size.x, map->tile_size.y) > 0x1p-18 * magnitude;
+}
 
 /* The k whose line, start + k size, is nearest a position. `offset` gets the position less that
  * line, with the exact sign. */

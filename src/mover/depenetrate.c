@@ -53,7 +53,7 @@ static bool round_clear(c2d_mover *m, c2d_dvec shift, c2d_vec2 *out) {
     static const signed char offsets[8][2] = {{1, 0},  {0, 1},  {1, 1},  {1, -1},
                                               {0, -1}, {-1, 1}, {-1, 0}, {-1, -1}};
     c2d_dvec at = c2d_widen(m->at);
-    double epsilon = c2d_cast_epsilon(&m->neighbours.shape, at, shift);
+    double epsilon = c2d_cast_epsilon(m->neighbours.shape.size, at, shift);
     c2d_dvec ideal = c2d_add(at, shift);
     ideal = (c2d_dvec){shift.x == 0 ? at.x : c2d_snap_to_epsilon(ideal.x, epsilon),
                        shift.y == 0 ? at.y : c2d_snap_to_epsilon(ideal.y, epsilon)};
@@ -165,10 +165,10 @@ static bool visit_on_push_out(void *context, const c2d_mover_obstacle *obstacle,
 static bool push_out_is_open(c2d_mover *m, c2d_vec2 to) {
     const c2d_mover_shape *shape = &m->neighbours.shape;
     c2d_dvec motion = c2d_sub(c2d_widen(to), c2d_widen(m->at));
-    push_out_check e = {
-        .mover = m,
-        .segment = {shape, m->at, to, motion, c2d_cast_epsilon(shape, c2d_widen(m->at), motion)},
-        .motion = c2d_narrow(motion)};
+    push_out_check e = {.mover = m,
+                        .segment = {shape, m->at, to, motion,
+                                    c2d_cast_epsilon(shape->size, c2d_widen(m->at), motion)},
+                        .motion = c2d_narrow(motion)};
     return c2d_visit_mover_obstacles(&m->neighbours, m->at, to, visit_on_push_out, &e);
 }
 

@@ -7,18 +7,18 @@
 
 #include "base/simd.h"
 #include "mover/cell_grid.h"
+#include "mover/ramp_move.h"
 #include "mover/rounding.h"
-#include "mover/surface.h"
 #include "mover/tolerances.h"
 
-enum { NO_AXIS = -1, MAX_GRID_TURNS = 4, MAX_GRID_MAPS = 4 };
+enum { NO_AXIS = -1, MAX_GRID_TURNS = 4 };
 
 typedef struct grid_mover {
     c2d_cell_grid grid;
     const c2d_move_options *options;
     const c2d_move_result *buffers;
     uint32_t state, contact_count, path_count;
-    c2d_collider map;
+    const c2d_collider *map;
     double signs[2];
     double at[2], ideal[2], wish[2], velocity[2];
     double extent[2]; /* its width and height, along x and y */
@@ -48,7 +48,7 @@ C2D_INLINE void list_position(grid_mover *g, bool is_new) {
 /* Of the cells of a face that block, it names the first in the map. */
 static void describe_face(const grid_mover *g, const c2d_cell_face *face, uint32_t state,
                           c2d_move_contact *out) {
-    const c2d_tilemap *map = c2d_tilemap_of(g->map.shape);
+    const c2d_tilemap *map = c2d_tilemap_of(g->map->shape);
     const c2d_cell_grid *grid = &g->grid;
     c2d_grid_block block =
         c2d_block_of(grid, face->axis, (c2d_cell_span){face->line, face->line}, face->across);
@@ -60,8 +60,8 @@ static void describe_face(const grid_mover *g, const c2d_cell_face *face, uint32
     uint32_t cell = (uint32_t)(row * map->cols + grid->window.cols.first) +
                     c2d_lowest_bit64(c2d_blocking_cells(grid, face->axis, row) & columns);
     double normal[2] = {face->axis - 1, -face->axis};
-    *out = (c2d_move_contact){.collider = g->map.id,
-                              .user_data = g->map.options.user_data,
+    *out = (c2d_move_contact){.collider = g->map->id,
+                              .user_data = g->map->options.user_data,
                               .normal = unmirrored(g, normal),
                               .position = unmirrored(g, g->at),
                               .fraction = (float)g->elapsed,
@@ -337,20 +337,6 @@ C2D_INLINE bool is_rounded_box(const c2d_convex *convex) {
             (convex->core.min.x == convex->core.max.x || convex->core.min.y == convex->core.max.y));
 }
 
-/* Whether the lines of the grid are exact, and many ulps apart. A float of at least 2^-26 of
- * `magnitude` is a multiple of 2^-50 of it, and the sums of such stay below twice it. */
-C2D_INLINE bool grid_is_exact(const c2d_tilemap *map, const c2d_pose *pose,
-                              const c2d_convex *convex, double magnitude) {
-    c2d_f4 least = c2d_f4_splat((float)(0x1p-26 * magnitude));
-    c2d_f4 zero = c2d_f4_splat(0);
-    c2d_f4 core = c2d_f4_abs(c2d_f4_load(&convex->core));
-    c2d_f4 rest = c2d_f4_abs(c2d_f4_set(pose->x, pose->y, convex->radius, 0));
-    c2d_f4 too_fine = c2d_f4_or(c2d_f4_and(c2d_f4_less(zero, core), c2d_f4_less(core, least)),
-                                c2d_f4_and(c2d_f4_less(zero, rest), c2d_f4_less(rest, least)));
-    return !c2d_f4_bits(too_fine) &&
-           c2d_min(map->tile_size.x, map->tile_size.y) > 0x1p-18 * magnitude;
-}
-
 /* Mirrors one axis so that the motion along it is not negative. */
 C2D_INLINE void orient_axis(grid_mover *g, int a, double position, double motion, double up,
                             double velocity) {
@@ -377,20 +363,15 @@ C2D_INLINE c2d_cell_span cells_near_move(const grid_mover *g, int a, double marg
     return c2d_cells_near(&g->grid.axes[a], g->at[a], g->at[a] + g->wish[a], margin);
 }
 
-/* Lays the grid on `g->map`. False unless that is a map with only full cells near the move. */
+/* Lays the grid on `g->map`. False unless that has only full cells near the move. */
 C2D_INLINE bool lay_grid(grid_mover *g, const c2d_collider *self) {
     const c2d_convex *convex = &self->shape->convex;
-    const c2d_pose *pose = &g->map.pose;
-    if (C2D_UNLIKELY(g->map.shape->convex.tag != C2D_TAG_TILEMAP || !is_unrotated(pose))) {
-        return false;
-    }
-    const c2d_tilemap *map = c2d_tilemap_of(g->map.shape);
+    const c2d_pose *pose = &g->map->pose;
+    const c2d_tilemap *map = c2d_tilemap_of(g->map->shape);
     c2d_dvec overhang = map->overhang_in_use;
-    double reach = (g->wish[0] + g->wish[1]) + 2 * (double)c2d_convex_magnitude(convex);
-    double of_map = (fabsf(pose->x) + fabsf(pose->y)) +
-                    ((map->tile_size.x + map->tile_size.y) + (overhang.x + overhang.y));
-    double magnitude = (fabs(g->at[0]) + fabs(g->at[1])) + (reach + of_map);
-    if (C2D_UNLIKELY(!grid_is_exact(map, pose, convex, magnitude))) {
+    double reach = c2d_move_reach(convex, (c2d_dvec){g->wish[0], g->wish[1]});
+    double magnitude = c2d_grid_magnitude(map, pose, &self->pose, reach);
+    if (C2D_UNLIKELY(!c2d_grid_is_exact(map, pose, convex, magnitude))) {
         return false;
     }
     lay_axis(g, 0, map, pose->x, convex->core.min.x, convex->core.max.x);
@@ -407,36 +388,31 @@ C2D_INLINE bool lay_grid(grid_mover *g, const c2d_collider *self) {
 }
 
 /* Lays the grid on the one map that has cells near the move, or on any if none has. */
-C2D_INLINE bool choose_grid_map(grid_mover *g, const c2d_world *world, const c2d_collider *self,
-                                const c2d_box *region) {
-    c2d_id ids[MAX_GRID_MAPS + 1];
-    uint32_t count = c2d_world_neighbours(world, self->id, region, ids, MAX_GRID_MAPS);
-    if (C2D_UNLIKELY(count == 0 || count > MAX_GRID_MAPS)) {
-        return false;
-    }
+C2D_INLINE bool choose_grid_map(grid_mover *g, const c2d_collider *self,
+                                const c2d_near_maps *nearby) {
+    uint32_t count = nearby->count;
+    uint32_t filled = count;
     /* A map with cells is set aside, to be laid again once the others have proved empty. */
-    for (uint32_t i = 0, end = count; i < end; i++) {
-        c2d_world_read(world, ids[i], &g->map);
+    uint32_t i = 0;
+    do {
+        g->map = &nearby->maps[i < count ? i : filled];
         if (C2D_UNLIKELY(!lay_grid(g, self))) {
             return false;
         }
         if (count > 1 && i < count &&
             (g->grid.has_one_way || c2d_block_has_bits(&g->grid, g->grid.rows, g->grid.window))) {
-            if (C2D_UNLIKELY(end > count)) {
+            if (C2D_UNLIKELY(filled < count)) {
                 return false;
             }
-            ids[end++] = ids[i];
+            filled = i;
         }
-    }
-    const c2d_collider_options *options = &g->map.options;
-    return options->one_way.x == 0 && options->one_way.y == 0 && !c2d_conveys(&g->map, NULL) &&
-           !(options->flags & C2D_COLLIDER_SENSOR) &&
-           c2d_full_tiles_match(c2d_tilemap_of(g->map.shape), self->options.mask);
+    } while (++i < count + (filled < count));
+    return c2d_is_plain_map(g->map, self->options.mask);
 }
 
 /* Whether the filter, which is asked once for each run of equal tiles, wants only slides. */
 static bool filter_slides(const c2d_transaction *transaction, const grid_mover *g, c2d_id self) {
-    const c2d_tilemap *map = c2d_tilemap_of(g->map.shape);
+    const c2d_tilemap *map = c2d_tilemap_of(g->map->shape);
     c2d_grid_block window = g->grid.window;
     uint32_t asked = 0;
     bool slides = true;
@@ -447,7 +423,7 @@ static bool filter_slides(const c2d_transaction *transaction, const grid_mover *
             int32_t col = window.cols.first + (int32_t)c2d_lowest_bit64(bits);
             uint32_t tile = c2d_tilemap_cell(map, (uint32_t)(row * map->cols + col));
             slides = tile == asked || g->options->filter(g->options->filter_context, self,
-                                                         g->map.id, tile) == C2D_RESPONSE_SLIDE;
+                                                         g->map->id, tile) == C2D_RESPONSE_SLIDE;
             asked = tile;
         }
     }
@@ -455,13 +431,13 @@ static bool filter_slides(const c2d_transaction *transaction, const grid_mover *
     return slides;
 }
 
-/* Holds the mover all along a motion, with at least 12 ulps to spare. */
-C2D_INLINE c2d_box box_of_move(const c2d_collider *self, c2d_vec2 motion) {
+/* Holds the mover all along a motion, and `headroom` above and below, with 12 ulps to spare. */
+C2D_INLINE c2d_box box_of_move(const c2d_collider *self, c2d_vec2 motion, float headroom) {
     const c2d_convex *convex = &self->shape->convex;
     c2d_f4 at = c2d_f4_set(self->pose.x, self->pose.y, self->pose.x, self->pose.y);
     c2d_f4 way = c2d_f4_set(motion.x, motion.y, motion.x, motion.y);
     c2d_f4 core = c2d_f4_load(&convex->core);
-    c2d_f4 radius = c2d_f4_splat(convex->radius);
+    c2d_f4 radius = c2d_f4_add(c2d_f4_splat(convex->radius), c2d_f4_set(0, headroom, 0, headroom));
     c2d_f4 size = c2d_f4_add(c2d_f4_add(c2d_f4_abs(at), c2d_f4_abs(way)),
                              c2d_f4_add(c2d_f4_abs(core), radius));
     size = c2d_f4_add(size, c2d_f4_swap_pairs(size));
@@ -473,6 +449,27 @@ C2D_INLINE c2d_box box_of_move(const c2d_collider *self, c2d_vec2 motion) {
     c2d_box box;
     c2d_f4_store(&box, c2d_f4_add(c2d_f4_add(at, core), c2d_f4_xor(growth, lower)));
     return box;
+}
+
+/* False unless all that is near the move is a few unrotated maps. */
+C2D_INLINE bool find_near_maps(const c2d_world *world, const c2d_collider *self, c2d_vec2 motion,
+                               float headroom, c2d_near_maps *nearby) {
+    nearby->region = box_of_move(self, motion, headroom);
+    nearby->has_custom_tiles = false;
+    c2d_id ids[C2D_MAX_NEAR_MAPS];
+    nearby->count = c2d_world_neighbours(world, self->id, &nearby->region, ids, C2D_MAX_NEAR_MAPS);
+    if (C2D_UNLIKELY(nearby->count == 0 || nearby->count > C2D_MAX_NEAR_MAPS)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < nearby->count; i++) {
+        c2d_collider *map = &nearby->maps[i];
+        c2d_world_read(world, ids[i], map);
+        if (C2D_UNLIKELY(map->shape->convex.tag != C2D_TAG_TILEMAP || !is_unrotated(&map->pose))) {
+            return false;
+        }
+        nearby->has_custom_tiles |= c2d_tilemap_of(map->shape)->has_custom_tiles;
+    }
+    return true;
 }
 
 C2D_INLINE void start_grid_mover(grid_mover *g, const c2d_transaction *transaction,
@@ -491,17 +488,16 @@ C2D_INLINE void start_grid_mover(grid_mover *g, const c2d_transaction *transacti
     g->state = g->contact_count = g->path_count = g->reported = 0;
 }
 
-bool c2d_move_on_grid(c2d_transaction *transaction, const c2d_collider *self, c2d_vec2 motion,
-                      c2d_move_result *result) {
-    if (C2D_UNLIKELY(!is_rounded_box(&self->shape->convex) || !is_unrotated(&self->pose) ||
-                     !options_suit_grid(&transaction->options))) {
-        return false;
-    }
+/* It finds the maps unless `nearby` has them. Setting out first fills the waits of that search. */
+static C2D_NOINLINE bool move_on_cells(const c2d_transaction *transaction, const c2d_collider *self,
+                                       c2d_vec2 motion, c2d_near_maps *nearby,
+                                       c2d_move_result *result) {
     grid_mover g;
     g.buffers = result;
     start_grid_mover(&g, transaction, self, motion);
-    c2d_box region = box_of_move(self, motion);
-    if (C2D_UNLIKELY(!choose_grid_map(&g, transaction->world, self, &region))) {
+    if (C2D_UNLIKELY(
+            (nearby->count == 0 && !find_near_maps(transaction->world, self, motion, 0, nearby)) ||
+            !choose_grid_map(&g, self, nearby))) {
         return false;
     }
     find_next_cells(&g);
@@ -517,4 +513,26 @@ bool c2d_move_on_grid(c2d_transaction *transaction, const c2d_collider *self, c2
         write_grid_result(&g, standing == C2D_CLIP_HIT ? &floor : NULL, result);
     }
     return standing != C2D_CLIP_UNSURE;
+}
+
+bool c2d_move_on_grid(c2d_transaction *transaction, const c2d_collider *self, c2d_vec2 motion,
+                      c2d_move_result *result) {
+    if (C2D_UNLIKELY(!is_rounded_box(&self->shape->convex) || !is_unrotated(&self->pose) ||
+                     !options_suit_grid(&transaction->options))) {
+        return false;
+    }
+    const c2d_convex *convex = &self->shape->convex;
+    c2d_near_maps nearby;
+    nearby.count = 0;
+    if (convex->tag == C2D_TAG_RECT && convex->radius == 0 && transaction->up.y != 0) {
+        if (C2D_UNLIKELY(
+                !find_near_maps(transaction->world, self, motion, fabsf(motion.x), &nearby))) {
+            return false;
+        }
+        if (nearby.has_custom_tiles &&
+            c2d_move_on_ramps(transaction, self, motion, &nearby, result)) {
+            return true;
+        }
+    }
+    return move_on_cells(transaction, self, motion, &nearby, result);
 }

@@ -1,4 +1,5 @@
-/* The shortcut for the commonest move: an upright box or capsule with only full tiles near it. */
+/* The shortcuts for the commonest moves: an upright box or capsule with only full tiles near it,
+ * and through ramp_move.h, a box on ramps. */
 #ifndef C2D_MOVER_GRID_MOVE_H
 #define C2D_MOVER_GRID_MOVE_H
 

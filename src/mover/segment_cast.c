@@ -13,28 +13,6 @@ typedef struct clip_plane {
     c2d_dvec normal;
 } clip_plane;
 
-/* Whether a double has at most 26 significant bits, so that products of two are exact. */
-C2D_INLINE bool has_26_bits(double value) {
-    double spread = value * (0x1p27 + 1);
-    return spread - (spread - value) == value;
-}
-
-/* False if doubles cannot give the height over a half-plane to within 2^-20 of itself. */
-C2D_INLINE bool half_plane_height(const c2d_slanted_side *plane, c2d_vec2 position,
-                                  double *height) {
-    c2d_dvec offset = c2d_sub(c2d_widen(position), plane->start);
-    double first = offset.x * plane->direction.y;
-    double second = offset.y * plane->direction.x;
-    *height = first - second;
-    if (fabs(*height) > 0x1p-30 * (fabs(first) + fabs(second))) {
-        return true;
-    }
-    bool exact = true;
-    c2d_checked_add(c2d_widen(position), c2d_neg(plane->start), &exact);
-    return exact && has_26_bits(offset.x) && has_26_bits(offset.y) &&
-           has_26_bits(plane->direction.x) && has_26_bits(plane->direction.y);
-}
-
 C2D_INLINE double clip_fraction(const clip_plane *side) {
     return side->before / (side->before - side->after);
 }
@@ -103,8 +81,8 @@ static c2d_clip_answer enter_simple(const c2d_motion_segment *segment,
     for (; count < obstacle->plane_count; count++) {
         const c2d_slanted_side *plane = &obstacle->planes[count];
         clip_plane *side = &sides[count];
-        if (!half_plane_height(plane, segment->from, &side->before) ||
-            !half_plane_height(plane, segment->to, &side->after)) {
+        if (!c2d_half_plane_height(plane, c2d_widen(segment->from), &side->before) ||
+            !c2d_half_plane_height(plane, c2d_widen(segment->to), &side->after)) {
             return C2D_CLIP_UNSURE;
         }
         if (side->before >= 0 && side->after >= 0) {
@@ -231,7 +209,7 @@ bool c2d_mover_penetrates(const c2d_mover_obstacle *obstacle, const c2d_mover_sh
     bool decided = obstacle->simple;
     for (uint32_t i = 0; decided && i < obstacle->plane_count; i++) {
         double height = 0;
-        decided = half_plane_height(&obstacle->planes[i], position, &height);
+        decided = c2d_half_plane_height(&obstacle->planes[i], point.min, &height);
         if (decided && height >= 0) {
             return false;
         }

@@ -29,6 +29,28 @@ typedef enum c2d_clip_answer { C2D_CLIP_MISS, C2D_CLIP_HIT, C2D_CLIP_UNSURE } c2
  * right at the start cannot. */
 C2D_INLINE bool c2d_can_round_corner(double fraction) { return fraction > C2D_START_FRACTION; }
 
+/* Whether a double has at most 26 significant bits, so that products of two are exact. */
+C2D_INLINE bool c2d_has_26_bits(double value) {
+    double spread = value * (0x1p27 + 1);
+    return spread - (spread - value) == value;
+}
+
+/* False if doubles cannot give the height over a half-plane to within 2^-20 of itself. */
+C2D_INLINE bool c2d_half_plane_height(const c2d_slanted_side *plane, c2d_dvec position,
+                                      double *height) {
+    c2d_dvec offset = c2d_sub(position, plane->start);
+    double first = offset.x * plane->direction.y;
+    double second = offset.y * plane->direction.x;
+    *height = first - second;
+    if (fabs(*height) > 0x1p-30 * (fabs(first) + fabs(second))) {
+        return true;
+    }
+    bool exact = true;
+    c2d_checked_add(position, c2d_neg(plane->start), &exact);
+    return exact && c2d_has_26_bits(offset.x) && c2d_has_26_bits(offset.y) &&
+           c2d_has_26_bits(plane->direction.x) && c2d_has_26_bits(plane->direction.y);
+}
+
 /* False if the segment never penetrates the obstacle, and also if it does from the start. */
 bool c2d_segment_enters_obstacle(const c2d_motion_segment *segment,
                                  const c2d_mover_obstacle *obstacle, c2d_obstacle_entry *out);

@@ -83,7 +83,9 @@ static void set_gravity(c2d_transaction *transaction) {
     c2d_dvec limit = transaction->options.max_slope == default_move_options.max_slope
                          ? (c2d_dvec){sqrt(0.5), sqrt(0.5)}
                          : c2d_direction(transaction->options.max_slope);
-    transaction->up = c2d_unit(c2d_widen(transaction->options.up));
+    c2d_dvec up = c2d_widen(transaction->options.up);
+    /* The usual up needs no root, which all the rest of a move would wait for. */
+    transaction->up = up.x == 0 ? (c2d_dvec){up.x, copysign(1, up.y)} : c2d_unit(up);
     transaction->floor_cosine = limit.x - C2D_SLOPE_SLACK * (limit.y + C2D_SLOPE_SLACK);
     transaction->floor_tangent = limit.y / limit.x;
 }

@@ -14,7 +14,7 @@ struct edge_terrain {
 
 namespace {
 
-b2Transform transform_of(const c2d_pose &pose) {
+b2Transform transform_of(const c2d_pose &pose) noexcept {
     b2Transform transform;
     transform.p.Set(pose.x, pose.y);
     transform.q.c = pose.c;

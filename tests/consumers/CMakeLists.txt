@@ -24,6 +24,6 @@ foreach(case ${cross_case}
   set_tests_properties(build.${case} PROPERTIES LABELS build ENVIRONMENT CC=${CMAKE_C_COMPILER})
 endforeach()
 set_tests_properties(build.pkg_config build.find_package PROPERTIES RESOURCE_LOCK install_manifest)
-# These two compile the same objects, so one after the other they can share a compiler cache.
+# These compile the same objects, so one after the other they can share a compiler cache.
 set_tests_properties(build.add_subdirectory build.subproject_builds_only_what_is_linked
-  PROPERTIES RESOURCE_LOCK subproject_objects)
+  build.bare_with_absolute_folders PROPERTIES RESOURCE_LOCK unoptimised_objects)

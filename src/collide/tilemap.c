@@ -50,13 +50,6 @@ typedef struct mask_result {
 
 static const mask_result masks_unsure = {false, true};
 
-C2D_INLINE bool has_custom_cell(const c2d_tilemap *map, const c2d_tile_filter *filter,
-                                c2d_cell_block block) {
-    return map->has_custom_tiles &&
-           (c2d_block_columns(map, C2D_PLANE_CUSTOM, block) |
-            (filter->sensors ? c2d_block_columns(map, C2D_PLANE_SENSOR, block) : 0)) != 0;
-}
-
 /* A box meets every cell under it. With a radius, it surely meets those in a row or a column of its
  * core. */
 C2D_INLINE mask_result mask_box(const c2d_box *box, float radius, const c2d_pose *pose,
@@ -71,7 +64,8 @@ C2D_INLINE mask_result mask_box(const c2d_box *box, float radius, const c2d_pose
         return masks_unsure;
     }
     uint64_t columns = c2d_block_columns(map, C2D_PLANE_FULL, block);
-    mask_result result = {columns != 0, (columns != 0) | has_custom_cell(map, filter, block)};
+    mask_result result = {columns != 0,
+                          (columns != 0) | c2d_block_has_custom_cell(map, filter, block)};
     if (radius > 0) {
         c2d_cell_block inner = c2d_cells_under(map, core, -C2D_TIE_BREAK);
         if (C2D_UNLIKELY(c2d_block_is_empty(inner))) {
@@ -108,7 +102,7 @@ C2D_INLINE mask_result mask_bounding_circle(const c2d_convex *convex, const c2d_
     uint64_t at_centre = c2d_bit_rows_read(&map->planes[C2D_PLANE_FULL], (uint32_t)inner.cols.first,
                                            (uint32_t)inner.rows.first);
     return (mask_result){at_centre & 1, (c2d_block_columns(map, C2D_PLANE_FULL, block) != 0) |
-                                            has_custom_cell(map, filter, block)};
+                                            c2d_block_has_custom_cell(map, filter, block)};
 }
 
 /* A shape without area can penetrate along a seam, where the masks would see no cell under it. */

@@ -134,6 +134,19 @@ static void assert_same_hit(tile_scene *s, const c2d_hit *ours, const c2d_hit *g
     }
 }
 
+static void compare_sweeps(tile_scene *s) {
+    c2d_hit ours;
+    c2d_hit general;
+    c2d_vec2 d = s->motion;
+    uint32_t flags = (uint32_t)rng_int(&s->random, 0, 1);
+    bool hit = c2d_sweep_general(s->shape, &s->pose, d.x, d.y, s->map, &s->place, flags, &general);
+    assert_int_equal(c2d_sweep(s->shape, &s->pose, d.x, d.y, s->map, &s->place, flags, NULL), hit);
+    assert_int_equal(c2d_sweep(s->shape, &s->pose, d.x, d.y, s->map, &s->place, flags, &ours), hit);
+    if (hit) {
+        assert_same_hit(s, &ours, &general);
+    }
+}
+
 static void compare_casts(tile_scene *s) {
     c2d_hit ours;
     c2d_hit general;
@@ -144,12 +157,16 @@ static void compare_casts(tile_scene *s) {
     if (hit) {
         assert_same_hit(s, &ours, &general);
     }
-    uint32_t flags = (uint32_t)rng_int(&s->random, 0, 1);
-    hit = c2d_sweep_general(s->shape, &s->pose, d.x, d.y, s->map, &s->place, flags, &general);
-    assert_int_equal(c2d_sweep(s->shape, &s->pose, d.x, d.y, s->map, &s->place, flags, NULL), hit);
-    assert_int_equal(c2d_sweep(s->shape, &s->pose, d.x, d.y, s->map, &s->place, flags, &ours), hit);
-    if (hit) {
-        assert_same_hit(s, &ours, &general);
+    compare_sweeps(s);
+}
+
+/* Short sweeps of boxes have a filter of their own. */
+static void compare_box_sweeps(tile_scene *s) {
+    for (int i = 0; i < 8 && c2d_shape_kind(s->shape) == C2D_KIND_RECT; i++) {
+        scene_place(s);
+        s->pose = (c2d_pose){s->pose.x, s->pose.y, 1, 0};
+        s->motion = (c2d_vec2){s->motion.x / 4, s->motion.y / 4};
+        compare_sweeps(s);
     }
 }
 
@@ -208,6 +225,7 @@ static void pushes_agree_with_the_general_path(void **state) {
 static void casts_agree_with_the_general_path(void **state) {
     (void)state;
     compare_on_scenes(compare_casts, 300);
+    compare_on_scenes(compare_box_sweeps, 300);
 }
 
 static void filtered_queries_agree_with_the_general_path(void **state) {

@@ -40,6 +40,12 @@ C2D_INLINE c2d_d4 c2d_extents_of_box(const c2d_box *box) {
     return c2d_negate_low_sides(c2d_d4_widen(c2d_f4_load(box)));
 }
 
+/* Moves each side of a box to the nearest place within another box. */
+C2D_INLINE c2d_d4 c2d_clamp_extents(c2d_d4 box, c2d_d4 within) {
+    return c2d_d4_max(c2d_d4_min(box, within),
+                      c2d_d4_sub(c2d_d4_splat(0), c2d_d4_swap_halves(within)));
+}
+
 /* Adds, and clears the bits of `exact` for the lanes that rounded: see c2d_sum_is_exact(). */
 C2D_INLINE c2d_d4 c2d_add_exactly(c2d_d4 a, c2d_d4 b, uint32_t *exact) {
     c2d_d4 sum = c2d_d4_add(a, b);

@@ -120,9 +120,7 @@ C2D_INLINE c2d_tile_touch c2d_tile_obstacle_touch(const c2d_tile_obstacle *obsta
     }
     c2d_dvec off = c2d_add_scaled(shift, normal, 16 * obstacle->probe->margin);
     c2d_d4 own = c2d_d4_add(c2d_d4_load(obstacle->probe->shape.core), c2d_extents_of_point(off));
-    c2d_d4 tile = c2d_d4_load(obstacle->tile.core);
-    c2d_d4 clamped =
-        c2d_d4_max(c2d_d4_min(own, tile), c2d_d4_sub(c2d_d4_splat(0), c2d_d4_swap_halves(tile)));
+    c2d_d4 clamped = c2d_clamp_extents(own, c2d_d4_load(obstacle->tile.core));
     c2d_d4 lift = c2d_extents_of_point(c2d_scale(normal, obstacle->tile.radius));
     double sides[4];
     c2d_d4_store(sides, c2d_negate_low_sides(c2d_d4_add(clamped, lift)));

@@ -135,6 +135,14 @@ C2D_INLINE uint64_t c2d_probe_row(const c2d_tile_probe *probe, int32_t col, int3
     return cells;
 }
 
+/* Whether a readable block has any cell but a full one that a filter may see. */
+C2D_INLINE bool c2d_block_has_custom_cell(const c2d_tilemap *map, const c2d_tile_filter *filter,
+                                          c2d_cell_block block) {
+    return map->has_custom_tiles &&
+           (c2d_block_columns(map, C2D_PLANE_CUSTOM, block) |
+            (filter->sensors ? c2d_block_columns(map, C2D_PLANE_SENSOR, block) : 0)) != 0;
+}
+
 /* A scan over the cells of a readable block that the probe may see. */
 typedef struct c2d_block_scan {
     const c2d_tile_probe *probe;

@@ -2,6 +2,7 @@
  * time of impact, and the least stands if no cell that is in doubt can come before it. */
 #include "collide/filtered.h"
 #include "collide/kernels.h"
+#include "collide/tiles/box_sweep.h"
 #include "collide/tiles/impact.h"
 #include "collide/tiles/results.h"
 
@@ -161,21 +162,41 @@ static c2d_tile_answer cast_probe(const c2d_tile_probe *probe, c2d_vec2 motion,
                                                                           : C2D_TILES_UNSURE;
 }
 
-static c2d_tile_answer sweep_tiles(const c2d_shape *shape, const c2d_pose *pose, c2d_vec2 motion,
-                                   const c2d_shape *map, const c2d_pose *map_pose,
-                                   c2d_tile_filter filter, bool penetrating, c2d_hit *out) {
+static C2D_NOINLINE c2d_tile_answer sweep_each_tile(const c2d_shape *shape, const c2d_pose *pose,
+                                                    c2d_vec2 motion, const c2d_shape *map,
+                                                    const c2d_pose *map_pose,
+                                                    const c2d_tile_filter *filter, bool penetrating,
+                                                    c2d_hit *out) {
     c2d_tile_probe probe;
-    return c2d_probe_shape(&probe, shape, pose, c2d_norm1(c2d_widen(motion)), map, map_pose, filter,
-                           penetrating)
+    return c2d_probe_shape(&probe, shape, pose, c2d_norm1(c2d_widen(motion)), map, map_pose,
+                           *filter, penetrating)
                ? cast_probe(&probe, motion, map_pose, out)
                : C2D_TILES_UNSURE;
+}
+
+static C2D_NOINLINE c2d_tile_answer sweep_rect_on_tiles(
+    const c2d_shape *shape, const c2d_pose *pose, c2d_vec2 motion, const c2d_shape *map,
+    const c2d_pose *map_pose, const c2d_tile_filter *filter, bool penetrating, c2d_hit *out) {
+    c2d_tile_answer answer = c2d_sweep_box_on_cells(
+        &shape->convex.core, pose, motion, c2d_tilemap_of(map), map_pose, filter, penetrating, out);
+    return C2D_LIKELY(answer != C2D_TILES_UNSURE)
+               ? answer
+               : sweep_each_tile(shape, pose, motion, map, map_pose, filter, penetrating, out);
+}
+
+C2D_INLINE c2d_tile_answer sweep_tiles(const c2d_shape *shape, const c2d_pose *pose,
+                                       c2d_vec2 motion, const c2d_shape *map,
+                                       const c2d_pose *map_pose, const c2d_tile_filter *filter,
+                                       bool penetrating, c2d_hit *out) {
+    return (shape->convex.tag == C2D_TAG_RECT ? sweep_rect_on_tiles : sweep_each_tile)(
+        shape, pose, motion, map, map_pose, filter, penetrating, out);
 }
 
 /* A map that moves is left to the general path. */
 bool c2d_sweep_convex_tilemap(C2D_SWEEP_PARAMETERS) {
     c2d_tile_answer answer =
         b->convex.tag == C2D_TAG_TILEMAP
-            ? sweep_tiles(a, pa, (c2d_vec2){dx, dy}, b, pb, (c2d_tile_filter){0}, flags != 0, out)
+            ? sweep_tiles(a, pa, (c2d_vec2){dx, dy}, b, pb, &(c2d_tile_filter){0}, flags != 0, out)
             : C2D_TILES_UNSURE;
     return C2D_LIKELY(answer != C2D_TILES_UNSURE)
                ? answer == C2D_TILES_HIT
@@ -184,7 +205,7 @@ bool c2d_sweep_convex_tilemap(C2D_SWEEP_PARAMETERS) {
 
 c2d_tile_answer C2D_KERNEL(c2d_sweep_filtered_tilemap)(const c2d_operands *pair, c2d_vec2 motion,
                                                        bool penetrating, c2d_hit *out) {
-    return sweep_tiles(pair->a, &pair->pa, motion, pair->b, &pair->pb, pair->tiles, penetrating,
+    return sweep_tiles(pair->a, &pair->pa, motion, pair->b, &pair->pb, &pair->tiles, penetrating,
                        out);
 }
 

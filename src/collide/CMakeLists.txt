@@ -47,6 +47,7 @@ c2d_sources(
   tiles/impact.c
   tiles/obstacle.c
   tiles/probe.c
+  traversal/outline_edges.c
   traversal/part_meets_shape.c
   traversal/part_pairs.c
   traversal/parts.c

@@ -1,9 +1,10 @@
 /* The points where two boundaries meet. Each pair of overlapping parts proposes its edge and arc
- * intersections, and those that no other part hides are kept. */
+ * intersections, and those that no other part hides are kept. A polygon's parts are its edges. */
 #include "base/error.h"
 #include "collide/general/operands.h"
 #include "collide/seams/boundary_points.h"
 #include "collide/seams/vertex_fan.h"
+#include "convex/support_table.h"
 #include "shape/polygon/order.h"
 
 #include <string.h>
@@ -175,19 +176,15 @@ static uint32_t distinct_edges(const c2d_part *part) {
     return part->count > 2 ? part->count : part->count - 1;
 }
 
-/* Only `b` may be a line. Each edge's line crosses the convex outline of `a` at most twice. A seam
- * of a polygon is no outline, and its ends are proposed as vertices. */
+/* Only `b` may be a line. Each edge's line crosses the convex outline of `a` at most twice. */
 static void propose_edge_crossings(crossing_search *s, const c2d_part *a, const c2d_part *b) {
     for (uint32_t j = 0; j < distinct_edges(b); j++) {
-        if (c2d_part_edge_is_seam(b, j)) {
-            continue;
-        }
         c2d_exact_vec line = c2d_part_exact_edge(b, j);
         int side = side_of(&line, c2d_part_exact_point(a, 0));
         for (uint32_t i = 0; i < distinct_edges(a); i++) {
             int before = side;
             side = side_of(&line, c2d_part_exact_point(a, c2d_part_next(a, i)));
-            if (before * side >= 0 || c2d_part_edge_is_seam(a, i)) {
+            if (before * side >= 0) {
                 continue;
             }
             c2d_exact_vec edge = c2d_part_exact_edge(a, i);
@@ -264,6 +261,36 @@ static bool cross_parts(c2d_pair_search *search, const c2d_part *a, const c2d_pa
     return true;
 }
 
+/* The search of one shape along an edge of the other. */
+typedef struct along_edge {
+    c2d_search search;
+    crossing_search *crossings;
+} along_edge;
+
+static bool cross_edge_and_part(c2d_search *search, const c2d_part *part) {
+    return cross_parts(&((along_edge *)search)->crossings->search, search->probe, part);
+}
+
+/* A convex polygon of many edges would take a step for each of them with every part that it covers.
+ */
+static bool cross_edge_by_edge(crossing_search *s, const c2d_posed_shape *own,
+                               const c2d_posed_shape *other) {
+    if (!c2d_shape_is_convex(own->shape) || c2d_shape_is_convex(other->shape)) {
+        return false;
+    }
+    c2d_part polygon = c2d_convex_part(&own->shape->convex, own->pose);
+    if (polygon.count <= C2D_FEW_POINTS || polygon.radius > 0) {
+        return false;
+    }
+    for (uint32_t i = 0; i < polygon.count; i++) {
+        c2d_vec2 ends[2] = {polygon.points[i], polygon.points[c2d_part_next(&polygon, i)]};
+        c2d_part edge = c2d_thin_part(&polygon.frame, ends, 2);
+        along_edge along = {{s->search.scope, &edge, cross_edge_and_part, 0, NULL}, s};
+        c2d_visit_posed(other, &along.search);
+    }
+    return true;
+}
+
 size_t c2d_crossings(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b, const c2d_pose *pb,
                      c2d_vec2 *points, size_t capacity) {
     const char *function = "c2d_crossings";
@@ -273,7 +300,7 @@ size_t c2d_crossings(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
         return 0;
     }
     crossing_search s;
-    s.search = (c2d_pair_search){.visit = cross_parts};
+    s.search = (c2d_pair_search){.scope.outlines = true, .visit = cross_parts};
     s.a = (c2d_posed_shape){a, &pair.pa, pair.tiles};
     s.b = (c2d_posed_shape){b, &pair.pb, pair.tiles};
     s.has_floor = false;
@@ -281,7 +308,9 @@ size_t c2d_crossings(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b,
     for (size_t total = 0;; s.floor = s.points[CROSSING_BATCH - 1], s.has_floor = true) {
         s.count = 0;
         s.overflowed = false;
-        c2d_visit_operands(&pair, &s.search);
+        if (!cross_edge_by_edge(&s, &s.a, &s.b) && !cross_edge_by_edge(&s, &s.b, &s.a)) {
+            c2d_visit_operands(&pair, &s.search);
+        }
         for (uint32_t i = 0; i < s.count && total + i < capacity; i++) {
             points[total + i] = s.points[i];
         }

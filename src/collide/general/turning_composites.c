@@ -13,13 +13,18 @@
  * large composite that passes close to B, but not many turns.
  *
  * They take turns, with a growing allowance of work, until one of them finishes. So the cost is
- * within a small factor of the cheapest one's. */
+ * within a small factor of the cheapest one's.
+ *
+ * Shapes that start clear first touch on their outlines, so a polygon is searched by its edges. */
 #include "base/angle.h"
 #include "collide/general/turning_sweep.h"
 #include "collide/traversal/ranked_parts.h"
+#include "convex/minkowski.h"
 #include "shape/composite.h"
 #include "shape/tile_storage.h"
 #include "spatial/box.h"
+
+#include <string.h>
 
 enum {
     CROWD_OF_PAIRS = 24,
@@ -45,8 +50,29 @@ typedef struct composite_turning {
 
     bool found; /* at `end` */
     c2d_axis axis;
-    c2d_part a, b; /* A's stands at the start */
+    c2d_part a, b;       /* A's stands at the start */
+    c2d_vec2 ends[2][2]; /* the points of either, if it is an edge */
 } composite_turning;
+
+/* How far two edges are sunk into each other says nothing of their polygons. */
+static c2d_scope turning_scope(const composite_turning *s, c2d_vec2 motion, double limit,
+                               double margin) {
+    return (c2d_scope){motion, limit, margin, s->pair->tiles, !s->turning->penetrating};
+}
+
+static c2d_part lasting_part(const c2d_part *part, c2d_vec2 ends[2]) {
+    c2d_part kept = *part;
+    if (part->count == 2) {
+        kept.points = memcpy(ends, part->points, 2 * sizeof *ends);
+    }
+    return kept;
+}
+
+static void keep_impact(composite_turning *s, const c2d_part *a, const c2d_part *b, c2d_axis axis) {
+    s->axis = axis;
+    s->a = lasting_part(a, s->ends[0]);
+    s->b = lasting_part(b, s->ends[1]);
+}
 
 static bool is_settled(const composite_turning *s) {
     return s->from >= s->end || (s->found && s->any_will_do);
@@ -66,9 +92,7 @@ static bool sweep_turning_parts(composite_turning *s, const c2d_part *a, const c
         c2d_parts_sweep_turning(a, s->turning, b, from, c2d_min(to, s->end), &impact)) {
         s->found = true;
         s->end = impact.fraction;
-        s->axis = impact.axis;
-        s->a = *a;
-        s->b = *b;
+        keep_impact(s, a, b, impact.axis);
     }
     return spend_on_sweeps(s, 1) && !is_settled(s);
 }
@@ -125,10 +149,9 @@ static void search_slice(composite_turning *s) {
     pair.pa.s = middle.s;
 
     double deviation = c2d_turn_deviation(s->reach, spin * (to - s->from) / 2);
-    c2d_scope scope = {.motion = c2d_narrow(c2d_scale(c2d_widen(turning->motion), to - s->from)),
-                       .limit = 1,
-                       .margin = deviation + c2d_turning_slack(turning, s->reach) +
-                                 turned_pose_error(s, &pair.pa)};
+    c2d_scope scope = turning_scope(
+        s, c2d_narrow(c2d_scale(c2d_widen(turning->motion), to - s->from)), 1,
+        deviation + c2d_turning_slack(turning, s->reach) + turned_pose_error(s, &pair.pa));
     bool can_halve = s->width > THINNEST_SLICE * c2d_min(2 * C2D_PI / spin, 1);
     slice_search slice = {{scope, sweep_in_slice}, s, to, can_halve ? deviation : 0, 0};
     /* Two composites are searched all along where they are close, even if no pair is found. */
@@ -209,7 +232,7 @@ static bool widen_ring_inward(c2d_search *search, const c2d_part *a) {
 static bool measure_ring(ring_search *whole) {
     composite_turning *s = whole->sweep;
     const c2d_operands *pair = s->pair;
-    c2d_scope everything = {.limit = 1, .margin = INFINITY, .tiles = pair->tiles};
+    c2d_scope everything = turning_scope(s, c2d_no_shift, 1, INFINITY);
     whole->search = (c2d_search){.scope = everything, .visit = widen_ring_outward};
     c2d_visit_ranked_parts(pair->a, &pair->pa, rank_by_reach, &whole->search);
     whole->search =
@@ -250,7 +273,7 @@ static bool search_ring_of_part(c2d_search *search, const c2d_part *b) {
     }
     c2d_part disc = pivot_disc(s, c2d_min(outer, search->probe->radius));
     ring_search own = {
-        {.scope = {.limit = 1, .tiles = s->pair->tiles}, .probe = &disc, .visit = sweep_in_ring},
+        {.scope = turning_scope(s, c2d_no_shift, 1, 0), .probe = &disc, .visit = sweep_in_ring},
         s,
         whole->pivot,
         {nearest_distance(b, whole->pivot) - shift, outer},
@@ -269,10 +292,9 @@ static void search_rings(composite_turning *s) {
         return;
     }
     c2d_part disc = pivot_disc(s, c2d_min(whole.ring.outer, s->reach));
-    whole.search =
-        (c2d_search){.scope = {.motion = s->turning->motion, .limit = s->end, .tiles = pair->tiles},
-                     .probe = &disc,
-                     .visit = search_ring_of_part};
+    whole.search = (c2d_search){.scope = turning_scope(s, s->turning->motion, s->end, 0),
+                                .probe = &disc,
+                                .visit = search_ring_of_part};
     if (c2d_visit_parts(pair->b, &pair->pb, &whole.search)) {
         s->from = s->end;
     }
@@ -337,7 +359,7 @@ static void search_leg(arc_search *arc) {
     arc->is_rough = deviation > arc->fine + slack / 4;
     arc->entry = INFINITY;
     arc->search =
-        (c2d_search){{c2d_narrow(path), 1, 0, s->pair->tiles}, &probe, meet_on_leg, 0, NULL};
+        (c2d_search){turning_scope(s, c2d_narrow(path), 1, 0), &probe, meet_on_leg, 0, NULL};
     spend_on_sweeps(s, 1);
     c2d_visit_parts(s->pair->b, &s->pair->pb, &arc->search);
     arc->search.probe = NULL;
@@ -397,9 +419,8 @@ static bool sweep_along_arc(c2d_search *search, const c2d_part *a) {
 
 /* Searches all that is left, unless the allowance runs out. */
 static void search_branches(composite_turning *s) {
-    branch_search branches = {{.scope = {.limit = 1, .margin = s->end, .tiles = s->pair->tiles},
-                               .visit = sweep_along_arc},
-                              s};
+    branch_search branches = {
+        {.scope = turning_scope(s, c2d_no_shift, 1, s->end), .visit = sweep_along_arc}, s};
     c2d_visit_ranked_parts(s->pair->a, &s->pair->pa, rank_branch, &branches.search);
     if (s->allowance > 0) {
         s->from = s->end;
@@ -435,9 +456,7 @@ static bool keep_nearest_parts(c2d_pair_search *search, const c2d_part *a, const
     c2d_part start = c2d_part_at_pose(a, &s->pair->pa);
     c2d_axis axis = c2d_parts_turning_axis(&start, s->turning, b, s->end);
     if (axis.separation < s->axis.separation) {
-        s->axis = axis;
-        s->a = start;
-        s->b = *b;
+        keep_impact(s, &start, b, axis);
         search->scope.margin = c2d_max(axis.separation, 0) + surface->error;
     }
     return true;
@@ -449,7 +468,7 @@ static void move_impact_to_surface(composite_turning *s) {
     c2d_operands pair = *s->pair;
     pair.pa = c2d_turning_pose(&pair.pa, s->turning, s->end);
     double error = turned_pose_error(s, &pair.pa);
-    c2d_scope scope = {.limit = 1, .margin = c2d_max(s->axis.separation, 0) + error};
+    c2d_scope scope = turning_scope(s, c2d_no_shift, 1, c2d_max(s->axis.separation, 0) + error);
     c2d_visit_operands(&pair, &(surface_search){{scope, keep_nearest_parts}, s, error}.search);
 }
 

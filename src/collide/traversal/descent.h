@@ -25,6 +25,10 @@ bool c2d_descend_shape(c2d_descent *walk, const c2d_shape *shape, const c2d_pose
 /* Walks a shape other than a tile map in the walk's present frame, below `depth` feature ids. */
 bool c2d_descend_bounded(c2d_descent *walk, const c2d_shape *shape, uint32_t depth);
 
+/* The same for the edges of a concave polygon. */
+bool c2d_descend_outline(c2d_descent *walk, const c2d_query_volume *volume,
+                         const c2d_shape *polygon, uint32_t depth);
+
 bool c2d_descend_tilemap(c2d_descent *walk, const c2d_shape *shape);
 
 /* A box as a part. One without area will do only as a probe. */

@@ -27,9 +27,15 @@ static bool offer_core(c2d_descent *walk, const c2d_composite *composite, uint32
     return walk->search->visit(walk->search, part);
 }
 
-/* Offers an item if it is convex, and otherwise writes the composite that it is to `inner`. */
-C2D_INLINE bool open_item(c2d_descent *walk, const c2d_composite *composite, uint32_t item,
-                          c2d_box box, uint32_t depth, const c2d_composite **inner) {
+C2D_INLINE bool offers_edges(const c2d_descent *walk, const c2d_shape *shape) {
+    return walk->search->scope.outlines && shape->convex.tag == C2D_TAG_CONCAVE;
+}
+
+/* Offers an item if it is convex, or else its edges if those are wanted. Otherwise it writes the
+ * composite that the item is to `inner`. */
+C2D_INLINE bool open_item(c2d_descent *walk, const c2d_query_volume *volume,
+                          const c2d_composite *composite, uint32_t item, c2d_box box,
+                          uint32_t depth, const c2d_composite **inner) {
     /* A polygon's pieces are not the user's, and are named by their labels. */
     if (depth < 2 && composite->shape.convex.kind != C2D_KIND_POLYGON) {
         walk->part.ids[depth] = item;
@@ -43,6 +49,9 @@ C2D_INLINE bool open_item(c2d_descent *walk, const c2d_composite *composite, uin
     const c2d_shape *child = composite->children[item];
     if (c2d_shape_is_convex(child)) {
         return offer_convex(walk, &child->convex);
+    }
+    if (offers_edges(walk, child)) {
+        return c2d_descend_outline(walk, volume, child, depth + 1);
     }
     *inner = c2d_composite_of(child);
     return true;
@@ -68,7 +77,8 @@ C2D_NOINLINE static bool walk_unordered(c2d_descent *walk, const c2d_query_volum
                 continue;
             }
             const c2d_composite *inner = NULL;
-            if (!open_item(walk, composite, child & ~C2D_STATIC_BVH_LEAF, box, depth, &inner) ||
+            if (!open_item(walk, volume, composite, child & ~C2D_STATIC_BVH_LEAF, box, depth,
+                           &inner) ||
                 (inner && !walk_unordered(walk, volume, inner, 0, depth + 1))) {
                 return false;
             }
@@ -201,7 +211,7 @@ static bool walk_index(c2d_descent *walk, const c2d_query_volume *volume,
             const c2d_composite *inner = NULL;
             double rank;
             if (c2d_volume_test_box(volume, &region, &rank) &&
-                !open_item(walk, level.composite, child & ~C2D_STATIC_BVH_LEAF, box,
+                !open_item(walk, volume, level.composite, child & ~C2D_STATIC_BVH_LEAF, box,
                            depth + nesting, &inner)) {
                 return false;
             }
@@ -232,7 +242,8 @@ bool c2d_descend_bounded(c2d_descent *walk, const c2d_shape *shape, uint32_t dep
     c2d_query_volume volume;
     c2d_volume_init(&volume, &walk->search->scope, walk->probe, &walk->part.frame,
                     composite->part_size, c2d_box_magnitude(composite->extent));
-    return walk_index(walk, &volume, composite, depth);
+    return offers_edges(walk, shape) ? c2d_descend_outline(walk, &volume, shape, depth)
+                                     : walk_index(walk, &volume, composite, depth);
 }
 
 bool c2d_descend_shape(c2d_descent *walk, const c2d_shape *shape, const c2d_pose *pose) {

@@ -32,6 +32,9 @@ typedef struct c2d_scope {
     double limit; /* from 0 to 1 */
     double margin;
     c2d_tile_filter tiles;
+    /* A concave polygon offers its edges in place of its pieces, any number of which may meet at
+     * one vertex. The points of such a part last only for the visit. */
+    bool outlines;
 } c2d_scope;
 
 /* A search of one shape (B) for the parts near a probe (A), or for all if the probe is NULL. Embed

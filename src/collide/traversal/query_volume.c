@@ -184,9 +184,23 @@ void c2d_volume_init(c2d_query_volume *volume, const c2d_scope *scope, const c2d
                               c2d_add(volume->core.high, (c2d_dvec){growth, growth})};
 
     c2d_dvec size = c2d_sub(volume->core.high, volume->core.low);
-    if (c2d_min(size.x, size.y) > 2 * part_size || is_sliver(probe, size)) {
+    if (c2d_min(size.x, size.y) > 2 * part_size || is_sliver(probe, size) ||
+        (scope->outlines && probe->count == 2)) {
         add_slabs(volume, probe, map, padding + magnitude * PADDING);
     }
+}
+
+/* The probe's bounds cover a stretch of the line's normal, which their motion lengthens. */
+bool c2d_volume_meets_line(const c2d_query_volume *volume, c2d_vec2 from, c2d_vec2 to) {
+    if (from.x == to.x || from.y == to.y) {
+        return true;
+    }
+    c2d_dvec axis = c2d_unit(c2d_left(c2d_sub(c2d_widen(to), c2d_widen(from))));
+    double offset = c2d_dot(axis, c2d_widen(from));
+    double reach = c2d_volume_reach(volume) + volume->scale * PADDING;
+    double path = volume->moving ? c2d_dot(axis, volume->motion) * volume->scope->limit : 0;
+    c2d_shifts shifts = c2d_slab_shifts(&(c2d_probe_slab){axis, offset, offset, 0}, &volume->core);
+    return shifts.least + c2d_min(path, 0) <= reach && shifts.most + c2d_max(path, 0) >= -reach;
 }
 
 /* Newton's steps. The gap is a convex function of the fraction, so none of them overshoots. */

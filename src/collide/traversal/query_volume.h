@@ -127,4 +127,8 @@ C2D_INLINE bool c2d_volume_test_box(const c2d_query_volume *volume, const c2d_db
     return *rank <= volume->scope->margin;
 }
 
+/* False only if an edge is not wanted, judging by its line. It is a closer look at one whose box is
+ * wanted. */
+bool c2d_volume_meets_line(const c2d_query_volume *volume, c2d_vec2 from, c2d_vec2 to);
+
 #endif

@@ -31,6 +31,7 @@ c2d_sources(
   penetration/nearest_free.c
   penetration/pair_source.c
   penetration/probe.c
+  penetration/rect_block.c
   penetration/sectors.c
   penetration/solver.c
   penetration/tangent_cone.c

@@ -12,6 +12,7 @@ enum {
     BOX,
     CAPSULE,
     ELLIPSE,
+    WHEEL,
     NEST,
     SOLID_NEST,
     MAP_OF_NESTS,
@@ -69,6 +70,7 @@ static int make_scene(void **state) {
     s.shapes[BOX] = c2d_rect_new(0, 0, 1, 1);
     s.shapes[CAPSULE] = c2d_capsule_new(0.5F, 0.5F, 0.5F, 1, 0.5F);
     s.shapes[ELLIPSE] = c2d_ellipse_new(1, 1, 1, 0.5F, 0.01F);
+    s.shapes[WHEEL] = c2d_ellipse_new(1, 1, 1, 0.5F, 0.001F);
     s.shapes[NEST] = deepest_nest(true);
     s.shapes[SOLID_NEST] = deepest_nest(false);
     s.shapes[MAP_OF_NESTS] = long_map(s.shapes[NEST], 2);

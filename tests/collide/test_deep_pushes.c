@@ -56,11 +56,12 @@ static double way_to_nearest_hole(const ground *g, c2d_pose at, double size) {
     return nearest;
 }
 
-enum { SQUARE_KINDS = 5 };
+enum { SQUARE_KINDS = 7 };
 
 static c2d_shape *shape_in_square(int kind, float size) {
     float half = size / 2;
-    c2d_vec2 points[32] = {{0, 0}, {size, 0}, {half, half / 2}, {size, size}, {0, size}};
+    c2d_vec2 points[200] = {{0, 0}, {size, 0}, {half, half / 2}, {size, size}, {0, size}};
+    size_t count = kind == 4 ? 32 : kind == 5 ? 36 : COUNT_OF(points);
     switch (kind) {
     case 0:
         return c2d_rect_new(0, 0, size, size);
@@ -71,12 +72,12 @@ static c2d_shape *shape_in_square(int kind, float size) {
     case 3:
         return c2d_segment_new(0, 0, size, size);
     default:
-        for (size_t i = 0; i < COUNT_OF(points); i++) {
-            double angle = acos(-1) * (double)i / 16;
+        for (size_t i = 0; i < count; i++) {
+            double angle = 2 * acos(-1) * (double)i / (double)count;
             points[i] =
                 (c2d_vec2){half + half * (float)cos(angle), half + half * (float)sin(angle)};
         }
-        return c2d_polygon_new(points, COUNT_OF(points));
+        return c2d_hull_new(points, count, 0);
     }
 }
 
@@ -105,6 +106,50 @@ static void nearest_hole_is_found_in_any_direction(void **state) {
         c2d_collide(g.map, NULL, shape, &at, &contact);
         assert_near(contact.depth, expected, 1e-4 * g.cell);
         c2d_shape_release(shape);
+        c2d_shape_release(g.map);
+    }
+}
+
+/* The same ground as bricks of one to three cells, some of them overlapping the last. */
+static c2d_shape *bricks_of(rng *random, const ground *g) {
+    static c2d_shape *bricks[SIDE * SIDE];
+    size_t count = 0;
+    for (int32_t row = 0; row < SIDE; row++) {
+        for (int32_t col = 0, start = 0; col <= SIDE; col++) {
+            bool is_hole = col == SIDE || c2d_tilemap_get(g->map, col, row) == 0;
+            if (col > start && (is_hole || col - start >= rng_int(random, 2, 3))) {
+                bricks[count++] = c2d_rect_new((float)start * g->cell, (float)row * g->cell,
+                                               (float)(col - start) * g->cell, g->cell);
+                start = col - rng_int(random, 0, 1);
+            }
+            start = is_hole ? col + 1 : start;
+        }
+    }
+    c2d_shape *wall = c2d_compound_new(bricks, count);
+    while (count > 0) {
+        c2d_shape_release(bricks[--count]);
+    }
+    return wall;
+}
+
+static void nearest_hole_is_found_among_bricks(void **state) {
+    (void)state;
+    rng random = rng_seeded(3);
+    for (int round = 0; round < 12 * SQUARE_KINDS; round++) {
+        ground g = ground_with_holes(&random, 16, 6);
+        c2d_shape *wall = bricks_of(&random, &g);
+        float size = 4 * (float)rng_int(&random, 0, 4);
+        c2d_shape *shape =
+            size > 0 ? shape_in_square(round % SQUARE_KINDS, size) : c2d_point_new(0, 0);
+        c2d_pose at = {.x = 8 * (float)rng_int(&random, 39, 41)};
+        at.y = round % 2 ? 320 : rng_float(&random, 310, 330);
+        c2d_contact contacts[2] = {0};
+        c2d_collide(shape, &at, wall, NULL, &contacts[0]);
+        c2d_collide(wall, NULL, shape, &at, &contacts[1]);
+        assert_near(contacts[0].depth, way_to_nearest_hole(&g, at, size), 1e-3);
+        assert_near(contacts[1].depth, contacts[0].depth, 1e-3);
+        c2d_shape_release(shape);
+        c2d_shape_release(wall);
         c2d_shape_release(g.map);
     }
 }
@@ -269,6 +314,7 @@ static void a_limit_ends_the_search(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nearest_hole_is_found_in_any_direction),
+        cmocka_unit_test(nearest_hole_is_found_among_bricks),
         cmocka_unit_test(point_leaves_a_disc_of_many_slices),
         cmocka_unit_test(work_is_bounded_however_deep_the_burial),
         cmocka_unit_test(few_parts_in_all_are_searched_to_the_end),

@@ -1,5 +1,7 @@
 #include "collide/penetration/cspace.h"
 
+#include "convex/support.h"
+
 /* Sides */
 
 C2D_INLINE c2d_dvec direction_of(c2d_dvec edge) {
@@ -482,10 +484,12 @@ double c2d_cspace_exit(const c2d_cspace_obstacle *obstacle, double growth, const
 
 /* Back to the parts */
 
-/* The vertex or the edge of a part that is furthest along a unit direction. */
-static c2d_feature support_feature(const c2d_part *part, c2d_dvec direction) {
+static uint32_t furthest_vertex(const c2d_part *part, c2d_dvec direction) {
     c2d_dvec local = {c2d_dot(direction, part->frame.x_axis),
                       c2d_dot(direction, part->frame.y_axis)};
+    if (part->count > C2D_MANY_POINTS) {
+        return c2d_vertex_of_stored(part, c2d_search_for_support(part, local));
+    }
     c2d_dvec first = c2d_widen(c2d_part_point(part, 0));
     uint32_t best = 0;
     double best_height = 0;
@@ -494,6 +498,12 @@ static c2d_feature support_feature(const c2d_part *part, c2d_dvec direction) {
         best = height > best_height ? i : best;
         best_height = c2d_max(height, best_height);
     }
+    return best;
+}
+
+/* The vertex or the edge of a part that is furthest along a unit direction. */
+static c2d_feature support_feature(const c2d_part *part, c2d_dvec direction) {
+    uint32_t best = furthest_vertex(part, direction);
     uint32_t edges[2] = {best, c2d_part_previous(part, best)};
     for (int i = 0; i < 2 && part->count > 1; i++) {
         c2d_dvec edge = c2d_part_edge(part, edges[i]);

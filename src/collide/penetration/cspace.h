@@ -15,6 +15,10 @@
 
 enum { C2D_STORED_SIDES = 12, C2D_COPIED_POINTS = 4 };
 
+/* A part with more is searched in logarithmic time, rather than walked round, where that will do.
+ */
+enum { C2D_MANY_POINTS = 32 };
+
 typedef struct c2d_cspace_obstacle {
     c2d_dvec start; /* the core's first corner */
     c2d_dvec min, max;

@@ -1,6 +1,7 @@
 #include "collide/penetration/fallback.h"
 
 #include "collide/penetration/depth_bound.h"
+#include "collide/penetration/inscribed.h"
 
 /* A route steps over one obstacle at a time, and so finds the first free place on its line. After
  * PLAIN_STEPS it also skips ahead, by doubling and then by bisection, which the range of doubles
@@ -48,7 +49,7 @@ static bool pass_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part
         return true;
     }
     c2d_cspace_obstacle obstacle;
-    c2d_cspace_init(&obstacle, a, b);
+    c2d_cspace_init_about(&obstacle, a, b, point, 0);
     if (!blocks_route(&obstacle, point)) {
         return true;
     }
@@ -56,7 +57,7 @@ static bool pass_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part
     bool is_first = s->cost == 0;
     s->cost += c2d_cost_of_sides(obstacle.side_count);
     pass_obstacle(s, &obstacle);
-    if (is_first && source->enlarge && source->enlarge(source, a, b, &obstacle)) {
+    if (is_first && source->enlarge && source->enlarge(source, a, b, point, &obstacle)) {
         pass_obstacle(s, &obstacle);
     }
     return s->cost < COST_OF_STEP;

@@ -1,5 +1,7 @@
 #include "collide/penetration/pair_source.h"
 
+#include "collide/penetration/inscribed.h"
+#include "collide/penetration/rect_block.h"
 #include "collide/penetration/solver.h"
 #include "collide/penetration/tile_block.h"
 #include "exact/doubles.h"
@@ -48,15 +50,25 @@ static bool pair_penetrates(c2d_mtv_source *source, const c2d_pose *pa) {
     return c2d_shapes_penetrate(&moved);
 }
 
+/* Gathering children takes a search for each. A composite or a line, which meets a wall in many
+ * places at once, would not repay that, and nor would a push across only one or two. */
+static bool blocks_pay_for(const c2d_part *other) {
+    return c2d_part_is_whole(other) && !other->infinite;
+}
+
 static bool enlarge_pair(const c2d_mtv_source *source, const c2d_part *a, const c2d_part *b,
-                         c2d_cspace_obstacle *out) {
+                         c2d_dvec point, c2d_cspace_obstacle *out) {
     const c2d_operands *pair = ((const c2d_pair_source *)source)->pair;
     c2d_part blocks[2] = {*a, *b};
     c2d_vec2 corners[2][4];
-    bool grew_a = c2d_grow_tile_block(pair->a, pair->tiles, &blocks[0], corners[0]);
-    bool grew_b = c2d_grow_tile_block(pair->b, pair->tiles, &blocks[1], corners[1]);
+    bool grew_a = c2d_grow_tile_block(pair->a, pair->tiles, &blocks[0], corners[0]) ||
+                  (blocks_pay_for(b) &&
+                   c2d_grow_rect_block(pair->a, c2d_length(point) / 2, &blocks[0], corners[0]));
+    bool grew_b = c2d_grow_tile_block(pair->b, pair->tiles, &blocks[1], corners[1]) ||
+                  (blocks_pay_for(a) &&
+                   c2d_grow_rect_block(pair->b, c2d_length(point) / 2, &blocks[1], corners[1]));
     if (grew_a || grew_b) {
-        c2d_cspace_init(out, &blocks[0], &blocks[1]);
+        c2d_cspace_init_about(out, &blocks[0], &blocks[1], point, 0);
     }
     return grew_a || grew_b;
 }

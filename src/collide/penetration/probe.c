@@ -1,6 +1,7 @@
 #include "collide/penetration/probe.h"
 
 #include "collide/penetration/depth_bound.h"
+#include "collide/penetration/inscribed.h"
 
 /* Contact points */
 
@@ -123,7 +124,7 @@ static void note_pair(c2d_mtv_probe *probe, const c2d_part *a, const c2d_part *b
             c2d_cspace_copy(&probe->deepest, obstacle);
         }
         probe->work_at_deepest = probe->work;
-    } else if (!probe->blocked) {
+    } else if (!probe->blocked && !probe->skims) {
         probe->depth = c2d_max(probe->depth, depth);
         note_touch(probe, a, b, obstacle);
     }
@@ -134,24 +135,28 @@ static bool is_same_part(const c2d_part *p, const c2d_part *q) {
            memcmp(&p->frame, &q->frame, sizeof p->frame) == 0;
 }
 
-/* The first few pairs nearly always matter, and one that is hardly deeper teaches nothing more. */
+/* The first few pairs nearly always matter, and one that is hardly deeper teaches nothing more.
+ * Skimming passes over those that touch, which takes a depth beyond the slack of the bound. */
 static bool can_skip(const c2d_mtv_probe *probe, const c2d_part *a, const c2d_part *b) {
+    double least = probe->skims ? 0x1p-18 * (probe->place.distance + a->magnitude + b->magnitude)
+                                : -probe->place.tolerance;
     return probe->work > WORK_OF_FIRST_PAIRS &&
            c2d_is_surely_shallower(a, b, probe->place.point,
-                                   probe->blocked ? probe->depth * (1 + 0x1p-6)
-                                                  : -probe->place.tolerance);
+                                   probe->blocked ? probe->depth * (1 + 0x1p-6) : least);
 }
 
+/* An inscribed obstacle holds only about the place that it was made for, so it is not used again.
+ */
 static bool probe_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     c2d_mtv_probe *probe = (c2d_mtv_probe *)search;
     if (are_crossing_lines(probe, a, b)) {
         return false;
     }
-    if (is_same_part(b, &probe->b) && is_same_part(a, &probe->a)) {
+    if (is_same_part(b, &probe->b) && is_same_part(a, &probe->a) && !c2d_may_be_inscribed(a, b)) {
         note_pair(probe, a, b, &probe->deepest);
     } else if (!can_skip(probe, a, b)) {
         c2d_cspace_obstacle obstacle;
-        c2d_cspace_init(&obstacle, a, b);
+        c2d_cspace_init_about(&obstacle, a, b, probe->place.point, probe->place.tolerance);
         note_pair(probe, a, b, &obstacle);
     }
     probe->work += c2d_cost_of_sides(a->count + b->count);
@@ -177,5 +182,14 @@ void c2d_mtv_probe_at(c2d_mtv_probe *probe, c2d_translation place) {
                                                            .part_b = C2D_NO_PART,
                                                            .subpart_a = C2D_NO_PART,
                                                            .subpart_b = C2D_NO_PART}};
+    uint64_t work = probe->work;
+    /* Most places are blocked, and a pair that only touches takes walks round its large part. */
+    probe->skims =
+        place.distance > 0 && probe->b.points && c2d_may_be_inscribed(&probe->a, &probe->b);
     probe->source->search(probe->source, &probe->search);
+    if (probe->skims && !probe->blocked) {
+        probe->skims = false;
+        probe->work = work;
+        probe->source->search(probe->source, &probe->search);
+    }
 }

@@ -24,6 +24,7 @@ typedef struct c2d_mtv_probe {
 
     c2d_translation place;
     bool at_start;    /* exact tests decide which pairs touch */
+    bool skims;       /* it is looking only for a pair that blocks */
     bool penetrating; /* at the start, some pair penetrates */
     bool blocked;     /* some pair is deeper than its tolerance */
     bool hopeless;    /* two lines cross, and `manifold.named` is the answer */

@@ -30,7 +30,7 @@ enum { WORK_OF_TWO_DESCENTS = 160 };
 enum { MOST_TURNS = 512 };
 
 /* The deepest pair teaches the most, but looking for it among many is worth it only while the end
- * may be counter. So a probe's patience is halved each round. */
+ * may be near. So a probe's patience is halved each round. */
 enum { FIRST_PATIENCE = 1024, LEAST_PATIENCE = 32 };
 
 /* A long seam is formed by many pairs, and a few of each sort are enough to show it. */
@@ -54,7 +54,7 @@ static bool learn_pair(solver *self, const c2d_part *a, const c2d_part *b,
     const c2d_mtv_source *source = self->source;
     c2d_cspace_obstacle larger;
     c2d_cspace_obstacle simpler;
-    if (self->set.count > 0 && source->enlarge && source->enlarge(source, a, b, &larger) &&
+    if (self->set.count > 0 && source->enlarge && source->enlarge(source, a, b, point, &larger) &&
         c2d_cspace_surely_covers(&larger, point, tolerance)) {
         obstacle = &larger;
     }
@@ -78,9 +78,10 @@ typedef struct seam_search {
     c2d_cone_union around;
 } seam_search;
 
-/* Stops at a pair that blocks the point by itself. */
+/* Stops at a pair that blocks the point by itself, or does once it is enlarged. */
 static bool add_seam_pair(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     seam_search *s = (seam_search *)search;
+    const c2d_obstacle_set *set = &s->solver->set;
     c2d_cspace_obstacle obstacle;
     c2d_cspace_init(&obstacle, a, b);
     s->solver->probe.work += WALKS_PER_OBSTACLE * c2d_cost_of_sides(obstacle.side_count);
@@ -94,10 +95,14 @@ static bool add_seam_pair(c2d_pair_search *search, const c2d_part *a, const c2d_
         c2d_cone cone = c2d_cspace_tangent_cone(&obstacle, s->point, tolerance);
         if (!cone.thin &&
             (c2d_cone_union_add(&s->around, &cone) || s->added < MOST_ALIKE_AT_A_SEAM)) {
-            s->added += learn_pair(s->solver, a, b, &obstacle, s->point, s->tolerance);
+            if (learn_pair(s->solver, a, b, &obstacle, s->point, s->tolerance)) {
+                s->added++;
+                return !c2d_cspace_surely_covers(&set->entries[set->count - 1].obstacle, s->point,
+                                                 s->tolerance);
+            }
         }
     }
-    return !s->solver->set.overflowed;
+    return !set->overflowed;
 }
 
 C2D_NOINLINE static void learn_seam(solver *self, c2d_dvec point, double tolerance) {

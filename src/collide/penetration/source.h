@@ -15,10 +15,10 @@ typedef struct c2d_mtv_source {
      * where a seam and a snug fit look alike. NULL if A is convex and has area, and so fits no
      * seam. */
     bool (*penetrates)(struct c2d_mtv_source *source, const c2d_pose *pa);
-    /* NULL, or a way to cross solid ground in few steps. It may write the obstacle of two convex
-     * regions of the shapes that hold these parts, and returns whether it did. */
+    /* NULL, or a way to cross solid ground in few steps. It may write the obstacle, about a point,
+     * of two convex regions of the shapes that hold these parts, and returns whether it did. */
     bool (*enlarge)(const struct c2d_mtv_source *source, const c2d_part *a, const c2d_part *b,
-                    c2d_cspace_obstacle *out);
+                    c2d_dvec point, c2d_cspace_obstacle *out);
     /* NULL, or whether all the shapes together have at most so many parts. */
     bool (*has_few_parts)(const struct c2d_mtv_source *source, uint32_t most);
     /* `search` may set this before each shape, to learn which one the push ends on. */

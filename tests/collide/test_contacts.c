@@ -261,6 +261,34 @@ static void touch_never_takes_the_normal_of_the_far_side(void **state) {
     c2d_shape_release(stick);
 }
 
+/* As a compound's child it takes none of the short cuts for a convex shape. */
+static void a_wheel_has_the_same_contacts_alone_and_as_a_child(void **state) {
+    (void)state;
+    static c2d_contact found[2][MOST_CONTACTS];
+    rng random = rng_seeded(9);
+    c2d_shape *wheel = c2d_ellipse_new(0, 0, 3, 2, 0.002F);
+    c2d_shape *parent = c2d_compound_new(&wheel, 1);
+    c2d_shape *map = c2d_tilemap_new(10, 10, 1, 1);
+    for (int round = 0; round < 30; round++) {
+        for (int32_t i = 0; i < 100; i++) {
+            c2d_tilemap_set(map, i % 10, i / 10, (uint32_t)rng_int(&random, 0, 1));
+        }
+        c2d_pose pose;
+        float x = rng_float(&random, 0, 5);
+        c2d_pose_set(&pose, x, 5, rng_float(&random, 0, 6));
+        size_t count = c2d_contacts(wheel, &pose, map, NULL, found[0], MOST_CONTACTS);
+        assert_int_equal(c2d_contacts(parent, &pose, map, NULL, found[1], MOST_CONTACTS), count);
+        for (size_t i = 0; i < count; i++) {
+            assert_near(found[0][i].depth, found[1][i].depth, 1e-4);
+            assert_near(found[0][i].normal.x, found[1][i].normal.x, 1e-4);
+            assert_near(found[0][i].normal.y, found[1][i].normal.y, 1e-4);
+        }
+    }
+    c2d_shape_release(wheel);
+    c2d_shape_release(parent);
+    c2d_shape_release(map);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(floor_and_wall_each_keep_their_own_normal),
@@ -268,6 +296,7 @@ int main(void) {
         cmocka_unit_test(contact_stays_on_its_own_side_of_a_gap),
         cmocka_unit_test(touch_never_takes_the_normal_of_the_far_side),
         cmocka_unit_test(each_cell_that_overlaps_has_one_contact),
+        cmocka_unit_test(a_wheel_has_the_same_contacts_alone_and_as_a_child),
         cmocka_unit_test(contacts_are_sound_for_every_pair_of_kinds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -209,12 +209,44 @@ static void thousands_of_crossings_are_counted_once_each(void **state) {
     c2d_shape_release(axis);
 }
 
+static void a_polygon_of_many_edges_crosses_where_its_outline_does(void **state) {
+    (void)state;
+    enum { EDGES = 40, ROOM = 256 };
+    rng random = rng_seeded(9);
+    c2d_vec2 rim[EDGES];
+    for (int i = 0; i < EDGES; i++) {
+        double angle = 2 * acos(-1) * i / EDGES;
+        rim[i] = (c2d_vec2){(float)(5 * cos(angle)), (float)(3 * sin(angle))};
+    }
+    c2d_shape *wheel = c2d_polygon_new(rim, EDGES);
+    c2d_shape *hoop = c2d_polyline_new(rim, EDGES, 0, true);
+    c2d_shape *map = c2d_tilemap_new(12, 12, 1, 1);
+    for (int round = 0; round < 40; round++) {
+        for (int32_t i = 0; i < 144; i++) {
+            c2d_tilemap_set(map, i % 12, i / 12, (uint32_t)rng_int(&random, 0, 1));
+        }
+        c2d_pose pose;
+        c2d_pose_set(&pose, 6, 6, round % 2 ? rng_float(&random, 0, 6) : 0);
+        c2d_vec2 found[3][ROOM];
+        size_t count = c2d_crossings(hoop, &pose, map, NULL, found[0], ROOM);
+        assert_in_range(count, 1, ROOM);
+        assert_int_equal(c2d_crossings(wheel, &pose, map, NULL, found[1], ROOM), count);
+        assert_int_equal(c2d_crossings(map, NULL, wheel, &pose, found[2], ROOM), count);
+        assert_memory_equal(found[0], found[1], count * sizeof **found);
+        assert_memory_equal(found[0], found[2], count * sizeof **found);
+    }
+    c2d_shape_release(wheel);
+    c2d_shape_release(hoop);
+    c2d_shape_release(map);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_crossings_are_listed),
         cmocka_unit_test(a_point_is_listed_once_wherever_both_shapes_are_moved),
         cmocka_unit_test(a_point_where_shared_edges_branch_is_listed),
         cmocka_unit_test(thousands_of_crossings_are_counted_once_each),
+        cmocka_unit_test(a_polygon_of_many_edges_crosses_where_its_outline_does),
         cmocka_unit_test(crossings_match_brute_force_for_every_pair_of_kinds),
         cmocka_unit_test(crossings_lie_on_both_shapes_at_any_pose_and_scale),
     };

@@ -446,6 +446,24 @@ static void it_takes_no_memory_and_little_stack(void **state) {
     c2d_shape_release(maps.b);
 }
 
+static void a_hit_names_the_edge_of_a_concave_polygon(void **state) {
+    (void)state;
+    c2d_shape *ball = c2d_circle_new(10, 0, 1);
+    c2d_shape *cup = c2d_polygon_new((c2d_vec2[]){{0, 5}, {0, 15}, {-9, 15}, {-3, 10}, {-9, 5}}, 5);
+    c2d_shape *parent = c2d_compound_new((c2d_shape *[]){ball, cup}, 2);
+    c2d_hit hit;
+    assert_true(c2d_sweep_turning(ball, NULL, 0, 0, 2, cup, NULL, &hit));
+    assert_int_equal(hit.part_b, 0);
+    assert_int_equal(hit.subpart_b, C2D_NO_PART);
+    assert_true(c2d_sweep_turning(ball, &(c2d_pose){.y = 3, .c = 1}, 0, 0, 2, parent, NULL, &hit));
+    assert_int_equal(hit.part_b, 1);
+    assert_int_equal(hit.subpart_b, 0);
+    assert_near(hit.normal.x, 1, 1e-5);
+    c2d_shape_release(ball);
+    c2d_shape_release(cup);
+    c2d_shape_release(parent);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_blade_meets_a_ball_at_its_tangent),
@@ -456,6 +474,7 @@ int main(void) {
         cmocka_unit_test(a_fast_spinner_hits_as_a_ring_would),
         cmocka_unit_test(one_hoop_turns_in_another_until_their_bumps_meet),
         cmocka_unit_test(a_seam_is_never_reported),
+        cmocka_unit_test(a_hit_names_the_edge_of_a_concave_polygon),
         cmocka_unit_test(every_pair_of_kinds_agrees_with_sampling),
         cmocka_unit_test(a_map_hits_when_its_first_cell_does),
         cmocka_unit_test(a_penetrating_sweep_ignores_touching),

@@ -149,23 +149,25 @@ static uint32_t points_after_push(const contact_pair *pair, c2d_axis axis, c2d_d
 }
 
 /* Whether a push along the axis ends on the boundaries of both shapes, and so crosses no seam.
- * Along the pair's own axis a convex shape needs no check. */
-static bool ends_on_boundaries(const contact_pair *pair, const c2d_axis *axis, bool is_own_axis) {
+ * If it brings the parts together, as the pair's own axis does, a convex shape needs no check. */
+static bool ends_on_boundaries(const contact_pair *pair, const c2d_axis *axis, bool parts_meet) {
     c2d_dvec points[2];
     uint32_t count = points_after_push(pair, *axis, points);
     c2d_dvec on_b = c2d_scale(c2d_add(points[0], points[count - 1]), 0.5);
     c2d_dvec on_a = c2d_add_scaled(on_b, axis->normal, -axis->separation);
     c2d_exposure found[2];
     for (int side = 1; side >= 0; side--) {
-        found[side] = is_own_axis && c2d_shape_is_convex(pair->shapes[side].shape)
+        found[side] = parts_meet && c2d_shape_is_convex(pair->shapes[side].shape)
                           ? C2D_EXPOSED
                           : exposure_by_edges(pair, side, side ? on_b : on_a, axis->normal);
         if (found[side] == C2D_HIDDEN) {
             return false;
         }
     }
-    return is_boundary_normal(pair, 1, on_b, axis->normal, found[1]) &&
-           is_boundary_normal(pair, 0, on_a, axis->normal, found[0]);
+    /* A convex shape seldom hides the point, and may have many vertices to look at. */
+    int first = !c2d_shape_is_convex(pair->shapes[1].shape);
+    return is_boundary_normal(pair, first, first ? on_b : on_a, axis->normal, found[first]) &&
+           is_boundary_normal(pair, !first, first ? on_a : on_b, axis->normal, found[!first]);
 }
 
 /* Whether one part shows the axis an edge, and all of the other's feature lies past an end of it,
@@ -196,9 +198,10 @@ static bool passes_edge_end(const contact_pair *pair, const c2d_axis *axis, int 
 
 /* A push that passes the end of an edge lands on some other part in line with it, perhaps beyond a
  * gap. Its normal is this pair's only if the boundary has it at that end too. */
-static bool is_boundary_axis(const contact_pair *pair, const c2d_axis *axis, bool *overhangs) {
+static bool is_boundary_axis(const contact_pair *pair, const c2d_axis *axis, bool parts_meet,
+                             bool *overhangs) {
     *overhangs = false;
-    if (!ends_on_boundaries(pair, axis, false)) {
+    if (!ends_on_boundaries(pair, axis, parts_meet)) {
         return false;
     }
     for (int side = 0; side < 2; side++) {
@@ -257,6 +260,21 @@ static bool ends_on_hidden_corner(const contact_pair *pair, c2d_dvec normal, cor
     return !view->is_on_boundary || !c2d_cone_union_has_normal(&view->around, outward);
 }
 
+/* How far past an end of a side the push through it lands. */
+static double overshoot_of(const c2d_cspace_side *side) {
+    double foot = -c2d_dot(side->start, side->direction);
+    return fabs(foot - c2d_clamp(foot, side->from, side->to));
+}
+
+/* A push that passes the end of a convex shape's edge has no other part of it to land on. Only a
+ * large obstacle tells whose edge a side is. */
+static bool slips_off_convex_shape(const contact_pair *pair, const c2d_cspace_sides *walk) {
+    const c2d_side *side = &walk->merge.edges.side;
+    return pair->obstacle.side_count > C2D_STORED_SIDES && side->on_a != side->on_b &&
+           c2d_shape_is_convex(pair->shapes[side->on_b].shape) &&
+           overshoot_of(&walk->side) > C2D_SAME_CONTACT * pair->obstacle.tolerance;
+}
+
 /* The shallowest SAT axis that is a normal of both boundaries and no deeper than `whole_depth`. */
 static bool find_boundary_axis(const contact_pair *pair, double whole_depth, c2d_axis *axis,
                                bool *overhangs) {
@@ -273,14 +291,15 @@ static bool find_boundary_axis(const contact_pair *pair, double whole_depth, c2d
         /* Parts that only touch get a depth of 0, which is no push through to the far side. */
         bool passes_through = pair->only_touches && depth > obstacle->tolerance &&
                               c2d_dot(outward, own_normal) > 1 - C2D_SAME_ANGLE;
-        if (depth > limit || passes_through ||
+        if (depth > limit || passes_through || slips_off_convex_shape(pair, &walk) ||
             ends_on_hidden_corner(pair, c2d_neg(outward), &corner)) {
             continue;
         }
         c2d_axis candidate = c2d_axis_along(pair->parts[0], pair->parts[1], c2d_neg(outward));
         candidate.separation = -c2d_max(depth, 0x1p-149);
         bool candidate_overhangs;
-        if (is_boundary_axis(pair, &candidate, &candidate_overhangs)) {
+        if (is_boundary_axis(pair, &candidate, overshoot_of(&walk.side) == 0,
+                             &candidate_overhangs)) {
             *axis = candidate;
             *overhangs = candidate_overhangs;
             limit = depth;
@@ -343,10 +362,18 @@ static bool make_pair_contact(const contact_list *list, const c2d_part *a, const
     return true;
 }
 
-/* The first walk goes to the end even if it must wait, to find the deepest pair. */
+/* The first walk goes on even if it must wait, to find a deep pair. Past this many more, the whole
+ * push costs no more than the rest of the walk. */
+enum { MOST_PAIRS_AHEAD = 1024 };
+
 static bool list_pair_contact(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     contact_list *list = (contact_list *)search;
     if (list->offered++ < list->done) {
+        return true;
+    }
+    if (list->known == KNOWS_WHOLE && !may_be_stored(list, a, b)) {
+        list->count += c2d_parts_relate(a, b) != C2D_APART;
+        list->done++;
         return true;
     }
     c2d_axis axis = c2d_parts_overlap_axis(a, b);
@@ -364,7 +391,8 @@ static bool list_pair_contact(c2d_pair_search *search, const c2d_part *a, const 
         }
     }
     list->done += !list->is_waiting;
-    return !list->is_waiting || list->known == KNOWS_NOTHING;
+    return !list->is_waiting ||
+           (list->known == KNOWS_NOTHING && list->offered - list->done < MOST_PAIRS_AHEAD);
 }
 
 static void list_pairs(contact_list *list) {

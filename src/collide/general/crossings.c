@@ -115,8 +115,11 @@ static bool propose(void *context, c2d_dvec offset) {
     if (!find_slot(s, point, &slot) || has_near_copy(s, point, slot) || was_rejected(s, world)) {
         return true;
     }
-    if (c2d_is_on_boundary(&s->a, &s->candidate, &around_a) &&
-        c2d_is_on_boundary(&s->b, &s->candidate, &around_b) &&
+    /* A convex shape hides nothing, and may have many vertices to look at. */
+    bool b_first = c2d_shape_is_convex(s->a.shape);
+    if ((!b_first || c2d_is_on_boundary(&s->b, &s->candidate, &around_b)) &&
+        c2d_is_on_boundary(&s->a, &s->candidate, &around_a) &&
+        (b_first || c2d_is_on_boundary(&s->b, &s->candidate, &around_b)) &&
         !c2d_cone_unions_run_together(&around_a, &around_b)) {
         insert_in_batch(s, point, slot);
     } else {

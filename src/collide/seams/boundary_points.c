@@ -178,9 +178,19 @@ typedef struct point_search {
     c2d_cone_union *around;
 } point_search;
 
+/* The slack is far more than an obstacle's tolerance. */
+C2D_NOINLINE static bool is_clear_of_point(const c2d_search *search, const c2d_part *part) {
+    c2d_part disc = *search->probe;
+    disc.radius = (float)(2 * search->scope.margin + 0x1p-18 * (part->magnitude + part->radius));
+    return c2d_parts_relate(&disc, part) == C2D_APART;
+}
+
 /* Stops at a part that has the point inside it, or that closes the last gap round it. */
 static bool add_tangent_cone(c2d_search *search, const c2d_part *part) {
     const point_search *s = (const point_search *)search;
+    if (part->count > C2D_MANY_POINTS && is_clear_of_point(search, part)) {
+        return true;
+    }
     c2d_cspace_obstacle obstacle;
     c2d_cspace_init(&obstacle, s->anchored->anchor, part);
     double tolerance = obstacle.tolerance + s->anchored->tolerance;

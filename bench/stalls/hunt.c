@@ -2,7 +2,9 @@
  *
  * Every call is timed on every kind of content, or every pair of kinds, placed at random. Its
  * slowest scenes are then made again at ten times the size. The slowest of those is reported, with
- * its growth: about 10 is linear, and 100 quadratic. COLLIDE2D_HUNT=all lists them all. */
+ * its growth: about 10 is linear, and 100 quadratic. COLLIDE2D_HUNT=all lists them all.
+ * COLLIDE2D_HUNT=large tries every scene at the large size, which takes far longer but also finds
+ * those that are quick when small. Scenes that once stalled are rows of their own, with limits. */
 #include "stalls/hunted_calls.h"
 
 #include <math.h>
@@ -128,12 +130,16 @@ static void report_scene(const hunted_call *hunted, const recipe *r, double seco
 
 static void hunt_call(const hunted_call *hunted, stock *small, stock *large) {
     const char *wish = getenv("COLLIDE2D_HUNT");
-    bool lists_all = wish && strcmp(wish, "all") == 0;
+    bool tries_large = wish && strcmp(wish, "large") == 0;
+    bool lists_all = tries_large || (wish && strcmp(wish, "all") == 0);
     recipe suspects[SUSPECTS] = {{0}};
-    find_suspects(hunted, small, suspects);
+    find_suspects(hunted, tries_large ? large : small, suspects);
     const recipe *slowest = suspects;
     double most = 0;
     for (size_t i = 0; i < SUSPECTS; i++) {
+        if (tries_large) {
+            suspects[i].seconds = time_call(hunted, &suspects[i], small);
+        }
         double seconds = time_call(hunted, &suspects[i], large);
         if (lists_all) {
             report_scene(hunted, &suspects[i], seconds);
@@ -146,10 +152,52 @@ static void hunt_call(const hunted_call *hunted, stock *small, stock *large) {
     }
 }
 
+/* Known scenes */
+
+static const struct known_scene {
+    const char *name, *call, *a, *b;
+    placement placement;
+    double limit;
+} known_scenes[] = {
+    {"found: comb turns onto a comb", "hunt: turning sweep", "comb", "comb", TURNED, 8},
+    {"found: crossings of two rocks", "hunt: crossings", "rock", "rock", TURNED, 4},
+    {"found: crossings of a wheel", "hunt: crossings", "wheel", "prefabs", TURNED, 4},
+    {"found: wheel buried in a gear", "hunt: collide", "wheel", "gear", ALIGNED, 10},
+    {"found: point buried in bricks", "hunt: collide", "point", "bricks", ALIGNED, 10},
+    {"found: contacts of a wheel in balls", "hunt: contacts", "crowd", "wheel", ALIGNED, 40}};
+
+static size_t content_named(const char *name) {
+    size_t kind = 0;
+    while (strcmp(stall_contents[kind].name, name) != 0) {
+        kind++;
+    }
+    return kind;
+}
+
+static void time_known_scene(const struct known_scene *known, stock *large) {
+    /* It turns a comb end for end. */
+    const uint64_t seed = 0x3780EC0C712EF94B;
+    const hunted_call *hunted = hunted_calls;
+    while (strcmp(hunted->name, known->call) != 0) {
+        hunted++;
+    }
+    recipe r = {content_named(known->a), content_named(known->b), known->placement, seed, 0};
+    double best = INFINITY;
+    for (int pass = 0; pass < 3; pass++) {
+        best = fmin(best, time_call(hunted, &r, large));
+    }
+    bench_report_limit(known->name, stall_sorts(best), "sorts", known->limit);
+}
+
 void stall_hunt_rows(void) {
     bench_require(stall_content_count <= MOST_CONTENTS, "there are too many kinds of content");
     stock small = {.size = bench_quick() ? 16 : SMALL_SIZE};
     stock large = {.size = GROWTH * small.size};
+    for (size_t i = 0; i < sizeof known_scenes / sizeof *known_scenes; i++) {
+        if (bench_wanted(known_scenes[i].name)) {
+            time_known_scene(&known_scenes[i], &large);
+        }
+    }
     for (size_t i = 0; i < hunted_call_count; i++) {
         if (bench_wanted(hunted_calls[i].name)) {
             hunt_call(&hunted_calls[i], &small, &large);

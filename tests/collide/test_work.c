@@ -11,6 +11,7 @@ static const double pi = 3.14159265358979323846;
 /* Counting */
 
 static size_t steps;
+static size_t axes; /* counted apart: pairs whose depth was measured */
 
 #define DECLARE_WRAPPER(name)                                                                      \
     __typeof__(c2d_##name) real_##name __asm__("__real_c2d_" #name);                               \
@@ -18,6 +19,7 @@ static size_t steps;
 
 DECLARE_WRAPPER(volume_init);
 DECLARE_WRAPPER(cspace_init);
+DECLARE_WRAPPER(parts_overlap_axis);
 DECLARE_WRAPPER(parts_relate);
 DECLARE_WRAPPER(parts_sweep_turning);
 
@@ -27,9 +29,15 @@ void count_volume_init(c2d_query_volume *volume, const c2d_scope *scope, const c
     real_volume_init(volume, scope, probe, frame, part_size, magnitude);
 }
 
+/* It walks round both parts. */
 void count_cspace_init(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d_part *b) {
-    steps++;
+    steps += 1 + (a->count + b->count) / 20;
     real_cspace_init(obstacle, a, b);
+}
+
+c2d_axis count_parts_overlap_axis(const c2d_part *a, const c2d_part *b) {
+    axes++;
+    return real_parts_overlap_axis(a, b);
 }
 
 c2d_relation count_parts_relate(const c2d_part *a, const c2d_part *b) {
@@ -52,7 +60,7 @@ static size_t steps_taken(void) {
 
 static int reset_steps(void **state) {
     (void)state;
-    steps = 0;
+    steps = axes = 0;
     return 0;
 }
 
@@ -85,6 +93,24 @@ static c2d_shape *comb(int teeth) {
     points[count] = (c2d_vec2){(float)count, 0};
     points[count + 1] = (c2d_vec2){0, 0};
     return c2d_polygon_new(points, (size_t)count + 2);
+}
+
+/* Sixteen by sixteen children, 4 apart: flush bricks, or balls that overlap. */
+static c2d_shape *field_of(bool balls) {
+    enum { SIDE = 16 };
+    c2d_shape *children[SIDE * SIDE];
+    for (int row = 0; row < SIDE; row++) {
+        for (int col = 0; col < SIDE; col++) {
+            float x = (float)(4 * col + 2 * (row % 2));
+            children[row * SIDE + col] = balls ? c2d_circle_new(x, 4 * (float)row, 2.2F)
+                                               : c2d_rect_new(x, 4 * (float)row, 4, 4);
+        }
+    }
+    c2d_shape *field = c2d_compound_new(children, COUNT_OF(children));
+    for (size_t i = 0; i < COUNT_OF(children); i++) {
+        c2d_shape_release(children[i]);
+    }
+    return field;
 }
 
 /* A square wall of bricks, which is a child so many times over. */
@@ -149,6 +175,17 @@ static void a_map_turns_along_a_wall_without_a_look_at_each_cell(void **state) {
     c2d_shape_release(cave);
 }
 
+/* One comb's spine swings onto the corner where the other's pieces meet. */
+static void combs_turn_without_a_pair_for_every_two_slivers(void **state) {
+    (void)state;
+    c2d_shape *fan = comb(400);
+    c2d_hit hit;
+    assert_true(c2d_sweep_turning(fan, &(c2d_pose){1500, -300, -1, 0}, 0, 0, -1, fan, NULL, &hit));
+    assert_near(hit.fraction, atan(300.0 / 1500), 1e-5);
+    assert_in_range(steps_taken(), 1, 1000);
+    c2d_shape_release(fan);
+}
+
 /* Pushes and contacts */
 
 static double distance_to_outline(const c2d_vec2 *points, int count, c2d_vec2 from) {
@@ -201,7 +238,67 @@ static void contacts_of_fans_take_a_few_steps_for_each_pair(void **state) {
     c2d_shape_release(rock);
 }
 
+static void contacts_that_do_not_fit_are_only_counted(void **state) {
+    (void)state;
+    c2d_shape *gear = outline(2000, 502, 2, 1000);
+    static c2d_contact contacts[16];
+    size_t pairs =
+        c2d_contacts(gear, &(c2d_pose){7, 3, 0.6F, 0.8F}, gear, NULL, contacts, COUNT_OF(contacts));
+    assert_in_range(axes, 1, pairs);
+    c2d_shape_release(gear);
+}
+
+static void a_buried_wheel_is_seldom_walked_round(void **state) {
+    (void)state;
+    c2d_shape *wheel = outline(500, 20, 0, 0);
+    c2d_shape *balls = field_of(true);
+    c2d_pose pose = {31, 29, 0.6F, 0.8F};
+    static c2d_contact contacts[256];
+    assert_true(c2d_collide(wheel, &pose, balls, NULL, contacts));
+    assert_in_range(steps_taken(), 1, 4000);
+    assert_true(c2d_contacts(balls, NULL, wheel, &pose, contacts, COUNT_OF(contacts)) > 64);
+    assert_in_range(steps_taken(), 1, 10000);
+    c2d_shape_release(wheel);
+    c2d_shape_release(balls);
+}
+
+static void a_point_crosses_flush_bricks_in_blocks(void **state) {
+    (void)state;
+    c2d_shape *wall = field_of(false);
+    c2d_shape *point = c2d_point_new(0, 0);
+    c2d_contact push;
+    assert_true(c2d_collide(point, &(c2d_pose){32, 28, 1, 0}, wall, NULL, &push));
+    assert_near(push.depth, 28, 1e-5);
+    assert_in_range(steps_taken(), 1, 6000);
+    c2d_shape_release(wall);
+    c2d_shape_release(point);
+}
+
 /* Seams */
+
+/* The spines overlap, so every sliver of one meets most of the other's. */
+static size_t steps_to_cross_combs(int teeth) {
+    c2d_shape *fan = comb(teeth);
+    assert_true(c2d_crossings(fan, &(c2d_pose){1, 1, 1, 0}, fan, NULL, NULL, 0) >= (size_t)teeth);
+    c2d_shape_release(fan);
+    return steps_taken();
+}
+
+static void crossings_of_combs_follow_their_edges(void **state) {
+    (void)state;
+    size_t small = steps_to_cross_combs(40);
+    assert_in_range(steps_to_cross_combs(400), 1, 15 * small);
+}
+
+static void crossings_of_a_wheel_pass_over_what_it_covers(void **state) {
+    (void)state;
+    c2d_shape *wheel = outline(500, 60, 0, 0);
+    c2d_shape *wall = field_of(false);
+    assert_int_equal(c2d_crossings(wheel, &(c2d_pose){32, 32, 1, 0}, wall, NULL, NULL, 0), 0);
+    assert_in_range(steps_taken(), 1, 500);
+    c2d_shape_release(wheel);
+    c2d_shape_release(wall);
+}
 
 static size_t steps_to_cross_walls(size_t layers) {
     c2d_shape *wall = stacked_wall(layers);
@@ -267,8 +364,14 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         COUNTED_TEST(a_long_map_turns_without_a_look_at_each_column),
         COUNTED_TEST(a_map_turns_along_a_wall_without_a_look_at_each_cell),
+        COUNTED_TEST(combs_turn_without_a_pair_for_every_two_slivers),
         COUNTED_TEST(a_buried_point_leaves_by_the_nearest_edge_at_once),
         COUNTED_TEST(contacts_of_fans_take_a_few_steps_for_each_pair),
+        COUNTED_TEST(contacts_that_do_not_fit_are_only_counted),
+        COUNTED_TEST(a_buried_wheel_is_seldom_walked_round),
+        COUNTED_TEST(a_point_crosses_flush_bricks_in_blocks),
+        COUNTED_TEST(crossings_of_combs_follow_their_edges),
+        COUNTED_TEST(crossings_of_a_wheel_pass_over_what_it_covers),
         COUNTED_TEST(crossings_of_stacked_children_grow_less_than_their_pairs),
         COUNTED_TEST(queries_at_a_fan_are_linear_in_its_pieces),
         COUNTED_TEST(slivers_pair_only_with_what_is_near_them),

@@ -88,7 +88,7 @@ C2D_INLINE closest_pair closest_pair_of_all(const c2d_pair_frame *pair) {
     c2d_per_edge closeness[2];
     c2d_closest_vertices(pair, closeness);
     float best = c2d_f8_greatest(c2d_both_max(closeness));
-    return (closest_pair){c2d_choose_edge(closeness, best),
+    return (closest_pair){c2d_choose_edge(closeness),
                           c2d_bits_of_float(best) & c2d_vertex_index_mask(pair), sqrtf(-best)};
 }
 
@@ -140,8 +140,7 @@ C2D_INLINE bool polygons_distance(const c2d_pair_frame *pair, float *distance, c
     }
     c2d_per_edge separations[2];
     c2d_sat_separations(pair, false, separations, NULL);
-    c2d_f8 greatest = c2d_both_max(separations);
-    c2d_filter_result cores = c2d_filter_separations(pair, greatest);
+    c2d_filter_result cores = c2d_filter_separations(pair, c2d_both_max(separations));
     if (C2D_UNLIKELY(!cores.sure || !c2d_pair_is_precise(pair))) {
         return false;
     }
@@ -149,8 +148,7 @@ C2D_INLINE bool polygons_distance(const c2d_pair_frame *pair, float *distance, c
         return !out || write_inner_vertex(pair, 0, out) || write_inner_vertex(pair, 1, out);
     }
     closest_pair found;
-    if (!pair->wide || !closest_pair_on_edge(
-                           pair, c2d_choose_edge(separations, c2d_f8_greatest(greatest)), &found)) {
+    if (!pair->wide || !closest_pair_on_edge(pair, c2d_choose_edge(separations), &found)) {
         found = closest_pair_of_all(pair);
     }
     bool sure = c2d_filter_separation(pair, found.distance - pair->radius).sure;

@@ -29,6 +29,11 @@ static void contacts_are_within_tolerance(void **state) {
     assert_awkward_pairs_pass((oracle_property){"awkward boxes", check_contact, .quick_cases = 1e4,
                                                 .kinds_a = 1 << ORACLE_RECT,
                                                 .kinds_b = 1 << ORACLE_RECT});
+    assert_awkward_pairs_pass(
+        (oracle_property){"awkward round corners", check_contact, .quick_cases = 1e4,
+                          .kinds_a = 1 << ORACLE_CAPSULE | 1 << ORACLE_ROUNDED,
+                          .kinds_b = 1 << ORACLE_CAPSULE | 1 << ORACLE_ROUNDED | 1 << ORACLE_RECT |
+                                     1 << ORACLE_MEDIUM_CONVEX});
 }
 
 static void distances_are_within_tolerance(void **state) {

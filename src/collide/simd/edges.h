@@ -66,12 +66,19 @@ C2D_INLINE c2d_f8 c2d_both_max(const c2d_per_edge values[2]) {
     return c2d_f8_max(c2d_per_edge_max(&values[0]), c2d_per_edge_max(&values[1]));
 }
 
+/* The greatest lane, in all eight. That is sooner ready than a splat of c2d_f8_greatest(). */
+C2D_INLINE c2d_f8 c2d_spread_greatest(c2d_f8 values) {
+    c2d_f4 four = c2d_f4_max(c2d_f8_low(values), c2d_f8_high(values));
+    c2d_f4 two = c2d_f4_max(four, c2d_f4_swap_halves(four));
+    c2d_f4 one = c2d_f4_max(two, c2d_f4_swap_pairs(two));
+    return c2d_f8_join(one, one);
+}
+
 /* The lanes that hold at least a value. */
-C2D_INLINE uint32_t c2d_per_edge_at_least(const c2d_per_edge *values, float least) {
+C2D_INLINE uint32_t c2d_per_edge_at_least(const c2d_per_edge *values, c2d_f8 least) {
     uint32_t lanes = 0;
     for (uint32_t block = 0; block < values->count; block++) {
-        lanes |= c2d_f8_bits(c2d_f8_at_most(c2d_f8_splat(least), values->blocks[block]))
-                 << 8 * block;
+        lanes |= c2d_f8_bits(c2d_f8_at_most(least, values->blocks[block])) << 8 * block;
     }
     return lanes;
 }
@@ -83,8 +90,9 @@ typedef struct c2d_argmax {
 } c2d_argmax;
 
 C2D_INLINE c2d_argmax c2d_per_edge_argmax(const c2d_per_edge *values) {
-    float greatest = c2d_f8_greatest(c2d_per_edge_max(values));
-    return (c2d_argmax){c2d_lowest_bit(c2d_per_edge_at_least(values, greatest)), greatest};
+    c2d_f8 greatest = c2d_spread_greatest(c2d_per_edge_max(values));
+    return (c2d_argmax){c2d_lowest_bit(c2d_per_edge_at_least(values, greatest)),
+                        c2d_f4_lane(c2d_f8_low(greatest), 0)};
 }
 
 C2D_INLINE float c2d_per_edge_get(const c2d_per_edge *values, uint32_t lane) {
@@ -98,13 +106,12 @@ typedef struct c2d_edge_choice {
     uint32_t which, lane;
 } c2d_edge_choice;
 
-/* The first edge of A, or else of B, that holds at least a value; if none does, any. */
-C2D_INLINE c2d_edge_choice c2d_choose_edge(const c2d_per_edge values[2], float least) {
-    uint32_t in_a = c2d_per_edge_at_least(&values[0], least);
-    uint32_t in_b = c2d_per_edge_at_least(&values[1], least);
-    uint32_t which = in_a == 0;
-    uint32_t lanes = in_a | (in_b & (0 - which));
-    return (c2d_edge_choice){which, c2d_lowest_bit(lanes | (lanes == 0))};
+/* The first edge of A, or else of B, that holds the greatest value. None may be NaN. */
+C2D_INLINE c2d_edge_choice c2d_choose_edge(const c2d_per_edge values[2]) {
+    c2d_f8 greatest = c2d_spread_greatest(c2d_both_max(values));
+    uint32_t first = c2d_lowest_bit64(c2d_per_edge_at_least(&values[0], greatest) |
+                                      (uint64_t)c2d_per_edge_at_least(&values[1], greatest) << 32);
+    return (c2d_edge_choice){first / 32, first % 32};
 }
 
 /* The fields of lane i, which may be in any block. */
@@ -125,12 +132,14 @@ C2D_INLINE c2d_vec2 c2d_lane_normal(const c2d_pair_frame *pair, uint32_t which, 
 }
 C2D_INLINE float c2d_lane_length(const c2d_pair_frame *pair, uint32_t which, uint32_t i) {
     const c2d_convex *convex = pair->shapes[which];
-    if (convex->tag != C2D_TAG_RECT) {
-        return c2d_edge_block_of(pair, which, i)->length[c2d_lane_in_block(pair, i)];
-    }
-    float box[4];
-    memcpy(box, &convex->core, sizeof box);
-    return box[2 + i % 2] - box[i % 2];
+    const c2d_edge_block *lanes = c2d_edge_block_of(pair, which, i);
+    /* `which` is as good as random, so there is no branch on the tag. In place of lengths a rect
+     * has its corners, and edge i runs along one axis from corner i to the next. */
+    uint32_t is_rect = convex->tag == C2D_TAG_RECT;
+    uint32_t lane = c2d_lane_in_block(pair, i);
+    uint32_t rect_mask = 0 - is_rect;
+    float high = lanes->length[lane ^ ((lane ^ (4 + i % 2)) & rect_mask)];
+    return high - c2d_float_of_bits(c2d_bits_of_float(lanes->length[i % 2]) & rect_mask);
 }
 
 /* An edge's normal in the other shape's axes, in both pairs. */

@@ -97,7 +97,7 @@ static void enter_index(c2d_world *world, uint32_t slot) {
 
 static void describe_shape(c2d_world *world, uint32_t slot) {
     c2d_proxy *proxy = &world->proxies[slot];
-    proxy->radius = c2d_bounding_radius(world->shapes[slot]);
+    proxy->radius = c2d_proxy_radius(world->shapes[slot]);
     proxy->flags &= ~(uint32_t)C2D_PROXY_DISC;
     proxy->flags |= c2d_is_centred_disc(world->shapes[slot]) ? C2D_PROXY_DISC : 0U;
 }

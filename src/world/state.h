@@ -12,6 +12,7 @@
 #ifndef C2D_WORLD_STATE_H
 #define C2D_WORLD_STATE_H
 
+#include "base/simd.h"
 #include "spatial/dynamic_bvh_search.h"
 #include "world/access.h"
 #include "world/broadphase/filter_table.h"
@@ -49,6 +50,14 @@ typedef struct c2d_proxy {
     float radius; /* about the position, it holds the shape under any rotation */
     uint32_t flags;
 } c2d_proxy;
+
+/* The radius of a disc about the position that lies within the shape under any rotation, or far
+ * below zero if none is known. Unless the shape is that disc, its leading 16 bits ride in the last
+ * 16 of the bounding radius, which that makes up to 1% larger. */
+C2D_INLINE float c2d_inner_radius(const c2d_proxy *proxy) {
+    uint32_t shift = (~proxy->flags & C2D_PROXY_DISC) / (C2D_PROXY_DISC / 16);
+    return c2d_float_of_bits(c2d_bits_of_float(proxy->radius) << shift);
+}
 
 /* The low byte is the frame in which the pose last changed, or 0 if that is long ago. The high byte
  * holds the signs of the last four steps, two bits each. */
@@ -196,6 +205,13 @@ C2D_INLINE uint32_t c2d_tree_of(uint32_t flags) {
 C2D_INLINE c2d_pose c2d_pose_of(const c2d_world *world, uint32_t slot) {
     return (c2d_pose){world->proxies[slot].x, world->proxies[slot].y, world->rotations[slot].x,
                       world->rotations[slot].y};
+}
+
+/* c2d_pose_of() in one store. A test reads a pose in one load, which would wait for two stores to
+ * retire, and so for the whole of the test before. */
+C2D_INLINE void c2d_fetch_pose(const c2d_world *world, uint32_t slot, c2d_pose *out) {
+    c2d_f4_store(out, c2d_f4_low_halves(c2d_f4_load(&world->proxies[slot]),
+                                        c2d_f4_load_pair(&world->rotations[slot])));
 }
 
 C2D_INLINE const c2d_filter_bits *c2d_filter_bits_of(const c2d_world *world, uint32_t slot) {

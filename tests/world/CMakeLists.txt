@@ -1,5 +1,6 @@
 c2d_add_test(world_sequences SOURCES test_sequences.c model.c model_extras.c model_queries.c EACH_SIMD)
 c2d_add_test(world_pairs SOURCES test_pairs.c)
+c2d_add_test(world_heaps SOURCES test_heaps.c EACH_SIMD)
 c2d_add_test(world_upkeep SOURCES test_upkeep.c)
 c2d_add_test(world_gameplay SOURCES test_gameplay.c)
 c2d_add_test(world_scene SOURCES test_scene.c)

@@ -30,24 +30,23 @@ typedef struct c2d_circle_masks {
     uint32_t apart, overlap;
 } c2d_circle_masks;
 
-/* The same for four pairs, each given as (dx, dy, reach, anything). */
+/* The same for four pairs, each given as (dx, dy, reach, anything). A sum's sign is exact. */
 C2D_INLINE c2d_circle_masks c2d_filter_circles_four(const c2d_f4 pairs[4]) {
-    c2d_f4 odd = c2d_f4_less(c2d_f4_splat(0), c2d_f4_set(0, 1, 0, 1));
-    c2d_f4 gaps[2];
+    c2d_f4 even = c2d_f4_less(c2d_f4_splat(0), c2d_f4_set(1, 0, 1, 0));
+    c2d_f4 squares[2];
     c2d_f4 reaches[2];
-    for (int i = 0; i < 2; i++) {
-        c2d_f4 both = c2d_f4_low_halves(pairs[i], pairs[i + 2]);
-        both = c2d_f4_mul(both, both);
-        gaps[i] = c2d_f4_add(both, c2d_f4_swap_pairs(both));
-        reaches[i] = c2d_f4_high_halves(pairs[i], pairs[i + 2]);
+    for (size_t i = 0; i < 2; i++) {
+        c2d_f4 both = c2d_f4_low_halves(pairs[2 * i], pairs[2 * i + 1]);
+        squares[i] = c2d_f4_mul(both, both);
+        reaches[i] = c2d_f4_and(c2d_f4_high_halves(pairs[2 * i], pairs[2 * i + 1]), even);
     }
-    c2d_f4 reach = c2d_f4_select(odd, c2d_f4_evens(reaches[1]), reaches[0]);
+    c2d_f4 reach = c2d_f4_add_pairs(reaches[0], reaches[1]);
     c2d_f4 square = c2d_f4_mul(reach, reach);
     c2d_f4 error = c2d_f4_add(c2d_f4_mul(c2d_f4_splat(C2D_CIRCLE_ERROR), square),
                               c2d_f4_splat(C2D_CIRCLE_UNDERFLOW));
-    c2d_f4 gap = c2d_f4_select(odd, gaps[1], gaps[0]);
-    return (c2d_circle_masks){c2d_f4_bits(c2d_f4_less(error, c2d_f4_sub(gap, square))),
-                              c2d_f4_bits(c2d_f4_less(error, c2d_f4_sub(square, gap)))};
+    c2d_f4 excess = c2d_f4_sub(c2d_f4_add_pairs(squares[0], squares[1]), square);
+    return (c2d_circle_masks){c2d_f4_bits(c2d_f4_less(error, excess)),
+                              c2d_f4_bits(c2d_f4_add(excess, error))};
 }
 
 #endif

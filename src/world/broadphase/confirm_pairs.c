@@ -1,5 +1,5 @@
-/* The narrow phase: which cached pairs overlap. Bounding circles decide most, four at a time, and
- * the exact tests the rest. */
+/* The narrow phase: which cached pairs overlap. Bounding circles decide most, four at a time, inner
+ * discs many others, and the exact tests the rest. */
 #include "collide/filtered.h"
 #include "world/broadphase/circle_filter.h"
 #include "world/narrowphase/cell_groups.h"
@@ -66,8 +66,8 @@ bool c2d_colliders_overlap(const c2d_world *world, uint32_t a, uint32_t b) {
     return c2d_filtered_sweep(&pair, motion, false, NULL);
 }
 
-/* The pairs of a stretch of the cache that the bounding circles left open. Each is listed among
- * those that overlap, until it is found not to. */
+/* The pairs of a stretch of the cache that the circles left open. Each is listed, and cached,
+ * as one that overlaps, until it is found not to. */
 typedef struct open_pairs {
     uint32_t count;
     uint16_t in_stretch[C2D_GROUPED_PAIRS], in_list[C2D_GROUPED_PAIRS]; /* the places of each */
@@ -97,11 +97,11 @@ C2D_INLINE uint64_t decided_pair(const c2d_world *world, uint64_t pair) {
 static C2D_NOINLINE size_t decide_open_pairs(const c2d_world *world, const open_pairs *open,
                                              uint64_t *stretch, uint64_t *list, size_t count) {
     c2d_cell_groups groups;
-    c2d_clear_groups(&groups);
     for (uint32_t i = 0; i < open->count; i++) {
         uint64_t pair = stretch[open->in_stretch[i]];
-        c2d_group_pair(&groups, world, i, c2d_cached_a(pair), c2d_cached_b(pair));
+        c2d_note_group(&groups, world, i, c2d_cached_a(pair), c2d_cached_b(pair));
     }
+    c2d_link_groups(&groups, open->count);
     while (groups.occupied) {
         for (uint32_t link = c2d_take_group(&groups); link; link = groups.links[link - 1]) {
             uint64_t *pair = &stretch[open->in_stretch[link - 1]];
@@ -122,7 +122,10 @@ enum { PAIR_BLOCK = 64, PAIR_PREFETCH = 32 };
 C2D_INLINE c2d_f4 gap_and_reach(const c2d_proxy *proxies, uint64_t pair) {
     c2d_f4 negated =
         c2d_f4_xor(c2d_f4_load(&proxies[c2d_cached_a(pair)]), c2d_f4_set(-0.0F, -0.0F, 0, 0));
-    return c2d_f4_add(c2d_f4_load(&proxies[c2d_cached_b(pair)]), negated);
+    /* The greater slot is already part of the way to being an offset. */
+    size_t offset_b = (size_t)((uint32_t)pair & ~0U << C2D_CACHED_STATE_BITS) *
+                      (sizeof *proxies >> C2D_CACHED_STATE_BITS);
+    return c2d_f4_add(c2d_f4_load((const char *)proxies + offset_b), negated);
 }
 
 /* A bit for each pair of a block. */
@@ -166,11 +169,17 @@ static uint64_t pairs_with_reach(const c2d_world *world, const uint64_t *cache, 
     return bits;
 }
 
+/* The answer is as good as random, so it takes no branch. */
+C2D_INLINE bool inner_discs_overlap(const c2d_proxy *a, const c2d_proxy *b) {
+    float reach = c2d_inner_radius(a) + c2d_inner_radius(b);
+    return c2d_filter_circles(b->x - a->x, b->y - a->y, reach).overlap & (reach > 0);
+}
+
 /* Lists those of a block that may overlap, and returns the list's new length. The block starts at
  * `first` in a stretch, from whose start there are `total` cached pairs. */
-C2D_INLINE size_t confirm_block(const c2d_world *world, const uint64_t *stretch, uint32_t first,
+C2D_INLINE size_t confirm_block(const c2d_world *world, uint64_t *stretch, uint32_t first,
                                 size_t total, open_pairs *open, uint64_t *list, size_t listed) {
-    const uint64_t *cache = stretch + first;
+    uint64_t *cache = stretch + first;
     size_t left = total - first;
     const c2d_proxy *proxies = world->proxies;
     size_t count = left < PAIR_BLOCK ? left : PAIR_BLOCK;
@@ -185,6 +194,8 @@ C2D_INLINE size_t confirm_block(const c2d_world *world, const uint64_t *stretch,
     if (world->starts || world->counters.special_count > 0) {
         possible |= pairs_with_reach(world, cache, count);
     }
+    uint64_t unsure = 0;
+    uint16_t in_list[PAIR_BLOCK];
     for (; possible; possible &= possible - 1) {
         uint32_t i = c2d_lowest_bit64(possible);
         uint64_t pair = cache[i];
@@ -197,10 +208,16 @@ C2D_INLINE size_t confirm_block(const c2d_world *world, const uint64_t *stretch,
         } else if (answer_stands(world, pair, proxies[a].flags | proxies[b].flags)) {
             listed += (pair & C2D_CACHED_OVERLAPS) != 0;
         } else {
-            c2d_prefetch_operand(world, b);
-            open->in_stretch[open->count] = (uint16_t)(first + i);
-            open->in_list[open->count++] = (uint16_t)listed++;
+            cache[i] = pair | C2D_CACHED_TESTED | C2D_CACHED_OVERLAPS;
+            in_list[i] = (uint16_t)listed++;
+            unsure |= (uint64_t)!inner_discs_overlap(&proxies[a], &proxies[b]) << i;
         }
+    }
+    for (; unsure; unsure &= unsure - 1) {
+        uint32_t i = c2d_lowest_bit64(unsure);
+        c2d_prefetch_operand(world, c2d_cached_b(cache[i]));
+        open->in_stretch[open->count] = (uint16_t)(first + i);
+        open->in_list[open->count++] = in_list[i];
     }
     return listed;
 }

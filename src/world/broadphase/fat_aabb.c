@@ -3,8 +3,8 @@
 #include "world/broadphase/fat_aabb.h"
 
 #include "base/simd.h"
+#include "collide/simd/edges.h"
 #include "collide/traversal/parts.h"
-#include "shape/tile_storage.h"
 #include "world/broadphase/renewal_wave.h"
 #include "world/broadphase/slender.h"
 
@@ -85,10 +85,7 @@ c2d_box c2d_posed_box(const c2d_shape *shape, const c2d_pose *pose) {
     }
 }
 
-float c2d_bounding_radius(const c2d_shape *shape) {
-    if (c2d_is_centred_disc(shape)) {
-        return shape->convex.radius;
-    }
+static float outer_radius(const c2d_shape *shape) {
     if (c2d_shape_is_grid(shape) || shape->convex.tag == C2D_TAG_LINE) {
         return UNBOUNDED;
     }
@@ -104,13 +101,43 @@ float c2d_bounding_radius(const c2d_shape *shape) {
     return (float)(1.0002 * reach) + FLT_MIN;
 }
 
+/* The radius of a disc about the position that surely lies in the shape, or one so far below zero
+ * that no other makes up for it. A pose changes the distance to the core's outline by under 2^-14
+ * of the outer radius, and the floats here by far less. The margin is 2^-10. */
+static float inner_radius(const c2d_convex *convex, float outer) {
+    if (convex->tag < C2D_TAG_SEGMENT || convex->tag > C2D_TAG_POLYGON || outer < 0x1p-40F) {
+        return -UNBOUNDED;
+    }
+    c2d_vec2 centre = c2d_convex_rounded_centre(convex);
+    c2d_edges edges = c2d_edges_from(convex, 0, (c2d_vec2){-centre.x, -centre.y});
+    float margin = 0x1p-10F * outer;
+    float separation = c2d_f8_greatest(edges.separation);
+    if (separation > -margin) {
+        separation = sqrtf(c2d_f8_least(
+            c2d_edges_squared_distances(edges.separation, edges.tangential, edges.length)));
+    }
+    float inner = convex->radius - separation - margin;
+    return inner > 0 ? inner : -UNBOUNDED;
+}
+
+/* The inner radius is rounded down to its half, and the outer up to the next float that ends so. */
+float c2d_proxy_radius(const c2d_shape *shape) {
+    if (c2d_is_centred_disc(shape)) {
+        return shape->convex.radius;
+    }
+    float outer = outer_radius(shape);
+    uint32_t bits = c2d_bits_of_float(outer);
+    uint32_t inner = c2d_bits_of_float(inner_radius(&shape->convex, outer)) >> 16;
+    return c2d_float_of_bits(bits + (uint16_t)(inner - bits));
+}
+
 static float step_length(c2d_vec2 step) { return c2d_maxf(fabsf(step.x), fabsf(step.y)); }
 
 /* A shape that spins needs more room, but never more than its bounding circle. A stout one
  * gets all of that, so that its poses can be stored without a look at its shape. */
 static c2d_box with_room_to_turn(const c2d_proxy *proxy, c2d_box box, float angle) {
-    c2d_box any_angle = c2d_disc_box(proxy->x, proxy->y, 1.001F * proxy->radius);
-    if (c2d_minf(box.max.x - box.min.x, box.max.y - box.min.y) >= 0.9F * proxy->radius) {
+    c2d_box any_angle = c2d_any_rotation_box(proxy->x, proxy->y, proxy->radius);
+    if (c2d_minf(box.max.x - box.min.x, box.max.y - box.min.y) >= 2 * C2D_STOUT * proxy->radius) {
         return c2d_box_union(box, any_angle);
     }
     c2d_box swung = c2d_box_grown(box, c2d_minf(angle * proxy->radius, c2d_box_longer_side(box)));
@@ -251,10 +278,6 @@ float c2d_tighten_boxes(c2d_world *world) {
 void c2d_distrust_guesses(c2d_motion_predictor *predictor, float excess) {
     predictor->lookahead = c2d_maxf(predictor->lookahead / 2, MIN_LOOKAHEAD);
     predictor->stretch_limit = c2d_minf(predictor->stretch_limit, excess) / 2;
-}
-
-bool c2d_maps_may_have_grown(const c2d_world *world) {
-    return world->counters.map_count > 0 && world->counters.map_growth != c2d_tilemap_growth();
 }
 
 void c2d_check_map_boxes(c2d_world *world) {

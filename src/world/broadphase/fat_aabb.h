@@ -3,7 +3,7 @@
 #define C2D_WORLD_BROADPHASE_FAT_AABB_H
 
 #include "base/simd.h"
-#include "shape/shape.h"
+#include "shape/tile_storage.h"
 #include "world/paths.h"
 
 /* Lengths in results are good to 1e-5 of a shape's size. A box is this much larger than its shape,
@@ -26,13 +26,22 @@ C2D_INLINE c2d_box c2d_disc_box(float x, float y, float radius) {
     return c2d_box_about(x, y, radius * C2D_DISC_GROWTH, radius * C2D_DISC_GROWTH);
 }
 
+/* A shape is stout if its half width is this share of its bounding radius. */
+#define C2D_STOUT 0.45F
+
+/* Holds c2d_posed_box() under any rotation, by the bound of c2d_holds_any_rotation(). */
+C2D_INLINE c2d_box c2d_any_rotation_box(float x, float y, float radius) {
+    return c2d_box_about(x, y, 1.001F * radius + 0x1p-21F * fabsf(x),
+                         1.001F * radius + 0x1p-21F * fabsf(y));
+}
+
 C2D_INLINE bool c2d_is_centred_disc(const c2d_shape *shape) {
     const c2d_convex *convex = &shape->convex;
     return convex->tag <= C2D_TAG_CIRCLE && convex->centre_offset == C2D_AT_ZERO;
 }
 
 /* The radius for a proxy: exactly that of a centred disc, and otherwise with some to spare. */
-float c2d_bounding_radius(const c2d_shape *shape);
+float c2d_proxy_radius(const c2d_shape *shape);
 
 /* The box of a bounded convex shape at an unrotated pose. Each side takes three roundings, each of
  * at most 2^-24 of its terms. */
@@ -135,7 +144,9 @@ void c2d_distrust_guesses(c2d_motion_predictor *predictor, float excess);
 
 /* A tile's definition can make its map reach further, without the world being told. Until the boxes
  * of the maps have been checked, searches must not rely on them. */
-bool c2d_maps_may_have_grown(const c2d_world *world);
+C2D_INLINE bool c2d_maps_may_have_grown(const c2d_world *world) {
+    return world->counters.map_count > 0 && world->counters.map_growth != c2d_tilemap_growth();
+}
 void c2d_check_map_boxes(c2d_world *world);
 
 #endif

@@ -42,13 +42,16 @@ C2D_NOINLINE c2d_box_change c2d_store_pose(c2d_world *world, uint32_t slot, c2d_
             c2d_start_path(world, slot, &from);
         }
     }
+    bool in_circle = c2d_turns_in_circle(world, slot, pose);
     to.histories[slot] = (c2d_motion_history)history;
     c2d_write_pose(&to, slot, pose);
     if (flags & C2D_PROXY_DISABLED) {
         return C2D_BOX_KEPT;
     }
     c2d_box before = to.boxes[slot];
-    c2d_box needed = c2d_needed_box(world, slot);
+    const c2d_proxy *proxy = &to.proxies[slot];
+    c2d_box needed = in_circle ? c2d_any_rotation_box(proxy->x, proxy->y, proxy->radius)
+                               : c2d_needed_box(world, slot);
     bool due = c2d_has_bit(to.due, slot);
     if (!renew && !(due && !c2d_has_bit(world->stale, slot)) && box_serves(flags, before, needed)) {
         return C2D_BOX_KEPT;

@@ -136,8 +136,10 @@ static void estimate_escapes(const pose_batch *b, double escapes[C2D_TREES]) {
         const c2d_proxy *proxy = &world->proxies[slot];
         c2d_pose pose;
         c2d_f4_store(&pose, c2d_canonical_lanes(c2d_f4_load(&b->poses[i])));
-        c2d_box box = proxy->flags & C2D_PROXY_DISC ? c2d_disc_box(pose.x, pose.y, proxy->radius)
-                                                    : c2d_posed_box(world->shapes[slot], &pose);
+        bool in_circle =
+            (proxy->flags & C2D_PROXY_DISC) || c2d_turns_in_circle(world, slot, c2d_f4_load(&pose));
+        c2d_box box = in_circle ? c2d_disc_box(pose.x, pose.y, proxy->radius)
+                                : c2d_posed_box(world->shapes[slot], &pose);
         bool due = c2d_has_bit(world->due, slot);
         if (c2d_is_enabled(proxy->flags) && (due || !c2d_box_holds(world->boxes[slot], box))) {
             escapes[c2d_tree_of(proxy->flags)] += due ? 0 : (double)stride;

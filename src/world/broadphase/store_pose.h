@@ -29,6 +29,17 @@ C2D_INLINE bool c2d_holds_any_rotation(const c2d_box *box, c2d_f4 pose, float ra
     return c2d_holds_square(box, pose, radius * (1 + 0x1p-11F), 0x1p-21F);
 }
 
+/* Whether a plain collider is turning to a pose, and fills so much of its bounding circle that the
+ * circle's box will do for it, with no look at its shape. */
+C2D_INLINE bool c2d_turns_in_circle(const c2d_world *world, uint32_t slot, c2d_f4 pose) {
+    const c2d_proxy *proxy = &world->proxies[slot];
+    if (proxy->flags & (C2D_PROXY_DISC | C2D_PROXY_FAST | C2D_PROXY_SPECIAL)) {
+        return false;
+    }
+    c2d_f4 kept = c2d_f4_equal(c2d_f4_swap_halves(pose), c2d_f4_load_pair(&world->rotations[slot]));
+    return (~c2d_f4_bits(kept) & 3) && c2d_inner_radius(proxy) >= C2D_STOUT * proxy->radius;
+}
+
 /* Adding zero turns -0 into 0. */
 C2D_INLINE c2d_f4 c2d_canonical_lanes(c2d_f4 pose) {
     c2d_f4 zero = c2d_f4_equal(pose, c2d_f4_splat(0));

@@ -1,5 +1,6 @@
 /* The contacts of a list of pairs. */
 #include "base/error.h"
+#include "collide/simd/staged.h"
 #include "world/narrowphase/cell_groups.h"
 #include "world/narrowphase/encounter.h"
 
@@ -28,21 +29,57 @@ static C2D_NOINLINE bool contact_of_encounter(const c2d_world *world, uint32_t a
     return true;
 }
 
-C2D_INLINE bool contact_of_slots(const c2d_world *world, uint32_t a, uint32_t b,
-                                 c2d_pair_contact *out) {
+/* Pairs that wait to be tested together. */
+typedef struct contact_queue {
+    uint32_t count;
+    uint32_t missed; /* of all the pairs so far, queued or not */
+    c2d_staged_pair pairs[C2D_STAGED_PAIRS];
+    c2d_pair_contact *results[C2D_STAGED_PAIRS];
+} contact_queue;
+
+C2D_INLINE void note_miss(contact_queue *queue, c2d_pair_contact *out) {
+    out->a = 0;
+    queue->missed++;
+}
+
+#define STAGED_KERNEL(set) c2d_collide_staged_##set,
+
+static void flush_contacts(contact_queue *queue) {
+    static c2d_staged_fn *const kernels[] = {C2D_FOR_EACH_SIMD(STAGED_KERNEL)};
+    uint32_t apart = kernels[queue->pairs->a->convex.simd](queue->pairs, queue->count);
+    for (; apart; apart &= apart - 1) {
+        note_miss(queue, queue->results[c2d_lowest_bit(apart)]);
+    }
+    queue->count = 0;
+}
+
+/* Finds the contact of the pair that `out` names, now or when the queue is flushed. */
+C2D_INLINE void request_contact(const c2d_world *world, contact_queue *queue, bool staged,
+                                c2d_pair_contact *out) {
+    uint32_t a = c2d_slot_of_id(out->a);
+    uint32_t b = c2d_slot_of_id(out->b);
     uint32_t flags = world->proxies[a].flags | world->proxies[b].flags;
-    if (flags & C2D_PROXY_DISABLED) {
-        return false;
+    if ((flags & (C2D_PROXY_DISABLED | C2D_PROXY_FAST)) || c2d_needs_encounter(world, a, b)) {
+        if ((flags & C2D_PROXY_DISABLED) || !contact_of_encounter(world, a, b, out)) {
+            note_miss(queue, out);
+        }
+        return;
     }
-    if ((flags & C2D_PROXY_FAST) || c2d_needs_encounter(world, a, b)) {
-        return contact_of_encounter(world, a, b, out);
-    }
-    c2d_pose pose_a;
-    c2d_pose pose_b;
-    c2d_fetch_pose(world, a, &pose_a);
-    c2d_fetch_pose(world, b, &pose_b);
+    c2d_staged_pair *p = &queue->pairs[queue->count];
+    p->a = world->shapes[a];
+    p->b = world->shapes[b];
+    c2d_fetch_pose(world, a, &p->pa);
+    c2d_fetch_pose(world, b, &p->pb);
+    p->out = &out->contact;
     out->fraction = 1;
-    return c2d_collide(world->shapes[a], &pose_a, world->shapes[b], &pose_b, &out->contact);
+    if (staged) {
+        queue->results[queue->count++] = out;
+        if (queue->count == C2D_STAGED_PAIRS) {
+            flush_contacts(queue);
+        }
+    } else if (!c2d_collide(p->a, &p->pa, p->b, &p->pb, p->out)) {
+        note_miss(queue, out);
+    }
 }
 
 /* Moves up the contacts that were found, over those whose first id is 0. */
@@ -72,7 +109,6 @@ static uint32_t contacts_of_batch(const c2d_world *world, const c2d_pair *pairs,
                                   c2d_pair_contact *contacts) {
     enum { AHEAD = 12 };
     c2d_cell_groups groups;
-    c2d_clear_groups(&groups);
     uint32_t live = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (i + AHEAD < count) {
@@ -88,23 +124,26 @@ static uint32_t contacts_of_batch(const c2d_world *world, const c2d_pair *pairs,
             out->user_data_a = world->user_data[a];
             out->user_data_b = world->user_data[b];
             out->reserved = 0;
-            c2d_group_pair(&groups, world, live++, a, b);
+            c2d_note_group(&groups, world, live++, a, b);
         }
     }
-    uint32_t found = live;
+    c2d_link_groups(&groups, live);
+    contact_queue queue;
+    queue.count = queue.missed = 0;
     while (groups.occupied) {
+        uint32_t group = c2d_lowest_bit64(groups.occupied);
+        bool staged = c2d_can_be_staged(group / C2D_GROUPED_TAGS, group % C2D_GROUPED_TAGS);
         for (uint32_t link = c2d_take_group(&groups); link; link = groups.links[link - 1]) {
-            c2d_pair_contact *out = &contacts[link - 1];
-            if (!contact_of_slots(world, c2d_slot_of_id(out->a), c2d_slot_of_id(out->b), out)) {
-                out->a = 0;
-                found--;
-            }
+            request_contact(world, &queue, staged, &contacts[link - 1]);
         }
     }
-    if (found < live) {
+    if (queue.count > 0) {
+        flush_contacts(&queue);
+    }
+    if (queue.missed > 0) {
         close_gaps(contacts, live);
     }
-    return found;
+    return live - queue.missed;
 }
 
 static bool check_pair_list(const char *function, const c2d_pair *pairs, size_t count) {

@@ -176,7 +176,8 @@ C2D_INLINE bool search_in_order(const c2d_dynamic_bvh_node *nodes, uint32_t root
     }
 }
 
-static bool search_root(const c2d_dynamic_bvh_node *nodes, uint32_t root, c2d_bvh_query *query) {
+bool C2D_KERNEL(c2d_dynamic_bvh_query)(const c2d_dynamic_bvh_node *nodes, uint32_t root,
+                                       c2d_bvh_query *query) {
     switch (query->kind) {
     case C2D_BVH_PATH:
         return search_in_order(nodes, root, query, C2D_BVH_PATH);
@@ -185,14 +186,4 @@ static bool search_root(const c2d_dynamic_bvh_node *nodes, uint32_t root, c2d_bv
     default:
         return search_level(nodes, query, &root, 1, nodes[root].height);
     }
-}
-
-bool C2D_KERNEL(c2d_dynamic_bvh_query)(const c2d_dynamic_bvh *tree, c2d_bvh_query *query) {
-    for (uint32_t i = 0; i < C2D_DYNAMIC_BVH_ROOTS; i++) {
-        if (tree->roots[i] != C2D_DYNAMIC_BVH_NONE &&
-            !search_root(tree->nodes, tree->roots[i], query)) {
-            return false;
-        }
-    }
-    return true;
 }

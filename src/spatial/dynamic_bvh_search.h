@@ -50,16 +50,35 @@ typedef struct c2d_bvh_join {
 
 /* Each returns false if the visitor stopped it. */
 typedef struct c2d_dynamic_bvh_searches {
-    bool (*query)(const c2d_dynamic_bvh *tree, c2d_bvh_query *query);
+    bool (*query)(const c2d_dynamic_bvh_node *nodes, uint32_t root, c2d_bvh_query *query);
     bool (*join)(c2d_bvh_join *join);
 } c2d_dynamic_bvh_searches;
 
 #define C2D_DECLARE_TREE_SEARCHES(set)                                                             \
-    bool c2d_dynamic_bvh_query_##set(const c2d_dynamic_bvh *tree, c2d_bvh_query *query);           \
+    bool c2d_dynamic_bvh_query_##set(const c2d_dynamic_bvh_node *nodes, uint32_t root,             \
+                                     c2d_bvh_query *query);                                        \
     bool c2d_dynamic_bvh_join_##set(c2d_bvh_join *join);
 C2D_FOR_EACH_LEVEL(C2D_DECLARE_TREE_SEARCHES)
 
 /* Those for the instruction set in use. */
 const c2d_dynamic_bvh_searches *c2d_choose_tree_searches(void);
+
+/* Starting a search costs more than testing one item, and a level's map usually has a root to
+ * itself: as the only static collider, or as the only oversized one. */
+C2D_INLINE bool c2d_dynamic_bvh_search(const c2d_dynamic_bvh_searches *searches,
+                                       const c2d_dynamic_bvh *tree, c2d_bvh_query *query) {
+    for (uint32_t i = 0; i < C2D_DYNAMIC_BVH_ROOTS; i++) {
+        if (tree->roots[i] == C2D_DYNAMIC_BVH_NONE) {
+            continue;
+        }
+        const c2d_dynamic_bvh_node *root = &tree->nodes[tree->roots[i]];
+        if (!(root->height == 0 && root->used == 1
+                  ? query->visit(query, root->children, 1)
+                  : searches->query(tree->nodes, tree->roots[i], query))) {
+            return false;
+        }
+    }
+    return true;
+}
 
 #endif

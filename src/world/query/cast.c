@@ -47,6 +47,9 @@ static C2D_NOINLINE bool cast_at_one_way(const world_cast *c, uint32_t slot, c2d
 /* Whether the ray's line passes clear of a bounding circle. The cross product is off by under 2^-22
  * of its two terms, and the rest by less than the slack. */
 C2D_INLINE bool ray_passes_wide(const world_cast *c, const c2d_proxy *proxy) {
+    if (proxy->flags & C2D_PROXY_MAP) {
+        return false;
+    }
     c2d_dvec motion = c2d_widen(c->base.query.motion);
     double first = motion.x * (proxy->y - c->pose.y);
     double second = motion.y * (proxy->x - c->pose.x);
@@ -66,13 +69,15 @@ C2D_INLINE bool cast_by(const world_cast *c, uint32_t slot, c2d_vec2 motion, c2d
     if (C2D_UNLIKELY(c->base.one_way) && c2d_has_one_way_side(world, slot)) {
         return cast_at_one_way(c, slot, motion, out);
     }
-    if (c2d_world_search_needs_operands(&c->base, slot)) {
+    if (c->shape ? c2d_world_search_needs_operands(&c->base, slot)
+                 : c2d_world_search_filters_tiles(&c->base, slot)) {
         c2d_shape ray;
         c2d_operands pair = operands_of(c, slot, &ray);
         return c2d_filtered_sweep(&pair, motion, c->flags != 0, out);
     }
     const c2d_shape *target = world->shapes[slot];
-    c2d_pose pose = c2d_pose_of(world, slot);
+    c2d_pose pose;
+    c2d_fetch_pose(world, slot, &pose);
     return c->shape
                ? c2d_sweep(c->shape, &c->pose, motion.x, motion.y, target, &pose, c->flags, out)
                : c2d_raycast(target, &pose, c->pose.x, c->pose.y, motion.x, motion.y, out);
@@ -182,7 +187,7 @@ static C2D_NOINLINE void break_tie(world_cast *c) {
     cast_at(c, c2d_slot_of_id(c->best.id), &c->best.hit);
 }
 
-static void set_cast_query(world_cast *c, float dx, float dy) {
+C2D_INLINE void set_cast_query(world_cast *c, float dx, float dy) {
     c2d_bvh_query *query = &c->base.query;
     c2d_vec2 start = {c->pose.x, c->pose.y};
     query->kind = C2D_BVH_PATH;
@@ -242,8 +247,8 @@ static C2D_NOINLINE bool find_ricochet(world_cast *c, c2d_world_hit *out) {
     return true;
 }
 
-static bool start_ray(const char *function, const c2d_world *world, c2d_vec2 start, c2d_vec2 motion,
-                      const c2d_filter *filter, world_cast *c) {
+C2D_INLINE bool start_ray(const char *function, const c2d_world *world, c2d_vec2 start,
+                          c2d_vec2 motion, const c2d_filter *filter, world_cast *c) {
     if (!c2d_world_search_init(function, world, filter, &c->base)) {
         return false;
     }
@@ -309,10 +314,11 @@ size_t c2d_world_sweep_all(const c2d_world_search *search, const c2d_shape *shap
 
 bool c2d_world_sweep(const c2d_world *world, const c2d_shape *shape, const c2d_pose *pose, float dx,
                      float dy, uint32_t flags, const c2d_filter *filter, c2d_world_hit *out) {
-    world_cast c = {.shape = shape, .flags = flags};
+    world_cast c;
+    c.shape = shape;
+    c.flags = flags;
     if (!c2d_world_search_init(__func__, world, filter, &c.base) ||
-        !c2d_check_pointer(__func__, "shape", shape) ||
-        !c2d_check_pose(__func__, "pose", pose, &c.pose) ||
+        !c2d_check_query_shape(__func__, shape, pose, &c.pose) ||
         !c2d_check_coordinate(__func__, "dx", dx) || !c2d_check_coordinate(__func__, "dy", dy)) {
         return false;
     }

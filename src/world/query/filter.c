@@ -13,27 +13,8 @@ bool c2d_filter_init(c2d_filter *filter, size_t size) {
     return c2d_options_init(__func__, filter, size, &default_filter, sizeof default_filter);
 }
 
-void c2d_world_search_set_filter(c2d_world_search *search, const c2d_world *world,
-                                 const c2d_filter *filter) {
-    search->query.filter_bits = (c2d_filter_bits){0, filter->mask, filter->group};
-    search->query.any_category = filter->mask == UINT64_MAX ? UINT64_MAX : 0;
-    search->query.any_mask = UINT64_MAX;
-    search->world = world;
-    search->ignore = filter->ignore;
-    search->hidden_flags =
-        C2D_PROXY_DISABLED | (filter->flags & C2D_FILTER_SENSORS ? 0U : C2D_PROXY_SENSOR);
-    search->is_selective = filter->mask != UINT64_MAX || filter->group != 0 || filter->accept;
-    search->one_way = filter->flags & C2D_FILTER_ONE_WAY;
-    search->skips_start = filter->flags & C2D_FILTER_SKIP_START;
-    search->accept = filter->accept;
-    search->accept_context = filter->accept_context;
-    search->tiles = (c2d_tile_filter){.sensors = filter->flags & C2D_FILTER_SENSOR_TILES,
-                                      .by_category = filter->tile_mask != UINT64_MAX,
-                                      .mask = filter->tile_mask};
-}
-
-bool c2d_world_search_init(const char *function, const c2d_world *world, const c2d_filter *filter,
-                           c2d_world_search *search) {
+bool c2d_world_search_read_filter(const char *function, const c2d_world *world,
+                                  const c2d_filter *filter, c2d_world_search *search) {
     c2d_filter known;
     if (!world) {
         return c2d_check_pointer(function, "world", world);
@@ -67,22 +48,15 @@ bool c2d_world_search_accepts(const c2d_world_search *search, uint32_t slot) {
     return accepted;
 }
 
-static bool search_trees(c2d_world_search *search) {
+C2D_INLINE bool search_trees(c2d_world_search *search) {
     const c2d_world *world = search->world;
-    for (uint32_t i = C2D_TREES; i-- > 0;) {
-        if (world->trees[i].item_count > 0 &&
-            !world->searches->query(&world->trees[i], &search->query)) {
-            return false;
-        }
-    }
-    return true;
+    return c2d_dynamic_bvh_search(world->searches, &world->trees[C2D_STATIC_TREE],
+                                  &search->query) &&
+           c2d_dynamic_bvh_search(world->searches, &world->trees[C2D_MOVING_TREE], &search->query);
 }
 
-bool c2d_world_search_run(c2d_world_search *search) {
+static C2D_NOINLINE bool search_maps_apart(c2d_world_search *search) {
     const c2d_world *world = search->world;
-    if (!c2d_maps_may_have_grown(world)) {
-        return search_trees(search);
-    }
     search->hidden_flags |= C2D_PROXY_MAP;
     bool going = search_trees(search);
     search->hidden_flags &= ~(uint32_t)C2D_PROXY_MAP;
@@ -90,6 +64,11 @@ bool c2d_world_search_run(c2d_world_search *search) {
         going = search->query.visit(&search->query, &world->maps[i].slot, 1);
     }
     return going;
+}
+
+bool c2d_world_search_run(c2d_world_search *search) {
+    return c2d_maps_may_have_grown(search->world) ? search_maps_apart(search)
+                                                  : search_trees(search);
 }
 
 static bool id_is_less(const void *a, const void *b, const void *context) {

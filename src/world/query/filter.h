@@ -2,8 +2,9 @@
 #ifndef C2D_WORLD_QUERY_FILTER_H
 #define C2D_WORLD_QUERY_FILTER_H
 
+#include "base/error.h"
 #include "collide/general/operands.h"
-#include "world/broadphase/fat_aabb.h"
+#include "world/broadphase/store_pose.h"
 
 #include <collide2d/scene.h>
 
@@ -21,11 +22,52 @@ typedef struct c2d_world_search {
     void *accept_context;
 } c2d_world_search;
 
-/* Sets all but the query's kind, place, limit and visitor. The first reports against `function`. */
-bool c2d_world_search_init(const char *function, const c2d_world *world, const c2d_filter *filter,
-                           c2d_world_search *search);
-void c2d_world_search_set_filter(c2d_world_search *search, const c2d_world *world,
-                                 const c2d_filter *filter);
+/* Sets all but the query's kind, place, limit and visitor. */
+C2D_INLINE void c2d_world_search_set_filter(c2d_world_search *search, const c2d_world *world,
+                                            const c2d_filter *filter) {
+    search->query.filter_bits = (c2d_filter_bits){0, filter->mask, filter->group};
+    search->query.any_category = filter->mask == UINT64_MAX ? UINT64_MAX : 0;
+    search->query.any_mask = UINT64_MAX;
+    search->world = world;
+    search->ignore = filter->ignore;
+    search->hidden_flags =
+        C2D_PROXY_DISABLED | (filter->flags & C2D_FILTER_SENSORS ? 0U : C2D_PROXY_SENSOR);
+    search->is_selective = filter->mask != UINT64_MAX || filter->group != 0 || filter->accept;
+    search->one_way = filter->flags & C2D_FILTER_ONE_WAY;
+    search->skips_start = filter->flags & C2D_FILTER_SKIP_START;
+    search->accept = filter->accept;
+    search->accept_context = filter->accept_context;
+    search->tiles = (c2d_tile_filter){.sensors = filter->flags & C2D_FILTER_SENSOR_TILES,
+                                      .by_category = filter->tile_mask != UINT64_MAX,
+                                      .mask = filter->tile_mask};
+}
+
+/* The same for a caller's arguments, or reports against `function`. */
+bool c2d_world_search_read_filter(const char *function, const c2d_world *world,
+                                  const c2d_filter *filter, c2d_world_search *search);
+
+/* That again, with no call for a valid filter of this version. */
+C2D_INLINE bool c2d_world_search_init(const char *function, const c2d_world *world,
+                                      const c2d_filter *filter, c2d_world_search *search) {
+    if (!world || !filter || filter->size != sizeof *filter ||
+        filter->flags >= 2 * C2D_FILTER_SKIP_START) {
+        return c2d_world_search_read_filter(function, world, filter, search);
+    }
+    c2d_world_search_set_filter(search, world, filter);
+    return true;
+}
+
+/* Checks the shape of a query and makes its pose canonical, with no call if they are plainly valid.
+ */
+C2D_INLINE bool c2d_check_query_shape(const char *function, const c2d_shape *shape,
+                                      const c2d_pose *pose, c2d_pose *out) {
+    if (shape && pose && c2d_is_plainly_valid(c2d_f4_load(pose))) {
+        c2d_f4_store(out, c2d_canonical_lanes(c2d_f4_load(pose)));
+        return true;
+    }
+    return c2d_check_pointer(function, "shape", shape) &&
+           c2d_check_pose(function, "pose", pose, out);
+}
 
 /* Returns false if the visitor stopped it. */
 bool c2d_world_search_run(c2d_world_search *search);
@@ -52,13 +94,27 @@ C2D_INLINE bool c2d_world_search_needs_operands(const c2d_world_search *search, 
            (search->tiles.sensors || search->tiles.by_category);
 }
 
+/* Whether the filter makes a difference to the collider's own tiles. */
+C2D_INLINE bool c2d_world_search_filters_tiles(const c2d_world_search *search, uint32_t slot) {
+    if (!c2d_world_search_needs_operands(search, slot)) {
+        return false;
+    }
+    const c2d_tilemap *map = c2d_tilemap_of(search->world->shapes[slot]);
+    return map->has_custom_tiles || !c2d_full_tiles_match(map, search->tiles.mask);
+}
+
 /* A shape as A and a collider as B. */
 C2D_INLINE c2d_operands c2d_world_search_operands(const c2d_world_search *search,
                                                   const c2d_shape *shape, const c2d_pose *pose,
                                                   uint32_t slot) {
-    return (c2d_operands){
-        shape, search->world->shapes[slot], *pose, c2d_pose_of(search->world, slot),
-        c2d_world_search_needs_operands(search, slot) ? search->tiles : (c2d_tile_filter){0}};
+    c2d_operands pair = {.a = shape,
+                         .b = search->world->shapes[slot],
+                         .pa = *pose,
+                         .tiles = c2d_world_search_needs_operands(search, slot)
+                                      ? search->tiles
+                                      : (c2d_tile_filter){0}};
+    c2d_fetch_pose(search->world, slot, &pair.pb);
+    return pair;
 }
 
 /* Keeps the least `capacity` of the ids offered, and counts them all. */

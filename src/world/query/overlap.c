@@ -1,6 +1,7 @@
 /* The colliders that overlap a point, a box or a shape, and the one nearest a shape. */
 #include "base/pose.h"
 #include "collide/filtered.h"
+#include "collide/simd/result.h"
 #include "world/broadphase/circle_filter.h"
 #include "world/query/filter.h"
 
@@ -27,10 +28,14 @@ static void make_box_shape(overlap_search *s) {
 }
 
 static bool overlaps_shape(const overlap_search *s, uint32_t slot) {
-    c2d_operands pair = c2d_world_search_operands(&s->base, s->shape, &s->pose, slot);
-    return c2d_world_search_needs_operands(&s->base, slot)
-               ? c2d_filtered_overlap(&pair)
-               : c2d_overlap(pair.a, &pair.pa, pair.b, &pair.pb);
+    if (c2d_shape_is_grid(s->shape) ? c2d_world_search_needs_operands(&s->base, slot)
+                                    : c2d_world_search_filters_tiles(&s->base, slot)) {
+        c2d_operands pair = c2d_world_search_operands(&s->base, s->shape, &s->pose, slot);
+        return c2d_filtered_overlap(&pair);
+    }
+    c2d_pose pose;
+    c2d_fetch_pose(s->base.world, slot, &pose);
+    return c2d_overlap(s->shape, &s->pose, s->base.world->shapes[slot], &pose);
 }
 
 static C2D_NOINLINE bool overlaps_box(overlap_search *s, uint32_t slot) {
@@ -40,7 +45,8 @@ static C2D_NOINLINE bool overlaps_box(overlap_search *s, uint32_t slot) {
         return true;
     }
     if (world->shapes[slot]->convex.tag == C2D_TAG_TILEMAP) {
-        c2d_pose pose = c2d_pose_of(world, slot);
+        c2d_pose pose;
+        c2d_fetch_pose(world, slot, &pose);
         c2d_tile_answer answer =
             c2d_box_overlaps_tiles(s->base.query.box, world->shapes[slot], &pose, s->base.tiles);
         if (answer != C2D_TILES_UNSURE) {
@@ -51,6 +57,17 @@ static C2D_NOINLINE bool overlaps_box(overlap_search *s, uint32_t slot) {
         make_box_shape(s);
     }
     return overlaps_shape(s, slot);
+}
+
+/* A hit is as good as random, so while there is room it takes no branch. */
+C2D_INLINE void offer_if(c2d_id_list *list, c2d_id id, bool hit) {
+    if (list->count < list->capacity) {
+        c2d_id scratch;
+        *(c2d_id *)c2d_result_or_scratch(hit, &list->ids[list->count], &scratch) = id;
+        list->count += hit;
+    } else if (hit) {
+        c2d_id_list_offer(list, id);
+    }
 }
 
 static bool visit_in_box(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
@@ -65,9 +82,10 @@ static bool visit_in_box(c2d_bvh_query *query, const uint32_t *slots, uint32_t c
         float dx = proxy->x - c2d_minf(c2d_maxf(proxy->x, box.min.x), box.max.x);
         float dy = proxy->y - c2d_minf(c2d_maxf(proxy->y, box.min.y), box.max.y);
         c2d_circle_result circles = c2d_filter_circles(dx, dy, proxy->radius);
-        if (!circles.apart && c2d_world_search_admits(&s->base, slots[i]) &&
-            ((circles.overlap && (proxy->flags & C2D_PROXY_DISC)) || overlaps_box(s, slots[i]))) {
-            c2d_id_list_offer(&s->list, c2d_id_of(slots[i], proxy->flags));
+        if (!circles.apart && c2d_world_search_admits(&s->base, slots[i])) {
+            bool hit =
+                (circles.overlap && (proxy->flags & C2D_PROXY_DISC)) || overlaps_box(s, slots[i]);
+            offer_if(&s->list, c2d_id_of(slots[i], proxy->flags), hit);
         }
     }
     return true;
@@ -76,22 +94,34 @@ static bool visit_in_box(c2d_bvh_query *query, const uint32_t *slots, uint32_t c
 static bool visit_in_shape(c2d_bvh_query *query, const uint32_t *slots, uint32_t count) {
     overlap_search *s = (overlap_search *)query;
     for (uint32_t i = 0; i < count; i++) {
-        if (c2d_world_search_admits(&s->base, slots[i]) && overlaps_shape(s, slots[i])) {
-            c2d_id_list_offer(&s->list, c2d_world_search_id(&s->base, slots[i]));
+        if (c2d_world_search_admits(&s->base, slots[i])) {
+            offer_if(&s->list, c2d_world_search_id(&s->base, slots[i]),
+                     overlaps_shape(s, slots[i]));
         }
     }
     return true;
 }
 
 /* The search's shape is NULL for a query on the box itself. */
-static size_t list_overlaps(overlap_search *s, c2d_box box, c2d_id *ids, size_t capacity) {
+C2D_INLINE size_t list_overlaps(overlap_search *s, c2d_box box, c2d_id *ids, size_t capacity) {
     s->base.query.kind = C2D_BVH_REGION;
     s->base.query.box = box;
     s->base.query.visit = s->shape ? visit_in_shape : visit_in_box;
     s->list = (c2d_id_list){ids, capacity, 0};
     c2d_world_search_run(&s->base);
-    c2d_id_list_sort(&s->list);
+    if (s->list.count > 1) {
+        c2d_id_list_sort(&s->list);
+    }
     return s->list.count;
+}
+
+/* These make no call for a valid argument. */
+C2D_INLINE bool check_number(const char *function, const char *name, float value) {
+    return C2D_LIKELY(c2d_in_range(value)) || c2d_check_coordinate(function, name, value);
+}
+
+C2D_INLINE bool check_ids(const char *function, const c2d_id *ids, size_t capacity) {
+    return C2D_LIKELY(ids) || c2d_check_list(function, "ids", ids, capacity);
 }
 
 size_t c2d_world_query_point(const c2d_world *world, float x, float y, const c2d_filter *filter,
@@ -99,8 +129,8 @@ size_t c2d_world_query_point(const c2d_world *world, float x, float y, const c2d
     overlap_search s;
     s.shape = NULL;
     if (!c2d_world_search_init(__func__, world, filter, &s.base) ||
-        !c2d_check_coordinate(__func__, "x", x) || !c2d_check_coordinate(__func__, "y", y) ||
-        !c2d_check_list(__func__, "ids", ids, capacity)) {
+        !check_number(__func__, "x", x) || !check_number(__func__, "y", y) ||
+        !check_ids(__func__, ids, capacity)) {
         return 0;
     }
     return list_overlaps(&s, (c2d_box){{x, y}, {x, y}}, ids, capacity);
@@ -111,9 +141,9 @@ size_t c2d_world_query_box(const c2d_world *world, float x1, float y1, float x2,
     overlap_search s;
     s.shape = NULL;
     if (!c2d_world_search_init(__func__, world, filter, &s.base) ||
-        !c2d_check_coordinate(__func__, "x1", x1) || !c2d_check_coordinate(__func__, "y1", y1) ||
-        !c2d_check_coordinate(__func__, "x2", x2) || !c2d_check_coordinate(__func__, "y2", y2) ||
-        !c2d_check_list(__func__, "ids", ids, capacity)) {
+        !check_number(__func__, "x1", x1) || !check_number(__func__, "y1", y1) ||
+        !check_number(__func__, "x2", x2) || !check_number(__func__, "y2", y2) ||
+        !check_ids(__func__, ids, capacity)) {
         return 0;
     }
     c2d_box box = {{c2d_minf(x1, x2), c2d_minf(y1, y2)}, {c2d_maxf(x1, x2), c2d_maxf(y1, y2)}};
@@ -125,9 +155,8 @@ size_t c2d_world_query_shape(const c2d_world *world, const c2d_shape *shape, con
     overlap_search s;
     s.shape = shape;
     if (!c2d_world_search_init(__func__, world, filter, &s.base) ||
-        !c2d_check_pointer(__func__, "shape", shape) ||
-        !c2d_check_pose(__func__, "pose", pose, &s.pose) ||
-        !c2d_check_list(__func__, "ids", ids, capacity)) {
+        !c2d_check_query_shape(__func__, shape, pose, &s.pose) ||
+        !check_ids(__func__, ids, capacity)) {
         return 0;
     }
     return list_overlaps(&s, c2d_posed_box(shape, &s.pose), ids, capacity);
@@ -172,8 +201,7 @@ bool c2d_world_query_nearest(const c2d_world *world, const c2d_shape *shape, con
                              float max_distance, const c2d_filter *filter, c2d_world_nearest *out) {
     nearest_search s = {.shape = shape, .best.distance = max_distance};
     if (!c2d_world_search_init(__func__, world, filter, &s.base) ||
-        !c2d_check_pointer(__func__, "shape", shape) ||
-        !c2d_check_pose(__func__, "pose", pose, &s.pose) ||
+        !c2d_check_query_shape(__func__, shape, pose, &s.pose) ||
         (max_distance != INFINITY && !c2d_check_radius(__func__, "max_distance", max_distance))) {
         return false;
     }

@@ -48,8 +48,7 @@ size_t c2d_world_sweep_turning_all(const c2d_world *world, const c2d_shape *shap
                                    const c2d_filter *filter, c2d_world_hit *hits, size_t capacity) {
     world_turning t = {.shape = shape, .list = {hits, capacity, 0}};
     if (!c2d_world_search_init(__func__, world, filter, &t.base) ||
-        !c2d_check_pointer(__func__, "shape", shape) ||
-        !c2d_check_pose(__func__, "pose", pose, &t.pose) ||
+        !c2d_check_query_shape(__func__, shape, pose, &t.pose) ||
         !c2d_check_turning(__func__, dx, dy, radians, &t.turning) ||
         !c2d_check_list(__func__, "hits", hits, capacity)) {
         return 0;

@@ -1,8 +1,8 @@
 /* Overlaps and rays against an unrotated tile map, from its rows of bits.
  *
- * An upright box over full cells is decided by masks alone, and a ray by the first full cell on its
- * way. Otherwise the masks list the cells that matter, and each is tested by itself. That test, and
- * the pushes and sweeps that build on it, are in tiles/. */
+ * An upright box over full cells is decided by masks alone, and a ray by the first full cell or
+ * ramp that it hits. Otherwise the masks list the cells that matter, and each is tested by itself.
+ * That test, and the pushes and sweeps that build on it, are in tiles/. */
 #include "collide/filtered.h"
 #include "collide/kernels.h"
 #include "collide/tiles/obstacle.h"
@@ -246,6 +246,85 @@ C2D_INLINE bool enters_full_cell(const tile_ray *ray, const c2d_tilemap *map, co
     return true;
 }
 
+/* Where a ray crosses a segment, or a convex polygon of up to four vertices. The sides of its line
+ * that they lie on tell the edge by which it enters and that by which it leaves, and the heights of
+ * its ends over those tell the rest. Each is a cross product, whose error is within the margin
+ * times the other vector. */
+C2D_INLINE c2d_tile_answer clip_ray_to_quad(const c2d_vec2 *points, uint32_t count, c2d_dvec start,
+                                            c2d_dvec way, double margin, c2d_dvec edge[2],
+                                            double *time) {
+    c2d_dvec corners[5];
+    double nearest = INFINITY;
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        corners[i] = c2d_widen(points[i < count ? i : count - 1]);
+        double side = c2d_cross(way, c2d_sub(corners[i], start));
+        nearest = c2d_min(nearest, fabs(side));
+        left |= (uint32_t)(side > 0) << i;
+    }
+    corners[4] = c2d_widen(points[0]);
+    if (C2D_UNLIKELY(nearest <= margin * c2d_norm1(way))) {
+        return C2D_TILES_UNSURE;
+    }
+    uint32_t next_is_left = left >> 1 | (left & 1) << 3;
+    if (left == next_is_left) {
+        return C2D_TILES_MISS;
+    }
+    uint32_t entry = c2d_lowest_bit(left & ~next_is_left);
+    edge[0] = corners[entry];
+    edge[1] = c2d_sub(corners[entry + 1], edge[0]);
+    double error = margin * c2d_norm1(edge[1]);
+    double before = c2d_cross(c2d_sub(start, edge[0]), edge[1]);
+    double fall = c2d_cross(edge[1], way);
+    *time = before / fall;
+    if (c2d_min(before, fall - before) > error && error < C2D_MOST_TIME_ERROR * fall) {
+        return C2D_TILES_HIT;
+    }
+    const c2d_dvec *ends = &corners[c2d_lowest_bit(next_is_left & ~left)];
+    c2d_dvec last = c2d_sub(ends[1], ends[0]);
+    return before - fall > error ||
+                   c2d_cross(c2d_sub(start, ends[0]), last) > margin * c2d_norm1(last)
+               ? C2D_TILES_MISS
+               : C2D_TILES_UNSURE;
+}
+
+/* Ramps, half blocks and ledges. A sure hit is within an edge, so no later cell is hit sooner. */
+static C2D_NOINLINE c2d_tile_answer meet_custom_cell(c2d_dvec from, c2d_dvec motion, double margin,
+                                                     const c2d_tilemap *map, const c2d_pose *pose,
+                                                     int32_t col, int32_t row, c2d_hit *out) {
+    uint32_t index = (uint32_t)(row * map->cols + col);
+    uint32_t cell = c2d_tilemap_cell(map, index);
+    const c2d_shape *shape = c2d_tilemap_tile(map, cell)->shape;
+    uint32_t count = shape ? shape->convex.short_count : 4;
+    if (C2D_UNLIKELY(
+            count < 2 || count > 4 ||
+            (shape && (shape->convex.tag > C2D_TAG_POLYGON || shape->convex.radius > 0)))) {
+        return C2D_TILES_UNSURE;
+    }
+    const c2d_vec2 *points = shape ? c2d_convex_points(&shape->convex) : map->full_cell;
+    cell = shape ? cell : 0;
+    c2d_dvec x_axis = c2d_widen(c2d_tile_flip_direction(cell, (c2d_vec2){1, 0}));
+    c2d_dvec y_axis = c2d_widen(c2d_tile_flip_direction(cell, (c2d_vec2){0, 1}));
+    c2d_dvec origin = c2d_tile_origin(map, cell, (uint32_t)col, (uint32_t)row);
+    from = c2d_sub(from, origin);
+    c2d_dvec start = {c2d_dot(from, x_axis), c2d_dot(from, y_axis)};
+    c2d_dvec way = {c2d_dot(motion, x_axis), c2d_dot(motion, y_axis)};
+    c2d_dvec edge[2];
+    double time;
+    c2d_tile_answer answer = clip_ray_to_quad(points, count, start, way, margin, edge, &time);
+    if (answer == C2D_TILES_HIT && out) {
+        /* Going along the edge keeps the point exactly on one that follows an axis. */
+        c2d_dvec along = c2d_unit(edge[1]);
+        c2d_dvec point = c2d_add_scaled(
+            edge[0], along, c2d_dot(c2d_sub(c2d_add_scaled(start, way, time), edge[0]), along));
+        point = c2d_add_scaled(c2d_add_scaled(origin, x_axis, point.x), y_axis, point.y);
+        c2d_write_tile_hit(out, time, point,
+                           c2d_add_scaled(c2d_scale(x_axis, along.y), y_axis, -along.x), pose,
+                           index);
+    }
+    return answer;
+}
+
 C2D_INLINE c2d_tile_answer walk_ray(const tile_ray *ray, const c2d_tilemap *map,
                                     const c2d_pose *pose, c2d_hit *out) {
     c2d_cell_block block =
@@ -266,18 +345,28 @@ C2D_INLINE c2d_tile_answer walk_ray(const tile_ray *ray, const c2d_tilemap *map,
         uint64_t custom =
             map->has_custom_tiles ? c2d_bit_rows_run(&planes[C2D_PLANE_CUSTOM], index) : 0;
         uint64_t cells = (full | custom) & c2d_run_mask(cols);
-        if (cells != 0) {
+        while (cells != 0) {
             uint32_t bit = c2d_leading_bit(cells, ray->motion.vector.x >= 0);
-            return full >> bit & 1 && enters_full_cell(ray, map, pose, cols.first + (int32_t)bit,
-                                                       walk.row, out)
-                       ? C2D_TILES_HIT
-                       : C2D_TILES_UNSURE;
+            int32_t col = cols.first + (int32_t)bit;
+            if (C2D_LIKELY(full >> bit & 1)) {
+                return enters_full_cell(ray, map, pose, col, walk.row, out) ? C2D_TILES_HIT
+                                                                            : C2D_TILES_UNSURE;
+            }
+            double start[4];
+            c2d_d4_store(start, ray->start);
+            c2d_tile_answer answer =
+                meet_custom_cell((c2d_dvec){start[2], start[3]}, ray->motion.vector, ray->margin,
+                                 map, pose, col, walk.row, out);
+            if (answer != C2D_TILES_MISS) {
+                return answer;
+            }
+            cells ^= (uint64_t)1 << bit;
         }
     }
     return C2D_TILES_MISS;
 }
 
-/* Ties and tiles with shapes of their own are left to the cast of a point. */
+/* Ties and tiles of other shapes are left to the cast of a point. */
 bool c2d_raycast_tilemap(C2D_RAY_PARAMETERS) {
     const c2d_tilemap *map = c2d_tilemap_of(target);
     c2d_f4 given = c2d_f4_set(x, y, dx, dy);

@@ -248,6 +248,23 @@ static void a_ray_down_a_grid_line_hits_the_higher_of_two_tiles(void **state) {
     c2d_shape_release(map);
 }
 
+/* It is level with the top, and an ulp short of being over it. */
+static void a_circle_just_off_a_corner_does_not_start_touching(void **state) {
+    (void)state;
+    c2d_shape *map = c2d_tilemap_new(4, 4, 144, 96);
+    c2d_shape *ramp = c2d_polygon_new((c2d_vec2[]){{0, 0}, {144, 0}, {144, 96}}, 3);
+    c2d_shape *circle = c2d_circle_new(-16, -80, 16);
+    c2d_hit hit;
+    assert_true(c2d_tilemap_define(map, 2, ramp, NULL));
+    assert_true(c2d_tilemap_set(map, 2, 3, 2));
+    assert_true(c2d_sweep(circle, &(c2d_pose){nextafterf(16, 0), 96, 1, 0}, 64, -64, map,
+                          &(c2d_pose){-432, -384, 1, 0}, C2D_SWEEP_PENETRATING, &hit));
+    assert_true(hit.fraction > 0);
+    c2d_shape_release(circle);
+    c2d_shape_release(ramp);
+    c2d_shape_release(map);
+}
+
 /* A row is read 57 columns at a time, and a long walk is handed on. */
 static void long_rays_and_wide_boxes_find_a_lone_cell(void **state) {
     (void)state;
@@ -286,6 +303,7 @@ int main(void) {
         cmocka_unit_test(casts_agree_with_the_general_path),
         cmocka_unit_test(filtered_queries_agree_with_the_general_path),
         cmocka_unit_test(a_ray_down_a_grid_line_hits_the_higher_of_two_tiles),
+        cmocka_unit_test(a_circle_just_off_a_corner_does_not_start_touching),
         cmocka_unit_test(long_rays_and_wide_boxes_find_a_lone_cell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

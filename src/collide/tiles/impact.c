@@ -28,7 +28,8 @@ static c2d_tile_answer cast_at_corner(const c2d_tile_obstacle *obstacle, c2d_dve
     out->latest = out->time + 32 * error;
     out->axis = C2D_IMPACT_OFF_AXIS;
     out->normal = normal;
-    return fabs(start + step - out->time) < 4 * error && out->earliest > 0 && out->latest < 1 &&
+    /* The sides may be flush while the arc is a trace apart, so its own time must be sure. */
+    return fabs(start + step - out->time) < 4 * error && out->time > error && out->latest < 1 &&
                    error < C2D_MOST_TIME_ERROR
                ? C2D_TILES_HIT
                : C2D_TILES_UNSURE;

@@ -2,14 +2,14 @@
 #include "collide/traversal/descent.h"
 #include "shape/composite.h"
 
-typedef struct outline_walk {
+typedef struct edge_walk {
     c2d_descent *walk;
     const c2d_query_volume *volume;
     const c2d_composite *polygon;
     uint32_t depth;
-} outline_walk;
+} edge_walk;
 
-C2D_NOINLINE static bool offer_edges_of_run(const outline_walk *w, const c2d_edge_run *run) {
+C2D_NOINLINE static bool offer_edges_of_run(const edge_walk *w, const c2d_edge_run *run) {
     for (uint32_t i = 0; i < run->count; i++) {
         c2d_vec2 ends[2] = {c2d_run_point(run, i + 1), c2d_run_point(run, i + 2)};
         c2d_box box = c2d_box_union((c2d_box){ends[0], ends[0]}, (c2d_box){ends[1], ends[1]});
@@ -35,7 +35,7 @@ C2D_NOINLINE static bool offer_edges_of_run(const outline_walk *w, const c2d_edg
     return true;
 }
 
-static bool walk_runs(const outline_walk *w, uint32_t index) {
+static bool walk_runs(const edge_walk *w, uint32_t index) {
     const c2d_edge_index *edges = &w->polygon->edges;
     const c2d_static_bvh_node *node = &edges->tree.nodes[index];
     float ranks[4];
@@ -66,5 +66,5 @@ static bool walk_runs(const outline_walk *w, uint32_t index) {
 
 bool c2d_descend_outline(c2d_descent *walk, const c2d_query_volume *volume,
                          const c2d_shape *polygon, uint32_t depth) {
-    return walk_runs(&(outline_walk){walk, volume, c2d_composite_of(polygon), depth}, 0);
+    return walk_runs(&(edge_walk){walk, volume, c2d_composite_of(polygon), depth}, 0);
 }

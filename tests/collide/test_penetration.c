@@ -289,6 +289,37 @@ static void known_pushes_are_found(void **state) {
     }
 }
 
+/* The push lays a segment along a spike, a stretch of a chain or a needle. However slightly the two
+ * are tilted, they do not make a seam with the face beside them. */
+static void thin_parts_all_but_parallel_make_no_seam(void **state) {
+    (void)state;
+    static const struct {
+        const char *a, *b;
+        double depth;
+    } cases[] = {
+        {"segment -2 0.75 0 0.75", "polygon 0 2 0 3 -1 3 -1 0 -2 0 3 0 3 3 1 3 1 2", 0.75},
+        {"segment -2 0.75 0 0.75", "rect -1 0 3 3 + segment -2 0 -1 0", 0.75},
+        {"segment -2 0.75 0 0.75", "rect -1 0 3 3 + polygon -2 0 -1 0 -1 1e-20", 0.75},
+        {"segment -2 0.75 0 0.75", "rect -1 0 3 3 + rect -2 0 -1 1e-20", 0.75},
+        {"polyline 6 3 3 6 0 9 0 3", "polyline 2.25 2.25 2.25 8.25 8.25 2.25 17.25 11.25",
+         1.06066017},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        c2d_shape *a = shape_of(cases[i].a);
+        c2d_shape *b = shape_of(cases[i].b);
+        for (int tilt = 2 * 30; tilt < 2 * 150; tilt++) {
+            c2d_pose pose = {0, 0, 1, ldexpf(tilt % 2 ? 1.0F : -1.0F, -(tilt / 2))};
+            c2d_contact contact;
+            assert_true(c2d_collide_general(a, &pose, b, NULL, &contact));
+            assert_near(contact.depth, cases[i].depth, 1e-5);
+            assert_true(c2d_collide_general(b, NULL, a, &pose, &contact));
+            assert_near(contact.depth, cases[i].depth, 1e-5);
+        }
+        c2d_shape_release(a);
+        c2d_shape_release(b);
+    }
+}
+
 static void bow_ties_do_not_rest_across_each_other(void **state) {
     (void)state;
     c2d_shape *a = shape_of("rect -1 0 0 1 + rect 0 -1 1 0");
@@ -462,6 +493,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(box_sunk_in_eleven_tiles_gets_the_push_of_one_block),
         cmocka_unit_test(known_pushes_are_found),
+        cmocka_unit_test(thin_parts_all_but_parallel_make_no_seam),
         cmocka_unit_test(bow_ties_do_not_rest_across_each_other),
         cmocka_unit_test(box_in_a_slot_of_its_size_rests_against_a_segment),
         cmocka_unit_test(diagonal_just_behind_an_edge_does_not_name_the_contact),

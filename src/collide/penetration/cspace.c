@@ -347,10 +347,51 @@ static c2d_cone round_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec point, 
         .normals = {normal, normal}, .radius = obstacle->radius, .curved = {true, true}};
 }
 
+/* Whether a core is so thin that a point on one face may seem to be at a corner of the other, as
+ * that of two segments all but parallel is. Its area is at most its width times its bounds' size.
+ */
+C2D_INLINE bool is_sliver_core(const c2d_cspace_obstacle *obstacle, double tolerance,
+                               c2d_cspace_merge *merge) {
+    double most_area =
+        (C2D_CORNER_REACH + 1) * tolerance * c2d_norm1(c2d_sub(obstacle->max, obstacle->min));
+    double area = 0;
+    c2d_cspace_side side = {0};
+    for (uint32_t i = 0; area <= most_area && read_side(obstacle, i, merge, &side); i++) {
+        area -= 0.5 * side.to * height_above(&side, obstacle->start);
+    }
+    return area <= most_area;
+}
+
+/* A sliver counts as a segment from end to end of its bounds. Only its long sides, of which there
+ * is always one, tell its direction. */
+C2D_INLINE c2d_cone sliver_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec point,
+                                double tolerance, c2d_cspace_merge *merge) {
+    c2d_dvec half = c2d_scale(c2d_sub(obstacle->max, obstacle->min), 0.5);
+    c2d_dvec along = {-1, 0};
+    double highest = -INFINITY;
+    c2d_cspace_side side = {0};
+    for (uint32_t i = 0; read_side(obstacle, i, merge, &side); i++) {
+        if (side.to * obstacle->side_count > c2d_norm1(half) &&
+            height_above(&side, point) > highest) {
+            highest = height_above(&side, point);
+            along = side.direction;
+        }
+    }
+    double offset = c2d_dot(c2d_sub(point, c2d_add(obstacle->min, half)), along);
+    double reach = half.x * fabs(along.x) + half.y * fabs(along.y) - tolerance;
+    return (c2d_cone){.normals = {c2d_right(along), c2d_right(along)},
+                      .thin = true,
+                      .ended = {offset <= -reach, offset >= reach}};
+}
+
 c2d_cone c2d_cspace_tangent_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec point,
                                  double tolerance) {
     if (obstacle->radius > 0) {
         return round_cone(obstacle, point, tolerance);
+    }
+    c2d_cspace_merge merge;
+    if (obstacle->side_count > 2 && C2D_UNLIKELY(is_sliver_core(obstacle, tolerance, &merge))) {
+        return sliver_cone(obstacle, point, tolerance, &merge);
     }
     c2d_cone cone = {.normals = {{0, -1}, {0, -1}}};
     cone.thin = obstacle->is_strip
@@ -358,7 +399,6 @@ c2d_cone c2d_cspace_tangent_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec p
                     : obstacle->side_count <= 2;
     cone.ended[0] = cone.ended[1] = cone.thin;
     double nearest = INFINITY;
-    c2d_cspace_merge merge;
     c2d_cspace_side side = {0};
     for (uint32_t i = 0; read_side(obstacle, i, &merge, &side); i++) {
         c2d_dvec normal = c2d_right(side.direction);

@@ -12,7 +12,7 @@ typedef struct c2d_cone {
     c2d_dvec normals[2]; /* of the outline before and after the point; equal but at a corner */
     double radius;
     bool curved[2];
-    bool thin;     /* the obstacle has no area, and so no inside */
+    bool thin;     /* the obstacle has no inside, or none wider than its tolerance */
     bool ended[2]; /* a thin one does not go on that way */
 } c2d_cone;
 

@@ -74,6 +74,12 @@ static void run_backward(void *context, c2d_task task, void *job, uint32_t count
     }
 }
 
+/* From frame 13 on a fiftieth is respawned in each frame, and leaves its first box. So do those
+ * that a strip's edge has passed over since the last crossing. If a share q of the 1,024 samples is
+ * new, an edge moves with a deviation of at most sqrt(q / 2048) of the world: 0.44% after two such
+ * frames and 0.9% after a whole crossing. Each limit is over 4.5 deviations away. */
+static uint32_t most_escapes(int frame) { return frame <= 14 ? LARGE / 24 : LARGE / 16; }
+
 /* Frames take turns at setting poses in bulk and singly. Later ones spawn, and roll back. Every
  * second one is split into tasks. */
 static void a_large_world_renews_every_box_a_strip_at_a_time(void **state) {
@@ -99,7 +105,7 @@ static void a_large_world_renews_every_box_a_strip_at_a_time(void **state) {
         if (frame > 2) {
             assert_true(world->counters.cache_is_valid);
             assert_in_range(world->counters.stale_count, 0, LARGE / 3);
-            assert_in_range(world->counters.wave.escapes, 0, LARGE / 16);
+            assert_in_range(world->counters.wave.escapes, 0, most_escapes(frame));
         }
         assert_each_is_found(&c, world, 101);
         assert_true(c2d_world_update(world));

@@ -6,14 +6,20 @@
 
 #include <string.h>
 
-enum { PACE_SAMPLES = 64, STRIP_SAMPLES = 1024 };
+enum { PACE_SAMPLES = 64, STRIP_SAMPLES = 1024, MOST_SAMPLE_TRIES = 2 * STRIP_SAMPLES };
 
-/* Multiples of the golden ratio fall evenly, and in step with no pattern in the slots. */
+/* Multiples of the golden ratio fall evenly, and in step with no pattern in the slots. They span a
+ * power of two, so up to half are past the last slot, but they stay the same as slots are added.
+ * Fresh samples would move each strip's edge by a few percent of the world, and the boxes that it
+ * left for the next strip would all be outgrown while they waited. */
 static uint32_t sampled_slot(const c2d_world *world, uint32_t i) {
-    return (uint32_t)((uint64_t)(uint32_t)(i * 0x9E3779B9U) * world->counters.slot_count >> 32);
+    return (uint32_t)(i * 0x9E3779B9U) >> (31 - c2d_highest_bit64(world->counters.slot_count));
 }
 
 static bool is_in_moving_tree(const c2d_world *world, uint32_t slot) {
+    if (slot >= world->counters.slot_count) {
+        return false;
+    }
     uint32_t flags = world->proxies[slot].flags;
     return c2d_is_enabled(flags) && c2d_tree_of(flags) == C2D_MOVING_TREE;
 }
@@ -22,7 +28,7 @@ static bool is_in_moving_tree(const c2d_world *world, uint32_t slot) {
 static bool many_move_steadily(const c2d_world *world) {
     uint32_t moving = 0;
     uint32_t steady = 0;
-    for (uint32_t i = 0; i < STRIP_SAMPLES && moving < PACE_SAMPLES; i++) {
+    for (uint32_t i = 0; i < MOST_SAMPLE_TRIES && moving < PACE_SAMPLES; i++) {
         uint32_t slot = sampled_slot(world, i);
         if (is_in_moving_tree(world, slot)) {
             moving++;
@@ -57,7 +63,7 @@ static float float_of_sortable(uint32_t bits) {
 /* The coordinate that has a share of the moving boxes' centres below it. */
 static float quantile_of(const c2d_world *world, bool of_y, float share) {
     c2d_keys list = {world->scratch.words, world->scratch.words + STRIP_SAMPLES, 0};
-    for (uint32_t i = 0; i < STRIP_SAMPLES; i++) {
+    for (uint32_t i = 0; i < MOST_SAMPLE_TRIES && list.count < STRIP_SAMPLES; i++) {
         uint32_t slot = sampled_slot(world, i);
         if (is_in_moving_tree(world, slot)) {
             c2d_vec2 centre = c2d_box_centre(world->boxes[slot]);

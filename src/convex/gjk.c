@@ -79,7 +79,10 @@ static bool areas_round_origin(const c2d_support_map *s, const simplex *found, d
 static bool axis_at(c2d_support_map *s, const c2d_simplex_edge *c, c2d_axis *out) {
     const c2d_support_point *e = &c->from;
     if (c2d_simplex_is_corner(c)) {
-        s->failed |= c2d_norm1(e->at) < 0x1p24 * s->error;
+        /* A corner that is nearest to within rounding may be off in direction by the root of that,
+         * so the edges must agree. */
+        s->failed |=
+            c2d_norm1(e->at) < 0x1p24 * s->error || !c2d_is_support_point(s, e, c2d_neg(e->at));
         out->normal = c2d_unit(e->at);
         out->feature_a = (c2d_feature){c2d_vertex_of_stored(s->a, e->a), false};
         out->feature_b = (c2d_feature){c2d_vertex_of_stored(s->b, e->b), false};

@@ -135,6 +135,13 @@ c2d_support_point c2d_support(c2d_support_map *s, c2d_dvec direction, const c2d_
     return (c2d_support_point){c2d_add(turned, s->offset), a, b};
 }
 
+bool c2d_is_support_point(const c2d_support_map *s, const c2d_support_point *corner,
+                          c2d_dvec direction) {
+    return (s->a->count == 1 ||
+            is_support(s->a, in_frame_of(s->a, c2d_neg(direction)), corner->a)) &&
+           (s->b->count == 1 || is_support(s->b, in_frame_of(s->b, direction), corner->b));
+}
+
 c2d_dvec c2d_support_normal(c2d_support_map *s, const c2d_support_point *from,
                             const c2d_support_point *to) {
     bool on_b = from->b != to->b;

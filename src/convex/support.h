@@ -50,6 +50,10 @@ C2D_INLINE c2d_support_map c2d_support_map_of(const c2d_part *a, const c2d_part 
 c2d_support_point c2d_support(c2d_support_map *s, c2d_dvec direction, const c2d_support_point *from,
                               const c2d_support_point *to);
 
+/* Whether no edge at a corner rises in a direction, by an angle of over 2^-39. */
+bool c2d_is_support_point(const c2d_support_map *s, const c2d_support_point *corner,
+                          c2d_dvec direction);
+
 /* Each step about halves what is left, so this is ample for any polygon that floats can hold. */
 enum { C2D_MAX_GJK_STEPS = 64 };
 

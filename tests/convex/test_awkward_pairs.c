@@ -2,6 +2,7 @@
 #include "collide/checks.h"
 
 #include "base/cpu.h"
+#include "collide/table.h"
 #include "convex/awkward.h"
 #include "shape/shape.h"
 
@@ -117,6 +118,32 @@ static void faces_that_are_all_but_parallel_meet_where_both_are(void **state) {
     c2d_shape_release(rect);
 }
 
+/* Far from its frame's zero, a needle's two corners are equally near to within rounding. The other
+ * shape's tip faces the short edge between them, level with one end. */
+static void a_corner_that_is_all_but_nearest_does_not_give_the_normal(void **state) {
+    (void)state;
+    const float half = 0x1.f8268ap-7F;
+    const c2d_vec2 thin[] = {{42999504.0F, half},
+                             {42999172.0F, 0x1.f8dccep-7F},
+                             {42997724.0F, half},
+                             {42997724.0F, -half},
+                             {42999504.0F, -half}};
+    const c2d_vec2 stout[] = {{1236.3F, 488.9F}, {389.5F, 0},        {599.5F, -125.1F},
+                              {810.7F, -248.3F}, {1022.9F, -369.6F}, {1236.3F, -488.9F}};
+    c2d_shape *needle = c2d_rounded_polygon_new(thin, COUNT_OF(thin), 1100);
+    c2d_shape *wedge = c2d_rounded_polygon_new(stout, COUNT_OF(stout), 180);
+    for (int side = -1; side <= 1; side += 2) {
+        c2d_pose pose = {43000388.0F, (float)side * half, 1, 0};
+        c2d_contact contact;
+        assert_true(c2d_collide_general(needle, NULL, wedge, &pose, &contact));
+        assert_near(contact.normal.y, 0, 1e-5);
+        assert_true(c2d_collide_general(wedge, &pose, needle, NULL, &contact));
+        assert_near(contact.normal.y, 0, 1e-5);
+    }
+    c2d_shape_release(needle);
+    c2d_shape_release(wedge);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(overlap_is_exact),
@@ -127,6 +154,7 @@ int main(void) {
         cmocka_unit_test(penetrating_sweeps_let_grazes_pass),
         cmocka_unit_test(each_instruction_set_gives_the_same_bits),
         cmocka_unit_test(faces_that_are_all_but_parallel_meet_where_both_are),
+        cmocka_unit_test(a_corner_that_is_all_but_nearest_does_not_give_the_normal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -144,6 +144,24 @@ static void a_corner_that_is_all_but_nearest_does_not_give_the_normal(void **sta
     c2d_shape_release(wedge);
 }
 
+/* So near the box's corner, the push along the capsule is as short as that off the box's side, to
+ * within the rounding of floats. */
+static void a_capsule_sunk_end_first_takes_the_normal_of_the_side(void **state) {
+    (void)state;
+    c2d_shape *capsule = c2d_capsule_new(-1000, 0, 0, 0, 10);
+    c2d_shape *box = c2d_rect_from_corners(0, 0, 1000, 1000);
+    for (int i = 1; i <= 32; i++) {
+        c2d_pose pose = {0.02F + 1e-4F * (float)i, 0.05F, 1, 2e-5F + 4e-6F * (float)i};
+        c2d_contact contact;
+        assert_true(c2d_collide(capsule, &pose, box, NULL, &contact));
+        assert_near(contact.normal.y, 0, 1e-5);
+        assert_true(c2d_collide(box, NULL, capsule, &pose, &contact));
+        assert_near(contact.normal.y, 0, 1e-5);
+    }
+    c2d_shape_release(capsule);
+    c2d_shape_release(box);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(overlap_is_exact),
@@ -155,6 +173,7 @@ int main(void) {
         cmocka_unit_test(each_instruction_set_gives_the_same_bits),
         cmocka_unit_test(faces_that_are_all_but_parallel_meet_where_both_are),
         cmocka_unit_test(a_corner_that_is_all_but_nearest_does_not_give_the_normal),
+        cmocka_unit_test(a_capsule_sunk_end_first_takes_the_normal_of_the_side),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

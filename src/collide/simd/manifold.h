@@ -51,13 +51,16 @@ C2D_INLINE bool c2d_is_at_contact(const c2d_pair_frame *pair, c2d_f4 point, floa
 }
 
 /* Finishes a contact on a reference edge whose `gap` is less than the radius. A box has no edges
- * that are nearly in line, so the point of two `boxes` needs no check. */
+ * that are nearly in line, so the point of two `boxes` needs no check. A capsule's edge of no
+ * length may tie with a true one of another direction, so it stands only for one that is parallel.
+ */
 C2D_INLINE bool c2d_write_clipped_contact(const c2d_pair_frame *pair, c2d_edge_choice edge,
                                           c2d_incident_edge incident, float gap, bool boxes,
                                           c2d_contact *out) {
     float span = c2d_lane_length(pair, edge.which, edge.lane);
     if (C2D_UNLIKELY(!c2d_pair_is_precise(pair) || gap >= pair->radius - 2 * pair->error) ||
-        (gap >= -pair->error && !c2d_faces_span(pair, &incident, span))) {
+        ((gap >= -pair->error || (!boxes && span == 0)) &&
+         !c2d_faces_span(pair, &incident, span))) {
         return false;
     }
     /* The places along the incident edge where it enters and leaves the span. A steep edge gives

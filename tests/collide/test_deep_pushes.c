@@ -154,6 +154,33 @@ static void nearest_hole_is_found_among_bricks(void **state) {
     }
 }
 
+/* Joining bricks compares floats of the wall's own frame, so no size, mirror or pose may matter. */
+static void a_point_leaves_any_wall_of_bricks_by_its_nearest_hole(void **state) {
+    (void)state;
+    rng random = rng_seeded(4);
+    for (int round = 0; round < 48; round++) {
+        ground g = ground_with_holes(&random, ldexpf(1, rng_int(&random, -90, 20)), 6);
+        c2d_shape *upright = bricks_of(&random, &g);
+        c2d_vec2 mirror = {round & 1 ? -1.0F : 1.0F, round & 2 ? -1.0F : 1.0F};
+        c2d_shape *wall = c2d_shape_scaled(upright, mirror.x, mirror.y, g.cell);
+        c2d_pose at = {.x = g.cell * (float)rng_int(&random, 78, 82) / 4};
+        at.y = g.cell * (float)rng_int(&random, 78, 82) / 4;
+        c2d_shape *point = c2d_point_new(mirror.x * at.x, mirror.y * at.y);
+        c2d_pose pose;
+        c2d_pose_set(&pose, round & 4 ? 1e8F : 0, 0, round & 8 ? rng_float(&random, 0, 7) : 0);
+        float stretch = 1 + 4.9e-5F * (float)rng_int(&random, -1, 1);
+        pose = (c2d_pose){pose.x, pose.y, stretch * pose.c, stretch * pose.s};
+        c2d_contact contact;
+        bool hit = c2d_collide(point, &pose, wall, &pose, &contact);
+        assert_near(hit ? contact.depth : 0, stretch * way_to_nearest_hole(&g, at, 0),
+                    1e-5 * g.cell);
+        c2d_shape_release(point);
+        c2d_shape_release(wall);
+        c2d_shape_release(upright);
+        c2d_shape_release(g.map);
+    }
+}
+
 /* More slices meet in the middle than the search can hold, and the way out is past them. */
 static void point_leaves_a_disc_of_many_slices(void **state) {
     (void)state;
@@ -315,6 +342,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nearest_hole_is_found_in_any_direction),
         cmocka_unit_test(nearest_hole_is_found_among_bricks),
+        cmocka_unit_test(a_point_leaves_any_wall_of_bricks_by_its_nearest_hole),
         cmocka_unit_test(point_leaves_a_disc_of_many_slices),
         cmocka_unit_test(work_is_bounded_however_deep_the_burial),
         cmocka_unit_test(few_parts_in_all_are_searched_to_the_end),

@@ -214,6 +214,15 @@ static void so_does_a_push_out_of_terrain(void **state) {
         .name = "push on terrain", .check = check_push, .quick_cases = 2e3, .long_cases = 2e5}));
 }
 
+/* A part of many vertices is thinned while it is buried, and is too dear to be drawn often above.
+ */
+static void so_does_a_push_of_many_vertices(void **state) {
+    (void)state;
+    assert_property_holds((oracle_property){"push of many vertices", check_push, .quick_cases = 200,
+                                            .long_cases = 2e4, .kinds_a = 1 << ORACLE_LARGE_CONVEX,
+                                            .kinds_b = ORACLE_COMPOSITE_KINDS});
+}
+
 static void assert_push(const c2d_shape *a, const c2d_pose *pa, const c2d_shape *b, double x,
                         double y) {
     c2d_contact contact;
@@ -504,6 +513,7 @@ int main(void) {
         cmocka_unit_test(shortest_push_is_found_among_256_parts),
         cmocka_unit_test(push_separates_and_no_shorter_one_does),
         cmocka_unit_test(so_does_a_push_out_of_terrain),
+        cmocka_unit_test(so_does_a_push_of_many_vertices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

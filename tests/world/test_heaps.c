@@ -3,6 +3,8 @@
 #include "fixture.h"
 #include "world/broadphase/fat_aabb.h"
 
+#include <collide2d/save.h>
+
 enum { HEAP = 60, HEAP_PAIRS = HEAP * (HEAP - 1) / 2 };
 
 /* On a lattice, shapes tie. Otherwise they may be needles, and may leave their origin outside. */
@@ -123,6 +125,27 @@ static void stir(rng *r, heap_style style, c2d_pose *pose) {
     }
 }
 
+/* Some colliders get a new shape, or the mirror image of their own. */
+static void reshape(rng *r, heap_style style, c2d_world *world, const c2d_id *ids) {
+    for (size_t i = 0; i < HEAP; i += 4) {
+        c2d_shape *shape = i % 8 ? c2d_shape_scaled(c2d_world_get_shape(world, ids[i]), -1, 1, 1)
+                                 : draw_convex(r, style);
+        assert_true(c2d_world_set_shape(world, ids[i], shape));
+        c2d_shape_release(shape);
+    }
+}
+
+static c2d_world *saved_and_loaded(c2d_world *world) {
+    size_t size = c2d_world_save(world, NULL, 0);
+    void *bytes = test_malloc(size);
+    assert_int_equal(c2d_world_save(world, bytes, size), size);
+    c2d_world_free(world);
+    world = c2d_world_load(bytes, size, NULL);
+    assert_non_null(world);
+    test_free(bytes);
+    return world;
+}
+
 static void pairs_and_contacts_are_those_of_the_pair_query_bit_for_bit(void **state) {
     (void)state;
     rng r = rng_seeded(2);
@@ -143,6 +166,10 @@ static void pairs_and_contacts_are_those_of_the_pair_query_bit_for_bit(void **st
                 assert_true(round % 5 > 0 || c2d_world_set_pose(world, ids[i], &poses[i]));
             }
             assert_true(c2d_world_set_poses(world, ids, poses, HEAP));
+            if (frame == 3) {
+                reshape(&r, style, world, ids);
+            }
+            world = frame == 3 + round % 4 ? saved_and_loaded(world) : world;
         }
         c2d_world_free(world);
     }

@@ -157,6 +157,28 @@ static void a_margin_keeps_a_walker_paired_with_its_slope(void **state) {
     c2d_world_free(world);
 }
 
+/* Each step is far shorter than the margin, so the shape itself stays in its box for many. */
+static void a_margin_is_kept_through_small_steps(void **state) {
+    (void)state;
+    for (int kind = 0; kind < 3; kind++) {
+        c2d_world *world = c2d_world_new(NULL);
+        c2d_id wall = give_box(world, 60, -5, 70, 5);
+        c2d_shape *shape = kind == 0   ? c2d_rect_new(-4, -2, 4, 4)
+                           : kind == 1 ? c2d_capsule_new(-2, -1, -2, 1, 2)
+                                       : c2d_circle_new(-2, 0, 2);
+        c2d_id walker = give(world, shape, NULL, 0);
+        c2d_collider_options options = with_flags(0);
+        options.margin = 20;
+        assert_true(c2d_world_set_collider(world, walker, &options));
+        for (int step = 0; step < 200; step++) {
+            float x = 0.25F * (float)step;
+            assert_true(c2d_world_set_pose(world, walker, AT(x, 0)) && c2d_world_update(world));
+            assert_int_equal(are_paired(world, wall, walker), x >= 40);
+        }
+        c2d_world_free(world);
+    }
+}
+
 static void margins_add_up_to_the_last_bit_and_queries_ignore_them(void **state) {
     (void)state;
     c2d_shape *shapes[] = {c2d_rect_new(-9, -9, 18, 9), c2d_line_new(0, 0, 1, 0),
@@ -390,6 +412,7 @@ int main(void) {
         cmocka_unit_test(spinning_shapes_give_their_contacts_in_the_order_asked),
         cmocka_unit_test(contacts_pass_over_what_has_gone_and_refuse_bad_lists),
         cmocka_unit_test(a_margin_keeps_a_walker_paired_with_its_slope),
+        cmocka_unit_test(a_margin_is_kept_through_small_steps),
         cmocka_unit_test(margins_add_up_to_the_last_bit_and_queries_ignore_them),
         cmocka_unit_test(a_swimmer_hears_of_each_kind_of_tile_once),
         cmocka_unit_test(a_bounced_bullet_hits_what_is_on_its_way_and_nothing_off_it),

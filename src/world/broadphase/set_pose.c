@@ -88,7 +88,8 @@ static C2D_NOINLINE void reinsert_one(c2d_world *world, uint32_t slot, c2d_vec2 
 C2D_INLINE bool store_shift(const c2d_world *world, const c2d_pose_store *to, uint32_t slot,
                             c2d_f4 pose) {
     const c2d_convex *convex = &world->shapes[slot]->convex;
-    uint32_t kinds = C2D_PROXY_FAST | C2D_PROXY_PINNED | C2D_PROXY_DISABLED | C2D_PROXY_DISC;
+    uint32_t kinds =
+        C2D_PROXY_FAST | C2D_PROXY_PINNED | C2D_PROXY_DISABLED | C2D_PROXY_DISC | C2D_PROXY_SPECIAL;
     if ((to->proxies[slot].flags & kinds) || convex->tag >= C2D_TAG_LINE ||
         to->histories[slot] == C2D_FIRST_HISTORY) {
         return false;

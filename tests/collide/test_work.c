@@ -6,6 +6,8 @@
 #include "collide/traversal/query_volume.h"
 #include "convex/turning.h"
 
+#include <string.h>
+
 static const double pi = 3.14159265358979323846;
 
 /* Counting */
@@ -358,12 +360,57 @@ static void slivers_pair_only_with_what_is_near_them(void **state) {
     assert_in_range(steps_to_rest_on_a_comb(400), 1, 20 * small);
 }
 
+/* Flat ground, whose top is at 128. */
+static c2d_world *world_of_pixels(void) {
+    static uint8_t alpha[256][256];
+    memset(alpha, 1, sizeof alpha / 2);
+    c2d_shape *ground = c2d_bitmap_new(256, 256, alpha[0], 1, 256, 1);
+    c2d_world *world = c2d_world_new(NULL);
+    c2d_world_add(world, ground, NULL, NULL);
+    c2d_shape_release(ground);
+    return world;
+}
+
+/* The blade is 60 long, and swings from level through 2.5 radians downward. */
+static void a_swing_with_a_margin_looks_only_at_pixels_near_its_arc(void **state) {
+    (void)state;
+    c2d_shape *blade = c2d_capsule_new(0, 0, 60, 0, 2);
+    for (int i = 0; i < 6; i++) {
+        c2d_collider_options options;
+        c2d_collider_options_init(&options, sizeof options);
+        options.flags = C2D_COLLIDER_FAST | C2D_COLLIDER_TRUE_PATH;
+        options.flags |= i % 2 ? C2D_COLLIDER_SEES_TILES : 0U;
+        options.margin = i % 2 ? 0 : 5;
+        float height = (float)(80 - 15 * (i - i % 2));
+        c2d_pose pose = {128, 128 + height, 1, 0};
+        c2d_world *world = world_of_pixels();
+        c2d_id id = c2d_world_add(world, blade, &pose, &options);
+        assert_true(c2d_pose_set(&pose, pose.x, pose.y, -2.5F) &&
+                    c2d_world_set_pose(world, id, &pose));
+        steps_taken();
+        assert_true(c2d_world_update(world));
+        size_t count;
+        const c2d_pair *pairs = c2d_world_pairs(world, &count);
+        c2d_pair_contact cut;
+        assert_int_equal(c2d_world_contacts(world, pairs, count, &cut), height < 60);
+        assert_in_range(steps_taken(), 0, 2000);
+        if (count > 0) {
+            assert_near(cut.fraction, asin((height - 2.0 - options.margin) / 60) / 2.5, 1e-4);
+        }
+        c2d_world_tile_pairs(world, &count);
+        assert_int_equal(count, i % 2 && height < 60);
+        c2d_world_free(world);
+    }
+    c2d_shape_release(blade);
+}
+
 #define COUNTED_TEST(name) cmocka_unit_test_setup(name, reset_steps)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         COUNTED_TEST(a_long_map_turns_without_a_look_at_each_column),
         COUNTED_TEST(a_map_turns_along_a_wall_without_a_look_at_each_cell),
+        COUNTED_TEST(a_swing_with_a_margin_looks_only_at_pixels_near_its_arc),
         COUNTED_TEST(combs_turn_without_a_pair_for_every_two_slivers),
         COUNTED_TEST(a_buried_point_leaves_by_the_nearest_edge_at_once),
         COUNTED_TEST(contacts_of_fans_take_a_few_steps_for_each_pair),

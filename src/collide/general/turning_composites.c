@@ -110,17 +110,11 @@ static double turned_pose_error(const composite_turning *s, const c2d_pose *pose
     return 0x1p-22 * (fabsf(pose->x) + (double)fabsf(pose->y) + s->reach);
 }
 
-/* The distance between two of a part's far corners, which is enough to tell small from large. */
-static double rough_size(const c2d_part *part) {
-    c2d_dvec across = c2d_sub(c2d_widen(part->points[part->count / 2]), c2d_widen(part->points[0]));
-    return c2d_norm1(across) + 2.0 * part->radius;
-}
-
 static bool sweep_in_slice(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
     slice_search *slice = (slice_search *)search;
     composite_turning *s = slice->sweep;
     if (++slice->pair_count > CROWD_OF_PAIRS &&
-        slice->deviation > c2d_min(rough_size(a), rough_size(b))) {
+        slice->deviation > c2d_min(c2d_rough_size(a), c2d_rough_size(b))) {
         return false;
     }
     c2d_part start = c2d_part_at_pose(a, &s->pair->pa);

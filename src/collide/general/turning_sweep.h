@@ -31,4 +31,10 @@ C2D_INLINE double c2d_turning_slack(const c2d_turning *turning, double reach) {
     return 4 * C2D_TURNING_TOLERANCE * path;
 }
 
+/* The distance between two of a part's far corners, which is enough to tell small from large. */
+C2D_INLINE double c2d_rough_size(const c2d_part *part) {
+    c2d_dvec across = c2d_sub(c2d_widen(part->points[part->count / 2]), c2d_widen(part->points[0]));
+    return c2d_norm1(across) + 2.0 * part->radius;
+}
+
 #endif

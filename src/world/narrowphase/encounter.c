@@ -11,6 +11,11 @@
 /* A sweep turns only one shape. If both turn, the other does so in this many steps to a radian. */
 enum { STEPS_PER_RADIAN = 16 };
 
+/* A slice of a turn is halved once it takes in more pairs of parts than this, unless it is already
+ * this share of a leg. */
+enum { PAIRS_IN_A_SLICE = 24 };
+#define LEAST_SLICE_OF_A_LEG 0x1p-10
+
 static double arc_of(const c2d_world *world, uint32_t slot, const c2d_collider_path *path) {
     return path->turn == 0 ? 0 : fabs(path->turn) * c2d_shape_reach(world->shapes[slot]);
 }
@@ -143,6 +148,11 @@ typedef struct part_sweep {
     c2d_hit *out;    /* NULL, or the first hit */
     bool found;
     c2d_earliest_hit first;
+    const c2d_pose *start;
+    double from, to;  /* the fractions of a turning sweep whose parts are being visited */
+    double deviation; /* of that slice from a straight path, or 0 if it cannot be halved */
+    uint32_t pair_count;
+    bool is_crowded; /* the visit stopped because the slice should be halved */
 } part_sweep;
 
 static c2d_part with_margin(const c2d_part *part, float margin) {
@@ -170,6 +180,8 @@ static bool grown_parts_meet(part_sweep *s, const c2d_part *a, const c2d_part *b
         bool hit = c2d_parts_sweep_turning(a, turning, b, 0, 1, &impact);
         if (hit && s->out && (!s->found || impact.fraction < s->out->fraction)) {
             c2d_parts_turning_hit(a, turning, b, &impact, s->out);
+            s->search.scope.limit =
+                c2d_clamp((impact.fraction - s->from) / (s->to - s->from), 0, 1);
         }
         return hit;
     }
@@ -180,6 +192,7 @@ static bool grown_parts_meet(part_sweep *s, const c2d_part *a, const c2d_part *b
     bool hit = c2d_parts_sweep(a, turning->motion, b, false, &impact);
     if (hit && s->out && c2d_earliest_hit_offer(&s->first, a, turning->motion, b, &impact)) {
         c2d_parts_hit(a, turning->motion, b, &impact, s->out);
+        s->search.scope.limit = c2d_earliest_hit_limit(&s->first);
     }
     return hit;
 }
@@ -209,6 +222,18 @@ static bool sweep_part_pair(c2d_pair_search *search, const c2d_part *a, const c2
     return !s->found || s->kinds || s->out;
 }
 
+/* Each pair is swept over the whole leg, so that its answer does not depend on the slices. */
+static bool sweep_pair_in_slice(c2d_pair_search *search, const c2d_part *a, const c2d_part *b) {
+    part_sweep *s = (part_sweep *)search;
+    if (++s->pair_count > PAIRS_IN_A_SLICE &&
+        s->deviation > c2d_min(c2d_rough_size(a), c2d_rough_size(b))) {
+        s->is_crowded = true;
+        return false;
+    }
+    c2d_part start = c2d_part_at_pose(a, s->start);
+    return sweep_part_pair(search, &start, b);
+}
+
 /* How far apart two parts may be and still meet when grown. The sum of a radius and a margin rounds
  * by 2^-24 of itself. */
 static double margin_to_search(const c2d_encounter *e) {
@@ -218,6 +243,43 @@ static double margin_to_search(const c2d_encounter *e) {
     }
     double sizes = c2d_shape_reach(e->now.a) + c2d_shape_reach(e->now.b);
     return margins + c2d_min(0x1p-22 * (margins + sizes), 2 * margins);
+}
+
+/* Each slice is searched as a straight path at its middle angle, with a margin for the turn and for
+ * the rounding of that pose and path. Thin ones keep a swing from visiting all within its reach. */
+static void sweep_by_slices(part_sweep *s, const c2d_operands *from, double margin) {
+    const c2d_turning *turning = s->turning;
+    c2d_dvec motion = c2d_widen(turning->motion);
+    double reach = c2d_shape_reach(from->a);
+    margin += c2d_turning_slack(turning, reach) +
+              0x1p-22 * (fabsf(from->pa.x) + (double)fabsf(from->pa.y) + c2d_norm1(motion) + reach);
+    s->start = &from->pa;
+    for (double width = 1; s->from < 1;) {
+        s->to = c2d_min(s->from + width, 1);
+        width = s->to - s->from;
+        c2d_operands slice = *from;
+        c2d_pose middle = c2d_turning_pose(s->start, turning, s->from + width / 2);
+        slice.pa = c2d_turning_pose(s->start, turning, s->from);
+        slice.pa.c = middle.c;
+        slice.pa.s = middle.s;
+        double deviation = c2d_turn_deviation(reach, turning->radians * width / 2);
+        s->deviation = width > LEAST_SLICE_OF_A_LEG && isfinite(reach) ? deviation : 0;
+        s->pair_count = 0;
+        s->is_crowded = false;
+        s->search = (c2d_pair_search){.scope = {.motion = c2d_narrow(c2d_scale(motion, width)),
+                                                .limit = 1,
+                                                .margin = margin + deviation},
+                                      .visit = sweep_pair_in_slice};
+        c2d_visit_operands(&slice, &s->search);
+        if (s->is_crowded) {
+            width /= 2;
+        } else if (s->found && !s->kinds && (!s->out || s->out->fraction <= s->to)) {
+            return;
+        } else {
+            width *= s->pair_count <= PAIRS_IN_A_SLICE / 2 ? 2 : 1;
+            s->from = s->to;
+        }
+    }
 }
 
 static bool sweep_by_parts(part_sweep *s, const c2d_operands *from) {
@@ -230,8 +292,8 @@ static bool sweep_by_parts(part_sweep *s, const c2d_operands *from) {
     }
     double margin = margin_to_search(s->encounter);
     if (turning->radians != 0) {
-        double reach = c2d_shape_reach(from->a);
-        margin += c2d_turn_deviation(reach, turning->radians) + c2d_turning_slack(turning, reach);
+        sweep_by_slices(s, from, margin);
+        return s->found;
     }
     s->search =
         (c2d_pair_search){.scope = {.motion = turning->motion, .limit = 1, .margin = margin},
@@ -272,6 +334,10 @@ bool c2d_encounter_meets(const c2d_encounter *e) {
 }
 
 uint64_t c2d_encounter_tile_kinds(const c2d_encounter *e) {
+    const c2d_shape *map = e->map_side ? e->now.b : e->now.a;
+    if (map->convex.kind == C2D_KIND_BITMAP) {
+        return c2d_tilemap_tile(c2d_tilemap_of(map), 1)->options.category & e->now.tiles.mask;
+    }
     uint64_t kinds = 0;
     encounter_leg leg;
     for (leg.times[1] = 0; next_leg(e, &leg);) {

@@ -41,7 +41,8 @@ void c2d_encounter_init(c2d_encounter *e, const c2d_world *world, uint32_t a, ui
 /* Whether the two come within their margins at any time. */
 bool c2d_encounter_meets(const c2d_encounter *e);
 
-/* Where one sees the other's tiles, the bits of its mask that are in those that it meets. */
+/* For two that meet, where one sees the other's tiles: the bits of its mask that are in those that
+ * it meets. */
 uint64_t c2d_encounter_tile_kinds(const c2d_encounter *e);
 
 /* If they meet, writes the contact from side 0 to side 1, and the moment that it is for. */

@@ -3,6 +3,7 @@
 #include "mover/buried.h"
 #include "mover/mover.h"
 #include "mover/segment_cast.h"
+#include "shape/tile_storage.h"
 
 enum { ROUNDING_RINGS = 8, RING_SIDES = 8, LEAST_TO_SURROUND = 3, LEAST_TO_BURY = 5 };
 
@@ -123,14 +124,71 @@ static bool visit_before_centre(void *context, const c2d_mover_obstacle *obstacl
            1 - out.fraction < e->entry - C2D_PUSH_OUT_GAP;
 }
 
-/* Stops at a piece that the mover starts in and that touches `entered`, so that they are one solid.
- */
+typedef struct centre_query {
+    c2d_piece_query pieces;
+    push_out_check *check;
+} centre_query;
+
+static bool visit_on_centre_line(c2d_piece_query *search, c2d_mover_obstacle *obstacle) {
+    push_out_check *e = ((centre_query *)search)->check;
+    double limit;
+    return obstacle->piece.collider != e->entered->collider ||
+           visit_before_centre(e, obstacle, &limit);
+}
+
+/* Cells of the same map are sought along the centre's own line first, since a mover that is
+ * sunk in a bitmap covers thousands. */
+static bool centre_crosses_seam(push_out_check *e) {
+    c2d_neighbours *neighbours = &e->mover->neighbours;
+    centre_query line = {
+        {{.motion = e->motion, .limit = 1}, e->segment.from, false, visit_on_centre_line}, e};
+    return (e->entered->tile && !c2d_visit_pieces_near(neighbours, &e->centre, &line.pieces)) ||
+           !c2d_visit_mover_obstacles(neighbours, e->segment.from, e->segment.to,
+                                      visit_before_centre, e);
+}
+
+static bool is_solid_cell(const c2d_tilemap *map, uint32_t index) {
+    uint32_t cell = c2d_tilemap_cell(map, index);
+    if (!(cell & C2D_TILE_ID_MASK)) {
+        return false;
+    }
+    const c2d_tile *tile = c2d_tilemap_tile(map, cell);
+    return c2d_tile_fills_cell(map, tile, cell) &&
+           c2d_tile_passes(&(c2d_tile_filter){.two_way_only = true}, &tile->options);
+}
+
+/* Whether two pieces are cells of one map, at the ends of a straight run of solid ones. Cells may
+ * be far smaller than a push, which then enters some that touch none of those that it began in. */
+static bool are_joined_cells(const c2d_mover *m, const c2d_collider_piece *from,
+                             const c2d_collider_piece *to) {
+    if (!from->tile || from->collider != to->collider) {
+        return false;
+    }
+    c2d_collider collider;
+    c2d_world_read(m->neighbours.transaction->world, from->collider, &collider);
+    const c2d_tilemap *map = c2d_tilemap_of(collider.shape);
+    int64_t col = from->part.ids[0] % (uint32_t)map->cols;
+    int64_t row = from->part.ids[0] / (uint32_t)map->cols;
+    int64_t across = to->part.ids[0] % (uint32_t)map->cols - col;
+    int64_t down = to->part.ids[0] / (uint32_t)map->cols - row;
+    int64_t steps = (int64_t)c2d_max(c2d_max(fabs((double)across), fabs((double)down)), 1);
+    for (int64_t i = 0; i <= steps; i++) {
+        int64_t index = (row + down * i / steps) * map->cols + col + across * i / steps;
+        if (!is_solid_cell(map, (uint32_t)index)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Stops at a piece that the mover starts in and that is one solid with `entered`. */
 static bool visit_attached(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
     const push_out_check *e = context;
     *limit = 0;
     return c2d_is_one_way(&obstacle->piece) ||
            !c2d_mover_penetrates(obstacle, e->segment.shape, e->segment.from) ||
-           c2d_parts_relate(&obstacle->piece.part, &e->entered->part) == C2D_APART;
+           (!are_joined_cells(e->mover, &obstacle->piece, e->entered) &&
+            c2d_parts_relate(&obstacle->piece.part, &e->entered->part) == C2D_APART);
 }
 
 static void find_limb_centre(push_out_check *e, const c2d_collider_piece *piece) {
@@ -153,8 +211,7 @@ static bool visit_on_push_out(void *context, const c2d_mover_obstacle *obstacle,
     c2d_impact impact;
     if (c2d_parts_sweep(&e->centre, e->motion, &obstacle->piece.part, false, &impact)) {
         e->entry = impact.fraction;
-        return impact.started || !c2d_visit_mover_obstacles(neighbours, e->segment.from,
-                                                            e->segment.to, visit_before_centre, e);
+        return impact.started || centre_crosses_seam(e);
     }
     c2d_obstacle_entry entry;
     return !c2d_segment_enters_obstacle(&e->segment, obstacle, &entry) ||

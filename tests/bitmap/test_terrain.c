@@ -71,6 +71,40 @@ static void any_shape_walks_over_pixel_hills(void **state) {
     assert_int_equal(failures, 0);
 }
 
+/* The way out is slanted, so its flank enters pixels that touch none of those that it starts in. */
+static void a_mover_that_is_sunk_in_a_hill_is_freed(void **state) {
+    (void)state;
+    static const char *const bodies[] = {"rect -10 0 10 32", "polygon -8 0 10 2 2 26 2",
+                                         "polygon -12 0 -4 0 0 12 4 0 12 0 0 36"};
+    c2d_shape *grounds[2] = {pixel_hills(0, false)};
+    grounds[1] = tilemap_twin(grounds[0]);
+    c2d_move_result result;
+    c2d_move_result_init(&result, sizeof result);
+    for (size_t i = 0; i < 2 * COUNT_OF(bodies); i++) {
+        oracle_shape *text = oracle_shape_parse(bodies[i / 2]);
+        c2d_shape *body = oracle_shape_build(text);
+        c2d_world *world = c2d_world_new(NULL);
+        c2d_world_add(world, grounds[i % 2], NULL, NULL);
+        c2d_id id = c2d_world_add(world, body, NULL, NULL);
+        for (int x = 20; x < WIDTH - 20; x += 3) {
+            c2d_pose pose = {.x = (float)x + 0.3F, .y = 99};
+            c2d_hit hit;
+            assert_true(c2d_sweep(body, &pose, 0, -99, grounds[0], NULL, 0, &hit));
+            pose.y -= 99 * hit.fraction + 6;
+            assert_true(c2d_world_set_pose(world, id, &pose) &&
+                        c2d_world_move(world, id, 0, 0, NULL, &result));
+            assert_int_equal(result.state & (C2D_STARTED_OVERLAPPING | C2D_CRUSHED),
+                             C2D_STARTED_OVERLAPPING);
+            assert_true(c2d_world_fits(world, id, NULL, NULL, NULL));
+        }
+        c2d_world_free(world);
+        c2d_shape_release(body);
+        oracle_shape_free(text);
+    }
+    c2d_shape_release(grounds[0]);
+    c2d_shape_release(grounds[1]);
+}
+
 static void a_world_sees_a_crater_at_once(void **state) {
     (void)state;
     c2d_shape *hills = pixel_hills(0, false);
@@ -95,6 +129,7 @@ static void a_world_sees_a_crater_at_once(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_shape_walks_over_pixel_hills),
+        cmocka_unit_test(a_mover_that_is_sunk_in_a_hill_is_freed),
         cmocka_unit_test(a_world_sees_a_crater_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

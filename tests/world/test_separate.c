@@ -165,6 +165,26 @@ static void a_crush_of_all_sizes_never_enters_a_wall(void **state) {
     }
 }
 
+static void a_crowd_stays_in_a_cave_of_pixels(void **state) {
+    (void)state;
+    static uint8_t alpha[64][64];
+    for (int y = 0; y < 64; y++) {
+        for (int x = 0; x < 64; x++) {
+            alpha[y][x] = hypot(x - 32, y - 32) > 22 + 3 * sin(x);
+        }
+    }
+    for (int turned = 0; turned < 2; turned++) {
+        c2d_pose pose = {0, 0, turned ? 0.6F : 1, turned ? 0.8F : 0};
+        throng t = {.world = c2d_world_new(NULL), .wall_count = 1};
+        t.walls[0] = give(t.world, c2d_bitmap_new(64, 64, alpha[0], 1, 64, 1), &pose, 0);
+        spawn(&t, MIXED, 40, (c2d_pose){32 * (pose.c - pose.s), 32 * (pose.s + pose.c), 1, 0}, 9);
+        for (int call = 0; call < 40; call++) {
+            separate_checked(&t, NULL);
+        }
+        c2d_world_free(t.world);
+    }
+}
+
 static void bodies_of_very_different_sizes_all_part(void **state) {
     (void)state;
     rng r = rng_seeded(2);
@@ -324,6 +344,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pile_beside_a_corner_parts_within_120_calls),
         cmocka_unit_test(a_crush_of_all_sizes_never_enters_a_wall),
+        cmocka_unit_test(a_crowd_stays_in_a_cave_of_pixels),
         cmocka_unit_test(bodies_of_very_different_sizes_all_part),
         cmocka_unit_test(bodies_give_way_by_their_weights),
         cmocka_unit_test(walls_are_what_would_block_a_mover),

@@ -1,6 +1,7 @@
 /* The walls near a crowd. Each steers the solver by a plane, and then checks the result exactly. */
 #include "base/memory.h"
 #include "base/pose.h"
+#include "shape/tile_storage.h"
 #include "world/family.h"
 #include "world/query/cast_tolerances.h"
 #include "world/query/part_cast.h"
@@ -12,7 +13,9 @@ typedef struct wall_search {
     c2d_search parts;
     c2d_crowd *crowd;
     uint32_t first, end;
-    uint32_t slot; /* of the collider whose parts are being visited */
+    uint32_t slot;             /* of the collider whose parts are being visited */
+    const c2d_tilemap *bitmap; /* its shape, or NULL if that is no bitmap */
+    bool any_is_sunk;
 } wall_search;
 
 static double ulp_of_body(const c2d_crowd *crowd, uint32_t body) {
@@ -77,13 +80,29 @@ static bool blocks_body(const wall_search *s, uint32_t body) {
            (!tile || own->mask == UINT64_MAX || (tile->category & own->mask));
 }
 
+/* Whether a pixel has solid ones on all four sides. A body that starts clear cannot enter it
+ * without entering one that has not. */
+static bool is_inner_pixel(const c2d_tilemap *bitmap, uint32_t index) {
+    uint32_t cols = (uint32_t)bitmap->cols;
+    uint32_t col = index % cols;
+    uint32_t row = index / cols;
+    return col > 0 && col + 1 < cols && row > 0 && row + 1 < (uint32_t)bitmap->rows &&
+           c2d_tilemap_cell(bitmap, index - 1) && c2d_tilemap_cell(bitmap, index + 1) &&
+           c2d_tilemap_cell(bitmap, index - cols) && c2d_tilemap_cell(bitmap, index + cols);
+}
+
 static bool offer_wall(c2d_search *search, const c2d_part *part) {
     wall_search *s = (wall_search *)search;
     c2d_crowd *crowd = s->crowd;
+    bool is_inner = s->bitmap && is_inner_pixel(s->bitmap, part->ids[0]);
+    if (is_inner && !s->any_is_sunk) {
+        return true;
+    }
     c2d_box box = box_of_wall(part);
     c2d_crowd_wall *wall = NULL;
     for (uint32_t i = s->first; i < s->end && !crowd->failed; i++) {
-        if (!c2d_box_meets(box, crowd->bodies[i].range) || !blocks_body(s, i)) {
+        if ((is_inner && !crowd->bodies[i].is_sunk) ||
+            !c2d_box_meets(box, crowd->bodies[i].range) || !blocks_body(s, i)) {
             continue;
         }
         c2d_part body = c2d_crowd_part(crowd, i);
@@ -108,8 +127,17 @@ static bool offer_walls_of(void *context, uint32_t slot) {
     wall_search *s = context;
     const c2d_world *world = s->crowd->world;
     c2d_pose pose = c2d_pose_of(world, slot);
+    const c2d_shape *shape = world->shapes[slot];
     s->slot = slot;
-    return c2d_visit_parts(world->shapes[slot], &pose, &s->parts);
+    s->bitmap = shape->convex.kind == C2D_KIND_BITMAP ? c2d_tilemap_of(shape) : NULL;
+    s->any_is_sunk = false;
+    for (uint32_t i = s->first; s->bitmap && i < s->end; i++) {
+        c2d_crowd_body *body = &s->crowd->bodies[i];
+        c2d_pose at = c2d_pose_of(world, body->slot);
+        body->is_sunk = c2d_penetrates(world->shapes[body->slot], &at, shape, &pose);
+        s->any_is_sunk |= body->is_sunk;
+    }
+    return c2d_visit_parts(shape, &pose, &s->parts);
 }
 
 /* What is attached to a body moves with it, and so is no wall. */
@@ -135,7 +163,10 @@ static void find_walls_of_run(c2d_crowd *crowd, uint32_t first, uint32_t end) {
     c2d_vec2 corners[4];
     c2d_part probe =
         c2d_part_of(corners, c2d_rect_core(region.min, region.max, corners), 0, &c2d_identity_pose);
-    wall_search walls = {{.probe = &probe, .visit = offer_wall}, crowd, first, end, 0};
+    wall_search walls = {.parts = {.probe = &probe, .visit = offer_wall},
+                         .crowd = crowd,
+                         .first = first,
+                         .end = end};
     c2d_world_search search = {.world = crowd->world};
     c2d_world_search_set_filter(
         &search, crowd->world,

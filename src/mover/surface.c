@@ -82,9 +82,15 @@ c2d_surface c2d_surface_at(const c2d_collider *collider, const c2d_move_contact 
 
 static bool check_move_contact(const char *function, const c2d_world *world,
                                const c2d_move_contact *contact) {
-    if (!c2d_check_pointer(function, "contact", contact) ||
-        !c2d_world_check_id(function, world, contact->collider) ||
-        !c2d_check_coordinate(function, "contact->position.x", contact->position.x) ||
+    if (!c2d_check_pointer(function, "contact", contact)) {
+        return false;
+    }
+    if (!c2d_world_has(world, contact->collider)) {
+        return c2d_fail(C2D_ERROR_STALE_ID, function,
+                        "contact->collider (%.0f) names no collider of this world",
+                        (double)contact->collider);
+    }
+    if (!c2d_check_coordinate(function, "contact->position.x", contact->position.x) ||
         !c2d_check_coordinate(function, "contact->position.y", contact->position.y)) {
         return false;
     }

@@ -159,7 +159,7 @@ static void bad_input_is_refused_by_name(scene *s) {
                    "contact->normal");
     floor.collider = 0;
     assert_refused(c2d_world_surface_motion(world, s->mover, &floor, NULL, NULL, &out), STALE_ID,
-                   "no collider");
+                   "contact->collider (0) names no collider");
 
     c2d_collider_options options = {.size = sizeof options, .conveyor.x = INFINITY};
     assert_refused(c2d_world_set_collider(world, belt, &options), ARGUMENT, "options.conveyor.x");

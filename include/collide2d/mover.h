@@ -5,7 +5,8 @@
  * by the enabled, solid colliders that its category, mask and group let it meet, and by those of
  * their tiles whose category is in its mask. At any speed and anywhere in the world:
  *
- * - If it starts clear, its path and its stored pose penetrate nothing that blocks it.
+ * - If it starts clear, its path and its stored pose penetrate nothing that blocks it. Only a
+ *   collider that is attached to one that it pushes can be carried into it.
  * - Touching never blocks motion along or away from a surface, and seams are never felt.
  * - It rests flush wherever floats allow, and otherwise at the nearest clear pose.
  *

@@ -51,6 +51,30 @@ static bool may_shift(const c2d_mover_surface *ceiling, c2d_dvec motion, c2d_dve
             c2d_part_facing(&ceiling->piece.part, aside).is_edge);
 }
 
+/* Whether a mover that was shifted against its motion is led back down before it has made up for
+ * the shift. A bevel or a curve of its own does that, at once or after a slide under something. */
+static C2D_NOINLINE bool slides_back_under(c2d_mover *m, c2d_dvec motion, c2d_dvec aside,
+                                           double shift) {
+    c2d_checkpoint shifted = c2d_mover_save(m);
+    c2d_dvec heading = motion;
+    c2d_dvec normal = aside;
+    double least = C2D_LEAST_FACING * c2d_norm1(motion);
+    bool sinks = false;
+    for (int turn = 0; turn < 2 && !sinks && -c2d_dot(heading, aside) > least; turn++) {
+        double times = c2d_min(shift / -c2d_dot(heading, aside),
+                               m->neighbours.shape.size / c2d_length(heading));
+        c2d_mover_hit hit;
+        if (!c2d_advance(m, c2d_scale(heading, times), turn ? &normal : NULL, &hit)) {
+            break;
+        }
+        normal = hit.surface.normal;
+        heading = c2d_add_scaled(motion, normal, -c2d_dot(motion, normal));
+        sinks = c2d_dot(heading, m->neighbours.transaction->up) < -least;
+    }
+    c2d_mover_restore(m, &shifted);
+    return sinks;
+}
+
 bool c2d_correct_corner(c2d_mover *m, const c2d_mover_surface *surface, c2d_dvec motion) {
     const c2d_collider_piece *ceiling = &surface->piece;
     c2d_dvec up = m->neighbours.transaction->up;
@@ -62,14 +86,16 @@ bool c2d_correct_corner(c2d_mover *m, const c2d_mover_surface *surface, c2d_dvec
     if (shift_to_pass(m, ceiling, c2d_neg(aside)) < shift_to_pass(m, ceiling, aside)) {
         aside = c2d_neg(aside);
     }
+    c2d_checkpoint start = c2d_mover_save(m);
     for (int side = 0; side < 2; side++, aside = c2d_neg(aside)) {
-
         double limit = m->corner_correction + c2d_mover_ulp_along(m, aside);
         if (may_shift(surface, motion, up, aside) &&
-            c2d_sidestep(m, ceiling, c2d_scale(up, rise), aside, limit)) {
+            c2d_sidestep(m, ceiling, c2d_scale(up, rise), aside, limit) &&
+            !slides_back_under(m, motion, aside, c2d_dot(c2d_moved_since(m, &start), aside))) {
             m->result->state |= C2D_CORRECTED;
             return true;
         }
+        c2d_mover_restore(m, &start);
     }
     return false;
 }

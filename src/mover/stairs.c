@@ -130,6 +130,28 @@ bool c2d_steps_lead_down(c2d_mover *m, const c2d_mover_surface *surface, c2d_vec
     return true;
 }
 
+/* Whether another piece goes on from a corner with a slope that is too steep. A ray that passes
+ * just over the corner, as steeply as a floor may rise, runs into that slope. */
+static bool leads_to_steep_slope(c2d_mover *m, const c2d_part *part, uint32_t corner,
+                                 c2d_dvec ahead) {
+    c2d_dvec up = m->neighbours.transaction->up;
+    double cosine = m->neighbours.transaction->floor_cosine;
+    double sine = sqrt(1 - cosine * cosine);
+    c2d_dvec uphill = c2d_add_scaled(c2d_scale(ahead, cosine), up, sine);
+    c2d_dvec outward = c2d_add_scaled(c2d_scale(up, cosine), ahead, -sine);
+    double slack = C2D_STATIONARY_ULPS * c2d_mover_ulp(m);
+    c2d_dvec eye = c2d_add_scaled(c2d_part_vertex(part, corner), outward, part->radius + slack);
+    eye = c2d_add_scaled(eye, uphill, -part->radius);
+    ground_probe probe;
+    if (!probe_ground(m, eye, eye,
+                      c2d_scale(uphill, 2 * part->radius + C2D_STEEP_SLOPE_REACH * slack),
+                      &probe)) {
+        return false;
+    }
+    double height = c2d_dot(probe.first.impact.normal, up);
+    return probe.first.impact.feature_b.is_edge && height > C2D_LEAST_LEDGE_RISE && height < cosine;
+}
+
 bool c2d_is_step_corner(c2d_mover *m, const c2d_mover_surface *surface) {
     const c2d_part *part = &surface->piece.part;
     c2d_feature corner = c2d_part_facing(part, surface->normal);
@@ -143,5 +165,6 @@ bool c2d_is_step_corner(c2d_mover *m, const c2d_mover_surface *surface) {
         c2d_part_edge(part, turn > 0 ? corner.index : c2d_part_previous(part, corner.index)));
     return (c2d_cross(beyond, up) * turn <= 0 ||
             c2d_dot(beyond, up) >= m->neighbours.transaction->floor_cosine * c2d_length(beyond)) &&
-           c2d_steps_lead_down(m, surface, m->at);
+           c2d_steps_lead_down(m, surface, m->at) &&
+           !leads_to_steep_slope(m, part, corner.index, turn > 0 ? c2d_left(up) : c2d_right(up));
 }

@@ -36,6 +36,10 @@
  * one would be climbing. */
 #define C2D_LEAST_LEDGE_RISE 0.05
 
+/* How far past a corner a steep slope is looked for, in heights of the ray over that corner. That
+ * finds one that is a degree too steep. */
+#define C2D_STEEP_SLOPE_REACH 64
+
 /* In radians. A mover backs off from a surface only for a turn this short, so that it stays close.
  */
 #define C2D_LONGEST_FORCED_TURN 0.25

@@ -30,7 +30,8 @@ static bool is_crease(c2d_dvec a, c2d_dvec b, c2d_dvec up) {
     return c2d_cross(a, up) * c2d_cross(b, up) < 0 && c2d_dot(c2d_add(a, b), up) > C2D_LEAST_FACING;
 }
 
-bool c2d_snap_to_floor(c2d_mover *m, double depth, c2d_mover_surface *floor) {
+/* Of two floors that are equally steep, it takes the one that faces `ahead`, which may be zero. */
+static bool sink_to_floor(c2d_mover *m, double depth, c2d_dvec ahead, c2d_mover_surface *floor) {
     c2d_dvec up = m->neighbours.transaction->up;
     c2d_checkpoint start = c2d_mover_save(m);
     c2d_dvec motion = c2d_scale(up, -depth);
@@ -41,7 +42,10 @@ bool c2d_snap_to_floor(c2d_mover *m, double depth, c2d_mover_surface *floor) {
          turn++) {
         c2d_dvec normal = hit.surface.normal;
         if (c2d_surface_kind(m, &hit.surface) == C2D_ON_FLOOR) {
-            *floor = hit.surface;
+            bool other_faces = hit.pinched && c2d_dot(hit.other.normal, ahead) > 0 &&
+                               c2d_dot(hit.other.normal, up) == c2d_dot(normal, up) &&
+                               c2d_surface_kind(m, &hit.other) == C2D_ON_FLOOR;
+            *floor = other_faces ? hit.other : hit.surface;
             return true;
         }
         if (hit.pinched && c2d_surface_kind(m, &hit.other) == C2D_ON_FLOOR) {
@@ -69,6 +73,10 @@ bool c2d_snap_to_floor(c2d_mover *m, double depth, c2d_mover_surface *floor) {
     return false;
 }
 
+bool c2d_snap_to_floor(c2d_mover *m, double depth, c2d_mover_surface *floor) {
+    return sink_to_floor(m, depth, (c2d_dvec){0, 0}, floor);
+}
+
 static void consume_run(c2d_mover *m, walker *w, double distance) {
     c2d_mover_elapse(m, distance < w->run ? distance / w->run : 1);
     w->run = c2d_max(w->run - distance, 0);
@@ -88,7 +96,7 @@ static bool is_within_step(c2d_mover *m, const walker *w, const c2d_checkpoint *
            (rise <= highest || (on_corner && c2d_steps_lead_down(m, landing, start->at)));
 }
 
-typedef enum step_outcome { STEP_TAKEN, STEP_BLOCKED, STEP_TOO_HIGH } step_outcome;
+typedef enum step_outcome { STEP_TAKEN, STEP_BLOCKED, STEP_MISSED } step_outcome;
 
 /* Goes up by `height`, on by `stride`, and down onto a floor that is within a step of the last. */
 static step_outcome try_step_of(c2d_mover *m, walker *w, double height, double stride) {
@@ -104,9 +112,9 @@ static step_outcome try_step_of(c2d_mover *m, walker *w, double height, double s
     }
     c2d_dvec moved = c2d_moved_since(m, &start);
     step_outcome outcome = STEP_BLOCKED;
-    if (c2d_dot(moved, w->ahead) > c2d_mover_ulp_along(m, w->ahead) / 2 + room &&
-        c2d_advance(m, c2d_scale(up, -fabs(c2d_dot(moved, up)) - slack), NULL, &hit)) {
-        outcome = is_within_step(m, w, &start, &hit.surface) ? STEP_TAKEN : STEP_TOO_HIGH;
+    if (c2d_dot(moved, w->ahead) > c2d_mover_ulp_along(m, w->ahead) / 2 + room) {
+        bool lands = c2d_advance(m, c2d_scale(up, -fabs(c2d_dot(moved, up)) - slack), NULL, &hit);
+        outcome = lands && is_within_step(m, w, &start, &hit.surface) ? STEP_TAKEN : STEP_MISSED;
     }
     if (outcome == STEP_TAKEN) {
         *w->floor = hit.surface;
@@ -118,13 +126,22 @@ static step_outcome try_step_of(c2d_mover *m, walker *w, double height, double s
     return outcome;
 }
 
-/* A long stride may reach the step after the next, so shorter ones are tried too. None is so short
- * as to be lost in rounding. */
-static bool try_step(c2d_mover *m, walker *w, double height, double stride) {
-    double shortest =
-        has_slanted_up(m) ? C2D_JITTER_ULPS * c2d_mover_ulp(m) : c2d_mover_ulp_along(m, w->ahead);
-    step_outcome outcome = STEP_TOO_HIGH;
-    for (int tries = 0; tries < STEP_TRIES && outcome == STEP_TOO_HIGH; tries++) {
+/* A shorter stride onto a ledge is lost in rounding, or leaves a round foot too far out on the
+ * corner to stand. After a stride s, the normal of a radius r rises by about sqrt(2 s / r). */
+static double shortest_step(const c2d_mover *m, const walker *w, const c2d_collider_piece *ledge) {
+    const c2d_mover_shape *shape = &m->neighbours.shape;
+    double radius = (shape->composite ? ledge->limb.radius : shape->part.radius) +
+                    c2d_min(ledge->part.radius, m->width);
+    return radius * C2D_LEAST_LEDGE_RISE * C2D_LEAST_LEDGE_RISE +
+           (has_slanted_up(m) ? C2D_JITTER_ULPS * c2d_mover_ulp(m)
+                              : c2d_mover_ulp_along(m, w->ahead));
+}
+
+/* A long stride may reach the step after the next, or pass over a narrow one, so shorter ones are
+ * tried too. */
+static bool try_step(c2d_mover *m, walker *w, double height, double stride, double shortest) {
+    step_outcome outcome = STEP_MISSED;
+    for (int tries = 0; tries < STEP_TRIES && outcome == STEP_MISSED; tries++) {
         outcome = try_step_of(m, w, height, c2d_max(stride, shortest));
         stride = c2d_min(stride, m->width) / 4;
     }
@@ -139,16 +156,17 @@ static C2D_NOINLINE bool step_up(c2d_mover *m, walker *w, const c2d_collider_pie
         return false;
     }
     c2d_dvec up = m->neighbours.transaction->up;
+    double shortest = shortest_step(m, w, wall);
     const c2d_collider_piece *ledges[] = {wall, &w->floor->piece};
     for (int i = 0; i < 2; i++) {
         double height = c2d_clearance(&m->neighbours.shape, ledges[i], up) - c2d_dot(m->ideal, up);
         bool on_corner = c2d_dot(w->floor->normal, up) < 1;
         if ((i == 0 ? height > 0 : on_corner) && height <= m->step_height + c2d_touching_depth(m) &&
-            try_step(m, w, height, stride)) {
+            try_step(m, w, height, stride, shortest)) {
             return true;
         }
     }
-    return try_step(m, w, m->step_height, stride);
+    return try_step(m, w, m->step_height, stride, shortest);
 }
 
 /* The wall ends the run, or sends it back. */
@@ -220,7 +238,7 @@ static bool follow_ground(c2d_mover *m, walker *w, c2d_dvec moved) {
     double allowed =
         m->snap_distance + c2d_touching_depth(m) + c2d_max(c2d_dot(moved, transaction->up), 0);
     c2d_checkpoint start = c2d_mover_save(m);
-    if (!c2d_snap_to_floor(m, allowed + level * transaction->floor_tangent, w->floor)) {
+    if (!sink_to_floor(m, allowed + level * transaction->floor_tangent, w->ahead, w->floor)) {
         return false;
     }
     double descent =
@@ -328,10 +346,28 @@ static walker walker_of(c2d_dvec motion, c2d_dvec up, c2d_mover_surface *floor) 
                     c2d_max(-c2d_dot(motion, up), 0), floor};
 }
 
+/* Along a slanted up, rounding can put a mover that came down on the very end of a ledge just past
+ * that end. It is still on that floor, if it was about to walk off. */
+static C2D_NOINLINE bool has_heel_on_floor(c2d_mover *m, c2d_dvec motion,
+                                           c2d_mover_surface *floor) {
+    c2d_dvec up = m->neighbours.transaction->up;
+    walker w = walker_of(motion, up, floor);
+    c2d_checkpoint start = c2d_mover_save(m);
+    double depth = c2d_touching_depth(m);
+    c2d_dvec back = c2d_scale(w.ahead, -C2D_STATIONARY_ULPS * c2d_mover_ulp(m));
+    c2d_mover_hit hit;
+    bool stands = w.run > 0 && !c2d_advance(m, c2d_add_scaled(back, up, depth), NULL, &hit) &&
+                  c2d_snap_to_floor(m, 2 * depth, floor);
+    c2d_mover_restore(m, &start);
+    return stands;
+}
+
 /* Takes turns at walking and at sliding through the air. True if it ends by walking. */
 static bool walk_and_fly(c2d_mover *m, c2d_dvec motion, c2d_mover_surface *floor) {
     c2d_dvec up = m->neighbours.transaction->up;
-    bool grounded = !c2d_rises(motion, up) && c2d_snap_to_floor(m, c2d_touching_depth(m), floor) &&
+    bool grounded = !c2d_rises(motion, up) &&
+                    (c2d_snap_to_floor(m, c2d_touching_depth(m), floor) ||
+                     (has_slanted_up(m) && has_heel_on_floor(m, motion, floor))) &&
                     floor->piece.response == C2D_RESPONSE_SLIDE;
     if (grounded && c2d_dot(motion, up) < 0) {
         c2d_report_hit(m, floor, C2D_ON_FLOOR, NULL);

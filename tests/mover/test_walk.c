@@ -403,6 +403,94 @@ static void a_stride_may_span_several_steps_down(scene *s) {
     }
 }
 
+static void round_feet_step_up_with_the_last_bit_of_a_stride(scene *s) {
+    add(s, rect(s, -50, -9, 50, 0));
+    add(s, rect(s, 6, 0, 50, 5));
+    add_character(s, CAPSULE, 0, 0);
+    s->options.step_height = world_length(s, 6);
+    walk_on_floor(s, 1, 2 + 0x1p-9);
+    walk_on_floor(s, 10, 2);
+    assert_near(position_of(s, s->mover).y, 5, 0);
+}
+
+static void a_long_stride_does_not_miss_a_narrow_step(scene *s) {
+    give_up(s);
+    add(s, polyline(s, {-33, -20}, {7, 0}, {8, 0}, {8, 1}, {9, 1}, {49, -19}));
+    add_mover(s, polygon(s, {-7, 0}, {-3, 0}, {0, 9}, {3, 0}, {7, 0}, {7, 24}, {-7, 24}));
+    walk_on_floor(s, 1, 8);
+    assert_true(position_of(s, s->mover).x > 7);
+}
+
+static void a_valley_is_entered_alike_from_both_sides(scene *s) {
+    give_up(s);
+    add(s, polyline(s, {-50, 0}, {-16, 0}, {0, -8}, {16, 0}, {50, 0}));
+    add_mover(s, rect(s, -7, 0, 7, 24));
+    s->options.snap_distance = world_length(s, 4);
+    for (int side = -1; side <= 1; side += 2) {
+        place(s, s->mover, -11 * side, 0);
+        walk_on_floor(s, 1, 11 * side);
+        assert_about(s, 0, -4.5, 2);
+    }
+}
+
+/* The first stride ends with the heel on the very end of the middle step. */
+static void a_heel_keeps_its_floor_under_any_up(void **state) {
+    (void)state;
+    c2d_shape *steps = c2d_polygon_new(
+        (c2d_vec2[]){{0, 0}, {99, 0}, {99, 8}, {54, 8}, {54, 9}, {46, 9}, {46, 11}, {0, 11}}, 8);
+    c2d_shape *box = c2d_rect_new(-6, 0, 12, 24);
+    c2d_move_options options;
+    c2d_move_options_init(&options, sizeof options);
+    c2d_move_result result;
+    c2d_move_result_init(&result, sizeof result);
+    for (int i = 1; i <= 600; i++) {
+        c2d_pose p;
+        c2d_pose_set(&p, 0, 0, (float)i / 100);
+        c2d_world *world = c2d_world_new(NULL);
+        c2d_world_add(world, steps, &p, NULL);
+        c2d_pose start = {50 * p.c - 12 * p.s, 50 * p.s + 12 * p.c, p.c, p.s};
+        c2d_id id = c2d_world_add(world, box, &start, NULL);
+        options.up = (c2d_vec2){-p.s, p.c};
+        c2d_world_move(world, id, 2 * p.s, -2 * p.c, &options, &result);
+        for (int stride = 0; stride < 2; stride++) {
+            c2d_world_move(world, id, 10 * p.c + p.s / 4, 10 * p.s - p.c / 4, &options, &result);
+            assert_int_equal(result.state, C2D_ON_FLOOR);
+        }
+        c2d_world_free(world);
+    }
+    c2d_shape_release(steps);
+    c2d_shape_release(box);
+}
+
+static void the_seam_under_a_steep_slope_is_no_step(scene *s) {
+    add(s, rect(s, -50, -9, 50, 0));
+    add(s, rect(s, 6, 0, 50, 3));
+    add(s, polygon(s, {6, 3}, {50, 3}, {50, 91}));
+    add_character(s, CAPSULE, 0, 0);
+    for (int i = 0; i < 30; i++) {
+        assert_true(move(s, 0.5, -0.25) & C2D_ON_FLOOR);
+        assert_near(position_of(s, s->mover).y, 0, 0);
+    }
+}
+
+static void a_jump_is_not_shifted_back_only_to_slide_under_again(scene *s) {
+    give_up(s);
+    add(s, rect(s, 1, 17, 40, 30));
+    add_mover(s, polygon(s, {-4, 0}, {4, 0}, {4, 15.5}, {2, 16}, {-4, 16}));
+    s->options.corner_correction = world_length(s, 4);
+    assert_int_equal(move_often(s, 6, 2, 2), C2D_ON_CEILING);
+    assert_about(s, 12, 1, 16);
+}
+
+static void a_round_head_is_not_shifted_back_under_a_second_ceiling(scene *s) {
+    add(s, rect(s, -1, 17, 40, 30));
+    add(s, rect(s, -40, 18, -1, 30));
+    add_character(s, CAPSULE, 0, 0);
+    s->options.corner_correction = world_length(s, 8);
+    assert_int_equal(move_often(s, 6, 2, 2), C2D_ON_CEILING);
+    assert_about(s, 12, 1, 16);
+}
+
 static void a_jump_can_stop_dead_at_a_sloping_ceiling(scene *s) {
     add(s, polygon(s, {-44, 0}, {76, 60}, {-44, 60}));
     add_character(s, BOX, 0, 0);
@@ -468,6 +556,13 @@ int main(void) {
         scene_test(a_box_walks_onto_the_ramp_of_a_one_way_outline),
         scene_test(wide_round_feet_climb_narrow_steps_but_no_wall_below_them),
         scene_test(a_stride_may_span_several_steps_down),
+        scene_test(round_feet_step_up_with_the_last_bit_of_a_stride),
+        scene_test(a_long_stride_does_not_miss_a_narrow_step),
+        scene_test(a_valley_is_entered_alike_from_both_sides),
+        cmocka_unit_test(a_heel_keeps_its_floor_under_any_up),
+        scene_test(the_seam_under_a_steep_slope_is_no_step),
+        scene_test(a_jump_is_not_shifted_back_only_to_slide_under_again),
+        scene_test(a_round_head_is_not_shifted_back_under_a_second_ceiling),
         scene_test(a_jump_can_stop_dead_at_a_sloping_ceiling),
         scene_test(walls_that_are_only_touched_are_listed_on_request),
     };

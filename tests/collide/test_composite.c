@@ -181,6 +181,28 @@ static void circle_contacts_are_those_of_the_general_path(void **state) {
                                             .kinds_b = OUTLINE_KINDS & ~(1 << ORACLE_COMPOUND)});
 }
 
+/* The circle reaches the tip of a slit, which is within the solid, and a tip that rests on another
+ * edge. Neither is a corner of the boundary. */
+static void a_hidden_vertex_gives_a_circle_no_normal(void **state) {
+    (void)state;
+    const c2d_vec2 slit[] = {{-16, 0}, {-16, -8}, {16, -8}, {16, 0}, {8, -1},
+                             {8, -2},  {4, -1},   {0, -1},  {4, -1}};
+    const c2d_vec2 pinched[] = {{-16, 0}, {-16, -8}, {24, -8}, {24, 8}, {1, 8},
+                                {0, 0},   {2, 7},    {20, 7},  {20, 0}};
+    c2d_shape *shapes[] = {c2d_polygon_with_holes(slit, (size_t[]){4, 5}, 2),
+                           c2d_polygon_new(pinched, COUNT_OF(pinched))};
+    c2d_shape *circle = c2d_circle_new(0, 0, 4);
+    for (int i = 0; i < 2 * 40; i++) {
+        int step = i / 2;
+        c2d_pose pose = {-3.01F + 0.15F * (float)step, i % 2 ? 0.3F : 2.1F, 1, 0};
+        assert_non_null(shapes[i % 2]);
+        assert_null(compare_circle_contacts(circle, &pose, shapes[i % 2], NULL, 1e-4));
+    }
+    c2d_shape_release(circle);
+    c2d_shape_release(shapes[0]);
+    c2d_shape_release(shapes[1]);
+}
+
 /* Normals of the boundary */
 
 /* At the ends and the middle of each edge and just beside them, in the edge's and other directions.
@@ -375,6 +397,7 @@ int main(void) {
         cmocka_unit_test(overlap_and_penetration_are_exact),
         cmocka_unit_test(pushes_are_those_of_the_general_path),
         cmocka_unit_test(circle_contacts_are_those_of_the_general_path),
+        cmocka_unit_test(a_hidden_vertex_gives_a_circle_no_normal),
         cmocka_unit_test(boundary_normals_are_those_of_the_general_path),
         cmocka_unit_test(contacts_of_deeply_nested_shapes_fit_the_stack),
     };

@@ -145,7 +145,8 @@ static bool starts_at_reflex_vertex(const c2d_circle_edge *edge) {
 }
 
 /* A vertex faces the centre unless an edge leads from it toward that side. A polygon's edges part
- * solid from empty, so nothing else of it can be in the way. */
+ * solid from empty, so only one that passes by can be in the way. The tip of a slit has no edges:
+ * it is a vertex of the pieces alone. */
 static c2d_exposure expose_vertex(const circle_search *s, const seen_item *item, c2d_vec2 vertex,
                                   c2d_dvec surface) {
     c2d_dvec inward = c2d_sub(c2d_widen(vertex), s->view.centre);
@@ -154,13 +155,15 @@ static c2d_exposure expose_vertex(const circle_search *s, const seen_item *item,
     least += s->thickness > 0 ? 4 * item->margin / s->thickness : 0;
     bool is_hidden = false;
     bool is_plain = true;
+    bool has_edge = false;
     for (uint32_t i = 0; i < s->close_count; i++) {
         const c2d_circle_edge *edge = s->close[i];
         bool starts_here = edge_has_end(edge, 0, vertex);
         if (!starts_here && !edge_has_end(edge, 1, vertex)) {
-            is_plain = is_plain && (item->labels || !may_cover(s, item, edge, surface));
+            is_plain = is_plain && !may_cover(s, item, edge, surface);
             continue;
         }
+        has_edge = true;
         double rise = c2d_dot(edge->seen.along, inward);
         if (rise * rise <=
             least * c2d_dot(edge->seen.along, edge->seen.along) * c2d_dot(inward, inward)) {
@@ -170,7 +173,7 @@ static c2d_exposure expose_vertex(const circle_search *s, const seen_item *item,
         is_plain = is_plain && !(item->labels && starts_here && starts_at_reflex_vertex(edge));
     }
     return is_hidden && (item->labels || is_plain) ? C2D_HIDDEN
-           : is_plain                              ? C2D_EXPOSED
+           : is_plain && has_edge                  ? C2D_EXPOSED
                                                    : C2D_MAYBE_EXPOSED;
 }
 

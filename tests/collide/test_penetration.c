@@ -73,6 +73,29 @@ static bool is_near_notch(const oracle_operand *operand, oracle_vec point, doubl
     return false;
 }
 
+/* Whether there is room beside an edge that passes near the point, as in the cusp where a disc
+ * touches it. That is reach^2 / 2r wide, which for the reach of a tolerance is over 2e-5 of it. */
+static bool is_near_cusp(const oracle_operand *operand, oracle_vec point, double reach) {
+    size_t count;
+    const oracle_landmark *edges = oracle_landmarks(operand->body, &count);
+    for (size_t i = 0; i < 4 * count; i++) {
+        oracle_vec from = in_world(operand, edges[i / 4].from);
+        oracle_vec along = stepped(in_world(operand, edges[i / 4].to), -1, from);
+        oracle_vec offset = stepped(point, -1, from);
+        double square = along.x * along.x + along.y * along.y;
+        if (square == 0) {
+            continue;
+        }
+        oracle_vec foot = stepped(from, (offset.x * along.x + offset.y * along.y) / square, along);
+        oracle_vec beside = stepped(along, i % 2 ? 1e-6 : -1e-6, (oracle_vec){-along.y, along.x});
+        if (lattice_gap(foot, point) <= reach &&
+            !is_on(operand, stepped(foot, (i & 2 ? reach : -reach) / sqrt(square), beside), 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_buried(const oracle_operand *operand, oracle_vec point, double depth) {
     for (int i = 0; i < 64; i++) {
         oracle_vec way = {cos(i * full_turn / 64), sin(i * full_turn / 64)};
@@ -80,7 +103,7 @@ static bool is_buried(const oracle_operand *operand, oracle_vec point, double de
             return false;
         }
     }
-    return !is_near_notch(operand, point, depth);
+    return !is_near_notch(operand, point, depth) && !is_near_cusp(operand, point, depth);
 }
 
 /* Whether an edge of one shape, or what it borders, is more than `depth` inside the other. */
@@ -329,6 +352,18 @@ static void thin_parts_all_but_parallel_make_no_seam(void **state) {
     }
 }
 
+/* From the middle of a disc every way out is as short, even that into the cusp beside a wall. */
+static void the_check_accepts_a_push_into_a_cusp(void **state) {
+    (void)state;
+    oracle_case c = {0};
+    assert_true(oracle_operand_init(&c.a, oracle_shape_parse("point 0 0")));
+    assert_true(oracle_operand_init(&c.b, oracle_shape_parse("circle 0 0 7 + rect -9 7 9 20")));
+    assert_true(is_snug_fit(&c, (oracle_vec){1e-6, 7.000001}, 1e-4));
+    assert_false(is_snug_fit(&c, (oracle_vec){0, 7.001}, 1e-4));
+    assert_false(is_snug_fit(&c, (oracle_vec){0, 6.999}, 1e-4));
+    oracle_case_free(&c);
+}
+
 static void bow_ties_do_not_rest_across_each_other(void **state) {
     (void)state;
     c2d_shape *a = shape_of("rect -1 0 0 1 + rect 0 -1 1 0");
@@ -503,6 +538,7 @@ int main(void) {
         cmocka_unit_test(box_sunk_in_eleven_tiles_gets_the_push_of_one_block),
         cmocka_unit_test(known_pushes_are_found),
         cmocka_unit_test(thin_parts_all_but_parallel_make_no_seam),
+        cmocka_unit_test(the_check_accepts_a_push_into_a_cusp),
         cmocka_unit_test(bow_ties_do_not_rest_across_each_other),
         cmocka_unit_test(box_in_a_slot_of_its_size_rests_against_a_segment),
         cmocka_unit_test(diagonal_just_behind_an_edge_does_not_name_the_contact),

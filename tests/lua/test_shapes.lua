@@ -159,6 +159,8 @@ test("a bitmap is carved, smoothed and traced", function()
     expect({ ground:smooth_normal(nil, 4, 2, 1) }, { 0, -1 })
     expect(ground:trace():area(), 24)
     raises("do not fill", function() c2d.bitmap(8, 4, "short") end)
+    raises("threshold is 256", function() c2d.bitmap(1, 1, "a", 1, 256) end)
+    raises("bad argument to 'smooth_normal'", function() ground:smooth_normal(nil, 4, 2) end)
 end)
 
 suite.finish()

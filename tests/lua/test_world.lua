@@ -207,6 +207,7 @@ test("a crowd parts by its weights", function()
     world:separate(ids, { weights = { 3, 1 } })
     expect({ (world:position(ids[1])), (world:position(ids[2])) }, { -0.25, 1.75 })
     world:separate({})
+    raises("1 weights for 2 ids", function() world:separate(ids, { weights = { 3 } }) end)
     raises("listed twice", function() world:separate({ ids[1], ids[1] }) end)
 end)
 

@@ -39,11 +39,17 @@ local function type_of(value)
     return type(value) == "cdata" and plain_name(tostring(ffi.typeof(value))) or type(value)
 end
 
+-- A pose may be nil, so it is never to blame for one.
+local function is_pose(name)
+    return name and (name:find("pose$") or name:find("^p[ab]$"))
+end
+
 -- The name or the number of the argument that has this type, unless several have it.
 local function culprit(call, wrong_type, ...)
     local found
     for i = 1, select("#", ...) do
-        if type_of((select(i, ...))) == wrong_type then
+        local value = select(i, ...)
+        if type_of(value) == wrong_type and not (type(value) == "nil" and is_pose(debug.getlocal(call, i))) then
             if found then
                 return nil
             end

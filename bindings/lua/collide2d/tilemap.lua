@@ -49,6 +49,9 @@ function exports.bitmap(width, height, pixels, channels, threshold)
     if pixels == nil then
         library.raise("pixels is nil")
     end
+    if type(threshold) == "number" and not (threshold >= 0 and threshold <= 255 and threshold % 1 == 0) then
+        library.raise(("threshold is %g, and must be a whole number from 0 to 255"):format(threshold))
+    end
     local alpha = ffi.cast("const uint8_t *", pixels) + (channels - 1)
     return shape.own(C.c2d_bitmap_new(width, height, alpha, channels, width * channels, threshold or 128))
 end

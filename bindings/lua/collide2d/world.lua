@@ -216,6 +216,9 @@ local crowd_room, crowd_ids, crowd_weights = 0, nil, nil
 
 function World:separate(ids, settings)
     local count, weights = #ids, settings and settings.weights
+    if weights and #weights ~= count then
+        library.raise(("there are %d weights for %d ids"):format(#weights, count))
+    end
     if count > crowd_room then
         crowd_room = 2 * count
         crowd_ids, crowd_weights = ffi.new("c2d_id[?]", crowd_room), ffi.new("float[?]", crowd_room)

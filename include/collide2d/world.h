@@ -133,7 +133,8 @@ typedef struct c2d_tile_pair {
 
 /** Flags for c2d_world_attach(). @since 1.1 */
 enum c2d_attach_flag {
-    /** The collider, its local pose and its own children are reflected in the parent's y axis. */
+    /** The collider, its local pose and its own children are reflected in the parent's y axis. So
+     * are their one-way sides and conveyors, though those read back as they were given. */
     C2D_ATTACH_MIRRORED = 1
 };
 

@@ -31,10 +31,28 @@ void c2d_world_end_callbacks(const c2d_world *world) {
     c2d_atomic_add((volatile int32_t *)&world->callbacks, -1);
 }
 
-static void read_slot(const c2d_world *world, uint32_t slot, c2d_collider *out) {
+C2D_INLINE c2d_collider_options options_in_slot(const c2d_world *world, uint32_t slot) {
     uint32_t flags = world->proxies[slot].flags;
     const c2d_filter_bits *filter_bits = c2d_filter_bits_of(world, slot);
     const c2d_settings *settings = c2d_settings_of(world, slot);
+    return (c2d_collider_options){.size = sizeof(c2d_collider_options),
+                                  .flags = (flags & C2D_PROXY_PUBLIC) >> C2D_GENERATION_BITS |
+                                           settings->flags,
+                                  .category = filter_bits->category,
+                                  .mask = filter_bits->mask,
+                                  .group = filter_bits->group,
+                                  .user_data = world->user_data[slot],
+                                  .one_way = settings->one_way,
+                                  .conveyor = settings->conveyor,
+                                  .margin = settings->margin};
+}
+
+c2d_collider_options c2d_world_given_options(const c2d_world *world, c2d_id id) {
+    return options_in_slot(world, c2d_slot_of_id(id));
+}
+
+static void read_slot(const c2d_world *world, uint32_t slot, c2d_collider *out) {
+    uint32_t flags = world->proxies[slot].flags;
     const c2d_kin *kin = flags & C2D_PROXY_SPECIAL ? c2d_kin_of(world, slot) : NULL;
     out->id = c2d_id_of(slot, flags);
     out->shape = world->shapes[slot];
@@ -42,16 +60,11 @@ static void read_slot(const c2d_world *world, uint32_t slot, c2d_collider *out) 
     out->pose = c2d_pose_of(world, slot);
     out->family = kin ? c2d_id_of(kin->root, world->proxies[kin->root].flags) : 0;
     out->may_trace = (flags & C2D_PROXY_SPECIAL) && world->traces.count > 0;
-    out->options = (c2d_collider_options){
-        .size = sizeof out->options,
-        .flags = (flags & C2D_PROXY_PUBLIC) >> C2D_GENERATION_BITS | settings->flags,
-        .category = filter_bits->category,
-        .mask = filter_bits->mask,
-        .group = filter_bits->group,
-        .user_data = world->user_data[slot],
-        .one_way = settings->one_way,
-        .conveyor = settings->conveyor,
-        .margin = settings->margin};
+    out->options = options_in_slot(world, slot);
+    if (kin) {
+        out->options.one_way = c2d_flipped_with(kin, out->options.one_way);
+        out->options.conveyor = c2d_flipped_with(kin, out->options.conveyor);
+    }
 }
 
 void c2d_world_read(const c2d_world *world, c2d_id id, c2d_collider *out) {

@@ -12,7 +12,7 @@ typedef struct c2d_collider {
     c2d_pose pose;           /* canonical */
     c2d_id family;           /* 0, or the same for all that are attached to each other */
     bool may_trace; /* false unless it, or one that is attached to it, may have a true path */
-    c2d_collider_options options;
+    c2d_collider_options options; /* its directions are mirrored whenever `shape` is */
 } c2d_collider;
 
 /* Each is true, or reports against `function`: a NULL world, a call from one of its callbacks, or
@@ -22,6 +22,9 @@ bool c2d_world_check_id(const char *function, const c2d_world *world, c2d_id id)
 
 /* The id must name a collider. */
 void c2d_world_read(const c2d_world *world, c2d_id id, c2d_collider *out);
+
+/* Its options as the user gave them, whatever its mirror. */
+c2d_collider_options c2d_world_given_options(const c2d_world *world, c2d_id id);
 
 /* As c2d_world_set_pose(), for a live id and a canonical pose. It ignores the guard below. */
 void c2d_world_place(c2d_world *world, c2d_id id, const c2d_pose *pose);

@@ -26,6 +26,11 @@ C2D_INLINE c2d_kin *c2d_kin_of(const c2d_world *world, uint32_t slot) {
     return c2d_sparse_find(&world->kin, slot);
 }
 
+/* A direction in the frame of the shape that the user gave, taken to that of the present shape. */
+C2D_INLINE c2d_vec2 c2d_flipped_with(const c2d_kin *kin, c2d_vec2 direction) {
+    return (c2d_vec2){kin && kin->flipped ? 0 - direction.x : direction.x, direction.y};
+}
+
 C2D_INLINE bool c2d_are_kin(const c2d_world *world, uint32_t a, uint32_t b) {
     if (!(world->proxies[a].flags & world->proxies[b].flags & C2D_PROXY_SPECIAL)) {
         return false;

@@ -365,6 +365,57 @@ static void a_solid_child_follows_moves_and_platforms_and_never_blocks_its_paren
     c2d_world_free(world);
 }
 
+/* A shield at x = 20 times `facing` stops what comes from outside, and its belt runs outward. */
+static void assert_shield_faces(c2d_world *world, c2d_id shield, c2d_id ball, float facing) {
+    c2d_filter filter;
+    c2d_filter_init(&filter, sizeof filter);
+    filter.flags = C2D_FILTER_ONE_WAY;
+    filter.ignore = ball;
+    assert_true(c2d_world_raycast(world, 40 * facing, 0, -30 * facing, 0, &filter, NULL));
+    assert_false(c2d_world_raycast(world, 10 * facing, 0, 30 * facing, 0, &filter, NULL));
+
+    c2d_move_result result;
+    c2d_move_result_init(&result, sizeof result);
+    assert_true(c2d_world_teleport(world, ball, AT(10 * facing, 0)));
+    assert_true(c2d_world_move(world, ball, 30 * facing, 0, NULL, &result));
+    assert_true(result.position.x == 40 * facing);
+    assert_true(c2d_world_move(world, ball, -30 * facing, 0, NULL, &result));
+    assert_true(result.position.x == 25 * facing);
+
+    c2d_move_contact top = {.collider = shield, .position = {22 * facing, 11}, .normal = {0, 1}};
+    c2d_surface surface;
+    assert_true(c2d_world_surface_motion(world, ball, &top, NULL, NULL, &surface));
+    assert_true(surface.motion.x == 3 * facing);
+
+    c2d_collider_options given = with_flags(0);
+    assert_true(c2d_world_get_collider(world, shield, &given));
+    assert_true(given.one_way.x == 1 && given.conveyor.x == 3);
+}
+
+static void a_mirror_turns_a_one_way_side_and_a_belt_round(void **state) {
+    (void)state;
+    c2d_world *world = c2d_world_new(NULL);
+    c2d_id hero = give_ball(world, 0, 0, 1, 0);
+    c2d_id ball = give_ball(world, 0, 50, 1, 0);
+    c2d_id shield = give_box(world, 20, -10, 24, 10);
+    c2d_collider_options options = with_flags(0);
+    options.one_way.x = 1;
+    options.conveyor.x = 3;
+    assert_true(c2d_world_set_collider(world, shield, &options));
+    assert_true(c2d_world_attach(world, shield, hero, NULL, 0));
+    assert_shield_faces(world, shield, ball, 1);
+    assert_true(c2d_world_attach(world, shield, hero, NULL, C2D_ATTACH_MIRRORED));
+    assert_shield_faces(world, shield, ball, -1);
+
+    uint8_t bytes[2048];
+    c2d_world *loaded = c2d_world_load(bytes, c2d_world_save(world, bytes, sizeof bytes), NULL);
+    assert_shield_faces(loaded, shield, ball, -1);
+    assert_true(c2d_world_attach(loaded, shield, 0, NULL, 0));
+    assert_shield_faces(loaded, shield, ball, 1);
+    c2d_world_free(loaded);
+    c2d_world_free(world);
+}
+
 static void a_crowd_passes_through_its_own_family(void **state) {
     (void)state;
     c2d_world *world = c2d_world_new(NULL);
@@ -419,6 +470,7 @@ int main(void) {
         cmocka_unit_test(a_path_of_many_moves_keeps_its_sharpest_corners),
         cmocka_unit_test(a_sword_cuts_along_its_arc_on_either_side_without_allocating),
         cmocka_unit_test(a_solid_child_follows_moves_and_platforms_and_never_blocks_its_parent),
+        cmocka_unit_test(a_mirror_turns_a_one_way_side_and_a_belt_round),
         cmocka_unit_test(a_crowd_passes_through_its_own_family),
         cmocka_unit_test(bad_settings_and_attachments_are_refused),
     };

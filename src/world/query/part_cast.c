@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "shape/tile_storage.h"
+#include "world/family.h"
 #include "world/query/cast_tolerances.h"
 
 static bool has_direction(c2d_vec2 v) { return v.x != 0 || v.y != 0; }
@@ -29,7 +30,7 @@ typedef struct part_cast_walk {
 
 c2d_dvec c2d_one_way_side(const c2d_world *world, uint32_t slot, const c2d_part *part) {
     const c2d_shape *shape = world->shapes[slot];
-    c2d_vec2 side = own_side(world, slot);
+    c2d_vec2 side = c2d_flipped_with(c2d_kin_of(world, slot), own_side(world, slot));
     if (c2d_shape_is_grid(shape)) {
         const c2d_tilemap *map = c2d_tilemap_of(shape);
         uint32_t cell = c2d_tilemap_cell(map, part->ids[0]);

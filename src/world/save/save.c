@@ -70,15 +70,14 @@ static void save_settings(world_writer *w) {
         if (!slot_is_live(world, slot) || w->settings[world->links[slot].filter] != 0) {
             continue;
         }
-        c2d_collider collider;
-        c2d_world_read(world, id_in_slot(world, slot), &collider);
+        c2d_collider_options options = c2d_world_given_options(world, id_in_slot(world, slot));
         uint64_t start = c2d_begin_record(out);
-        c2d_put_long(out, collider.options.category);
-        c2d_put_long(out, collider.options.mask);
-        c2d_put_long(out, collider.options.group);
-        c2d_put_vector(out, collider.options.one_way);
-        c2d_put_vector(out, collider.options.conveyor);
-        c2d_put_float(out, collider.options.margin);
+        c2d_put_long(out, options.category);
+        c2d_put_long(out, options.mask);
+        c2d_put_long(out, options.group);
+        c2d_put_vector(out, options.one_way);
+        c2d_put_vector(out, options.conveyor);
+        c2d_put_float(out, options.margin);
         c2d_put_word(out, c2d_settings_of(world, slot)->flags);
         c2d_end_record(out, start);
         w->settings[world->links[slot].filter] = out->records;

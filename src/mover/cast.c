@@ -26,13 +26,31 @@ static bool faces_one_way(const c2d_collider_piece *piece, c2d_dvec normal) {
     return c2d_dot(normal, piece->one_way) > C2D_LEAST_FACING;
 }
 
+/* Whether the edge with a normal runs on, straight but for rounding, as an edge of the other sort:
+ * a diagonal as an outer edge, or the reverse. The normal then does not tell which was hit. */
+static bool is_partly_seam(const c2d_part *part, uint32_t edge, c2d_dvec normal) {
+    const uint32_t beside[] = {c2d_part_previous(part, edge), c2d_part_next(part, edge)};
+    for (int i = 0; part->labels && i < 2; i++) {
+        c2d_dvec along = c2d_part_edge(part, beside[i]);
+        if (fabs(c2d_dot(along, normal)) < C2D_EDGE_NORMAL_SINE * c2d_cross(normal, along) &&
+            c2d_part_edge_is_seam(part, beside[i]) != c2d_part_edge_is_seam(part, edge)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_only_seam(const c2d_part *part, uint32_t edge, c2d_dvec normal) {
+    return c2d_part_edge_is_seam(part, edge) && !is_partly_seam(part, edge, normal);
+}
+
 /* Whether a normal is that of a diagonal of a concave polygon, the piece or the mover. */
 static bool is_internal_edge(const c2d_mover_shape *shape, const c2d_collider_piece *piece,
                              c2d_dvec normal) {
     if (piece->part.labels) {
         c2d_feature feature = c2d_part_facing(&piece->part, normal);
         if (feature.is_edge) {
-            return c2d_part_edge_is_seam(&piece->part, feature.index);
+            return is_only_seam(&piece->part, feature.index, normal);
         }
     }
     if (!shape->composite || !piece->limb.labels || c2d_part_facing(&piece->part, normal).is_edge) {
@@ -40,7 +58,7 @@ static bool is_internal_edge(const c2d_mover_shape *shape, const c2d_collider_pi
     }
     c2d_part limb = c2d_limb_at(shape, piece, (c2d_vec2){0, 0});
     c2d_feature feature = c2d_part_facing(&limb, c2d_neg(normal));
-    return feature.is_edge && c2d_part_edge_is_seam(&limb, feature.index);
+    return feature.is_edge && is_only_seam(&limb, feature.index, c2d_neg(normal));
 }
 
 /* Leaves an entry with only normals that face the piece's blocking side. False if it has none but
@@ -57,7 +75,8 @@ static bool keep_blocking_side(const c2d_mover_shape *shape, const c2d_collider_
 
 static bool is_outer_edge(const c2d_part *part, c2d_dvec normal) {
     c2d_feature feature = c2d_part_facing(part, normal);
-    return feature.is_edge && !c2d_part_edge_is_seam(part, feature.index);
+    return feature.is_edge && !c2d_part_edge_is_seam(part, feature.index) &&
+           !is_partly_seam(part, feature.index, normal);
 }
 
 typedef struct one_way_joint_query {

@@ -377,6 +377,48 @@ static void a_box_walks_onto_the_ramp_of_a_one_way_outline(scene *s) {
     assert_about(s, 10 + 40 / sqrt(5), 20 / sqrt(5), 16);
 }
 
+/* The diagonal that cuts off the crest is in line with the slope beyond it, but for rounding. */
+static void a_one_way_slope_in_line_with_a_diagonal_blocks(void **state) {
+    (void)state;
+    static const c2d_vec2 outline[] = {{0, 96},
+                                       {-48, 96},
+                                       {-54.6735077F, 97.6683807F},
+                                       {-62.6735077F, 101.668381F},
+                                       {-86.6735077F, 89.6683807F},
+                                       {-107.706062F, 84.4102402F},
+                                       {-119.706062F, 92.8736343F},
+                                       {-135.706055F, 104.873634F},
+                                       {-137.039001F, 104.07679F},
+                                       {-157.039001F, 88.0284729F},
+                                       {-181.929733F, 75.583107F},
+                                       {-268.797058F, 93.0581589F},
+                                       {-268.797058F, 0},
+                                       {0, 0}};
+    c2d_shape *hill = c2d_polygon_new(outline, COUNT_OF(outline));
+    c2d_shape *ball = c2d_circle_new(0, 2, 2);
+    c2d_collider_options one_way;
+    c2d_collider_options_init(&one_way, sizeof one_way);
+    one_way.one_way.y = 1;
+    c2d_move_options options;
+    c2d_move_options_init(&options, sizeof options);
+    c2d_move_result result;
+    c2d_move_result_init(&result, sizeof result);
+    for (int i = 0; i < 600; i++) {
+        c2d_pose p;
+        c2d_pose_set(&p, 0, 0, (float)i / 100);
+        c2d_world *world = c2d_world_new(NULL);
+        c2d_world_add(world, hill, &p, &one_way);
+        c2d_pose start = {-98 * p.c - 99 * p.s, -98 * p.s + 99 * p.c, p.c, p.s};
+        c2d_id id = c2d_world_add(world, ball, &start, NULL);
+        options.up = (c2d_vec2){-p.s, p.c};
+        c2d_world_move(world, id, 20 * p.s, -20 * p.c, &options, &result);
+        assert_int_equal(result.state, C2D_ON_FLOOR);
+        c2d_world_free(world);
+    }
+    c2d_shape_release(hill);
+    c2d_shape_release(ball);
+}
+
 static void wide_round_feet_climb_narrow_steps_but_no_wall_below_them(scene *s) {
     give_up(s);
     add(s, rect(s, -200, -9, 200, 0));
@@ -554,6 +596,7 @@ int main(void) {
         scene_test(a_jump_toward_a_corner_is_corrected_only_if_it_is_mostly_upward),
         scene_test(up_may_point_anywhere),
         scene_test(a_box_walks_onto_the_ramp_of_a_one_way_outline),
+        cmocka_unit_test(a_one_way_slope_in_line_with_a_diagonal_blocks),
         scene_test(wide_round_feet_climb_narrow_steps_but_no_wall_below_them),
         scene_test(a_stride_may_span_several_steps_down),
         scene_test(round_feet_step_up_with_the_last_bit_of_a_stride),

@@ -63,6 +63,28 @@ static bool has_normal_at_vertex(const oracle_operand *operand, const uint32_t i
     return false;
 }
 
+/* The same within an edge that is square to it, of which other parts may hide both ends. */
+static bool has_normal_on_edge(const oracle_operand *operand, const uint32_t ids[2],
+                               oracle_vec outward, double tolerance) {
+    enum { PLACES = 64 };
+    size_t count;
+    const oracle_landmark *edges = oracle_landmarks(operand->body, &count);
+    for (size_t i = 0; i < count; i++) {
+        oracle_vec from = stepped(in_world(operand, edges[i].from), edges[i].radius, outward);
+        oracle_vec along =
+            stepped(in_world(operand, edges[i].to), -1, in_world(operand, edges[i].from));
+        bool is_square = fabs(along.x * outward.x + along.y * outward.y) < tolerance;
+        for (int k = 1; is_square && k < PLACES; k++) {
+            oracle_vec place = stepped(from, (double)k / PLACES, along);
+            if (oracle_distance_to_outline(operand->body, place, ids) <= tolerance &&
+                has_normal_at(operand, place, outward)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* Where edges lie along each other, rounding their ends opens a crack that no probe fits in. */
 static bool may_have_cracks(const oracle_case *c, const oracle_operand *operand) {
     bool rounded =
@@ -71,7 +93,9 @@ static bool may_have_cracks(const oracle_case *c, const oracle_operand *operand)
 }
 
 /* The normal must be the boundary's where the push ends: at the deepest point, or in the middle of
- * two. A pair that overlaps beside its surface, not under it, has that normal at a vertex. */
+ * two. A pair that overlaps beside its surface, not under it, has that normal at a vertex. One
+ * that only touches keeps its points and its depth of 0, so its push may end anywhere on the edge.
+ */
 static bool is_surface_normal(const oracle_case *c, const c2d_contact *contact, bool of_a) {
     const oracle_operand *operand = of_a ? &c->a : &c->b;
     double sign = of_a ? 1 : -1;
@@ -87,7 +111,8 @@ static bool is_surface_normal(const oracle_case *c, const c2d_contact *contact, 
     return has_normal_at(operand, first, outward) ||
            has_normal_at(operand, (oracle_vec){(first.x + last.x) / 2, (first.y + last.y) / 2},
                          outward) ||
-           has_normal_at_vertex(operand, ids, outward, tolerance);
+           has_normal_at_vertex(operand, ids, outward, tolerance) ||
+           (contact->depth == 0 && has_normal_on_edge(operand, ids, outward, tolerance));
 }
 
 static const char *check_contact(oracle_case *c, const c2d_contact *contact,

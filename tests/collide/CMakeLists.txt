@@ -23,7 +23,8 @@ c2d_add_test(composite SOURCES test_composite.c LIBRARIES c2d_checks Threads::Th
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_INTERPROCEDURAL_OPTIMIZATION
    AND NOT CMAKE_C_FLAGS MATCHES "-flto")
   c2d_add_test(work SOURCES test_work.c)
-  foreach(step volume_init cspace_init parts_overlap_axis parts_relate parts_sweep_turning)
+  foreach(step volume_init cspace_init parts_axis parts_overlap_axis parts_relate
+      parts_sweep_turning)
     target_link_options(test_work PRIVATE LINKER:--wrap=c2d_${step})
   endforeach()
 endif()

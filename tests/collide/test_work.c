@@ -14,6 +14,7 @@ static const double pi = 3.14159265358979323846;
 
 static size_t steps;
 static size_t axes; /* counted apart: pairs whose depth was measured */
+static size_t gaps; /* and those whose gap or depth was */
 
 #define DECLARE_WRAPPER(name)                                                                      \
     __typeof__(c2d_##name) real_##name __asm__("__real_c2d_" #name);                               \
@@ -21,6 +22,7 @@ static size_t axes; /* counted apart: pairs whose depth was measured */
 
 DECLARE_WRAPPER(volume_init);
 DECLARE_WRAPPER(cspace_init);
+DECLARE_WRAPPER(parts_axis);
 DECLARE_WRAPPER(parts_overlap_axis);
 DECLARE_WRAPPER(parts_relate);
 DECLARE_WRAPPER(parts_sweep_turning);
@@ -35,6 +37,11 @@ void count_volume_init(c2d_query_volume *volume, const c2d_scope *scope, const c
 void count_cspace_init(c2d_cspace_obstacle *obstacle, const c2d_part *a, const c2d_part *b) {
     steps += 1 + (a->count + b->count) / 20;
     real_cspace_init(obstacle, a, b);
+}
+
+c2d_axis count_parts_axis(const c2d_part *a, const c2d_part *b) {
+    gaps++;
+    return real_parts_axis(a, b);
 }
 
 c2d_axis count_parts_overlap_axis(const c2d_part *a, const c2d_part *b) {
@@ -62,7 +69,7 @@ static size_t steps_taken(void) {
 
 static int reset_steps(void **state) {
     (void)state;
-    steps = axes = 0;
+    steps = axes = gaps = 0;
     return 0;
 }
 
@@ -404,6 +411,48 @@ static void a_swing_with_a_margin_looks_only_at_pixels_near_its_arc(void **state
     c2d_shape_release(blade);
 }
 
+/* The same ground, of pixels or of small tiles. */
+static c2d_world *world_of_fine_cells(bool of_tiles) {
+    if (!of_tiles) {
+        return world_of_pixels();
+    }
+    c2d_shape *ground = c2d_tilemap_new(256, 256, 1, 1);
+    for (int32_t i = 0; i < 256 * 128; i++) {
+        c2d_tilemap_set(ground, i % 256, i / 256, 1);
+    }
+    c2d_world *world = c2d_world_new(NULL);
+    c2d_world_add(world, ground, NULL, NULL);
+    c2d_shape_release(ground);
+    return world;
+}
+
+static void a_crowd_is_not_measured_against_each_cell_that_buries_it(void **state) {
+    (void)state;
+    enum { BODIES = 40 };
+    c2d_shape *disc = c2d_circle_new(0, 0, 20);
+    for (int of_tiles = 0; of_tiles < 2; of_tiles++) {
+        c2d_world *world = world_of_fine_cells(of_tiles);
+        c2d_id ids[BODIES];
+        for (int i = 0; i < BODIES; i++) {
+            c2d_pose pose = {(float)(100 + i), i % 2 ? 149.0F : 125.0F, 1, 0};
+            ids[i] = c2d_world_add(world, disc, &pose, NULL);
+        }
+        steps = gaps = 0;
+        assert_true(c2d_world_separate(world, ids, BODIES, NULL));
+        assert_in_range(steps + gaps, 0, 100 * BODIES);
+        int moved = 0;
+        for (int i = 0; i < BODIES; i++) {
+            c2d_pose pose;
+            assert_true(c2d_world_get_pose(world, ids[i], &pose));
+            assert_true(i % 2 ? pose.y >= 148 : pose.y == 125 && pose.x == (float)(100 + i));
+            moved += pose.x != (float)(100 + i);
+        }
+        assert_true(moved > 0);
+        c2d_world_free(world);
+    }
+    c2d_shape_release(disc);
+}
+
 #define COUNTED_TEST(name) cmocka_unit_test_setup(name, reset_steps)
 
 int main(void) {
@@ -411,6 +460,7 @@ int main(void) {
         COUNTED_TEST(a_long_map_turns_without_a_look_at_each_column),
         COUNTED_TEST(a_map_turns_along_a_wall_without_a_look_at_each_cell),
         COUNTED_TEST(a_swing_with_a_margin_looks_only_at_pixels_near_its_arc),
+        COUNTED_TEST(a_crowd_is_not_measured_against_each_cell_that_buries_it),
         COUNTED_TEST(combs_turn_without_a_pair_for_every_two_slivers),
         COUNTED_TEST(a_buried_point_leaves_by_the_nearest_edge_at_once),
         COUNTED_TEST(contacts_of_fans_take_a_few_steps_for_each_pair),

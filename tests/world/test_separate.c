@@ -173,10 +173,15 @@ static void a_crowd_stays_in_a_cave_of_pixels(void **state) {
             alpha[y][x] = hypot(x - 32, y - 32) > 22 + 3 * sin(x);
         }
     }
-    for (int turned = 0; turned < 2; turned++) {
-        c2d_pose pose = {0, 0, turned ? 0.6F : 1, turned ? 0.8F : 0};
+    for (int round = 0; round < 4; round++) {
+        c2d_pose pose = {0, 0, round % 2 ? 0.6F : 1, round % 2 ? 0.8F : 0};
         throng t = {.world = c2d_world_new(NULL), .wall_count = 1};
-        t.walls[0] = give(t.world, c2d_bitmap_new(64, 64, alpha[0], 1, 64, 1), &pose, 0);
+        c2d_shape *cave =
+            round < 2 ? c2d_bitmap_new(64, 64, alpha[0], 1, 64, 1) : c2d_tilemap_new(64, 64, 1, 1);
+        for (int32_t i = 0; round >= 2 && i < 64 * 64; i++) {
+            c2d_tilemap_set(cave, i % 64, i / 64, alpha[i / 64][i % 64]);
+        }
+        t.walls[0] = give(t.world, cave, &pose, 0);
         spawn(&t, MIXED, 40, (c2d_pose){32 * (pose.c - pose.s), 32 * (pose.s + pose.c), 1, 0}, 9);
         for (int call = 0; call < 40; call++) {
             separate_checked(&t, NULL);

@@ -91,3 +91,16 @@ bool c2d_grow_tile_block(const c2d_shape *shape, c2d_tile_filter filter, c2d_par
     part->frame.origin = c2d_cell_start(map, (int32_t)cols.first, (int32_t)rows.first);
     return true;
 }
+
+bool c2d_is_inner_cell(const c2d_shape *grid, uint32_t index) {
+    const c2d_tilemap *map = c2d_tilemap_of(grid);
+    uint32_t cols = (uint32_t)map->cols;
+    uint32_t col = index % cols;
+    uint32_t row = index / cols;
+    uint32_t cell = c2d_tilemap_cell(map, index);
+    return col > 0 && col + 1 < cols && row > 0 && row + 1 < (uint32_t)map->rows &&
+           (c2d_bit_rows_run(&map->planes[C2D_PLANE_FULL], index) & 1) &&
+           c2d_tilemap_cell(map, index - 1) == cell && c2d_tilemap_cell(map, index + 1) == cell &&
+           c2d_tilemap_cell(map, index - cols) == cell &&
+           c2d_tilemap_cell(map, index + cols) == cell;
+}

@@ -9,4 +9,8 @@
 bool c2d_grow_tile_block(const c2d_shape *shape, c2d_tile_filter filter, c2d_part *part,
                          c2d_vec2 corners[4]);
 
+/* Whether a cell of a map is full, and has the same tile on all four sides. What has area cannot
+ * come to it from outside without entering a cell of that tile that is not so. */
+bool c2d_is_inner_cell(const c2d_shape *grid, uint32_t index);
+
 #endif

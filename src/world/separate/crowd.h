@@ -17,7 +17,6 @@ typedef struct c2d_crowd_body {
     uint32_t slot;
     bool is_disc;
     bool is_crowded; /* some contact names it */
-    bool is_sunk;    /* it starts in the bitmap whose pixels are being visited */
 } c2d_crowd_body;
 
 /* Two bodies are apart while gap + normal . (move of b - move of a) is at least 0. */

@@ -21,6 +21,8 @@ enum {
     C2D_CROWD_CONTACTS = 8,
     /* The most planes that steer one body. Further walls only stop it. */
     C2D_CROWD_PLANES = 6,
+    /* A map's cells are fine, to a body, if its radius is more than this many of them. */
+    C2D_CROWD_FINE_CELLS = 2,
     /* The bodies of a row share a search for walls while they are within this many cells. */
     C2D_CROWD_RUN = 16
 };

@@ -1,6 +1,7 @@
 /* The walls near a crowd. Each steers the solver by a plane, and then checks the result exactly. */
 #include "base/memory.h"
 #include "base/pose.h"
+#include "collide/penetration/tile_block.h"
 #include "shape/tile_storage.h"
 #include "world/family.h"
 #include "world/query/cast_tolerances.h"
@@ -13,9 +14,12 @@ typedef struct wall_search {
     c2d_search parts;
     c2d_crowd *crowd;
     uint32_t first, end;
-    uint32_t slot;             /* of the collider whose parts are being visited */
-    const c2d_tilemap *bitmap; /* its shape, or NULL if that is no bitmap */
-    bool any_is_sunk;
+    c2d_part probe; /* holds their ranges */
+    c2d_vec2 corners[4];
+    uint32_t slot; /* of the collider whose parts are being visited */
+    /* Its shape, if that is a map whose inner cells some of the bodies, or all, can ignore. */
+    const c2d_shape *map;
+    bool all_ignore_inner;
 } wall_search;
 
 static double ulp_of_body(const c2d_crowd *crowd, uint32_t body) {
@@ -80,28 +84,23 @@ static bool blocks_body(const wall_search *s, uint32_t body) {
            (!tile || own->mask == UINT64_MAX || (tile->category & own->mask));
 }
 
-/* Whether a pixel has solid ones on all four sides. A body that starts clear cannot enter it
- * without entering one that has not. */
-static bool is_inner_pixel(const c2d_tilemap *bitmap, uint32_t index) {
-    uint32_t cols = (uint32_t)bitmap->cols;
-    uint32_t col = index % cols;
-    uint32_t row = index / cols;
-    return col > 0 && col + 1 < cols && row > 0 && row + 1 < (uint32_t)bitmap->rows &&
-           c2d_tilemap_cell(bitmap, index - 1) && c2d_tilemap_cell(bitmap, index + 1) &&
-           c2d_tilemap_cell(bitmap, index - cols) && c2d_tilemap_cell(bitmap, index + cols);
+/* Whether the cells of a map are so small that a body covers many. */
+static bool has_fine_cells(const c2d_shape *map, const c2d_crowd_body *body) {
+    c2d_dvec size = c2d_tilemap_of(map)->tile_size;
+    return C2D_CROWD_FINE_CELLS * c2d_min(size.x, size.y) < body->radius;
 }
 
 static bool offer_wall(c2d_search *search, const c2d_part *part) {
     wall_search *s = (wall_search *)search;
     c2d_crowd *crowd = s->crowd;
-    bool is_inner = s->bitmap && is_inner_pixel(s->bitmap, part->ids[0]);
-    if (is_inner && !s->any_is_sunk) {
+    bool is_inner = s->map && c2d_is_inner_cell(s->map, part->ids[0]);
+    if (is_inner && s->all_ignore_inner) {
         return true;
     }
     c2d_box box = box_of_wall(part);
     c2d_crowd_wall *wall = NULL;
     for (uint32_t i = s->first; i < s->end && !crowd->failed; i++) {
-        if ((is_inner && !crowd->bodies[i].is_sunk) ||
+        if ((is_inner && has_fine_cells(s->map, &crowd->bodies[i])) ||
             !c2d_box_meets(box, crowd->bodies[i].range) || !blocks_body(s, i)) {
             continue;
         }
@@ -123,19 +122,74 @@ static bool offer_wall(c2d_search *search, const c2d_part *part) {
     return !crowd->failed;
 }
 
+static bool misses_probe(c2d_search *search, const c2d_part *part) {
+    return c2d_parts_relate(search->probe, part) != C2D_PENETRATING;
+}
+
+static bool is_sunk_in_map(const wall_search *s, uint32_t body, const c2d_pose *pose) {
+    const c2d_world *world = s->crowd->world;
+    const c2d_filter_bits *own = c2d_filter_bits_of(world, s->crowd->bodies[body].slot);
+    c2d_part part = c2d_crowd_part(s->crowd, body);
+    c2d_tile_filter tiles = {
+        .by_category = own->mask != UINT64_MAX, .two_way_only = true, .mask = own->mask};
+    c2d_search search = {.scope.tiles = tiles, .probe = &part, .visit = misses_probe};
+    return c2d_filter_bits_meet(own, c2d_filter_bits_of(world, s->slot)) &&
+           !c2d_visit_parts(world->shapes[s->slot], pose, &search);
+}
+
+/* A body that is sunk in fine cells could hardly move without entering another, and to learn how
+ * far would take a look at each. So it stays put, and those that are clear meet only the outline.
+ */
+static void hold_sunk_bodies(wall_search *s, const c2d_shape *map, const c2d_pose *pose) {
+    s->all_ignore_inner = true;
+    for (uint32_t i = s->first; i < s->end; i++) {
+        c2d_crowd_body *body = &s->crowd->bodies[i];
+        if (c2d_box_is_empty(body->range)) {
+            continue;
+        }
+        if (!has_fine_cells(map, body)) {
+            s->all_ignore_inner = false;
+            continue;
+        }
+        s->map = map;
+        if (is_sunk_in_map(s, i, pose)) {
+            body->reach = 0;
+            body->range = c2d_box_empty();
+        }
+    }
+}
+
+static c2d_box range_of_run(const wall_search *s) {
+    c2d_box region = c2d_box_empty();
+    for (uint32_t i = s->first; i < s->end; i++) {
+        region = c2d_box_union(region, s->crowd->bodies[i].range);
+    }
+    return region;
+}
+
+static void aim_at_region(wall_search *s, c2d_box region) {
+    uint32_t count = c2d_rect_core(region.min, region.max, s->corners);
+    s->probe = c2d_part_of(s->corners, count, 0, &c2d_identity_pose);
+    s->parts.probe = &s->probe;
+}
+
 static bool offer_walls_of(void *context, uint32_t slot) {
     wall_search *s = context;
     const c2d_world *world = s->crowd->world;
     c2d_pose pose = c2d_pose_of(world, slot);
     const c2d_shape *shape = world->shapes[slot];
     s->slot = slot;
-    s->bitmap = shape->convex.kind == C2D_KIND_BITMAP ? c2d_tilemap_of(shape) : NULL;
-    s->any_is_sunk = false;
-    for (uint32_t i = s->first; s->bitmap && i < s->end; i++) {
-        c2d_crowd_body *body = &s->crowd->bodies[i];
-        c2d_pose at = c2d_pose_of(world, body->slot);
-        body->is_sunk = c2d_penetrates(world->shapes[body->slot], &at, shape, &pose);
-        s->any_is_sunk |= body->is_sunk;
+    s->map = NULL;
+    if (c2d_shape_is_grid(shape) &&
+        c2d_norm1(c2d_widen(c2d_settings_of(world, slot)->one_way)) == 0) {
+        hold_sunk_bodies(s, shape, &pose);
+    }
+    if (s->map) {
+        c2d_box region = range_of_run(s);
+        if (c2d_box_is_empty(region)) {
+            return false;
+        }
+        aim_at_region(s, region);
     }
     return c2d_visit_parts(shape, &pose, &s->parts);
 }
@@ -149,24 +203,17 @@ static bool is_outside_crowd(void *context, c2d_id id, uint64_t user_data) {
 }
 
 static void find_walls_of_run(c2d_crowd *crowd, uint32_t first, uint32_t end) {
-    c2d_box region = c2d_box_empty();
+    wall_search walls = {.parts.visit = offer_wall, .crowd = crowd, .first = first, .end = end};
     uint64_t mask = 0;
     for (uint32_t i = first; i < end; i++) {
-        c2d_crowd_body *body = &crowd->bodies[i];
-        body->range = box_within_range(crowd, i);
-        region = c2d_box_union(region, body->range);
-        mask |= c2d_filter_bits_of(crowd->world, body->slot)->mask;
+        crowd->bodies[i].range = box_within_range(crowd, i);
+        mask |= c2d_filter_bits_of(crowd->world, crowd->bodies[i].slot)->mask;
     }
+    c2d_box region = range_of_run(&walls);
     if (c2d_box_is_empty(region)) {
         return;
     }
-    c2d_vec2 corners[4];
-    c2d_part probe =
-        c2d_part_of(corners, c2d_rect_core(region.min, region.max, corners), 0, &c2d_identity_pose);
-    wall_search walls = {.parts = {.probe = &probe, .visit = offer_wall},
-                         .crowd = crowd,
-                         .first = first,
-                         .end = end};
+    aim_at_region(&walls, region);
     c2d_world_search search = {.world = crowd->world};
     c2d_world_search_set_filter(
         &search, crowd->world,

@@ -5,6 +5,7 @@ c2d_sources(
   contacts.c
   corner_correction.c
   depenetrate.c
+  fine_cells.c
   footing.c
   grid_move.c
   move.c

@@ -1,6 +1,8 @@
 /* Freeing a mover that starts inside something, or finding that it is crushed. */
+#include "collide/penetration/inscribed.h"
 #include "collide/penetration/solver.h"
 #include "mover/buried.h"
+#include "mover/fine_cells.h"
 #include "mover/mover.h"
 #include "mover/segment_cast.h"
 #include "shape/tile_storage.h"
@@ -11,6 +13,7 @@ enum { ROUNDING_RINGS = 8, RING_SIDES = 8, LEAST_TO_SURROUND = 3, LEAST_TO_BURY 
 typedef struct overlap_source {
     c2d_mtv_source source;
     c2d_mover *mover;
+    c2d_fine_cells *cells;
     double limit;
 } overlap_source;
 
@@ -41,7 +44,18 @@ static void search_pieces(c2d_mtv_source *source, c2d_pair_search *search) {
         relay.pieces.scope.margin = 2 * range;
         relay.pieces.from = m->at;
     }
-    c2d_visit_pieces(&m->neighbours, &relay.pieces);
+    c2d_visit_fine_pieces(overlap->cells, &relay.pieces);
+}
+
+static bool enlarge_cell(const c2d_mtv_source *source, const c2d_part *limb, const c2d_part *cell,
+                         c2d_dvec point, c2d_cspace_obstacle *out) {
+    c2d_part block = *cell;
+    c2d_vec2 corners[4];
+    bool grew = c2d_grow_fine_block(((const overlap_source *)source)->cells, &block, corners);
+    if (grew) {
+        c2d_cspace_init_about(out, limb, &block, point, 0);
+    }
+    return grew;
 }
 
 static bool penetrates_at(c2d_mtv_source *source, const c2d_pose *pose) {
@@ -92,12 +106,17 @@ static c2d_vec2 middle_of_core(const c2d_part *part) {
 /* A check that a push leads out of what the mover is in, and through nothing else. */
 typedef struct push_out_check {
     c2d_mover *mover;
+    c2d_fine_cells *cells;
     c2d_motion_segment segment;
     c2d_vec2 middle; /* of the limb at hand, in the mover's frame */
     c2d_part centre; /* that point, at the start */
     c2d_vec2 motion;
     const c2d_collider_piece *entered;
     double entry; /* when the centre enters that piece */
+    /* A cell that the mover starts in. It was joined to one that is entered, as it may be to the
+     * next. */
+    c2d_id root_map;
+    uint32_t root_cell;
 } push_out_check;
 
 /* The mover's centre enters `entered` during the push. This stops at another piece that contains
@@ -143,8 +162,8 @@ static bool centre_crosses_seam(push_out_check *e) {
     centre_query line = {
         {{.motion = e->motion, .limit = 1}, e->segment.from, false, visit_on_centre_line}, e};
     return (e->entered->tile && !c2d_visit_pieces_near(neighbours, &e->centre, &line.pieces)) ||
-           !c2d_visit_mover_obstacles(neighbours, e->segment.from, e->segment.to,
-                                      visit_before_centre, e);
+           !c2d_visit_fine_obstacles(e->cells, e->segment.from, e->segment.to, false,
+                                     visit_before_centre, e);
 }
 
 static bool is_solid_cell(const c2d_tilemap *map, uint32_t index) {
@@ -157,20 +176,11 @@ static bool is_solid_cell(const c2d_tilemap *map, uint32_t index) {
            c2d_tile_passes(&(c2d_tile_filter){.two_way_only = true}, &tile->options);
 }
 
-/* Whether two pieces are cells of one map, at the ends of a straight run of solid ones. Cells may
- * be far smaller than a push, which then enters some that touch none of those that it began in. */
-static bool are_joined_cells(const c2d_mover *m, const c2d_collider_piece *from,
-                             const c2d_collider_piece *to) {
-    if (!from->tile || from->collider != to->collider) {
-        return false;
-    }
-    c2d_collider collider;
-    c2d_world_read(m->neighbours.transaction->world, from->collider, &collider);
-    const c2d_tilemap *map = c2d_tilemap_of(collider.shape);
-    int64_t col = from->part.ids[0] % (uint32_t)map->cols;
-    int64_t row = from->part.ids[0] / (uint32_t)map->cols;
-    int64_t across = to->part.ids[0] % (uint32_t)map->cols - col;
-    int64_t down = to->part.ids[0] / (uint32_t)map->cols - row;
+static bool is_solid_run(const c2d_tilemap *map, uint32_t from, uint32_t to) {
+    int64_t col = from % (uint32_t)map->cols;
+    int64_t row = from / (uint32_t)map->cols;
+    int64_t across = to % (uint32_t)map->cols - col;
+    int64_t down = to / (uint32_t)map->cols - row;
     int64_t steps = (int64_t)c2d_max(c2d_max(fabs((double)across), fabs((double)down)), 1);
     for (int64_t i = 0; i <= steps; i++) {
         int64_t index = (row + down * i / steps) * map->cols + col + across * i / steps;
@@ -181,14 +191,42 @@ static bool are_joined_cells(const c2d_mover *m, const c2d_collider_piece *from,
     return true;
 }
 
+/* Whether solid cells lead from the piece that is entered to a cell of the same map. Cells may be
+ * far smaller than a push, which then enters some that touch none of those that it began in. The
+ * way is straight, or among fine cells it may turn once, to pass under the dips of rough ground. */
+static bool is_joined_to_cell(const push_out_check *e, c2d_id collider, uint32_t cell) {
+    if (!e->entered->tile || e->entered->collider != collider) {
+        return false;
+    }
+    c2d_collider ground;
+    c2d_world_read(e->mover->neighbours.transaction->world, collider, &ground);
+    const c2d_tilemap *map = c2d_tilemap_of(ground.shape);
+    uint32_t from = e->entered->part.ids[0];
+    uint32_t across = cell % (uint32_t)map->cols - from % (uint32_t)map->cols;
+    const uint32_t turns[3] = {cell, cell - across, from + across};
+    for (int i = 0; i < (collider == e->cells->collider ? 3 : 1); i++) {
+        if (is_solid_run(map, from, turns[i]) && is_solid_run(map, turns[i], cell)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Stops at a piece that the mover starts in and that is one solid with `entered`. */
 static bool visit_attached(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
-    const push_out_check *e = context;
+    push_out_check *e = context;
+    const c2d_collider_piece *piece = &obstacle->piece;
     *limit = 0;
-    return c2d_is_one_way(&obstacle->piece) ||
-           !c2d_mover_penetrates(obstacle, e->segment.shape, e->segment.from) ||
-           (!are_joined_cells(e->mover, &obstacle->piece, e->entered) &&
-            c2d_parts_relate(&obstacle->piece.part, &e->entered->part) == C2D_APART);
+    if (c2d_is_one_way(piece) ||
+        !c2d_mover_penetrates(obstacle, e->segment.shape, e->segment.from)) {
+        return true;
+    }
+    if (is_joined_to_cell(e, piece->collider, piece->part.ids[0])) {
+        e->root_map = piece->collider;
+        e->root_cell = piece->part.ids[0];
+        return false;
+    }
+    return c2d_parts_relate(&piece->part, &e->entered->part) == C2D_APART;
 }
 
 static void find_limb_centre(push_out_check *e, const c2d_collider_piece *piece) {
@@ -201,7 +239,6 @@ static void find_limb_centre(push_out_check *e, const c2d_collider_piece *piece)
  * any of the mover enters. */
 static bool visit_on_push_out(void *context, const c2d_mover_obstacle *obstacle, double *limit) {
     push_out_check *e = context;
-    c2d_neighbours *neighbours = &e->mover->neighbours;
     *limit = 1;
     if (c2d_is_one_way(&obstacle->piece)) {
         return true;
@@ -215,18 +252,21 @@ static bool visit_on_push_out(void *context, const c2d_mover_obstacle *obstacle,
     }
     c2d_obstacle_entry entry;
     return !c2d_segment_enters_obstacle(&e->segment, obstacle, &entry) ||
-           !c2d_visit_mover_obstacles(neighbours, e->segment.from, e->segment.from, visit_attached,
-                                      e);
+           is_joined_to_cell(e, e->root_map, e->root_cell) ||
+           !c2d_visit_fine_obstacles(e->cells, e->segment.from, e->segment.from, false,
+                                     visit_attached, e);
 }
 
-static bool push_out_is_open(c2d_mover *m, c2d_vec2 to) {
+/* A wall is entered at its outline, so its inner cells need no look. */
+static bool push_out_is_open(c2d_mover *m, c2d_fine_cells *cells, c2d_vec2 to) {
     const c2d_mover_shape *shape = &m->neighbours.shape;
     c2d_dvec motion = c2d_sub(c2d_widen(to), c2d_widen(m->at));
     push_out_check e = {.mover = m,
+                        .cells = cells,
                         .segment = {shape, m->at, to, motion,
                                     c2d_cast_epsilon(shape->size, c2d_widen(m->at), motion)},
                         .motion = c2d_narrow(motion)};
-    return c2d_visit_mover_obstacles(&m->neighbours, m->at, to, visit_on_push_out, &e);
+    return c2d_visit_fine_obstacles(cells, m->at, to, true, visit_on_push_out, &e);
 }
 
 /* An octagon about the mover's centre. */
@@ -363,9 +403,20 @@ static bool visit_overlapped(void *context, const c2d_mover_obstacle *obstacle, 
     return true;
 }
 
-static void report_overlap(c2d_mover *m, c2d_dvec direction, uint32_t state) {
+static bool visit_first_overlapped(void *context, const c2d_mover_obstacle *obstacle,
+                                   double *limit) {
+    visit_overlapped(context, obstacle, limit);
+    return ((const overlap_report *)context)->score == -INFINITY;
+}
+
+/* Among fine cells, one on the outline is named, or any if the mover is wholly buried. */
+static void report_overlap(c2d_mover *m, c2d_fine_cells *cells, c2d_dvec direction,
+                           uint32_t state) {
     overlap_report search = {.mover = m, .direction = direction, .score = -INFINITY};
-    c2d_visit_mover_obstacles(&m->neighbours, m->at, m->at, visit_overlapped, &search);
+    c2d_visit_fine_obstacles(cells, m->at, m->at, true, visit_overlapped, &search);
+    if (cells->map && search.score == -INFINITY) {
+        c2d_visit_fine_obstacles(cells, m->at, m->at, false, visit_first_overlapped, &search);
+    }
     if (search.score > -INFINITY) {
         c2d_report_contact(m, &search.surface, state);
     }
@@ -376,16 +427,18 @@ static void report_overlap(c2d_mover *m, c2d_dvec direction, uint32_t state) {
 bool c2d_depenetrate(c2d_mover *m, double limit) {
     limit = limit_within_ring(m, limit);
     limit = is_buried_in_crowd(m, limit) ? 0 : limit;
-    overlap_source source = {{.search = search_pieces}, m, limit};
+    c2d_fine_cells cells = c2d_fine_cells_at(&m->neighbours, m->at);
+    overlap_source source = {
+        {.search = search_pieces, .enlarge = cells.map ? enlarge_cell : NULL}, m, &cells, limit};
     source.source.penetrates = m->neighbours.shape.composite ? penetrates_at : NULL;
     c2d_mtv push;
     c2d_vec2 to;
     if (limit == 0 || !c2d_find_mtv_within(&source.source, limit * (1 + 0x1p-22), &push) ||
-        !round_clear(m, push.shift, &to) || !push_out_is_open(m, to)) {
-        report_overlap(m, (c2d_dvec){0, 0}, C2D_STARTED_OVERLAPPING | C2D_CRUSHED);
+        !round_clear(m, push.shift, &to) || !push_out_is_open(m, &cells, to)) {
+        report_overlap(m, &cells, (c2d_dvec){0, 0}, C2D_STARTED_OVERLAPPING | C2D_CRUSHED);
         return false;
     }
-    report_overlap(m, c2d_neg(c2d_widen(push.contact.normal)), C2D_STARTED_OVERLAPPING);
+    report_overlap(m, &cells, c2d_neg(c2d_widen(push.contact.normal)), C2D_STARTED_OVERLAPPING);
     m->result->push_out = c2d_narrow(c2d_sub(c2d_widen(to), c2d_widen(m->at)));
     c2d_mover_place(m, to);
     return true;

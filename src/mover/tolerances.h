@@ -49,6 +49,9 @@
 #define C2D_PUSH_OUT_LEAD 1e-6
 #define C2D_PUSH_OUT_GAP 1e-4
 
+/* A map's cells are fine, to a mover that is sunk in it, if it is more than this many across. */
+#define C2D_FINE_CELLS 6
+
 /* In ulps of the mover's position. A rounded position is within one of its goal on each axis, and
  * a lift off a surface adds one more. */
 enum {

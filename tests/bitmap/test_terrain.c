@@ -105,6 +105,31 @@ static void a_mover_that_is_sunk_in_a_hill_is_freed(void **state) {
     c2d_shape_release(grounds[1]);
 }
 
+/* Its flank enters bumps that no straight run of pixels joins to those that it starts in. */
+static void a_mover_that_is_half_buried_in_rough_ground_is_freed(void **state) {
+    (void)state;
+    static uint8_t alpha[120][400];
+    for (int x = 0; x < 400; x++) {
+        for (int y = 0; y < 120; y++) {
+            alpha[y][x] = y < 70 + 20 * sin(x / 30.0) + x * x * 7 % 5;
+        }
+    }
+    c2d_shape *ground = c2d_bitmap_new(400, 120, alpha[0], 1, 400, 1);
+    c2d_shape *body = c2d_rect_new(-20, -30, 40, 60);
+    c2d_world *world = c2d_world_new(NULL);
+    c2d_world_add(world, ground, NULL, NULL);
+    c2d_id id = c2d_world_add(world, body, NULL, NULL);
+    for (int x = 60; x < 340; x += 7) {
+        c2d_pose pose = {(float)x + 0.3F, (float)(78 + 20 * sin(x / 30.0)), 1, 0};
+        assert_true(c2d_world_set_pose(world, id, &pose) &&
+                    c2d_world_move(world, id, 0, 0, NULL, NULL));
+        assert_true(c2d_world_fits(world, id, NULL, NULL, NULL));
+    }
+    c2d_world_free(world);
+    c2d_shape_release(body);
+    c2d_shape_release(ground);
+}
+
 static void a_world_sees_a_crater_at_once(void **state) {
     (void)state;
     c2d_shape *hills = pixel_hills(0, false);
@@ -130,6 +155,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_shape_walks_over_pixel_hills),
         cmocka_unit_test(a_mover_that_is_sunk_in_a_hill_is_freed),
+        cmocka_unit_test(a_mover_that_is_half_buried_in_rough_ground_is_freed),
         cmocka_unit_test(a_world_sees_a_crater_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

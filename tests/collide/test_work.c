@@ -453,6 +453,42 @@ static void a_crowd_is_not_measured_against_each_cell_that_buries_it(void **stat
     c2d_shape_release(disc);
 }
 
+/* The star is 100 wide. It is half buried, in the open or under a thin roof, or wholly buried. */
+static void a_buried_mover_is_not_measured_against_each_cell(void **state) {
+    (void)state;
+    c2d_vec2 points[10];
+    for (int i = 0; i < 10; i++) {
+        double radius = i % 2 ? 20 : 50;
+        points[i] =
+            (c2d_vec2){(float)(radius * sin(pi * i / 5)), (float)(radius * cos(pi * i / 5))};
+    }
+    c2d_shape *star = c2d_polygon_new(points, 10);
+    c2d_shape *roof = c2d_rect_new(0, 179, 256, 0.5F);
+    for (int i = 0; i < 6; i++) {
+        c2d_world *world = world_of_fine_cells(i % 2);
+        if (i / 2 == 1) {
+            c2d_world_add(world, roof, NULL, NULL);
+        }
+        c2d_pose pose = {128, i / 2 == 2 ? 60.0F : 128.0F, 1, 0};
+        c2d_id id = c2d_world_add(world, star, &pose, NULL);
+        c2d_move_options options;
+        c2d_move_options_init(&options, sizeof options);
+        options.max_push_out = 60;
+        c2d_move_result result;
+        c2d_move_result_init(&result, sizeof result);
+        steps = gaps = 0;
+        assert_true(c2d_world_move(world, id, 0, 0, &options, &result));
+        assert_in_range(steps + gaps, 0, 1500);
+        assert_int_equal(result.state & (C2D_STARTED_OVERLAPPING | C2D_CRUSHED),
+                         C2D_STARTED_OVERLAPPING | (i < 2 ? 0 : C2D_CRUSHED));
+        assert_int_equal(c2d_world_fits(world, id, NULL, NULL, NULL), i < 2);
+        assert_near(result.push_out.y, i < 2 ? 50 * cos(pi / 5) : 0, 1e-3);
+        c2d_world_free(world);
+    }
+    c2d_shape_release(star);
+    c2d_shape_release(roof);
+}
+
 #define COUNTED_TEST(name) cmocka_unit_test_setup(name, reset_steps)
 
 int main(void) {
@@ -461,6 +497,7 @@ int main(void) {
         COUNTED_TEST(a_map_turns_along_a_wall_without_a_look_at_each_cell),
         COUNTED_TEST(a_swing_with_a_margin_looks_only_at_pixels_near_its_arc),
         COUNTED_TEST(a_crowd_is_not_measured_against_each_cell_that_buries_it),
+        COUNTED_TEST(a_buried_mover_is_not_measured_against_each_cell),
         COUNTED_TEST(combs_turn_without_a_pair_for_every_two_slivers),
         COUNTED_TEST(a_buried_point_leaves_by_the_nearest_edge_at_once),
         COUNTED_TEST(contacts_of_fans_take_a_few_steps_for_each_pair),

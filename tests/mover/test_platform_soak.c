@@ -256,6 +256,29 @@ static bool is_skipped(const stage *s, const body *mover, const c2d_pose *from, 
     return false;
 }
 
+/* A one-way platform passes a mover that has no room, and later in that turn another of its edges
+ * may push the mover off the wall. So this makes the call again, a step at a time, and looks at the
+ * step in which the platform passes. */
+static bool was_passed_at_a_wall(const stage *s, const body *before, const body *after,
+                                 const c2d_pose *from, float turn) {
+    const c2d_pose *to = &s->platform.pose;
+    body mover = *before;
+    c2d_pose pose = *from;
+    c2d_world_set_pose(s->world, mover.id, &mover.pose);
+    c2d_world_set_pose(s->world, s->platform.id, from);
+    int steps = 1 + (int)(32 * fabsf(turn));
+    for (int i = 1; i <= steps && !is_on_wrong_side(s, &mover, &pose); i++) {
+        float t = (float)i / (float)steps;
+        c2d_pose_set(&pose, from->x + t * (to->x - from->x), from->y + t * (to->y - from->y),
+                     atan2f(from->s, from->c) + t * turn);
+        c2d_world_move_platform(s->world, s->platform.id, &pose, &s->options, NULL, 0);
+        c2d_world_get_pose(s->world, mover.id, &mover.pose);
+    }
+    c2d_world_set_pose(s->world, mover.id, &after->pose);
+    c2d_world_set_pose(s->world, s->platform.id, to);
+    return is_on_wrong_side(s, &mover, &pose) && clearance(s, &mover) < 0.05F;
+}
+
 /* Returns whether the mover may play on. */
 static bool check_mover(stage *s, const body *before, const body *mover, uint32_t state,
                         const c2d_pose *from, float turn) {
@@ -279,7 +302,11 @@ static bool check_mover(stage *s, const body *before, const body *mover, uint32_
     require(s, state || s->one_way || !is_skipped(s, mover, from, turn), "no mover is skipped");
     float strayed = hypotf(mover->pose.x - s->home.x, mover->pose.y - s->home.y);
     if (s->wrong_side && !is_on_wrong_side(s, before, from) && strayed < LONG_SIDE - 100) {
-        require(s, !is_on_wrong_side(s, mover, to) || (s->one_way && is_hemmed_in),
+        require(s,
+                !is_on_wrong_side(s, mover, to) ||
+                    (s->one_way &&
+                     (is_hemmed_in ||
+                      (s->mover_count == 1 && was_passed_at_a_wall(s, before, mover, from, turn)))),
                 "nothing passes a side that blocks");
         s->seen->guarded += s->one_way && state;
     }

@@ -130,6 +130,21 @@ static void thin_path_stops_where_it_would_enter_a_junction(void **state) {
     }
 }
 
+/* A segment's end rests on a joint of a straight chain, which slides along and a trace into it. */
+static void a_grazed_joint_gives_the_normal_of_the_chain(void **state) {
+    (void)state;
+    c2d_shape *chain = shape_of("polyline -2 0 0 0 3 0");
+    c2d_shape *segment = shape_of("segment 0 0 1 2");
+    for (int i = 2 * 10; i < 2 * 40; i++) {
+        c2d_hit hit;
+        assert_true(c2d_sweep(chain, NULL, i % 2 ? 1 : -1, ldexpf(1, -(i / 2)), segment, NULL,
+                              C2D_SWEEP_PENETRATING, &hit));
+        assert_near(hit.normal.y, -1, 1e-6);
+    }
+    c2d_shape_release(chain);
+    c2d_shape_release(segment);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hub_of_many_parts_is_interior_only_if_all_are_there),
@@ -137,6 +152,7 @@ int main(void) {
         cmocka_unit_test(a_flush_capsule_leaves_a_cusp_at_each_end),
         cmocka_unit_test(chains_that_share_many_bends_cross_only_if_they_swap_sides),
         cmocka_unit_test(thin_path_stops_where_it_would_enter_a_junction),
+        cmocka_unit_test(a_grazed_joint_gives_the_normal_of_the_chain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,6 +62,14 @@ static bool is_on_both_boundaries(const face_search *s, const c2d_part *a, const
                                    c2d_sub(middle, s->offset), tolerance, axis->normal);
 }
 
+static bool has_curved_cone(const c2d_cone_union *around) {
+    bool curved = false;
+    for (uint32_t i = 0; i < around->count; i++) {
+        curved |= around->cones[i].curved[0] || around->cones[i].curved[1];
+    }
+    return curved;
+}
+
 /* The best face is exposed: A is free to lie just outside it. With zero clearance none is. Then it
  * must at least be no seam of either shape, and next it should not be inside another pair's cone.
  * Among equals, the one that opposes the motion most squarely wins. The face leaves the point of
@@ -70,7 +78,10 @@ static double score_face(const face_search *s, const c2d_part *a, const c2d_part
                          const c2d_axis *axis, c2d_dvec ray) {
     double opposition = c2d_dot(axis->normal, s->forward);
     if (opposition <= C2D_SAME_ANGLE) {
-        return 0;
+        /* A flat face that is only grazed ranks last, but is better than a seam. */
+        bool is_grazed = opposition > C2D_SAME_EDGE_ANGLE && !has_curved_cone(&s->around) &&
+                         c2d_cone_union_has_normal(&s->around, c2d_neg(axis->normal));
+        return is_grazed ? opposition : 0;
     }
     int rank = c2d_cone_union_has_normal(&s->around, c2d_neg(axis->normal))
                    ? 4
@@ -105,13 +116,10 @@ static bool offer_faces(c2d_pair_search *search, const c2d_part *a, const c2d_pa
  * impact's own face is a flat one that they hide. */
 static bool ends_in_cusp(const face_search *s) {
     const c2d_earliest_hit *first = s->first;
-    bool curved = false;
-    for (uint32_t i = 0; i < s->around.count; i++) {
-        curved |= s->around.cones[i].curved[0] || s->around.cones[i].curved[1];
-    }
     c2d_axis own = {C2D_TOUCHING, c2d_neg(first->impact.normal), 0, first->impact.feature_a,
                     first->impact.feature_b};
-    return curved && s->best_score == 0 && first->a.radius + first->b.radius == 0 &&
+    return has_curved_cone(&s->around) && s->best_score == 0 &&
+           first->a.radius + first->b.radius == 0 &&
            !is_on_both_boundaries(s, &first->a, &first->b, &own);
 }
 

@@ -203,6 +203,24 @@ static void a_hidden_vertex_gives_a_circle_no_normal(void **state) {
     c2d_shape_release(shapes[1]);
 }
 
+/* The chain doubles back, and passes its own bend at about the general path's tolerance. */
+static void a_chain_that_all_but_touches_itself_gives_the_same_contacts(void **state) {
+    (void)state;
+    const c2d_vec2 points[] = {{0, 0},
+                               {0x1.ac07ap+1F, 0x1.354c1ep+5F},
+                               {0x1.4105b8p+2F, 0x1.cff22cp+5F},
+                               {-0x1.45aff4p+2F, 0x1.f20b46p+5F},
+                               {0x1.939c44p+4F, 0x1.8bbffcp+5F},
+                               {0x1.a0fc8p+5F, 0x1.d91304p+6F}};
+    c2d_shape *chain = c2d_polyline_new(points, COUNT_OF(points), 0, false);
+    c2d_shape *circle = c2d_circle_new(0x1.c93b54p+2F, 0x1.6537c2p+6F, 0x1.8792b8p+6F);
+    c2d_pose pose = {0x1.8459b8p+5F, 0x1.eaf0d6p+5F, 0x1.bf5f48p-1F, 0x1.f2012ap-2F};
+    c2d_pose place = {-0x1.5d76fap+6F, 0x1.88926p+7F, 0x1.23b8aep-2F, -0x1.eac8a2p-1F};
+    assert_null(compare_circle_contacts(circle, &pose, chain, &place, 1e-3));
+    c2d_shape_release(circle);
+    c2d_shape_release(chain);
+}
+
 /* Normals of the boundary */
 
 /* At the ends and the middle of each edge and just beside them, in the edge's and other directions.
@@ -398,6 +416,7 @@ int main(void) {
         cmocka_unit_test(pushes_are_those_of_the_general_path),
         cmocka_unit_test(circle_contacts_are_those_of_the_general_path),
         cmocka_unit_test(a_hidden_vertex_gives_a_circle_no_normal),
+        cmocka_unit_test(a_chain_that_all_but_touches_itself_gives_the_same_contacts),
         cmocka_unit_test(boundary_normals_are_those_of_the_general_path),
         cmocka_unit_test(contacts_of_deeply_nested_shapes_fit_the_stack),
     };

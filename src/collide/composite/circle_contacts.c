@@ -118,7 +118,8 @@ static bool see_item(circle_search *s, uint32_t item, seen_item *seen) {
         note_item(s, pieces->neighbours[pieces->starts[item] + c2d_lowest_bit(crossed)]);
     }
     seen->distance = sqrt(least);
-    seen->margin = 0x1p-26 * size + s->least_margin;
+    /* That tolerance is 2^-28 of the obstacle's size and distance, which come to under 7 sizes. */
+    seen->margin = 0x1p-24 * size + s->least_margin;
     double most = MOST_MARGIN * s->view.radius;
     return seen->margin < most && seen->distance > s->thickness + 2 * most &&
            has_plain_name(&seen->sides[seen->nearest], seen->margin);

@@ -3,17 +3,35 @@
  * each other. */
 #include "bitmap/pictures.h"
 
+static c2d_shape *pixel_rect(grid_size size, c2d_vec2 start, int32_t col, int32_t row) {
+    return c2d_rect_new(start.x + (float)col * size.w, start.y + (float)row * size.h, size.w,
+                        size.h);
+}
+
+/* Two that share a corner can cross two others there, though none of them does alone. So each pixel
+ * goes with those that meet its corners in the next row. */
 static bool a_pixel_penetrates(const c2d_shape *a, c2d_vec2 start, const c2d_pose *pa,
                                const c2d_shape *b, const c2d_pose *pb) {
     grid_size size = size_of(a);
     bool found = false;
     for (int32_t i = 0; !found && i < size.cols * size.rows; i++) {
+        int32_t col = i % size.cols;
         int32_t row = i / size.cols;
-        if (c2d_tilemap_get(a, i % size.cols, row)) {
-            c2d_shape *pixel = c2d_rect_new(start.x + (float)(i % size.cols) * size.w,
-                                            start.y + (float)row * size.h, size.w, size.h);
-            found = c2d_penetrates(pixel, pa, b, pb);
-            c2d_shape_release(pixel);
+        if (!c2d_tilemap_get(a, col, row)) {
+            continue;
+        }
+        c2d_shape *pixels[3] = {pixel_rect(size, start, col, row)};
+        size_t count = 1;
+        for (int32_t k = col - 1; k <= col + 1 && row + 1 < size.rows; k += 2) {
+            if (k >= 0 && k < size.cols && c2d_tilemap_get(a, k, row + 1)) {
+                pixels[count++] = pixel_rect(size, start, k, row + 1);
+            }
+        }
+        c2d_shape *group = count > 1 ? c2d_compound_new(pixels, count) : NULL;
+        found = c2d_penetrates(group ? group : pixels[0], pa, b, pb);
+        c2d_shape_release(group);
+        while (count > 0) {
+            c2d_shape_release(pixels[--count]);
         }
     }
     return found;

@@ -197,6 +197,14 @@ static arena arena_new(rng *r, float centre, float size, bool one_collider) {
     return a;
 }
 
+/* A ray leaves a wedge after 180 degrees' worth of bounces, and the map may meet a wall at any
+ * angle. So one in a wedge of under 10 degrees counts for its share. Two sides of one wall are no
+ * wedge. */
+static float weight_of_bounce(c2d_vec2 last, c2d_vec2 normal) {
+    float angle = hypotf(last.x + normal.x, last.y + normal.y);
+    return angle < 1e-6F ? 1 : fminf(angle / 0.1745F, 1);
+}
+
 /* Bounces a ray, or a shape, for a thousand legs. Some aim at a corner, and some end at a wall. */
 static void bounce_around(rng *r, const arena *a, const c2d_shape *shape, float size) {
     c2d_filter filter = filter_with(C2D_FILTER_SKIP_START);
@@ -205,9 +213,11 @@ static void bounce_around(rng *r, const arena *a, const c2d_shape *shape, float 
     size_t corner_count = c2d_shape_points(a->inside, corners, COUNT_OF(corners));
     c2d_pose at = {a->pose.x, a->pose.y, 1, 0};
     c2d_vec2 d = {size, size / 3};
-    int still = 0;
+    float still = 0;
+    c2d_vec2 last = {0, 0};
     for (int leg = 0; leg < 1000; leg++) {
         if (leg % 25 == 24) {
+            still = 0; /* the new aim may lead back into a wedge */
             c2d_vec2 p = corners[rng_int(r, 0, (int32_t)corner_count - 1)];
             d = (c2d_vec2){a->pose.c * p.x - a->pose.s * p.y + (a->pose.x - at.x),
                            a->pose.s * p.x + a->pose.c * p.y + (a->pose.y - at.y)};
@@ -228,13 +238,15 @@ static void bounce_around(rng *r, const arena *a, const c2d_shape *shape, float 
         assert_true(c2d_overlap(dot, &at, a->inside, &a->pose));
         assert_int_equal(c2d_world_query_shape(a->world, shape ? shape : dot, &at, NULL, NULL, 0),
                          0);
+        float weight = stopped ? weight_of_bounce(last, hit->normal) : 0;
         if (stopped) {
+            last = hit->normal;
             float into = d.x * hit->normal.x + d.y * hit->normal.y;
             assert_false(hit->started_overlapping);
             d = (c2d_vec2){d.x - 2 * into * hit->normal.x, d.y - 2 * into * hit->normal.y};
         }
         /* A ray leaves a corner of 10 degrees within 18 bounces. */
-        still = fraction < 1e-3F && hypotf(d.x, d.y) > size / 10 ? still + 1 : 0;
+        still = fraction < 1e-3F && hypotf(d.x, d.y) > size / 10 ? still + weight : 0;
         assert_true(still < 22);
     }
     c2d_shape_release(dot);

@@ -56,10 +56,20 @@ static bool is_on_diagonal(const c2d_part *a, const c2d_part *b, const c2d_impac
            (impact->feature_b.is_edge && c2d_part_edge_is_seam(b, impact->feature_b.index));
 }
 
+static bool is_on_arc(const c2d_part *a, const c2d_part *b, const c2d_impact *impact) {
+    return !has_no_radius(a, b) && !impact->feature_a.is_edge && !impact->feature_b.is_edge;
+}
+
 /* Behind a sliver, a diagonal of a polygon's partition can be within rounding of its edge in both
- * time and angle. */
+ * time and angle. An arc that runs on under a flat side ties with it for the root of the error,
+ * here up to 2^-6 radians, and only the side's normal holds all that way. */
 static bool wins_tie(const c2d_earliest_hit *first, const c2d_part *a, const c2d_part *b,
                      const c2d_impact *impact) {
+    bool old_on_arc = is_on_arc(&first->a, &first->b, &first->impact);
+    if (is_on_arc(a, b, impact) != old_on_arc &&
+        c2d_dot(impact->normal, first->impact.normal) > 1 - 0x1p-13) {
+        return old_on_arc;
+    }
     bool old_on_diagonal = is_on_diagonal(&first->a, &first->b, &first->impact);
     return is_on_diagonal(a, b, impact) != old_on_diagonal
                ? old_on_diagonal

@@ -145,6 +145,23 @@ static void a_grazed_joint_gives_the_normal_of_the_chain(void **state) {
     c2d_shape_release(segment);
 }
 
+/* The box's corner lands just beside a joint, where the next edge's round end is all but as near.
+ * Far from the frame's zero, their times tie. */
+static void a_flat_side_hides_the_round_end_beneath_it(void **state) {
+    (void)state;
+    c2d_shape *chain = shape_of("polyline 28000 0 28001 0 28002 0 0.5");
+    c2d_shape *tip = shape_of("polygon 0 1 1 2 -1 2");
+    for (int i = -8; i <= 8; i++) {
+        c2d_pose pose = {-28001, 0, 1, 0};
+        c2d_hit hit;
+        assert_true(
+            c2d_sweep(chain, &pose, 0, 1, tip, &(c2d_pose){1e-4F * (float)i, 0, 1, 0}, 0, &hit));
+        assert_near(hit.normal.x, 0, 1e-5);
+    }
+    c2d_shape_release(chain);
+    c2d_shape_release(tip);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hub_of_many_parts_is_interior_only_if_all_are_there),
@@ -153,6 +170,7 @@ int main(void) {
         cmocka_unit_test(chains_that_share_many_bends_cross_only_if_they_swap_sides),
         cmocka_unit_test(thin_path_stops_where_it_would_enter_a_junction),
         cmocka_unit_test(a_grazed_joint_gives_the_normal_of_the_chain),
+        cmocka_unit_test(a_flat_side_hides_the_round_end_beneath_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

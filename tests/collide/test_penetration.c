@@ -37,8 +37,7 @@ static bool is_near_free_node(oracle_case *c, oracle_vec shift, oracle_vec origi
     return false;
 }
 
-/* The result is in floats, so it is only near the free place that it stands for. */
-static bool is_near_free_place(oracle_case *c, oracle_vec shift, double tolerance) {
+static bool has_room_near(oracle_case *c, oracle_vec shift, double tolerance) {
     double heading = atan2(shift.y, shift.x);
     for (int i = 0; i < 200; i++) {
         double angle = heading + 2.39996 * i;
@@ -47,11 +46,16 @@ static bool is_near_free_place(oracle_case *c, oracle_vec shift, double toleranc
             return true;
         }
     }
+    return false;
+}
+
+/* The result is in floats, so it is only near the free place that it stands for. */
+static bool is_near_free_place(oracle_case *c, oracle_vec shift, double tolerance) {
     c2d_pose pa = pose_of(&c->a);
     c2d_pose pb = pose_of(&c->b);
     oracle_vec aligned = {(double)pb.x - pa.x, (double)pb.y - pa.y};
     double step = ldexp(1, ilogb(tolerance) - 4);
-    return !penetrates_after(c, shift) ||
+    return has_room_near(c, shift, tolerance) || !penetrates_after(c, shift) ||
            is_near_free_node(c, shift, aligned, (c2d_vec2){pa.c, pa.s}, step) ||
            is_near_free_node(c, shift, (oracle_vec){-pa.x, -pa.y}, (c2d_vec2){1, 0}, step);
 }
@@ -219,7 +223,14 @@ static const char *check_push(oracle_case *c) {
     double sizes[2] = {oracle_size(c->a.body), oracle_size(c->b.body)};
     double least = fmin(sizes[0], sizes[1]);
     bool resolved = least == 0 || least > 1e-13 * fmax(sizes[0], sizes[1]);
-    if (resolved && !is_within(contact.depth - swapped.depth, tolerance)) {
+    /* A snug fit may be passed over too, if no pose of floats reaches it. After a nudge, that can
+     * hold for one shape's poses and not for the other's. */
+    oracle_vec shorter = swapped.depth < contact.depth
+                             ? moved((c2d_vec2){0, 0}, swapped.depth, swapped.normal)
+                             : shift;
+    if (resolved && !is_within(contact.depth - swapped.depth, tolerance) &&
+        (c->regime != ORACLE_NUDGED || has_room_near(c, shorter, tolerance) ||
+         !is_snug_fit(c, shorter, tolerance))) {
         return "swapping changes the depth";
     }
     return check_points(c, &contact);

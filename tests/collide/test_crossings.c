@@ -170,6 +170,18 @@ static void a_point_is_listed_once_wherever_both_shapes_are_moved(void **state) 
     c2d_shape_release(segment);
 }
 
+/* The box is only some twenty tolerances across, and is no segment for all that. */
+static void a_speck_that_touches_a_segment_has_a_crossing(void **state) {
+    (void)state;
+    c2d_shape *box = c2d_rect_from_corners(-0x1p-28F, 0, -0x1.4p-28F, 0x1p-29F);
+    c2d_shape *segment = c2d_segment_new(2560, 1024, 2560, 512);
+    c2d_pose pa = {-0x1.6c4a8p+10F, 0x1.f6218p+8F, 0x1.d898p-1F, 0x1.89d4p-2F};
+    c2d_pose pb = {0x1.d898p+6F, -0x1.93ac8p+10F, -pa.s, pa.c};
+    assert_int_equal(c2d_crossings(box, &pa, segment, &pb, NULL, 0), 1);
+    c2d_shape_release(box);
+    c2d_shape_release(segment);
+}
+
 static void a_point_where_shared_edges_branch_is_listed(void **state) {
     (void)state;
     c2d_shape *a = c2d_tilemap_new(2, 2, 1, 1);
@@ -244,6 +256,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_crossings_are_listed),
         cmocka_unit_test(a_point_is_listed_once_wherever_both_shapes_are_moved),
+        cmocka_unit_test(a_speck_that_touches_a_segment_has_a_crossing),
         cmocka_unit_test(a_point_where_shared_edges_branch_is_listed),
         cmocka_unit_test(thousands_of_crossings_are_counted_once_each),
         cmocka_unit_test(a_polygon_of_many_edges_crosses_where_its_outline_does),

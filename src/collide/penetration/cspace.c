@@ -352,8 +352,9 @@ static c2d_cone round_cone(const c2d_cspace_obstacle *obstacle, c2d_dvec point, 
  */
 C2D_INLINE bool is_sliver_core(const c2d_cspace_obstacle *obstacle, double tolerance,
                                c2d_cspace_merge *merge) {
-    double most_area =
-        (C2D_CORNER_REACH + 1) * tolerance * c2d_norm1(c2d_sub(obstacle->max, obstacle->min));
+    double size = c2d_norm1(c2d_sub(obstacle->max, obstacle->min));
+    /* One that is merely small has corners that matter. */
+    double most_area = size * c2d_min((C2D_CORNER_REACH + 1) * tolerance, C2D_SAME_ANGLE * size);
     double area = 0;
     c2d_cspace_side side = {0};
     for (uint32_t i = 0; area <= most_area && read_side(obstacle, i, merge, &side); i++) {

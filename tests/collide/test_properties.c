@@ -91,6 +91,31 @@ static const char *compare_answers(const oracle_case *c, const answers *one, con
     return NULL;
 }
 
+/* Whether a push of A ends with no room all round it. */
+static bool ends_in_snug_fit(oracle_case *c, c2d_vec2 way, double depth) {
+    oracle_vec shift = moved((c2d_vec2){0, 0}, depth, way);
+    double reach = oracle_length_tolerance(c, depth);
+    bool has_room = false;
+    for (int i = 0; i < 200 && !has_room; i++) {
+        push_a(c, stepped(shift, reach, (oracle_vec){cos(2.4 * i), sin(2.4 * i)}), 1);
+        has_room = !oracle_overlap(c->a.body, c->b.body);
+    }
+    oracle_place(c->a.body, c->a.pose);
+    return !has_room;
+}
+
+/* A push may pass over a snug fit that no pose of floats reaches. Far away or after a nudge, that
+ * can hold for one shape's poses and not for the other's. */
+static bool may_pass_snug_fit(oracle_case *c, const c2d_contact *one, const c2d_contact *other) {
+    bool is_coarse = c->regime == ORACLE_NUDGED || c->regime == ORACLE_FAR_BY_POSE ||
+                     c->regime == ORACLE_FAR_BY_POINTS;
+    return is_coarse && !both_convex(c) && one->depth > 0 && other->depth > 0 &&
+           !agree(one->depth, other->depth, oracle_length_tolerance(c, one->depth)) &&
+           (one->depth < other->depth
+                ? ends_in_snug_fit(c, (c2d_vec2){-one->normal.x, -one->normal.y}, one->depth)
+                : ends_in_snug_fit(c, other->normal, other->depth));
+}
+
 static const char *check_swap(oracle_case *c) {
     answers one = ask(OPERANDS(c), c->motion.x, c->motion.y);
     answers other = ask(SWAPPED_OPERANDS(c), -c->motion.x, -c->motion.y);
@@ -99,6 +124,9 @@ static const char *check_swap(oracle_case *c) {
         oracle_note("overlap %d, penetrate %d, distance %.9g, depth %.9g", one.overlap,
                     one.penetrate, one.distance, one.contact.depth);
         return "the distance or the depth contradicts the exact answer";
+    }
+    if (may_pass_snug_fit(c, &one.contact, &other.contact)) {
+        other.contact.depth = one.contact.depth;
     }
     const char *fault = compare_answers(c, &one, &other);
     /* Shapes in general position have one first touch, and so one normal. */

@@ -12,12 +12,12 @@
 #include <string.h>
 #include <time.h>
 
-enum { DEFAULT_PASSES = 200, QUICK_PASSES = 3, MAX_WORDS = 32, NAME_WIDTH = 44 };
+enum { DEFAULT_PASSES = 200, QUICK_PASSES = 3, NAME_WIDTH = 44 };
 
 static struct {
     bool quick;
     FILE *tsv;
-    const char *words[MAX_WORDS];
+    char **words; /* gathered at the front of argv */
     int word_count;
     double clock_cost;
     int met, missed;
@@ -55,6 +55,7 @@ static double clock_cost(void) {
 }
 
 void bench_start(int argc, char **argv) {
+    session.words = argv + 1;
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--quick") == 0) {
             session.quick = true;
@@ -62,8 +63,7 @@ void bench_start(int argc, char **argv) {
             session.tsv = fopen(argv[++i], "a");
             bench_require(session.tsv, "cannot write %s", argv[i]);
         } else {
-            bench_require(argv[i][0] != '-' && session.word_count < MAX_WORDS,
-                          "usage: %s [--quick] [--tsv FILE] [WORD...]", argv[0]);
+            bench_require(argv[i][0] != '-', "usage: %s [--quick] [--tsv FILE] [WORD...]", argv[0]);
             session.words[session.word_count++] = argv[i];
         }
     }

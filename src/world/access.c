@@ -31,11 +31,12 @@ void c2d_world_end_callbacks(const c2d_world *world) {
     c2d_atomic_add((volatile int32_t *)&world->callbacks, -1);
 }
 
-C2D_INLINE c2d_collider_options options_in_slot(const c2d_world *world, uint32_t slot) {
+/* It writes in place, since a copy would wait for the fields to be stored. */
+C2D_INLINE void read_options(const c2d_world *world, uint32_t slot, c2d_collider_options *out) {
     uint32_t flags = world->proxies[slot].flags;
     const c2d_filter_bits *filter_bits = c2d_filter_bits_of(world, slot);
     const c2d_settings *settings = c2d_settings_of(world, slot);
-    return (c2d_collider_options){.size = sizeof(c2d_collider_options),
+    *out = (c2d_collider_options){.size = sizeof *out,
                                   .flags = (flags & C2D_PROXY_PUBLIC) >> C2D_GENERATION_BITS |
                                            settings->flags,
                                   .category = filter_bits->category,
@@ -47,8 +48,8 @@ C2D_INLINE c2d_collider_options options_in_slot(const c2d_world *world, uint32_t
                                   .margin = settings->margin};
 }
 
-c2d_collider_options c2d_world_given_options(const c2d_world *world, c2d_id id) {
-    return options_in_slot(world, c2d_slot_of_id(id));
+void c2d_world_read_given_options(const c2d_world *world, c2d_id id, c2d_collider_options *out) {
+    read_options(world, c2d_slot_of_id(id), out);
 }
 
 static void read_slot(const c2d_world *world, uint32_t slot, c2d_collider *out) {
@@ -60,8 +61,8 @@ static void read_slot(const c2d_world *world, uint32_t slot, c2d_collider *out) 
     out->pose = c2d_pose_of(world, slot);
     out->family = kin ? c2d_id_of(kin->root, world->proxies[kin->root].flags) : 0;
     out->may_trace = (flags & C2D_PROXY_SPECIAL) && world->traces.count > 0;
-    out->options = options_in_slot(world, slot);
-    if (kin) {
+    read_options(world, slot, &out->options);
+    if (C2D_UNLIKELY(kin != NULL)) {
         out->options.one_way = c2d_flipped_with(kin, out->options.one_way);
         out->options.conveyor = c2d_flipped_with(kin, out->options.conveyor);
     }

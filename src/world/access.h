@@ -24,7 +24,7 @@ bool c2d_world_check_id(const char *function, const c2d_world *world, c2d_id id)
 void c2d_world_read(const c2d_world *world, c2d_id id, c2d_collider *out);
 
 /* Its options as the user gave them, whatever its mirror. */
-c2d_collider_options c2d_world_given_options(const c2d_world *world, c2d_id id);
+void c2d_world_read_given_options(const c2d_world *world, c2d_id id, c2d_collider_options *out);
 
 /* As c2d_world_set_pose(), for a live id and a canonical pose. It ignores the guard below. */
 void c2d_world_place(c2d_world *world, c2d_id id, const c2d_pose *pose);

@@ -326,7 +326,8 @@ bool c2d_world_get_collider(const c2d_world *world, c2d_id id, c2d_collider_opti
         !c2d_options_check_size(__func__, "options", options)) {
         return false;
     }
-    c2d_collider_options given = c2d_world_given_options(world, id);
+    c2d_collider_options given;
+    c2d_world_read_given_options(world, id, &given);
     c2d_options_write(options, &given, sizeof given);
     return true;
 }

@@ -70,7 +70,8 @@ static void save_settings(world_writer *w) {
         if (!slot_is_live(world, slot) || w->settings[world->links[slot].filter] != 0) {
             continue;
         }
-        c2d_collider_options options = c2d_world_given_options(world, id_in_slot(world, slot));
+        c2d_collider_options options;
+        c2d_world_read_given_options(world, id_in_slot(world, slot), &options);
         uint64_t start = c2d_begin_record(out);
         c2d_put_long(out, options.category);
         c2d_put_long(out, options.mask);

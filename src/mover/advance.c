@@ -37,6 +37,15 @@ static c2d_vec2 round_along(c2d_dvec point, c2d_dvec normal, solved_axis solved,
     return solved_position(other, float_toward(value, n.y), solved);
 }
 
+/* Rounds the coarser coordinate to nearest, and keeps to a slanted line with the other. */
+static c2d_vec2 round_on_line(c2d_dvec point, c2d_dvec direction) {
+    solved_axis solved = fabs(point.x) < fabs(point.y) ? SOLVE_FOR_X : SOLVE_FOR_Y;
+    c2d_dvec p = swap_to_solve(point, solved);
+    c2d_dvec d = swap_to_solve(direction, solved);
+    float other = (float)p.x + 0.0F;
+    return solved_position(other, (float)(p.y + (other - p.x) * d.y / d.x) + 0.0F, solved);
+}
+
 c2d_vec2 c2d_round_outward(c2d_dvec point, c2d_dvec normal, double epsilon) {
     return round_along(point, normal, dominant_axis(normal), epsilon);
 }
@@ -123,14 +132,18 @@ static rounding_outcome try_position(c2d_mover *m, const rounding_goal *a, c2d_v
 }
 
 /* The close attempts come in pairs, one for each coordinate to solve for, an ulp apart: a slanted
- * gap of exactly the mover's size has floats only here and there. Then the retreat doubles. */
+ * gap of exactly the mover's size has floats only here and there. On the way to a contact, the
+ * next keeps to the line of travel, which may have threaded such a gap. Then the retreat doubles.
+ */
 C2D_INLINE bool move_to_nearest_float(c2d_mover *m, const rounding_goal *a, c2d_mover_hit *hit) {
     double retreat = 0;
     double least_lift = a->epsilon;
     c2d_dvec goal = a->target;
     for (int attempt = 0; m->path_count < C2D_MAX_PATH; attempt++) {
         c2d_vec2 position = c2d_narrow(goal);
-        if (a->surface) {
+        if (a->settling && attempt == CLOSE_ATTEMPTS && a->solved == SOLVE_FOR_EITHER) {
+            position = round_on_line(goal, a->direction);
+        } else if (a->surface) {
             position =
                 round_along(goal, *a->surface, axis_to_solve(a, *a->surface, attempt), a->epsilon);
         }

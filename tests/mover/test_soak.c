@@ -379,6 +379,8 @@ static void the_invariants_hold_after_every_move(void **state) {
     for (uint64_t seed = 1; seed <= levels; seed++) {
         play_level(&s, seed);
     }
+    /* Far from the origin, a move threads an exact slanted gap and then hits a corner head on. */
+    play_level(&s, 1842);
     const uint64_t counts[] = {s.oracle_legs, s.free_moves, s.slides, s.stops,
                                s.flushes,     s.rests,      s.rides,  s.recoveries};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {

@@ -125,6 +125,19 @@ C2D_INLINE bool aligned_grids_meet(const c2d_tilemap *a, const c2d_tilemap *b,
     return false;
 }
 
+/* Grids that share their lines and no cell can still cross, where two cells of each meet at one
+ * corner. Each of the four ways from a cell of A then leads, somewhere, to a cell of B. */
+static C2D_NOINLINE bool grids_cross_at_corner(C2D_PAIR_PARAMETERS, int32_t col, int32_t row) {
+    static const int32_t sides[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    for (int i = 0; i < 4; i++) {
+        if (!shifted_rows_meet(c2d_tilemap_of(a), c2d_tilemap_of(b), col + sides[i][0], 0,
+                               row + sides[i][1], false)) {
+            return false;
+        }
+    }
+    return c2d_intersect_general(a, pa, b, pb, true);
+}
+
 /* Squares against rows */
 
 /* A's cells as they stand in B's frame, measured from the start of B's first cell.
@@ -306,7 +319,9 @@ static C2D_NOINLINE bool intersect_aligned(C2D_PAIR_PARAMETERS, bool penetrating
     int32_t row = map_a->first_row - map_b->first_row;
     c2d_cell_block under = {{col - 1 - cells[0], col + cells[2] + 1},
                             {row - 1 - cells[1], row + cells[3] + 1}};
-    return aligned_grids_meet(map_a, map_b, under);
+    bool share_lines = under.cols.first == under.cols.last && under.rows.first == under.rows.last;
+    return aligned_grids_meet(map_a, map_b, under) ||
+           (share_lines && grids_cross_at_corner(a, pa, b, pb, under.cols.first, under.rows.first));
 }
 
 /* Whether one position is surely a whole number of cells past another. */
@@ -333,8 +348,11 @@ bool c2d_intersect_grids(C2D_PAIR_PARAMETERS, bool penetrating) {
     if (penetrating && map_a->cols <= STRIP_COLS &&
         is_whole_cells_past(pa->x, pb->x, size.x, map_b->inverse_size.x, &col) &&
         is_whole_cells_past(pa->y, pb->y, size.y, map_b->inverse_size.y, &row)) {
-        return shifted_rows_meet(map_a, map_b, col + map_a->first_col - map_b->first_col, 0,
-                                 row + map_a->first_row - map_b->first_row, true);
+        col += map_a->first_col - map_b->first_col;
+        row += map_a->first_row - map_b->first_row;
+        return shifted_rows_meet(map_a, map_b, col, 0, row, true) ||
+               (shifted_rows_meet(map_a, map_b, col + 1, 0, row, true) &&
+                grids_cross_at_corner(a, pa, b, pb, col, row));
     }
     return intersect_aligned(a, pa, b, pb, penetrating);
 }

@@ -98,10 +98,25 @@ static void rotated_sprites_agree_with_their_pixels(void **state) {
     check_sprites(2, true);
 }
 
+/* The wide ones take the other path through the rows. */
+static void diagonals_that_cross_at_a_corner_penetrate(void **state) {
+    (void)state;
+    static const uint8_t pixels[3][80] = {{1}, {0, 1}, {1}};
+    for (int32_t width = 2; width <= 80; width += 6) {
+        c2d_shape *down = c2d_bitmap_new(width, 2, pixels[0], 1, 80, 1);
+        c2d_shape *up = c2d_bitmap_new(width, 2, pixels[1], 1, 80, 1);
+        assert_true(c2d_penetrates(down, NULL, up, NULL) && c2d_penetrates(up, NULL, down, NULL));
+        assert_false(c2d_penetrates(down, &(c2d_pose){.x = 1}, down, NULL));
+        c2d_shape_release(down);
+        c2d_shape_release(up);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unrotated_sprites_agree_with_their_pixels),
         cmocka_unit_test(rotated_sprites_agree_with_their_pixels),
+        cmocka_unit_test(diagonals_that_cross_at_a_corner_penetrate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

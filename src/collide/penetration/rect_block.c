@@ -1,6 +1,7 @@
 /* All of a compound's parts are in one frame, so comparing their floats is exact. */
 #include "collide/penetration/rect_block.h"
 
+#include "base/pose.h"
 #include "collide/traversal/descent.h"
 
 /* Enough for a block of about ten children each way. */
@@ -45,7 +46,6 @@ static bool seek_side_cover(c2d_search *search, const c2d_part *part) {
 /* Moves a side out by as much as rectangles cover all of its length. */
 static bool push_block_side(const c2d_shape *shape, rect_sides *block, uint32_t side,
                             int *lookups) {
-    static const c2d_pose unmoved = {0, 0, 1, 0};
     side_cover s = {.search.visit = seek_side_cover,
                     .side = side,
                     .out = block->out[side],
@@ -54,9 +54,9 @@ static bool push_block_side(const c2d_shape *shape, rect_sides *block, uint32_t 
     for (; s.along < block->out[(side + 1) % 4]; s.along = s.found.out[(side + 1) % 4]) {
         c2d_vec2 point = side % 2 ? (c2d_vec2){-s.along, s.out} : (c2d_vec2){s.out, s.along};
         point = side < 2 ? point : (c2d_vec2){-point.x, -point.y};
-        c2d_part probe = c2d_part_of(&point, 1, 0, &unmoved);
+        c2d_part probe = c2d_part_of(&point, 1, 0, &c2d_identity_pose);
         s.search.probe = &probe;
-        if (--*lookups < 0 || c2d_visit_parts(shape, &unmoved, &s.search)) {
+        if (--*lookups < 0 || c2d_visit_parts(shape, &c2d_identity_pose, &s.search)) {
             return false;
         }
         least = c2d_minf(least, s.found.out[side]);
